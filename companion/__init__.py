@@ -1,0 +1,1 @@
+"""A webcam referee for Horse Show and three Bella Sara card games."""

@@ -1,0 +1,1 @@
+"""Private. The commands, which wire the rest together."""

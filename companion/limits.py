@@ -1,0 +1,12 @@
+"""Private. The stated limits on input, each far above real use. docs/commands.md lists them."""
+
+PHOTO_PIXELS = 120_000_000
+DECK_ROWS = 5_000
+DECK_BYTES = 5_000_000
+RECORD_BYTES = 2_000_000
+RECORD_DEPTH = 20
+PLAYER_NAME = 60
+CARD_NAME = 120
+CARD_TEXT = 1_000
+CARD_VALUE = 999
+COPIES = 20

@@ -1,0 +1,1 @@
+"""Private. Card faces and sheets."""

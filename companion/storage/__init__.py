@@ -1,0 +1,1 @@
+"""Private. The move log in SQLite, standings and export."""

@@ -1,0 +1,18 @@
+"""The picture type, and what every card reader can do with one."""
+
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from companion.sightings import Box, Reading, Sighting
+
+Frame = NDArray[Any]
+"""Height × width × 3 bytes, blue first, as OpenCV has it."""
+
+
+class CardReader(Protocol):
+    def read(self, frame: Frame, region: Box | None = None) -> Reading:
+        """Search the frame, or only a region of it. Positions are the whole frame's either way."""
+
+    def recheck(self, frame: Frame, sighting: Sighting) -> Sighting | None:
+        """Cheaply confirm that a card read earlier still shows at its place, give or take a few pixels."""
