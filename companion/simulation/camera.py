@@ -1,0 +1,191 @@
+"""Private. A simulated webcam over a table: perspective, lamp, glare, blur, noise and JPEG."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.sightings import Point
+from companion.simulation.things import Hand, Laid
+from companion.vision.frames import Frame
+
+Cloth = Literal["dark", "light", "wood", "patterned"]
+
+_DISTANCE = 0.9
+"""In table widths: a lens that takes in 58°."""
+_CLOTH_TILE = 600
+"""Millimetres, at one pixel each."""
+_FULL_LIGHT = 100
+"""The light map is kept in bytes, for speed; this value leaves a pixel as it is."""
+_NOISE_SLACK = 64
+
+
+@dataclass(frozen=True)
+class Camera:
+    size: tuple[int, int] = (1280, 720)
+    table_width: float = 900
+    """Millimetres across the middle of the picture."""
+    tilt: float = 0
+    """Degrees from straight down; the top of the picture is the far side."""
+    turn: float = 0
+    """Degrees by which the table appears turned clockwise."""
+    shift: tuple[float, float] = (0, 0)
+    """Pixels by which the picture is moved, as after a bump."""
+    mirrored: bool = False
+    blur: float = 0.8
+    """The lens's standard deviation in pixels."""
+    noise: float = 3
+    """Standard deviation in grey levels."""
+    jpeg: int | None = 70
+    brightness: float = 1
+    uneven: float = 0.3
+    """The share of the light that is lost at the side away from the lamp."""
+    warmth: float = 0.1
+    """The share of blue that the lamp lacks."""
+    glare: float = 0
+    """How near to white the middle of a shiny patch gets, from 0 to 1."""
+    glare_at: Point | None = None
+    """The patch's place on the table; by default the seed chooses."""
+    cloth: Cloth = "wood"
+    seed: int = 0
+    """Chooses the cloth's grain, the lamp's side and the noise."""
+
+    def project(self, x: float, y: float) -> Point:
+        """The pixel at which a place on the table shows."""
+        u, v, w = self._view @ (x, y, 1)
+        return float(u / w), float(v / w)
+
+    def photograph(self, things: Sequence[Laid | Hand], noise_seed: int = 0) -> Frame:
+        """Later things lie on top."""
+        picture = _table(self).copy()
+        for thing in things:
+            if sprite := _sprite(self, thing):
+                under = picture[sprite.rows, sprite.columns]
+                under[:] = cv2.add(cv2.multiply(under, sprite.clear, scale=1 / 255), sprite.colour)
+        if self.blur:
+            picture = cv2.GaussianBlur(picture, (0, 0), self.blur)
+        light, shine = _lighting(self)
+        cv2.multiply(picture, light, picture, scale=1 / _FULL_LIGHT)
+        if self.glare:
+            cv2.add(picture, shine, picture)
+        if self.noise:
+            top, left = np.random.default_rng([self.seed, noise_seed]).integers(_NOISE_SLACK, size=2)
+            window = np.s_[top : top + self.size[1], left : left + self.size[0]]
+            brighter, darker = _noise(self.size, self.noise)
+            cv2.subtract(cv2.add(picture, brighter[window], picture), darker[window], picture)
+        if self.jpeg is None:
+            return picture
+        _, packed = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, self.jpeg))
+        return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+
+    @cached_property
+    def _view(self) -> NDArray[np.float64]:
+        """The homography from the table to the picture."""
+        width, height = self.size
+        turn, tilt, scale = math.radians(self.turn), math.radians(self.tilt), width / self.table_width
+        turned = [[math.cos(turn), -math.sin(turn), 0], [math.sin(turn), math.cos(turn), 0], [0, 0, 1]]
+        tilted = [[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (_DISTANCE * self.table_width), 1]]
+        centre_x, centre_y = (width - 1) / 2 + self.shift[0], (height - 1) / 2 + self.shift[1]
+        sensor = [[-scale if self.mirrored else scale, 0, centre_x], [0, scale, centre_y], [0, 0, 1]]
+        return np.array(sensor, np.float64) @ tilted @ turned
+
+
+class _Sprite(NamedTuple):
+    rows: slice
+    columns: slice
+    colour: Frame
+    """Already multiplied by its opacity."""
+    clear: Frame
+    """How much shows through."""
+
+
+@lru_cache(maxsize=96)
+def _sprite(camera: Camera, thing: Laid | Hand) -> _Sprite | None:
+    """A thing as the camera sees it, or None when it is out of view."""
+    on_table = np.array(thing.corners, np.float32)
+    # The near end of an arm may pass behind the camera, where projection means nothing.
+    seen = np.column_stack([on_table, np.ones(4)]) @ camera._view.T
+    corners = seen[:, :2] / np.maximum(seen[:, 2:], 1e-3)
+    left, top = np.clip(np.floor(corners.min(axis=0)) - 1, 0, camera.size).astype(int)
+    right, bottom = np.clip(np.ceil(corners.max(axis=0)) + 2, 0, camera.size).astype(int)
+    if right <= left or bottom <= top:
+        return None
+    face, fine = thing.face, 1
+    if face.shape[2] == 3:
+        # Printed detail is finer than a pixel, so it is drawn larger and averaged down. A hand is smooth.
+        across = max(math.dist(corners[0], corners[1]), math.dist(corners[2], corners[3]))
+        fine = 3 if across < 200 else 2
+        while face.shape[1] > 2 * fine * across and min(face.shape[:2]) > 2:
+            face = cv2.resize(face, (face.shape[1] // 2, face.shape[0] // 2), interpolation=cv2.INTER_AREA)
+        face = cv2.cvtColor(face, cv2.COLOR_BGR2BGRA)
+    else:
+        face = cv2.cvtColor(face, cv2.COLOR_RGBA2mRGBA)
+    height, width = face.shape[:2]
+    edges = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
+    to_patch = np.array([[fine, 0, (0.5 - left) * fine - 0.5], [0, fine, (0.5 - top) * fine - 0.5], [0, 0, 1]])
+    warp = to_patch @ camera._view @ cv2.getPerspectiveTransform(edges, on_table)
+    patch = cv2.warpPerspective(face, warp, ((right - left) * fine, (bottom - top) * fine))
+    patch = cv2.resize(patch, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
+    clear = cv2.cvtColor(255 - patch[..., 3], cv2.COLOR_GRAY2BGR)
+    return _Sprite(slice(top, bottom), slice(left, right), cv2.cvtColor(patch, cv2.COLOR_BGRA2BGR), clear)
+
+
+@lru_cache(maxsize=2)
+def _table(camera: Camera) -> Frame:
+    tile = _weave(camera.cloth, camera.seed)
+    return cv2.warpPerspective(tile, camera._view, camera.size, borderMode=cv2.BORDER_REFLECT)
+
+
+@lru_cache(maxsize=2)
+def _weave(cloth: Cloth, seed: int) -> Frame:
+    random = np.random.default_rng(seed)
+
+    def grain(columns: int, rows: int) -> NDArray[Any]:
+        coarse = random.standard_normal((rows, columns), np.float32)
+        return cv2.resize(coarse, (_CLOTH_TILE, _CLOTH_TILE), interpolation=cv2.INTER_CUBIC)[..., None]
+
+    if cloth == "wood":
+        colours = (70, 112, 158) * (1 + 0.07 * grain(5, 110) + 0.04 * grain(20, 300))
+    elif cloth == "patterned":
+        stripe = np.arange(_CLOTH_TILE) // random.choice([12, 20, 30, 50]) % 2
+        gingham = np.array([(235, 238, 240), (130, 130, 205), (50, 45, 160)])
+        colours = gingham[stripe[:, None] + stripe] * (1 + 0.02 * grain(300, 300))
+    else:
+        plain = (42, 56, 30) if cloth == "dark" else (222, 230, 234)
+        colours = plain + 2 * grain(300, 300) + 2 * grain(8, 8)
+    return np.asarray(np.clip(colours, 0, 255), np.uint8)
+
+
+@lru_cache(maxsize=2)
+def _lighting(camera: Camera) -> tuple[Frame, Frame]:
+    """What each pixel is multiplied by, and the glare that is then added."""
+    width, height = camera.size
+    random = np.random.default_rng(camera.seed)
+    y, x = np.meshgrid(np.linspace(0, height, 90), np.linspace(0, width, 160), indexing="ij")
+    side = random.uniform(0, 2 * math.pi)
+    away = x * math.cos(side) + y * math.sin(side)
+    lamp = camera.brightness * (1 - camera.uneven * (away - away.min()) / np.ptp(away))
+    spot = camera.project(*camera.glare_at) if camera.glare_at else random.uniform(0.2, 0.8, 2) * camera.size
+    shine = camera.glare * np.exp(-((x - spot[0]) ** 2 + (y - spot[1]) ** 2) / (2 * (0.06 * width) ** 2))
+    light = (lamp * (1 - shine))[..., None] * (1 - camera.warmth, 1 - camera.warmth / 3, 1)
+
+    def enlarged(coarse: NDArray[Any]) -> Frame:
+        return cv2.resize(np.clip(coarse.round(), 0, 255).astype(np.uint8), camera.size)
+
+    return enlarged(light * _FULL_LIGHT), enlarged(np.dstack([shine * 255] * 3))
+
+
+@lru_cache(maxsize=2)
+def _noise(size: tuple[int, int], deviation: float) -> tuple[Frame, Frame]:
+    """One oversized field, split by sign. Each frame takes another window of it, as drawing afresh is slow."""
+    shape = size[1] + _NOISE_SLACK, size[0] + _NOISE_SLACK
+    grey = np.rint(np.random.default_rng(0).standard_normal(shape, np.float32) * deviation)
+    brighter, darker = (
+        cv2.cvtColor(np.clip(part, 0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR) for part in (grey, -grey)
+    )
+    return brighter, darker
