@@ -43,3 +43,9 @@ class Reading:
 
     sightings: tuple[Sighting, ...] = ()
     other_codes: tuple[str, ...] = ()
+
+
+def place_in_words(point: Point, size: tuple[int, int]) -> str:
+    """Where a point is in a picture of that width and height: "top left", "middle"."""
+    column, row = (min(2, max(0, int(3 * value / whole))) for value, whole in zip(point, size, strict=True))
+    return f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip() or "middle"

@@ -1,0 +1,139 @@
+"""What the four games have in common."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from companion import limits
+from companion.errors import CompanionError
+from companion.rules.cards import DeckKind, fold
+from companion.rules.fields import Fields, Json
+
+Status = Literal["playing", "playoff", "finished"]
+Move = TypeVar("Move")
+
+
+class IllegalMove(CompanionError):
+    """A move that is well formed, but against the rules."""
+
+
+@dataclass(frozen=True)
+class Game(ABC, Generic[Move]):
+    """One moment of a game. Players are seat numbers, counted from 0; `players` has their names."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    deck_kind: ClassVar[DeckKind]
+    seats: ClassVar[range]
+    """How many may play."""
+    move_word: ClassVar[str]
+    """What a move is called. Its plural is the record's list of moves."""
+
+    players: tuple[str, ...]
+
+    @classmethod
+    def start(cls, head: Fields) -> Self:
+        """The game before its first move, from the head of a record."""
+        return cls(head.players)
+
+    def head(self) -> Json:
+        """What `start` needs besides the players."""
+        return {}
+
+    def apply(self, move: Move) -> Self:
+        if self.status == "finished":
+            raise IllegalMove("The game is already over.", f"Remove this {self.move_word}, or correct an earlier one.")
+        return self._after(move)
+
+    @abstractmethod
+    def _after(self, move: Move) -> Self: ...
+
+    @property
+    @abstractmethod
+    def status(self) -> Status: ...
+
+    @property
+    @abstractmethod
+    def winners(self) -> tuple[int, ...]:
+        """Empty until the end."""
+
+    @abstractmethod
+    def story(self) -> list[str]:
+        """The move that led here, in words: a headline, then any details."""
+
+    @abstractmethod
+    def scores(self) -> list[str]:
+        """How each player stands, in words: "5 ribbons"."""
+
+    @abstractmethod
+    def report(self) -> Json:
+        """This game's own part of a result."""
+
+    @classmethod
+    @abstractmethod
+    def read_move(cls, fields: Fields) -> Move: ...
+
+    @classmethod
+    @abstractmethod
+    def write_move(cls, move: Move, players: Sequence[str]) -> Json: ...
+
+    @abstractmethod
+    def form(self, written: Json) -> Json:
+        """A written move with its absent fields as blanks, for the user to correct."""
+
+    @classmethod
+    def moves_in(cls, record: Fields) -> list[Fields]:
+        return record.objects(f"{cls.move_word}s", cls.move_word)
+
+    @classmethod
+    def listed(cls, written: list[Json]) -> Json:
+        """The reverse of `moves_in`."""
+        return {f"{cls.move_word}s": written}
+
+    def names(self, seats: Iterable[int]) -> str:
+        return joined([self.players[seat] for seat in seats])
+
+    def by_name(self, values: Iterable[Any]) -> Json:
+        return dict(zip(self.players, values, strict=True))
+
+    def ending(self) -> str:
+        """Who has won, in words; empty until somebody has."""
+        if not self.winners:
+            return ""
+        return f"{self.names(self.winners)} {'wins the game' if len(self.winners) == 1 else 'share the win'}!"
+
+
+def leaders(scores: Sequence[int]) -> tuple[int, ...]:
+    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+
+
+def joined(words: Sequence[str], link: str = "and") -> str:
+    """A list in words: "Ann, Ben and Cleo"."""
+    return f" {link} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def player_name(text: str) -> str:
+    """A name tidied, or refused."""
+    name = " ".join(text.split())
+    if not name:
+        raise CompanionError("A player's name is empty.", "Give every player a name.")
+    if len(name) > limits.PLAYER_NAME:
+        raise CompanionError(f"The name {name[:20]!r}… is over {limits.PLAYER_NAME} characters.", "Shorten it.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise CompanionError(f"The name {name!r} holds a character that cannot be shown.", "Type it again.")
+    return name
+
+
+def seated(game: type[Game[Any]], names: Sequence[str]) -> tuple[str, ...]:
+    """The players' names, checked for this game."""
+    if len(names) not in game.seats:
+        fewest, most = game.seats[0], game.seats[-1]
+        allowed = "1 player" if most == 1 else f"{fewest} to {most} players"
+        raise CompanionError(f"{game.title} is for {allowed}, not {len(names)}.", "Change the list of players.")
+    players = tuple(player_name(name) for name in names)
+    for seat, name in enumerate(players):
+        if fold(name) in map(fold, players[:seat]):
+            raise CompanionError(f"{name} is named twice.", "Give each player a different name; case does not count.")
+    return players

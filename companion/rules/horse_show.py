@@ -1,0 +1,225 @@
+"""Horse Show: four shows of three events, and a playoff if the lead is shared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from companion.rules.cards import Card, Event, EventType, counted, fold
+from companion.rules.fields import Fields, Json
+from companion.rules.game import Game, IllegalMove, Status, joined, leaders
+from companion.rules.judging import Entry, Verdict, entry_of, judge
+
+EVENTS_A_SHOW = 3
+EVENTS = 12
+ASSISTS_A_SHOW = 2
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One event as it was played."""
+
+    event: Event
+    entries: tuple[Entry, ...]
+    choice: EventType | None = None
+    ruling: int | None = None
+    override: bool = False
+
+    @property
+    def cards(self) -> list[Card]:
+        return [self.event, *(card for entry in self.entries for card in entry.cards)]
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Why a card may not be played."""
+
+    card: Card
+    reason: str
+
+
+@dataclass(frozen=True)
+class HorseShow(Game[Contest]):
+    key = "horse-show"
+    title = "Horse Show"
+    deck_kind = "horse-show"
+    seats = range(2, 5)
+    move_word = "event"
+
+    verdicts: tuple[Verdict, ...] = ()
+
+    @cached_property
+    def ribbons(self) -> tuple[int, ...]:
+        won = [winner.seat for verdict in self.verdicts[:EVENTS] if (winner := verdict.winner)]
+        return tuple(won.count(seat) for seat in range(len(self.players)))
+
+    @property
+    def status(self) -> Status:
+        if len(self.verdicts) < EVENTS:
+            return "playing"
+        return "playoff" if len(self.verdicts) == EVENTS and len(leaders(self.ribbons)) > 1 else "finished"
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        if self.status != "finished":
+            return ()
+        playoff_winner = self.verdicts[EVENTS].winner if len(self.verdicts) > EVENTS else None
+        return (playoff_winner.seat,) if playoff_winner else leaders(self.ribbons)
+
+    @property
+    def host(self) -> int:
+        """Of the next event."""
+        show, event = divmod(len(self.verdicts), EVENTS_A_SHOW)
+        if len(self.verdicts) >= EVENTS:
+            return 0
+        return event if (len(self.players), show) == (3, 3) else show % len(self.players)
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        """Who may enter the next event."""
+        return leaders(self.ribbons) if self.status == "playoff" else tuple(range(len(self.players)))
+
+    @property
+    def stage(self) -> str:
+        """The next event in words."""
+        show, event = divmod(len(self.verdicts), EVENTS_A_SHOW)
+        return "Playoff" if len(self.verdicts) >= EVENTS else f"Show {show + 1} · Event {event + 1}"
+
+    @cached_property
+    def trophies(self) -> dict[Card, Event]:
+        """Each used event card, and each card tucked under one, with its ribbon."""
+        return {card: verdict.event for verdict in self.verdicts for card in (verdict.event, *verdict.trophy)}
+
+    def bar(self, card: Card, seat: int | None = None) -> Bar | None:
+        """Why this one card may not be played next, by this player."""
+        if self.status == "playoff":
+            return None
+        if ribbon := self.trophies.get(card):
+            used = "has already been used" if card == ribbon else f"has already won {ribbon.name}"
+            return Bar(card, f"{card.name} {used}.")
+        for number, entry in self._entered:
+            if card in entry.cards and entry.seat != seat:
+                return Bar(card, f"{card.name} is in {self.players[entry.seat]}'s stable.")
+            if card in entry.cards and number >= self._show_start:
+                return Bar(card, f"{card.name} has already been played in this show.")
+        return None
+
+    def bars(self, entries: Sequence[Entry]) -> Iterator[Bar]:
+        """Everything in these entries that may not be played next."""
+        claimed: dict[Card, int] = {}
+        for entry in entries:
+            for card in entry.cards:
+                if bar := self.bar(card, entry.seat):
+                    yield bar
+                elif (owner := claimed.setdefault(card, entry.seat)) != entry.seat:
+                    yield Bar(card, f"{card.name} is in {self.players[owner]}'s stable.")
+            this_show = (e for number, e in self._entered if number >= self._show_start and e.seat == entry.seat)
+            left = max(0, ASSISTS_A_SHOW - sum(len(earlier.assists) for earlier in this_show))
+            for assist in entry.assists[left:]:
+                yield Bar(assist, f"{assist.name} would be {self.players[entry.seat]}'s third assist in this show.")
+
+    @cached_property
+    def _entered(self) -> list[tuple[int, Entry]]:
+        return [(number, each.entry) for number, verdict in enumerate(self.verdicts) for each in verdict.sums]
+
+    @property
+    def _show_start(self) -> int:
+        return len(self.verdicts) - len(self.verdicts) % EVENTS_A_SHOW
+
+    def _after(self, move: Contest) -> Self:
+        for entry in move.entries:
+            if entry.seat not in self.entrants:
+                raise IllegalMove(
+                    f"{self.players[entry.seat]} is not in the playoff.", f"Only {self.names(self.entrants)} enter."
+                )
+        if not move.override and (bar := self.bar(move.event) or next(self.bars(move.entries), None)):
+            raise IllegalMove(
+                f"{bar.reason[:-1]} ({bar.card.id}).", 'Play another card, or set "override" if the table allowed it.'
+            )
+        verdict = replace(judge(move.event, self._type_of(move), move.entries, self.host), ruling=move.ruling)
+        best = [each.entry.seat for each in verdict.best]
+        if move.ruling is None and len(best) > 1:
+            raise IllegalMove(
+                f"{self.names(best)} tie on points and have equal TBs.", 'Ask the table, and name the "winner".'
+            )
+        if move.ruling is not None and move.ruling not in best:
+            raise IllegalMove(
+                f"{self.players[move.ruling]} is named as the winner, but is not level with the best on points and TB.",
+                'Remove or correct "winner".',
+            )
+        return replace(self, verdicts=(*self.verdicts, verdict))
+
+    def _type_of(self, move: Contest) -> EventType:
+        event_type = move.choice or move.event.type
+        if event_type is None:
+            raise IllegalMove(
+                f"{move.event.name} is a dealer's choice, and no type was chosen.",
+                f'Give {self.players[self.host]}\'s "choice": {joined(list(EventType), "or")}.',
+            )
+        if move.event.type not in (None, event_type):
+            raise IllegalMove(f"{move.event.name} is {move.event.type}, not a dealer's choice.", 'Remove "choice".')
+        return event_type
+
+    def story(self) -> list[str]:
+        story = self.verdicts[-1].story(self.players)
+        if self.status == "playoff":
+            story.append(f"{self.names(self.entrants)} share the lead: gather the trophies and shuffle for a playoff!")
+        return story
+
+    def scores(self) -> list[str]:
+        return [counted(ribbons, "ribbon") for ribbons in self.ribbons]
+
+    def report(self) -> Json:
+        events = [
+            {
+                "event": verdict.event.id,
+                "type": verdict.type.value,
+                "host": self.players[verdict.host or 0],
+                "totals": {self.players[each.entry.seat]: each.total for each in verdict.sums},
+                "winner": self.players[winner.seat] if (winner := verdict.winner) else None,
+                "by": verdict.by,
+            }
+            for verdict in self.verdicts
+        ]
+        return {"ribbons": self.by_name(self.ribbons), "events": events}
+
+    @classmethod
+    def read_move(cls, fields: Fields) -> Contest:
+        fields.only("event", "entries", "choice", "winner", "override")
+        event = fields.card(fields.get("event", str), Event)
+        entries = []
+        for seat, ids in fields.by_seat("entries"):
+            player = fields.players[seat]
+            cards = [fields.card(card_id, Card) for card_id in fields.checked(ids, list, f"{player}'s entry")]
+            try:
+                entries.append(entry_of(seat, cards, player))
+            except IllegalMove as error:
+                fields.refuse(error.cause, error.remedy)
+        choice = fold(fields.get("choice", str, ""))
+        if choice and choice not in list(EventType):
+            fields.refuse(f"The choice {choice[:40]!r} is no event type.", f"Use {joined(list(EventType), 'or')}.")
+        return Contest(
+            event,
+            tuple(sorted(entries, key=lambda entry: entry.seat)),
+            EventType(choice) if choice else None,
+            fields.seat(fields.data["winner"]) if fields.has("winner") else None,
+            fields.get("override", bool, False),
+        )
+
+    @classmethod
+    def write_move(cls, move: Contest, players: Sequence[str]) -> Json:
+        written: Json = {"event": move.event.id}
+        if move.choice:
+            written["choice"] = move.choice.value
+        written["entries"] = {players[entry.seat]: [card.id for card in entry.cards] for entry in move.entries}
+        if move.ruling is not None:
+            written["winner"] = players[move.ruling]
+        if move.override:
+            written["override"] = True
+        return written
+
+    def form(self, written: Json) -> Json:
+        entries = {player: written["entries"].get(player, []) for player in self.players}
+        return (
+            {"event": "", "entries": {}, "choice": "", "winner": "", "override": False} | written | {"entries": entries}
+        )

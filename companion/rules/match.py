@@ -1,0 +1,128 @@
+"""One game in progress, and its move log: the only history there is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from companion.rules.cards import Deck
+from companion.rules.game import Game, IllegalMove
+
+State = TypeVar("State", bound=Game[Any])
+Origin = Literal["camera", "keys", "record", "inferred"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of the log. Lines are only ever added: an undo is a line too."""
+
+    action: Literal["play", "correct", "insert", "strike", "undo", "redo"]
+    move: Any = None
+    index: int = 0
+    """Of the move that is corrected, struck or inserted."""
+    origin: Origin = "keys"
+    at: float | None = None
+    """The second of the source at which it was announced."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A move that a correction has made illegal. It and those after it are kept, and count again once it is mended."""
+
+    index: int
+    error: IllegalMove
+
+
+class Match(Generic[State]):
+    def __init__(self, start: State, deck: Deck, log: Iterable[Line] = ()) -> None:
+        self.deck = deck
+        self.log = list(log)
+        self.moves: list[Line] = []
+        """The lines that stand, in the order of play."""
+        self.states = [start]
+        """The start, and the state after each move up to any fault."""
+        self.fault: Fault | None = None
+        self._replay()
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.state.players
+
+    def play(self, move: Any, origin: Origin = "keys", at: float | None = None) -> None:
+        if self.fault:
+            raise IllegalMove(self.fault_in_words, "Correct it first.")
+        self.states.append(self.state.apply(move))
+        line = Line("play", move, len(self.moves), origin, at)
+        self.moves.append(line)
+        self.log.append(line)
+
+    def correct(self, index: int, move: Any, origin: Origin = "keys", at: float | None = None) -> None:
+        self._edit(Line("correct", move, index, origin, at))
+
+    def insert(self, index: int, move: Any) -> None:
+        self._edit(Line("insert", move, index))
+
+    def strike(self, index: int) -> None:
+        self._edit(Line("strike", index=index))
+
+    def undo(self) -> None:
+        if self.to_undo:
+            self._edit(Line("undo"))
+
+    def redo(self) -> None:
+        if self.to_redo:
+            self._edit(Line("redo"))
+
+    @property
+    def to_undo(self) -> Line | None:
+        return next(reversed(self._done_and_undone()[0]), None)
+
+    @property
+    def to_redo(self) -> Line | None:
+        return next(reversed(self._done_and_undone()[1]), None)
+
+    @property
+    def fault_in_words(self) -> str:
+        if not self.fault:
+            return ""
+        return (
+            f"{self.state.move_word.capitalize()} {self.fault.index + 1} is no longer legal: {self.fault.error.cause}"
+        )
+
+    def _edit(self, line: Line) -> None:
+        if line.move is not None and line.index < len(self.states):
+            self.states[line.index].apply(line.move)
+        self.log.append(line)
+        self._replay()
+
+    def _done_and_undone(self) -> tuple[list[Line], list[Line]]:
+        done: list[Line] = []
+        undone: list[Line] = []
+        for line in self.log:
+            if line.action == "undo":
+                undone.append(done.pop())
+            elif line.action == "redo":
+                done.append(undone.pop())
+            else:
+                done.append(line)
+                undone.clear()
+        return done, undone
+
+    def _replay(self) -> None:
+        self.moves = []
+        for line in self._done_and_undone()[0]:
+            replaced = line.action in ("correct", "strike")
+            self.moves[line.index : line.index + replaced] = [] if line.action == "strike" else [line]
+        self.states, self.fault = self.states[:1], None
+        for index, line in enumerate(self.moves):
+            try:
+                self.states.append(self.state.apply(line.move))
+            except IllegalMove as error:
+                self.fault = Fault(index, error)
+                break
+
+
+AnyMatch = Match[Game[Any]]

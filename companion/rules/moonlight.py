@@ -1,0 +1,123 @@
+"""Moonlight's Game: everyone flips a card, and the first to tap for a match keeps hers as a bonus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from companion.rules.bonus_pile import BonusPile
+from companion.rules.cards import SymbolCard
+from companion.rules.fields import Fields, Json
+from companion.rules.game import Game, IllegalMove, Status, leaders
+
+STACK_SIZES = range(4, 21)
+PASSES = 3
+
+
+@dataclass(frozen=True)
+class Flip:
+    cards: tuple[SymbolCard, ...]
+    tap: int | None = None
+
+    def may_tap(self, seat: int) -> bool:
+        return any(self.cards[seat].matches(card) for other, card in enumerate(self.cards) if other != seat)
+
+
+@dataclass(frozen=True)
+class Stack:
+    """One player's cards."""
+
+    size: int
+    face_down: int
+    passes: int = 0
+    """How often she has emptied it."""
+    bonus: BonusPile = BonusPile()  # noqa: RUF009 - it is frozen
+
+    @property
+    def in_play(self) -> int:
+        return self.size - len(self.bonus.cards)
+
+    def flipped(self, won: SymbolCard | None) -> "Stack":
+        bonus = self.bonus.plus(won) if won else self.bonus
+        return Stack(self.size, self.face_down - 1, self.passes + (self.face_down == 1), bonus)
+
+
+@dataclass(frozen=True)
+class Moonlight(Game[Flip]):
+    key = "moonlight"
+    title = "Moonlight's Game"
+    deck_kind = "symbols"
+    seats = range(2, 5)
+    move_word = "round"
+
+    stacks: tuple[Stack, ...] = ()
+    last: Flip | None = None
+    shuffle_due: bool = False
+    """The last flip emptied a stack."""
+
+    @classmethod
+    def start(cls, head: Fields) -> Self:
+        sizes = [STACK_SIZES[-1]] * len(head.players)
+        for seat, size in head.by_seat("stacks") if head.has("stacks") else ():
+            sizes[seat] = head.checked(size, int, f"{head.players[seat]}'s stack")
+            if sizes[seat] not in STACK_SIZES:
+                head.refuse(f"{head.players[seat]}'s stack has {size} cards.", "Each player needs 4 to 20.")
+        return cls(head.players, tuple(Stack(size, size) for size in sizes))
+
+    def head(self) -> Json:
+        return {"stacks": self.by_name(stack.size for stack in self.stacks)}
+
+    @property
+    def status(self) -> Status:
+        return "finished" if any(stack.passes >= PASSES or not stack.in_play for stack in self.stacks) else "playing"
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return leaders([stack.bonus.symbols for stack in self.stacks]) if self.status == "finished" else ()
+
+    def _after(self, move: Flip) -> Self:
+        if move.tap is not None and not move.may_tap(move.tap):
+            card = move.cards[move.tap]
+            raise IllegalMove(
+                f"{self.players[move.tap]} may not tap: {card.name} ({card.symbols}) matches no other card.",
+                "Only a card with the same kind or number of symbols as another wins a flip.",
+            )
+        stacks = [
+            stack.flipped(move.cards[seat] if seat == move.tap else None) for seat, stack in enumerate(self.stacks)
+        ]
+        if shuffle_due := any(stack.face_down == 0 for stack in stacks):
+            stacks = [replace(stack, face_down=stack.in_play) for stack in stacks]
+        return replace(self, stacks=tuple(stacks), last=move, shuffle_due=shuffle_due)
+
+    def story(self) -> list[str]:
+        assert self.last
+        flip = " · ".join(f"{name} {card.symbols}" for name, card in zip(self.players, self.last.cards, strict=True))
+        story = [flip]
+        if (tap := self.last.tap) is not None:
+            story = [f"{self.players[tap]} wins the flip with {self.last.cards[tap].symbols}!", flip]
+        if self.shuffle_due and self.status != "finished":
+            story.append("A stack is empty: shuffle everything but the bonus piles.")
+        return story
+
+    def scores(self) -> list[str]:
+        return [str(stack.bonus) for stack in self.stacks]
+
+    def report(self) -> Json:
+        return {"bonus": self.by_name(stack.bonus.report() for stack in self.stacks)}
+
+    @classmethod
+    def read_move(cls, fields: Fields) -> Flip:
+        fields.only("cards", "tap")
+        cards = {seat: fields.card(card_id, SymbolCard) for seat, card_id in fields.by_seat("cards")}
+        for seat, player in enumerate(fields.players):
+            if seat not in cards:
+                fields.refuse(f"{player} has no card.", "Every player flips one card in every round.")
+        tap = fields.seat(fields.data["tap"]) if fields.has("tap") else None
+        return Flip(tuple(cards[seat] for seat in sorted(cards)), tap)
+
+    @classmethod
+    def write_move(cls, move: Flip, players: Sequence[str]) -> Json:
+        cards = {player: card.id for player, card in zip(players, move.cards, strict=True)}
+        return {"cards": cards} if move.tap is None else {"cards": cards, "tap": players[move.tap]}
+
+    def form(self, written: Json) -> Json:
+        return {"cards": {}, "tap": ""} | written
