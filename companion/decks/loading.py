@@ -1,0 +1,62 @@
+"""Finding, loading and saving decks."""
+
+import os
+from pathlib import Path
+
+from companion import files, paths
+from companion.decks.checking import Checked, check_file
+from companion.decks.rows import COLUMNS, cells_of
+from companion.errors import CompanionError
+from companion.rules.cards import TABLE_CARDS, Deck, fold
+from companion.rules.fields import did_you_mean
+
+BUILT_IN = ("horse-show", "symbols")
+TABLE = Deck("table", "table", TABLE_CARDS)
+DECK_FILE = "deck.csv"
+_FAULTS_SHOWN = 8
+
+
+def saved_decks() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(paths.saved_decks().glob(f"*/{DECK_FILE}"))}
+
+
+def find_deck(deck: str | Path) -> tuple[str, Path] | None:
+    """The name and file of a built-in deck, a saved deck, or a deck at a path."""
+    known = saved_decks() | {name: paths.card_templates() / f"{name}.csv" for name in BUILT_IN}
+    for name, path in known.items():
+        if isinstance(deck, str) and fold(deck) == fold(name):
+            return name, path
+    path = Path(os.path.expanduser(deck))  # noqa: PTH111 - Path's own raises for a name like "~x"
+    if os.path.isdir(path):  # noqa: PTH112 - Path's own raises for a name that is too long
+        path /= DECK_FILE
+    if not os.path.exists(path):  # noqa: PTH110
+        return None
+    return path.absolute().parent.name if path.name == DECK_FILE else path.stem, path
+
+
+def check_deck(deck: str | Path) -> Checked:
+    found = find_deck(deck)
+    if found is None:
+        names = [*BUILT_IN, *saved_decks()]
+        remedy = did_you_mean(str(deck), names) or f"Give a deck file's path, or one of: {', '.join(names)}."
+        raise CompanionError(f"{deck}: there is no such deck or file.", remedy)
+    name, path = found
+    return check_file(path, name)
+
+
+def load_deck(deck: str | Path) -> Deck:
+    """A built-in deck, a saved deck or a deck file; one with any fault is refused."""
+    checked = check_deck(deck)
+    if checked.faults:
+        more = len(checked.faults) > _FAULTS_SHOWN
+        remedy = "`companion deck check` lists all the faults." if more else ""
+        raise CompanionError("\n".join(checked.faults[:_FAULTS_SHOWN]), remedy)
+    return checked.deck
+
+
+def save_deck(deck: Deck, path: Path) -> None:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise CompanionError(f"{path}: decks are written as CSV.", "Give a name that ends in .csv.")
+    rows = [cells_of(card, path.absolute().parent) for card in deck]
+    columns = [column for column in COLUMNS[deck.kind] if column != "image" or any("image" in row for row in rows)]
+    files.write_csv(path, [columns, *([row.get(column, "") for column in columns] for row in rows)])

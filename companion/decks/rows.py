@@ -1,0 +1,187 @@
+"""One row of a deck file to one card, and back."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from companion import limits
+from companion.decks.codes import code_of
+from companion.rules.cards import (
+    IRREGULAR_PLURALS,
+    TABLE_CARDS,
+    Assist,
+    Card,
+    DeckKind,
+    Event,
+    EventType,
+    Horse,
+    Modifier,
+    SymbolCard,
+    fold,
+)
+from companion.rules.fields import did_you_mean
+from companion.rules.game import joined
+
+Cells = dict[str, str]
+KINDS = ("horse", "assist", "event")
+CHOICE = "choice"
+COLUMNS: dict[DeckKind, tuple[str, ...]] = {
+    "horse-show": (
+        "id",
+        "kind",
+        "name",
+        "event",
+        *EventType,
+        "tb",
+        "points",
+        "home",
+        "modifiers",
+        "tags",
+        "image",
+        "code",
+    ),
+    "symbols": ("id", "name", "symbol", "count", "message", "image", "code"),
+}
+
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_NUMBER = r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?"
+_MODIFIER = re.compile(r"[;, ]*([^;]+?):? ?(?=[+−–—‐‑‒-])(.{1,2}?[0-9]+(?:\.0*)?) ?(?:[;,]|$)[;, ]*")
+_SINGULARS = {many: one for one, many in IRREGULAR_PLURALS.items()}
+
+
+class Row:
+    """Reads cells, noting every fault in `faults` by column, and going on with a stand-in value."""
+
+    def __init__(self, cells: Cells, folder: Path) -> None:
+        self.faults: dict[str, str] = {}
+        self._cells = cells
+        self._folder = folder
+
+    def card(self, deck_kind: DeckKind) -> Card | None:
+        """The card, or None if there are faults."""
+        card = self._symbol_card() if deck_kind == "symbols" else self._show_card()
+        return None if self.faults else card
+
+    def _show_card(self) -> Card | None:
+        card_id, name, code, image = self._identity()
+        kind = self._word("kind", KINDS)
+        if self.faults.get("kind"):
+            return None
+        word = self._word("event", [*EventType, CHOICE] if kind == "event" else list(EventType))
+        if kind == "event":
+            event_type = None if word == CHOICE else EventType(word)
+            return Event(card_id, name, event_type, self._number("home", 0), self._modifiers(), code=code, image=image)
+        if kind == "assist":
+            return Assist(card_id, name, EventType(word), self._number("points"), code=code, image=image)
+        values = tuple(self._number(column) for column in EventType)
+        tags = tuple(filter(None, map(fold, re.split("[;,]", self._text("tags")))))
+        return Horse(card_id, name, EventType(word), values, self._number("tb"), tags, code=code, image=image)
+
+    def _symbol_card(self) -> SymbolCard:
+        card_id, name, code, image = self._identity()
+        symbol = singular(fold(self._text("symbol", limits.CARD_NAME)))
+        count = self._number("count", None if symbol else 0)
+        if count < 0:
+            self.faults["count"] = f"{count} is below zero. Write how many symbols the card shows."
+        symbol, count = (symbol, count) if symbol and count else ("", 0)
+        return SymbolCard(card_id, name, symbol, count, self._text("message"), code=code, image=image)
+
+    def _identity(self) -> tuple[str, str, str, Path | None]:
+        card_id, name, image = self._text("id"), self._text("name", limits.CARD_NAME), self._text("image")
+        if not re.fullmatch(r"[\w-]{1,32}", card_id):
+            self.faults["id"] = f"{_shown(card_id)} is no id. Use 1 to 32 letters, digits, - or _."
+        elif any(fold(card_id) == card.id for card in TABLE_CARDS):
+            self.faults["id"] = f"{_shown(card_id)} is a table card's id. Choose another."
+        if not name:
+            self.faults["name"] = "it is empty. Give the card a name."
+        return card_id, name, self._text("code").upper(), self._folder / image.replace("\\", "/") if image else None
+
+    def _text(self, column: str, longest: int = limits.CARD_TEXT) -> str:
+        text = self._cells.get(column, "")
+        if len(text) > longest:
+            self.faults[column] = f"it is over {longest:,} characters. Shorten it."
+        elif any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+            self.faults[column] = "it holds a control character. Type it again."
+        return text[:longest]
+
+    def _word(self, column: str, allowed: Sequence[str]) -> str:
+        text = self._text(column)
+        word = singular(fold(unicodedata.normalize("NFKC", text)))
+        word = CHOICE if re.fullmatch("dealer.?s choice", word) else word
+        if word in allowed:
+            return word
+        remedy = did_you_mean(word, allowed) or f"Write {joined(allowed, 'or')}."
+        self.faults[column] = f"{_shown(text)} is not {'a kind of card' if column == 'kind' else 'its type'}. {remedy}"
+        return allowed[0]
+
+    def _number(self, column: str, default: int | None = None) -> int:
+        text = self._text(column)
+        if not text and default is not None:
+            return default
+        return self._whole(text, column)
+
+    def _whole(self, text: str, column: str) -> int:
+        found = re.fullmatch(_NUMBER, unicodedata.normalize("NFKC", text).translate(_DASHES))
+        if found and int(found[2]) <= limits.CARD_VALUE:
+            return int(found[1] + found[2])
+        self.faults[column] = f"{_shown(text)} is not a whole number up to {limits.CARD_VALUE}. Write one, such as 3."
+        return 0
+
+    def _modifiers(self) -> tuple[Modifier, ...]:
+        rest, modifiers = self._text("modifiers").strip(";, "), []
+        while rest:
+            found = _MODIFIER.match(rest)
+            if not found:
+                self.faults["modifiers"] = f'{_shown(rest)} is not a word and signed points. Write "Star +2; grey -1".'
+                break
+            modifiers.append(Modifier(found[1], self._whole(found[2], "modifiers")))
+            rest = rest[found.end() :]
+        return tuple(modifiers)
+
+
+def cells_of(card: Card, folder: Path | None = None) -> dict[str, str | int]:
+    """A card as a row, its picture named relative to `folder`."""
+    cells: dict[str, str | int] = {"id": card.id, "name": card.name, "code": code_of(card)}
+    if card.image:
+        cells["image"] = _relative(card.image, folder).as_posix()
+    match card:
+        case Horse():
+            cells |= {"kind": "horse", "event": card.main_event.value, "tb": card.tb, "tags": "; ".join(card.tags)}
+            cells |= {kind.value: card.value(kind) for kind in EventType}
+        case Assist():
+            cells |= {"kind": "assist", "event": card.type.value, "points": card.points}
+        case Event():
+            modifiers = "; ".join(f"{modifier.word} {modifier.points:+}" for modifier in card.modifiers)
+            cells |= {
+                "kind": "event",
+                "event": str(card.type or CHOICE),
+                "home": card.home or "",
+                "modifiers": modifiers,
+            }
+        case SymbolCard():
+            cells |= {"symbol": card.symbol, "count": card.count, "message": card.message}
+    return cells
+
+
+def singular(word: str) -> str:
+    """ "hearts" and "heart" are one symbol."""
+    if word in _SINGULARS:
+        return _SINGULARS[word]
+    if re.search("(ss|us|is)$", word) or len(word) < 3:
+        return word
+    if re.search("(?<!cook)(?<!pix)(?<!brown)(?<=..)ies$", word):
+        return word[:-3] + "y"
+    return re.sub("((?<=ss)|(?<=[^a]x)|(?<=[cs]h)|(?<=[^aeiou]us)|(?<=iris))es$|s$", "", word)
+
+
+def _relative(path: Path, folder: Path | None) -> Path:
+    try:
+        return Path(os.path.relpath(path, folder)) if folder else path
+    except ValueError:  # Another drive, on Windows.
+        return path
+
+
+def _shown(text: str) -> str:
+    return f'"{text[:40]}{"…" * (len(text) > 40)}"' if text else "an empty cell"
