@@ -44,7 +44,9 @@ def _picture(random, width, height, flat):
 
     picture = np.full((height, width, 3), colour(), np.uint8)
     if not flat:
-        picture = cv2.resize(random.integers(50, 230, (4, 4, 3), np.uint8), (width, height), None, 0, 0, cv2.INTER_CUBIC)
+        picture = cv2.resize(
+            random.integers(50, 230, (4, 4, 3), np.uint8), (width, height), None, 0, 0, cv2.INTER_CUBIC
+        )
     for size in np.geomspace(95, 35, 5) if flat else np.geomspace(80, 9, 46):
         centre = random.uniform((0, 0), (width, height))
         if random.random() < 0.45:

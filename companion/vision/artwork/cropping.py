@@ -1,0 +1,100 @@
+"""Finds the one card that is being taught, and cuts it out."""
+
+import cv2
+import numpy as np
+
+from companion.sightings import Quad
+from companion.vision.artwork import quads
+from companion.vision.artwork.outlines import find_outlines, straight_edges
+from companion.vision.artwork.quads import Corners
+from companion.vision.artwork.strangers import has_card_shape, has_picture
+from companion.vision.frames import Frame
+
+_SEARCH_LENGTH = 560
+_CROP_LENGTH = 700
+_CAMERA_PROPORTIONS = (1, 4 / 3, 3 / 2, 16 / 9)
+
+
+def find_card(frame: Frame) -> Quad | None:
+    """The one prominent card, lying on a table or held up."""
+    corners = _prominent(frame)
+    return None if corners is None else quads.as_quad(corners)
+
+
+def straighten(frame: Frame, quad: Quad) -> Frame:
+    """The card seen square on, in its true proportions and turned as little as can be."""
+    corners = _least_turned(np.array(quad, np.float32))
+    proportion = quads.true_proportion(corners, frame)
+    length = min(_CROP_LENGTH, max(quads.sides(corners)))
+    width = length / max(proportion, 1)
+    return quads.cut_out(frame, corners, (max(1, round(width)), max(1, round(width * proportion))))
+
+
+def crop_card(photo: Frame) -> Frame | None:
+    """The card in a photo; the whole of a scan that is already cropped; None if there is no card."""
+    corners = _prominent(photo)
+    if _is_scan(photo, corners):
+        return quads.scaled(photo, min(1, _CROP_LENGTH / max(photo.shape[:2])))
+    return None if corners is None else straighten(photo, quads.as_quad(corners))
+
+
+def is_blurred(crop: Frame) -> bool:
+    """Whether even the crop's sharpest edges are soft, at the size at which cards are compared."""
+    grey = cv2.cvtColor(quads.scaled(crop, 200 / min(crop.shape[:2])), cv2.COLOR_BGR2GRAY)[8:-8, 8:-8]
+    sharp = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.6)
+    soft = cv2.GaussianBlur(sharp, (0, 0), 2)
+    # Blurring takes much from a sharp edge and little from a soft one. A shake blurs one direction only.
+    for x, y in ((1, 0), (0, 1), (0.7, 0.7), (0.7, -0.7)):
+        before, after = (np.percentile(np.abs(x * dx + y * dy), 99) for dy, dx in map(np.gradient, (sharp, soft)))
+        if before <= 1.5 * after:
+            return True
+    return False
+
+
+def _prominent(frame: Frame) -> Corners | None:
+    scale = min(1, _SEARCH_LENGTH / max(frame.shape[:2]))
+    small = quads.scaled(frame, scale)
+    cards = [
+        outline
+        for outline in find_outlines(small, max(24, 0.1 * min(small.shape[:2])))
+        if outline.support > 0.78 and has_card_shape(small, outline.corners) and has_picture(small, outline.corners)
+    ]
+    if not cards:
+        return None
+    best = max(cards, key=lambda outline: quads.area(outline.corners) * outline.support**2)
+    return _least_turned((best.corners + 0.5) / scale - 0.5)
+
+
+def _least_turned(corners: Corners) -> Corners:
+    tops = np.roll(corners, -1, axis=0) - corners
+    return np.roll(corners, -int(np.argmax(tops[:, 0] / (np.linalg.norm(tops, axis=1) + 1e-6))), axis=0)
+
+
+def _is_scan(photo: Frame, corners: Corners | None) -> bool:
+    """Whether the picture is all card, so that any outline found in it is only something printed there."""
+    height, width = photo.shape[:2]
+    proportion = max(width, height) / min(width, height)
+    whole = quads.rectangle((width, height))
+    if proportion > 2.1 or not has_picture(photo, whole):
+        return False
+    if _is_framed(photo):
+        return True
+    from_camera = any(abs(proportion - usual) < 0.006 for usual in _CAMERA_PROPORTIONS)
+    if corners is None:
+        return not from_camera
+    if from_camera or not 1.3 < proportion < 1.75:
+        return False
+    slant = np.abs(np.roll(corners, -1, axis=0) - corners).min(axis=1).max() / max(quads.sides(corners))
+    across, down = quads.sides(corners)
+    return bool(slant < 0.03 and (across > 0.7 * width or down > 0.7 * height))
+
+
+def _is_framed(photo: Frame) -> bool:
+    """Whether long lines run close beside three of the picture's edges."""
+    small = quads.scaled(photo, 240 / min(photo.shape[:2]))
+    edges = straight_edges(small, 120) / small.shape[1::-1]
+    beside = 0
+    for axis in (0, 1):
+        places = edges[np.abs(edges[:, 0, axis] - edges[:, 1, axis]) < 0.025, :, axis].mean(axis=1)
+        beside += int((places < 0.1).any()) + int((places > 0.9).any())
+    return beside >= 3

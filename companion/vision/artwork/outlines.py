@@ -1,0 +1,129 @@
+"""Finds four-sided things from their straight edges, which a finger or a busy cloth interrupts but does not hide."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.artwork.quads import Array, Corners
+from companion.vision.frames import Frame
+
+_MOST_EDGES = 350
+_MOST_CHAINS = 60_000
+_MOST_QUADS = 4_000
+_STEPS = np.linspace(0.07, 0.93, 16, dtype=np.float32)  # along a side, short of its rounded corners
+
+
+@dataclass(frozen=True)
+class Outline:
+    corners: Corners
+    """Clockwise."""
+    support: float
+    """The share of the outline along which the picture has an edge."""
+    weakest: float
+    """The same for its weakest side."""
+
+
+def find_outlines(picture: Frame, narrowest: float) -> list[Outline]:
+    """Everything shaped roughly like a card, the clearest first. A card's printed frames are among them."""
+    if min(picture.shape[:2]) < narrowest:
+        return []
+    edges = straight_edges(picture, 0.4 * narrowest)
+    quads, drawn = _close_quads(edges)
+    lengths = np.linalg.norm(np.roll(quads, -1, axis=1) - quads, axis=2)
+    across, down = lengths[:, 0] + lengths[:, 2], lengths[:, 1] + lengths[:, 3]
+    shaped = (
+        (np.minimum(across, down) > 2 * narrowest)
+        & (np.maximum(across, down) < 2.1 * np.minimum(across, down))
+        & (lengths > 0.68 * np.roll(lengths, 2, axis=1)).all(axis=1)
+        & (quads > -3).all(axis=(1, 2))
+        & (quads < np.add(picture.shape[1::-1], 3)).all(axis=(1, 2))
+    )
+    # An edge that runs on past a corner belongs to something larger.
+    fit = (np.minimum(drawn, lengths) / np.maximum(np.maximum(drawn, lengths), 1)).mean(axis=1)
+    chosen = np.flatnonzero(shaped & (fit > 0.5))
+    chosen = chosen[np.argsort(-fit[chosen])[:_MOST_QUADS]]
+    if not len(chosen):
+        return []
+    quads, support = quads[chosen], _support(picture, quads[chosen])
+    left = np.argsort(-(support.mean(axis=1) + 0.5 * fit[chosen]))
+    left = left[(support[left].mean(axis=1) > 0.7) & (support[left].min(axis=1) > 0.35)]
+    outlines = []
+    while len(left) and len(outlines) < 200:
+        best = left[0]
+        outlines.append(Outline(quads[best], float(support[best].mean()), float(support[best].min())))
+        apart = np.abs(quads[left, :, None] - quads[best]).sum(axis=3).min(axis=2).max(axis=1)
+        left = left[apart > max(2.5, 0.025 * lengths[chosen[best]].min())]
+    return outlines
+
+
+def straight_edges(picture: Frame, shortest: float) -> Array:
+    """The longest straight edges, each as its two ends."""
+    found = cv2.createLineSegmentDetector().detect(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))[0]
+    edges = np.zeros((0, 2, 2), np.float32) if found is None else found.reshape(-1, 2, 2)
+    edges = _joined(_longest(edges, shortest / 2, 2 * _MOST_EDGES))
+    return _longest(edges, shortest, _MOST_EDGES)
+
+
+def _longest(edges: Array, shortest: float, most: int) -> Array:
+    lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
+    order = np.argsort(-lengths)[:most]
+    return edges[order[lengths[order] >= shortest]]
+
+
+def _axes(edges: Array) -> tuple[Array, Array, Array, Array]:
+    """Each edge's middle, direction, normal and length."""
+    length = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
+    along = (edges[:, 1] - edges[:, 0]) / length[:, None]
+    return edges.mean(axis=1), along, along[:, ::-1] * np.array([-1, 1], np.float32), length
+
+
+def _joined(edges: Array) -> Array:
+    """The edges, and also the long ones that are made by two pieces in line with each other."""
+    middle, along, normal, length = _axes(edges)
+    first, second = np.nonzero(np.triu(np.abs(along @ along.T) > 0.997, 1))
+    step = middle[second] - middle[first]
+    apart = np.abs((step * along[first]).sum(axis=1))
+    both = length[first] + length[second]
+    in_line = np.abs((step * normal[first]).sum(axis=1)) < 1 + 0.012 * apart
+    keep = in_line & (apart > 0.45 * both) & (apart < 0.9 * both)
+    first, second = first[keep], second[keep]
+    ends = np.concatenate([edges[first], edges[second]], axis=1)
+    order = np.argsort((ends * along[first, None]).sum(axis=2), axis=1)[:, [0, 3]]
+    return np.concatenate([edges, np.take_along_axis(ends, order[..., None], axis=1)])
+
+
+def _close_quads(edges: Array) -> tuple[Array, Array]:
+    """Every ring of four edges that each turn right into the next: its corners, and the length of each edge."""
+    middle, along, normal, length = _axes(np.concatenate([edges, edges[:, ::-1]]))
+    turn = normal @ along.T
+    ahead = ((middle * normal).sum(axis=1) - middle @ normal.T) / -np.maximum(turn, 0.1)
+    behind = ((middle * normal).sum(axis=1)[:, None] - normal @ middle.T) / -np.maximum(turn, 0.1)
+    half = length / 2
+    meets = (turn > 0.82) & (ahead > 0.7 * half[:, None]) & (ahead < 2.3 * half[:, None])
+    meets &= (behind > 0.7 * half) & (behind < 2.3 * half)
+    meets &= (half[:, None] < 3.5 * half) & (half < 3.5 * half[:, None])
+    a, b = np.nonzero(np.triu(meets))  # a ring starts at its lowest number, so it is found once
+    chain, c = np.nonzero(meets[b[:_MOST_CHAINS]])
+    keep = np.flatnonzero((c > a[chain]) & ((along[c] * along[a[chain]]).sum(axis=1) < -0.9))[:_MOST_CHAINS]
+    a, b, c = a[chain[keep]], b[chain[keep]], c[keep]
+    chain, d = np.nonzero(meets[c] & np.tril(meets).T.copy()[a])
+    rings = np.stack([a[chain], b[chain], c[chain], d], axis=1)[:_MOST_CHAINS]
+    before = np.roll(rings, 1, axis=1)
+    return middle[before] + along[before] * ahead[before, rings][..., None], length[rings]
+
+
+def _support(picture: Frame, quads: Array) -> Array:
+    """For each side of each quad, the share of it that has an edge running the same way."""
+    smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
+    side = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 1, 2)
+    points = (quads.reshape(-1, 1, 2) + side * _STEPS[:, None]).astype(np.float32)
+    dx, dy = (
+        cv2.remap(cv2.Sobel(smooth, cv2.CV_32F, x, 1 - x), points[..., 0], points[..., 1], cv2.INTER_LINEAR)
+        for x in (1, 0)
+    )
+    unit = side / np.linalg.norm(side, axis=2, keepdims=True)
+    x, y = unit[..., :1], unit[..., 1:]
+    across, along = (np.einsum("ijk,ijk->ij", part, part) for part in (dy * x - dx * y, dx * x + dy * y))
+    shares: Array = ((across > 25**2) & (across > 6 * along)).mean(axis=1).reshape(-1, 4)
+    return shares

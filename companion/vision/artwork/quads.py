@@ -1,0 +1,114 @@
+"""Four corners as a 4 × 2 array, and the picture inside them.
+
+The corners run from the face's top left to its top right and on round, so in a mirror they run anticlockwise.
+"""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.sightings import Quad
+from companion.vision.frames import Frame
+
+Array = NDArray[Any]
+Corners = NDArray[Any]
+Size = tuple[int, int]
+"""Width and height."""
+
+_FOCAL_LENGTH = 0.85  # of the picture's longer side: about that of phones and webcams
+
+
+def as_quad(corners: Corners) -> Quad:
+    a, b, c, d = ((float(x), float(y)) for x, y in corners)
+    return a, b, c, d
+
+
+def rectangle(size: Size) -> Corners:
+    """The outer corners of a picture whose pixels have their centres at whole numbers."""
+    return np.array([(0, 0), (size[0], 0), size, (0, size[1])], np.float32) - 0.5
+
+
+def homography(source: Corners, target: Corners) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def project(points: Array, matrix: Array) -> Array:
+    return cv2.perspectiveTransform(points.astype(np.float32).reshape(-1, 1, 2), matrix).reshape(-1, 2)
+
+
+def sides(corners: Corners) -> tuple[float, float]:
+    """The mean length of top and bottom, and of left and right."""
+    a, b, c, d = corners.tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
+
+
+def area(corners: Corners) -> float:
+    return cv2.contourArea(corners.astype(np.float32))
+
+
+def shared_area(one: Corners, other: Corners) -> float:
+    if math.dist(one[0], other[0]) > math.dist(one[0], one[2]) + math.dist(other[0], other[2]):
+        return 0.0
+    return max(0.0, cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
+
+
+def share_inside(corners: Corners, other: Corners) -> float:
+    return shared_area(corners, other) / max(area(corners), 1)
+
+
+def overlap(one: Corners, other: Corners) -> float:
+    """Intersection over union."""
+    shared = shared_area(one, other)
+    return shared and shared / max(area(one) + area(other) - shared, 1)
+
+
+def upright(corners: Corners) -> Corners:
+    """The same outline, starting at a short side."""
+    across, down = sides(corners)
+    return np.roll(corners, -1, axis=0) if across > down else corners
+
+
+def could_be_card(corners: Corners, proportion: float) -> bool:
+    """Whether a camera could see a card of this height to width ratio so."""
+    if not np.isfinite(corners).all() or not cv2.isContourConvex(corners.astype(np.float32)):
+        return False
+    a, b, c, d = corners.tolist()
+    top, right, bottom, left = math.dist(a, b), math.dist(b, c), math.dist(c, d), math.dist(d, a)
+    return (
+        min(top, right, bottom, left) > 20
+        and 0.55 < top / bottom < 1.8
+        and 0.55 < left / right < 1.8
+        and 0.5 < (left + right) / (top + bottom) / proportion < 2
+        and area(corners) > 0.7 * (top + bottom) * (left + right) / 4
+    )
+
+
+def true_proportion(corners: Corners, frame: Frame) -> float:
+    """The height to width ratio of the rectangle that an ordinary lens would see as these corners."""
+    height, width = frame.shape[:2]
+    rays = (corners - (width / 2, height / 2)) / (_FOCAL_LENGTH * max(width, height))
+    across, down, _ = np.linalg.norm(homography(rectangle((1, 1)) + 0.5, rays), axis=0)
+    return float(down / across)
+
+
+def cut_out(frame: Frame, corners: Corners, size: Size) -> Frame:
+    """What lies inside the corners, seen square on. Whatever is outside the frame is black."""
+    # Warping skips pixels where it shrinks, so it works at a multiple of the size and is then averaged down.
+    factor = int(np.clip(sides(corners)[0] / size[0] + 0.6, 1, 4))
+    large = (size[0] * factor, size[1] * factor)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpPerspective(frame, homography(rectangle(large), corners), large, flags=flags)
+    return patch if factor == 1 else cv2.resize(patch, size, interpolation=cv2.INTER_AREA)
+
+
+def scaled(picture: Frame, scale: float) -> Frame:
+    height, width = picture.shape[:2]
+    return resized(picture, (max(1, round(width * scale)), max(1, round(height * scale))))
+
+
+def resized(picture: Frame, size: Size) -> Frame:
+    shrinks = size[0] < picture.shape[1]
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)

@@ -1,0 +1,146 @@
+"""Goes through a frame's guesses at cards, and keeps one verdict for each physical card."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from companion.sightings import Box
+from companion.vision.artwork import quads
+from companion.vision.artwork.features import find_features
+from companion.vision.artwork.index import Index
+from companion.vision.artwork.judge import Judge, Verdict
+from companion.vision.artwork.outlines import Outline, find_outlines
+from companion.vision.artwork.poses import Guess, guess_poses
+from companion.vision.artwork.quads import Array, Corners
+from companion.vision.artwork.strangers import looks_like_face
+from companion.vision.artwork.taught import Artwork
+from companion.vision.frames import Frame
+
+_PIXELS_A_KEYPOINT = 170
+_MOST_MISSES = 25
+_LEAST_LIKENESS = 0.45
+
+
+class Search:
+    def __init__(self, artworks: Sequence[Artwork], judge: Judge) -> None:
+        self._judge = judge
+        features = [artwork.features for artwork in artworks]
+        self._index = Index(features) if any(len(each.points) for each in features) else None
+        self._proportions = np.array([artwork.proportion for artwork in artworks])
+
+    def run(self, frame: Frame, region: Box) -> tuple[list[Verdict], list[Corners]]:
+        """The taught cards in a region, and the outlines of untaught ones."""
+        left, top, right, bottom = (max(0, int(edge)) for edge in region)
+        part, origin = frame[top:bottom, left:right], np.array([left, top])
+        if min(part.shape[:2]) < 16:
+            return [], []
+        scale = _search_scale(frame)
+        small = quads.scaled(part, scale)
+
+        def placed(points: Array) -> Array:
+            return np.asarray((points + 0.5) / scale - 0.5 + origin, np.float32)
+
+        found: list[Verdict] = []
+        misses = 0
+        for guess in self._guesses(small):
+            corners = placed(guess.corners)
+            if not _is_explained(corners, placed(guess.points), found):
+                misses += not _add(self._judge.decide(frame, guess.card, corners), found)
+                if misses > _MOST_MISSES:
+                    break
+        outlines = [Outline(placed(each.corners), each.support, each.weakest) for each in find_outlines(small, 30)]
+        self._fill_outlines(frame, outlines, found)
+        taught = [verdict for verdict in found if verdict.cards]
+        return taught, _strangers(frame, outlines, found)
+
+    def _guesses(self, picture: Frame) -> list[Guess]:
+        if self._index is None:
+            return []
+        features = find_features(picture, 100 + picture.shape[0] * picture.shape[1] // _PIXELS_A_KEYPOINT)
+        return sorted(guess_poses(self._index.match(features), self._proportions), key=lambda guess: -guess.weight)
+
+    def _fill_outlines(self, frame: Frame, outlines: list[Outline], found: list[Verdict]) -> None:
+        """Tries the cards whose keypoints were too few: small, blurred or plain ones."""
+        empty = [quads.upright(outline.corners) for outline in outlines if not _is_taken(outline.corners, found)]
+        guesses = sorted((self._judge.thumbnails.best_turn(frame, each) for each in empty), key=lambda each: -each[0])
+        misses = 0
+        for likeness, card, corners in guesses:
+            if likeness < _LEAST_LIKENESS or misses > _MOST_MISSES // 2:
+                break
+            if not _is_taken(corners, found):
+                misses += not _add(self._judge.decide(frame, card, corners), found)
+
+
+def _search_scale(frame: Frame) -> float:
+    """Keypoints are sought in a smaller copy: three quarters of 720p, and ever less of a larger picture."""
+    pixels = frame.shape[0] * frame.shape[1]
+    return float(min(1, 0.75 * (1280 * 720 / pixels) ** 0.25, (2_500_000 / pixels) ** 0.5))
+
+
+def _is_taken(corners: Corners, found: list[Verdict]) -> bool:
+    return any(verdict.sure and quads.share_inside(corners, verdict.comparison.corners) > 0.8 for verdict in found)
+
+
+def _is_explained(corners: Corners, points: Array, found: list[Verdict]) -> bool:
+    """Whether a guess rests on keypoints that belong to cards already named."""
+    explained = np.zeros(len(points), bool)
+    for verdict in found:
+        if verdict.sure and quads.shared_area(corners, verdict.comparison.corners):
+            explained |= _shows(verdict, points)
+    return bool(explained.mean() > 0.7)
+
+
+def _shows(verdict: Verdict, points: Array) -> Array:
+    """Which of these places in the frame are on the uncovered part of the card."""
+    mask = verdict.comparison.uncovered
+    onto = quads.homography(verdict.comparison.corners, quads.rectangle((mask.shape[1], mask.shape[0])))
+    places = quads.project(points, onto)[None]
+    return cv2.remap(mask.view(np.uint8), places[..., 0], places[..., 1], cv2.INTER_NEAREST)[0] > 0
+
+
+def _evidence(verdict: Verdict) -> Array:
+    """A sample of the places in the frame that speak for the verdict."""
+    mask = verdict.comparison.same
+    onto = quads.homography(quads.rectangle((mask.shape[1], mask.shape[0])), verdict.comparison.corners)
+    return quads.project(np.argwhere(mask)[::37, ::-1], onto)
+
+
+def _add(verdict: Verdict | None, found: list[Verdict]) -> bool:
+    """Keeps the better of any two verdicts that rest on the same pixels. Says whether this one was kept."""
+    if verdict is None:
+        return False
+    clashes = [other for other in found if _clash(verdict, other)]
+    if any(_rank(other) >= _rank(verdict) for other in clashes):
+        return False
+    found[:] = [other for other in found if all(other is not clash for clash in clashes)] + [verdict]
+    return True
+
+
+def _clash(one: Verdict, other: Verdict) -> bool:
+    shared = quads.overlap(one.comparison.corners, other.comparison.corners)
+    if not 0 < shared < 0.85:
+        return shared > 0
+    return bool(max(_shows(one, _evidence(other)).mean(), _shows(other, _evidence(one)).mean()) > 0.5)
+
+
+def _rank(verdict: Verdict) -> float:
+    return verdict.comparison.agreed + 0.15 * verdict.sure
+
+
+def _strangers(frame: Frame, outlines: list[Outline], found: list[Verdict]) -> list[Corners]:
+    """Untaught cards: those that share a taught frame, and clear outlines with a face in them."""
+    taken = [verdict.comparison.corners for verdict in found if verdict.cards]
+    known = len(taken)
+    widths = [quads.sides(corners)[0] for corners in taken]
+    framed = [each.comparison.corners for each in found if not each.cards and each.comparison.agreed > 0.3]
+    clear = [each.corners for each in outlines if each.support > 0.88 and each.weakest > 0.7]
+    taken += framed
+    for corners in sorted(clear, key=quads.area, reverse=True):
+        if widths and not 0.7 * min(widths) < min(quads.sides(corners)) < 1.35 * max(widths):
+            continue
+        if any(max(quads.share_inside(corners, other), quads.share_inside(other, corners)) > 0.6 for other in taken):
+            continue
+        if looks_like_face(frame, corners):
+            taken.append(corners)
+    return taken[known:]

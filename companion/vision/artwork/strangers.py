@@ -1,0 +1,57 @@
+"""Tells the face of a card from other four-sided things: tiles, card backs, labels and patches of cloth."""
+
+import cv2
+import numpy as np
+
+from companion.vision.artwork.quads import Array, Corners, cut_out, true_proportion, upright
+from companion.vision.frames import Frame
+
+_SIZE = (64, 88)
+_BORDER = 7
+
+
+def has_card_shape(frame: Frame, corners: Corners) -> bool:
+    return 1.2 < true_proportion(upright(corners), frame) < 1.8
+
+
+def has_picture(frame: Frame, corners: Corners) -> bool:
+    """Whether anything bolder than grain or shading is printed inside the outline."""
+    grey = cv2.GaussianBlur(_interior(frame, corners), (0, 0), 0.8)
+    steps = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
+    return bool(np.mean(steps > 8 + 0.1 * grey.mean()) > 0.04)
+
+
+def looks_like_face(frame: Frame, corners: Corners) -> bool:
+    if not has_card_shape(frame, corners) or not has_picture(frame, corners):
+        return False
+    interior = _interior(frame, corners)
+    return not _repeats(interior) and not _is_label(interior)
+
+
+def _interior(frame: Frame, corners: Corners) -> Frame:
+    return cut_out(frame, upright(corners), _SIZE)[_BORDER:-_BORDER, _BORDER:-_BORDER]
+
+
+def _repeats(interior: Frame) -> bool:
+    """Whether the middle comes again nearby in more than one direction, as in a lattice or stripes."""
+    grey = cv2.cvtColor(interior, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    detail = grey - cv2.blur(grey, (9, 9))
+    reach = 14
+    likeness = cv2.matchTemplate(detail, detail[reach:-reach, reach:-reach], cv2.TM_CCOEFF_NORMED)
+    y, x = np.nonzero(likeness > 0.6)
+    shifts: Array = np.stack([x, y], axis=1) - reach
+    far = shifts[np.abs(shifts).max(axis=1) > 3]
+    return len(far) > 2 and bool(np.linalg.eigvalsh(far.T @ far / len(far))[0] > 9)
+
+
+def _is_label(interior: Frame) -> bool:
+    """Whether it is plain paper with a square of dense black ink, like a QR code."""
+    paper = np.maximum(np.percentile(interior.reshape(-1, 3), 90, axis=0), 1)
+    relative = interior / paper
+    if np.mean(np.ptp(relative, axis=2) > 0.18) > 0.05:
+        return False
+    ink = (relative.mean(axis=2) < 0.75).astype(np.uint8)
+    solid = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    blobs = cv2.connectedComponentsWithStats(solid)[2][1:]
+    return any(w > 18 and 0.65 < w / h < 1.5 and filled > 0.8 * w * h for _, _, w, h, filled in blobs)
