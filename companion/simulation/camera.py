@@ -92,7 +92,7 @@ class Camera:
         tilted = [[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (_DISTANCE * self.table_width), 1]]
         centre_x, centre_y = (width - 1) / 2 + self.shift[0], (height - 1) / 2 + self.shift[1]
         sensor = [[-scale if self.mirrored else scale, 0, centre_x], [0, scale, centre_y], [0, 0, 1]]
-        return np.array(sensor, np.float64) @ tilted @ turned
+        return np.array(sensor, np.float64) @ np.array(tilted) @ np.array(turned)
 
 
 class _Sprite(NamedTuple):
@@ -175,7 +175,7 @@ def _lighting(camera: Camera) -> tuple[Frame, Frame]:
     light = (lamp * (1 - shine))[..., None] * (1 - camera.warmth, 1 - camera.warmth / 3, 1)
 
     def enlarged(coarse: NDArray[Any]) -> Frame:
-        return cv2.resize(np.clip(coarse.round(), 0, 255).astype(np.uint8), camera.size)
+        return np.asarray(cv2.resize(np.clip(coarse.round(), 0, 255).astype(np.uint8), camera.size))
 
     return enlarged(light * _FULL_LIGHT), enlarged(np.dstack([shine * 255] * 3))
 

@@ -94,4 +94,4 @@ def _draw_hand(tone: Colour) -> Frame:
     cv2.polylines(shape, [at(*finger) for finger in _FINGERS], False, 255, 18, cv2.LINE_AA)
     depth = cv2.distanceTransform(shape, cv2.DIST_L2, 3)
     skin = (1 - 0.35 * np.exp(-depth / 6))[..., None] * tone
-    return np.dstack([skin.astype(np.uint8), shape])
+    return np.asarray(np.dstack([skin, shape]), np.uint8)

@@ -1,0 +1,99 @@
+"""Private. Where a card lies: the homography from millimetres on its face to pixels in the picture."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.decks import face
+from companion.decks.codes import MODULES
+from companion.sightings import Quad
+from companion.vision.frames import Frame
+
+Array = NDArray[Any]
+Pose = NDArray[Any]
+
+CARD = face.Area(0, 0, face.WIDTH, face.HEIGHT)
+MODULE = face.CODE.width / MODULES
+CODE_CENTRE = face.CODE.left + face.CODE.width / 2, face.CODE.top + face.CODE.height / 2
+FROM_MODULES = np.array([[MODULE, 0, CODE_CENTRE[0]], [0, MODULE, CODE_CENTRE[1]], [0, 0, 1]])
+"""From modules, counted from the code's centre, to the face."""
+TO_MODULES = np.linalg.inv(FROM_MODULES)
+MIRROR = FROM_MODULES @ np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]]) @ TO_MODULES
+"""Flips the face over the diagonal that leaves the code's three finder squares in place."""
+
+
+def corners_of(area: face.Area, margin: float = 0) -> Array:
+    left, top = area.left - margin, area.top - margin
+    right, bottom = area.left + area.width + margin, area.top + area.height + margin
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+
+
+def pose_from(area: face.Area, corners: Array | Quad) -> Pose:
+    """The pose in which `area` of the face shows at `corners`."""
+    return cv2.getPerspectiveTransform(corners_of(area), np.asarray(corners, np.float32))
+
+
+def project(pose: Pose, points: Array) -> Array:
+    return cv2.perspectiveTransform(points.reshape(-1, 1, 2), pose).reshape(points.shape)
+
+
+def outline(pose: Pose) -> Quad:
+    a, b, c, d = ((x, y) for x, y in project(pose, corners_of(CARD)).tolist())
+    return a, b, c, d
+
+
+def module_size(pose: Pose) -> tuple[float, float]:
+    """Pixels a module, across and down the code."""
+    (a, b, x), (c, d, y), (g, h, w) = (pose @ FROM_MODULES).tolist()
+    return math.hypot(a * w - g * x, c * w - g * y) / w**2, math.hypot(b * w - h * x, d * w - h * y) / w**2
+
+
+def is_plausible(pose: Pose) -> bool:
+    """Whether a camera could see a card so: wholly in front of it, and not edge on."""
+    depths = corners_of(CARD) @ pose[2, :2] + pose[2, 2]
+    if not (depths[0] * depths > depths[0] ** 2 / 3).all() or abs(depths).max() > 3 * abs(depths[0]):
+        return False
+    across, down = module_size(pose)
+    return min(across, down) > max(0.4, across / 5, down / 5)
+
+
+def holds(pose: Pose, area: face.Area, points: Array, margin: float = 0) -> Array:
+    """Which of the picture's points lie in an area of the card."""
+    on_face = project(cv2.invert(pose)[1], points)
+    middle = area.left + area.width / 2, area.top + area.height / 2
+    return np.asarray((abs(on_face - middle) < (area.width / 2 + margin, area.height / 2 + margin)).all(axis=-1))
+
+
+def zoom(factor: float, left: float = 0, top: float = 0) -> Array:
+    """From the pixels of a crop, made `factor` times smaller, to those of its picture."""
+    centring = (factor - 1) / 2
+    return np.array([[factor, 0, left + centring], [0, factor, top + centring], [0, 0, 1]])
+
+
+def grey_of(picture: Frame) -> Array:
+    return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def cut_out(picture: Frame, pose: Pose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
+    """A grey crop around an area of a card, reduced to no less than `pixels` a module, and the way from it back."""
+    height, width = picture.shape[:2]
+    left, top, across, down = cv2.boundingRect(project(pose, corners_of(area, margin)))
+    right, bottom = min(max(left + across, 1), width), min(max(top + down, 1), height)
+    left, top = min(max(left, 0), right - 1), min(max(top, 0), bottom - 1)
+    crop = grey_of(picture[top:bottom, left:right])
+    factor = max(1, min(int(min(module_size(pose)) / pixels), *crop.shape))
+    if factor > 1:
+        rows, columns = crop.shape[0] // factor, crop.shape[1] // factor
+        crop = cv2.resize(crop[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
+    return crop, zoom(factor, left, top)
+
+
+def sample(grey: Array, x: Array, y: Array) -> Array:
+    """The picture's values at any array of places."""
+    rows = len(x)
+    maps = (np.asarray(axis, np.float32).reshape(rows, -1) for axis in (x, y))
+    values = cv2.remap(grey, next(maps), next(maps), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.astype(np.float32).reshape(x.shape)
