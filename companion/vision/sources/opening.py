@@ -1,0 +1,46 @@
+"""From what the user typed to a source."""
+
+import os
+import re
+from pathlib import Path
+
+from companion.errors import CompanionError
+from companion.vision.photos import file_header, is_photo, load_photo, photos_in
+from companion.vision.sources.album import Album
+from companion.vision.sources.cameras import Camera, ask_permission
+from companion.vision.sources.live import LiveSource
+from companion.vision.sources.source import Source
+from companion.vision.sources.video import Video
+
+
+def open_source(spec: str) -> Source:
+    """Open a camera number, a URL, a video, a photo or a folder of photos.
+
+    A bad file is refused here. A camera is not touched before `shots`, which reports its troubles.
+    """
+    if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,2})", spec.strip()):
+        ask_permission()
+        return LiveSource(Camera(int(number[1])))
+    if re.match(r"\s*\w{2,}://", spec):
+        from companion.vision.sources.stream import Stream  # urllib and ssl are slow to import
+
+        return LiveSource(Stream(spec.strip()))
+    if not spec.strip():
+        raise CompanionError("No source was named.", "Give a camera number, a URL, a video, a photo or a folder.")
+    path = Path(os.path.expanduser(spec))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if os.path.isdir(path):  # noqa: PTH112 (pathlib's raises for a name that is too long)
+        photos = photos_in(path)
+        if not photos:
+            raise CompanionError(f"The folder {path} has no photos.", "Name one with JPEG, PNG, WebP or HEIC pictures.")
+        return Album(path.name or spec, photos)
+    if is_photo(path) or _is_photo_by_another_name(path):
+        load_photo(path, longest=64)
+        return Album(path.name, [path])
+    return Video(path)
+
+
+def _is_photo_by_another_name(path: Path) -> bool:
+    return file_header(path).startswith((b"\xff\xd8\xff", b"\x89PNG")) and path.suffix.lower() not in (
+        ".mjpg",
+        ".mjpeg",
+    )
