@@ -6,8 +6,17 @@ from PIL import Image
 
 from companion.decks import codes, face
 from companion.decks.face import Area
-from companion.printing.pen import INK, WHITE, Pen, box
-from companion.rules.cards import Card
+from companion.printing.art.emblems import CREAM
+from companion.printing.layouts.horse_show import draw_assist_card, draw_event_card, draw_horse_card
+from companion.printing.layouts.symbols import draw_symbol_card
+from companion.printing.layouts.table import draw_table_card
+from companion.printing.layouts.windows import draw_plate
+from companion.printing.pen import INK, Pen
+from companion.printing.shapes import box, hole
+from companion.rules.cards import Assist, Card, Event, Horse, SymbolCard
+
+_FRAME = box(face.FRAME) + hole(face.PICTURE) + hole(face.COLUMN) + hole(face.PANEL)
+_COPY_NUMBER = Area(54.6, 39.9, 4.4, 2.5)
 
 
 def render_face(card: Card, copy: int = 1, dpi: int = 300) -> Image.Image:
@@ -18,11 +27,23 @@ def render_face(card: Card, copy: int = 1, dpi: int = 300) -> Image.Image:
 
 
 def draw_face(pen: Pen, card: Card, copy: int) -> None:
-    pen.fill(box(face.FRAME), INK)
-    pen.fill(box(face.PICTURE), "#8fcf9a")
-    pen.fill(box(face.COLUMN), "#ffd23f")
-    pen.write(card.name, face.PICTURE, 6)
-    pen.fill(box(face.PANEL), WHITE)
+    """Draws on white paper, from the origin."""
+    match card:
+        case Horse():
+            draw_horse_card(pen, card)
+        case Assist():
+            draw_assist_card(pen, card)
+        case Event():
+            draw_event_card(pen, card)
+        case SymbolCard():
+            draw_symbol_card(pen, card)
+        case _:
+            draw_table_card(pen, card)
+    if copy > 1:
+        draw_plate(pen, _COPY_NUMBER, CREAM)
+        pen.write(f"#{copy}", _COPY_NUMBER, 2)
+    # The frame comes after the windows, whose edges a renderer may round outwards.
+    pen.fill(_FRAME, INK)
     _draw_code(pen, codes.code_of(card, copy))
 
 

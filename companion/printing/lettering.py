@@ -10,7 +10,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 LEADING = 1.12
 CAP_HEIGHT = 0.66
-_STAND_IN = "□"
+_STAND_IN = "?"
 _SHRINK = 0.95
 
 
@@ -27,7 +27,7 @@ def typeface(font: Font) -> TTFont:
 
 
 def printable(text: str, font: Font) -> tuple[str, list[str]]:
-    """The text on one line with a box for each character that the font lacks, and those characters."""
+    """The text on one line with a question mark for each character that the font lacks, and those characters."""
     known = typeface(font).face.charToGlyph
     letters = [letter for letter in unicodedata.normalize("NFC", " ".join(text.split())) if not _is_invisible(letter)]
     lacking = [letter for letter in letters if ord(letter) not in known]
@@ -37,7 +37,7 @@ def printable(text: str, font: Font) -> tuple[str, list[str]]:
 def lacking_glyph(letter: str, place: str) -> str:
     """The warning for a character that could not be printed."""
     shown = f"“{letter}” " if letter.isprintable() else ""
-    return f"{place}: the font has no {shown}(U+{ord(letter):04X}), so a box is printed in its place."
+    return f"{place}: the font has no {shown}(U+{ord(letter):04X}), so “{_STAND_IN}” is printed in its place."
 
 
 def width_of(text: str, font: Font, size: float) -> float:

@@ -1,7 +1,6 @@
 """Vector drawing on PDF pages, in millimetres from the top left corner. Colours are "#rrggbb"."""
 
 import io
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import Literal
 
 import pypdfium2
 from PIL import Image
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import inch, mm
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
@@ -19,17 +19,18 @@ from companion.decks import face
 from companion.decks.face import Area
 from companion.printing import lettering
 from companion.printing.lettering import Font
+from companion.printing.shapes import Shape, steps
 
 INK = "#" + bytes(face.INK).hex()
 WHITE = "#ffffff"
 
-Shape = str
-"""SVG path data, with the absolute commands M, L, C, Q and Z only. Repeated commands may be left out."""
-
 # Neither pdfium nor reportlab's font embedding may be used by two threads at once.
 _ONE_AT_A_TIME = threading.Lock()
 _ROUND = 1
-_CIRCLE_HANDLE = 0.5523
+_OPERATORS = {"M": "m", "L": "l", "C": "c", "Q": "c", "Z": "h"}
+
+# Plain compression is smaller, and far quicker, than wrapping it in ASCII as well.
+rl_config.useA85 = 0
 
 
 class Pen:
@@ -37,7 +38,7 @@ class Pen:
         self.width, self.height = width, height
         self.lacking: list[str] = []
         """Every character written so far that the font does not have."""
-        self._canvas = Canvas(io.BytesIO(), pagesize=(width * mm, height * mm), invariant=True, pageCompression=0)
+        self._canvas = Canvas(io.BytesIO(), pagesize=(width * mm, height * mm), invariant=True)
         self._canvas.setTitle(title)
         self._canvas.setAuthor("")
         self._canvas.setSubject("")
@@ -142,33 +143,6 @@ class Pen:
         self._canvas.restoreState()
 
 
-def box(area: Area, radius: float = 0) -> Shape:
-    left, top, right, bottom = area.left, area.top, area.left + area.width, area.top + area.height
-    if not radius:
-        return polygon([(left, top), (right, top), (right, bottom), (left, bottom)])
-    return (
-        f"M {left + radius} {top} L {right - radius} {top} Q {right} {top} {right} {top + radius} "
-        f"L {right} {bottom - radius} Q {right} {bottom} {right - radius} {bottom} "
-        f"L {left + radius} {bottom} Q {left} {bottom} {left} {bottom - radius} "
-        f"L {left} {top + radius} Q {left} {top} {left + radius} {top} Z "
-    )
-
-
-def oval(x: float, y: float, across: float, down: float | None = None) -> Shape:
-    """Around (x, y), by its radii; with one radius, a circle."""
-    down = across if down is None else down
-    dx, dy = across * _CIRCLE_HANDLE, down * _CIRCLE_HANDLE
-    left, top, right, bottom = x - across, y - down, x + across, y + down
-    return (
-        f"M {right} {y} C {right} {y + dy} {x + dx} {bottom} {x} {bottom} {x - dx} {bottom} {left} {y + dy} {left} {y} "
-        f"{left} {y - dy} {x - dx} {top} {x} {top} {x + dx} {top} {right} {y - dy} {right} {y} Z "
-    )
-
-
-def polygon(points: Sequence[tuple[float, float]]) -> Shape:
-    return "M " + " L ".join(f"{x} {y}" for x, y in points) + " Z "
-
-
 def mix(colour: str, other: str, share: float) -> str:
     """`colour` with a share of `other` stirred in."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
@@ -182,17 +156,11 @@ _colour = lru_cache(maxsize=1024)(HexColor)
 def _path(shape: Shape) -> PDFPathObject:
     """Spells a shape in PDF's operators. reportlab's path methods would spend most of a card's time on the numbers."""
     code: list[str] = []
-    here = [0.0, 0.0]
-    for command, text in re.findall(r"([MLCQZ])([^MLCQZ]*)", shape):
-        if command == "Z":
-            code.append("h")
-            continue
-        count, operator = {"M": (2, "m"), "L": (2, "l"), "C": (6, "c"), "Q": (4, "c")}[command]
-        numbers = [float(number) for number in text.split()]
-        for start in range(0, len(numbers), count):
-            step = numbers[start : start + count]
-            if command == "Q":
-                step = [(end[axis] + 2 * step[axis]) / 3 for end in (here, step[2:]) for axis in (0, 1)] + step[2:]
-            code.append(("%.3f " * count if command != "Q" else "%.3f " * 6) % tuple(step) + operator)
-            here = step[-2:]
+    here = (0.0, 0.0)
+    for command, points in steps(shape):
+        if command == "Q":
+            (x, y), end = points
+            points = [((near[0] + 2 * x) / 3, (near[1] + 2 * y) / 3) for near in (here, end)] + [end]
+        code += [f"{x:.3f} {y:.3f}" for x, y in points] + [_OPERATORS[command]]
+        here = points[-1] if points else here
     return PDFPathObject(code=[" ".join(code)])

@@ -1,0 +1,113 @@
+"""Colours and icons of the event types, the symbols, and the rosette. Each fills a circle of radius 10."""
+
+from companion.decks.face import Area
+from companion.printing.pen import INK, WHITE, Pen, mix
+from companion.printing.shapes import Place, Shape, around, box, oval, star
+from companion.rules.cards import EventType
+
+CREAM = "#fff1cf"
+GOLD = "#ffc83a"
+RIBBON_BLUE = "#2f6fe0"
+TYPE_COLOURS = {
+    EventType.JUMPER: "#ffd633",
+    EventType.HUNTER: "#7fd470",
+    EventType.DRESSAGE: "#c7a4f7",
+    EventType.EQUITATION: "#ff9c94",
+}
+
+HEART = "M 0 -4.6 C 2.6 -11 10.4 -8.6 9.6 -2 C 9 3 3.4 6 0 9.4 C -3.4 6 -9 3 -9.6 -2 C -10.4 -8.6 -2.6 -11 0 -4.6 Z "
+TOP_HAT = "M -6.4 -8 Q 0 -9.6 6.4 -8 L 5.4 4 L 9.8 3 Q 9.6 8 0 8 Q -9.6 8 -9.8 3 L -5.4 4 Z "
+HAT_BAND = "M -5.7 0 Q 0 1.4 5.7 0 L 5.5 2.6 Q 0 4 -5.5 2.6 Z "
+HELMET = "M -9.4 3.6 C -10.4 -10.6 7.4 -11 6.6 1 L 10.4 3.6 Q 6 5 3 3.6 Z "
+CHIN_STRAP = "M -6.4 3.6 L -1 8.6 L 1 3.6"
+_LEAF = (
+    "M 0 -10 C 3 -10 3 -7 2.4 -5.4 C 6 -8 8 -4 4 -1.2 C 9 -3 9 2.6 3.8 3.6 C 6 6 2.6 7 0.9 6.6 L 0.9 10 L -0.9 10 "
+    "L -0.9 6.6 C -2.6 7 -6 6 -3.8 3.6 C -9 2.6 -9 -3 -4 -1.2 C -8 -4 -6 -8 -2.4 -5.4 C -3 -7 -3 -10 0 -10 Z "
+)
+_HORSESHOE = (
+    "M -8.2 -9 L -2.6 -9 L -2.6 -6.6 C -5.4 -2 -4.6 4.4 0 4.4 C 4.6 4.4 5.4 -2 2.6 -6.6 L 2.6 -9 L 8.2 -9 L 8.2 -6.8 "
+    "L 7.2 -6.4 C 11 1 8 9.4 0 9.4 C -8 9.4 -11 1 -7.2 -6.4 L -8.2 -6.8 Z "
+)
+_NAILS = "".join(oval(side * x, y, 0.7) for side in (-1, 1) for x, y in ((5.9, -3.2), (6.2, 1.4), (3.8, 5.6)))
+_MOON = "M 2 -9.4 C -3.6 -5 -2 5.6 9.2 3.8 C 5.6 11.4 -6.4 11.4 -9 2.6 C -10.6 -4 -5.4 -10.2 2 -9.4 Z "
+
+_SYMBOLS: dict[str, tuple[Shape, str]] = {
+    "heart": (HEART, "#ee3357"),
+    "moon": (_MOON, "#7a55e0"),
+    "horseshoe": (_HORSESHOE, "#1fa865"),
+    "flower": (around(oval(0, -5.7, 3.7, 4.1), 5), "#3aa0f5"),
+    "sun": (star(0, 0, 10, 12, 0.66), "#ff9a16"),
+    "star": (star(0, 0.8, 10.2), "#f2b705"),
+}
+_OTHER_COLOURS = ("#17a0a8", "#8ab82f", "#e8743b", "#b968d9", "#e0608a")
+
+
+def draw_type_icon(pen: Pen, kind: EventType, background: str) -> None:
+    """A fence, an oak leaf, a top hat or a helmet, in one ink so that they tell the types apart in greyscale."""
+    match kind:
+        case EventType.JUMPER:
+            pen.stroke("M -7 -7.5 L -7 8 M 7 -7.5 L 7 8 M -9 8 L -5 8 M 5 8 L 9 8", INK, 2.4)
+            for y in (-4, 2):
+                pen.stroke(f"M -9 {y} L 9 {y}", INK, 3.4)
+                pen.fill(box(Area(-4.4, y - 0.9, 3, 1.8)) + box(Area(1.4, y - 0.9, 3, 1.8)), background)
+        case EventType.HUNTER:
+            with pen.at(0, 0, 1.08, 30):
+                pen.fill(_LEAF, INK)
+                pen.stroke("M 0 5 L 0 -6 M -4 0.8 L 0 3 L 4 0.8 M -3 -3.6 L 0 -1 L 3 -3.6", background, 0.9)
+        case EventType.DRESSAGE:
+            pen.fill(TOP_HAT, INK)
+            pen.fill(HAT_BAND, background)
+        case EventType.EQUITATION:
+            pen.fill(HELMET, INK)
+            pen.stroke(CHIN_STRAP, INK, 1.5)
+            pen.stroke("M -6.4 -1 Q -5.6 -4.4 -2.4 -4.8", background, 1.2)
+
+
+def symbol_colour(symbol: str) -> str:
+    if symbol in _SYMBOLS:
+        return _SYMBOLS[symbol][1]
+    return _OTHER_COLOURS[sum(map(ord, symbol)) % len(_OTHER_COLOURS)]
+
+
+def draw_symbol(pen: Pen, symbol: str) -> None:
+    """A symbol without a drawing of its own is a badge with its word on it."""
+    colour = symbol_colour(symbol)
+    shape = _SYMBOLS[symbol][0] if symbol in _SYMBOLS else oval(0, 0, 9.6)
+    pen.stroke(shape, WHITE, 2.8)
+    pen.outlined(shape, mix(colour, INK, 0.2), 0.6)
+    with pen.inside(shape), pen.at(-0.6, -1):
+        pen.fill(shape, colour)
+    match symbol:
+        case "heart":
+            pen.stroke("M -7.2 -2.6 Q -7.2 -5.8 -4.4 -6", WHITE, 1.2, 0.75)
+        case "moon":
+            pen.stroke("M -7 0 Q -7.2 -4 -4.2 -6.2", WHITE, 1.2, 0.65)
+        case "horseshoe":
+            pen.fill(_NAILS, WHITE)
+        case "flower":
+            pen.outlined(oval(0, 0, 2.7), "#fff07a", 0.5)
+        case "sun":
+            pen.outlined(oval(0, 0, 5.2), "#ffe33d", 0.4)
+            pen.fill(oval(-1.8, -1, 0.65) + oval(1.8, -1, 0.65), INK)
+            pen.stroke("M -2.2 1.4 Q 0 3.6 2.2 1.4", INK, 0.55)
+        case _ if symbol not in _SYMBOLS:
+            pen.fill(oval(0, 0, 8.2), mix(colour, WHITE, 0.6))
+            pen.write(symbol, Area(-7.4, -3.6, 14.8, 7.2), 6)
+
+
+def draw_rosette(pen: Pen, middle: str = GOLD) -> None:
+    """A blue ribbon, whose tails hang down to y = 21. The middle, of radius 5, is left for the caller to fill."""
+    for turn in (17, -17):
+        with pen.at(0, 0, turn=turn):
+            pen.outlined("M -3 0 L 3 0 L 3.2 21 L 0 18 L -3.2 21 Z", RIBBON_BLUE, 0.3)
+            pen.stroke("M -1.9 4 L -2 18 M 1.9 4 L 2 18", GOLD, 0.4)
+    for radius, colour in ((1.0, RIBBON_BLUE), (0.78, mix(RIBBON_BLUE, WHITE, 0.45))):
+        with pen.at(0, 0, radius, 50 * radius):
+            pen.outlined(_FRILL, colour, 0.3)
+            pen.stroke(_PLEATS, INK, 0.25, 0.45)
+    pen.outlined(oval(0, 0, 5.6), GOLD, 0.3)
+    pen.outlined(oval(0, 0, 4.8), middle, 0.2)
+
+
+_FRILL = oval(0, 0, 8.4) + around(oval(0, -8.2, 1.8), 16)
+_PLEATS = Place(0, 0, turn=360 / 32).put(around("M 0 -8.8 L 0 -4.8 ", 16))

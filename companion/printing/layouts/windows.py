@@ -1,0 +1,40 @@
+"""The two windows of a face that are free to be drawn in, and the lettering that all cards share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from companion.decks import face
+from companion.decks.face import Area
+from companion.printing.pen import INK, Pen
+from companion.printing.shapes import box
+
+WIDTH, HEIGHT = face.PICTURE.width, face.PICTURE.height
+COLUMN = Area(0, 0, face.COLUMN.width, face.COLUMN.height)
+BANNER_HEIGHT = 6.8
+
+
+@contextmanager
+def window(pen: Pen, area: Area) -> Iterator[None]:
+    """Draws from the window's own top left corner, and never over the frame."""
+    with pen.inside(box(area)), pen.at(area.left, area.top):
+        yield
+
+
+def draw_banner(pen: Pen, name: str, colour: str, spare: float = 0) -> None:
+    """The name across the top, where it shows in a fan of cards. `spare` is kept free on the right."""
+    pen.fill(box(Area(0, 0, WIDTH, BANNER_HEIGHT + 0.4)), INK)
+    pen.fill(box(Area(0, 0, WIDTH, BANNER_HEIGHT)), colour)
+    pen.write(name, Area(1.6, 0.2, WIDTH - 3.2 - spare, BANNER_HEIGHT - 0.4), 5.2, align="left")
+
+
+def draw_plate(pen: Pen, area: Area, colour: str) -> None:
+    pen.outlined(box(area, min(area.height / 2, 1.8)), colour, 0.25)
+
+
+def within(area: Area, across: float, down: float = 0) -> Area:
+    return Area(area.left + across, area.top + down, area.width - 2 * across, area.height - 2 * down)
+
+
+def number(value: int, sign: str = "") -> str:
+    """With a true minus, and `sign` before any other number."""
+    return f"−{-value}" if value < 0 else f"{sign}{value}"
