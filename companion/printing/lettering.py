@@ -10,6 +10,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 LEADING = 1.12
 CAP_HEIGHT = 0.66
+LEGIBLE = 1.4
+"""The smallest size that can be read, in millimetres: 4 points."""
 _STAND_IN = "?"
 _SHRINK = 0.95
 
@@ -34,10 +36,10 @@ def printable(text: str, font: Font) -> tuple[str, list[str]]:
     return "".join(letter if ord(letter) in known else _STAND_IN for letter in letters), lacking
 
 
-def lacking_glyph(letter: str, place: str) -> str:
+def lacking_glyph(letter: str) -> str:
     """The warning for a character that could not be printed."""
     shown = f"“{letter}” " if letter.isprintable() else ""
-    return f"{place}: the font has no {shown}(U+{ord(letter):04X}), so “{_STAND_IN}” is printed in its place."
+    return f"the font has no {shown}(U+{ord(letter):04X}), so “{_STAND_IN}” is printed in its place."
 
 
 def width_of(text: str, font: Font, size: float) -> float:
@@ -46,11 +48,10 @@ def width_of(text: str, font: Font, size: float) -> float:
 
 def fit(text: str, font: Font, size: float, width: float, height: float) -> tuple[list[str], float]:
     """The lines and the largest size, up to `size`, at which all of the text fits."""
-    whole_words_above = size / 2
     while True:
         lines = wrap(text, font, size, width)
         splits_a_word = " ".join(lines) != text
-        if len(lines) * size * LEADING <= height and not (splits_a_word and size > whole_words_above):
+        if len(lines) * size * LEADING <= height and not (splits_a_word and size * _SHRINK > LEGIBLE):
             return lines, size
         size *= _SHRINK
 

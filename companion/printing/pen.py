@@ -36,10 +36,9 @@ rl_config.useA85 = 0
 class Pen:
     def __init__(self, width: float, height: float, title: str = "") -> None:
         self.width, self.height = width, height
-        self.lacking: list[str] = []
-        """Every character written so far that the font does not have."""
+        self._faults: list[str] = []
         self._canvas = Canvas(io.BytesIO(), pagesize=(width * mm, height * mm), invariant=True)
-        self._canvas.setTitle(title)
+        self._canvas.setTitle(title.encode(errors="replace").decode())
         self._canvas.setAuthor("")
         self._canvas.setSubject("")
         self._canvas.setViewerPreference("PrintScaling", "None")
@@ -115,6 +114,8 @@ class Pen:
     ) -> None:
         """Writes in the middle of the area's height, breaking lines and shrinking as far as it takes to fit."""
         lines, size = lettering.fit(self.printable(text, font), font, size, area.width, area.height)
+        if size < lettering.LEGIBLE:
+            self._faults.append(f"“{lines[0][:20]}…” only fits in type too small to read. Shorten it.")
         step = size * lettering.LEADING
         first = area.top + (area.height - step * (len(lines) - 1) + size * lettering.CAP_HEIGHT) / 2
         share = {"left": 0, "centre": 0.5, "right": 1}[align]
@@ -128,8 +129,13 @@ class Pen:
 
     def printable(self, text: str, font: Font) -> str:
         text, lacking = lettering.printable(text, font)
-        self.lacking += lacking
+        self._faults += map(lettering.lacking_glyph, lacking)
         return text
+
+    def take_warnings(self, place: str) -> list[str]:
+        """What could not be written properly since the last call."""
+        faults, self._faults = self._faults, []
+        return [f"{place}: {fault}" for fault in dict.fromkeys(faults)]
 
     def _start_page(self) -> None:
         self._canvas.transform(mm, 0, 0, -mm, 0, self.height * mm)

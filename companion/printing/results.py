@@ -14,6 +14,7 @@ from companion.printing.lettering import Font
 from companion.printing.paper import SIZES, Paper, save
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box, star
+from companion.rules.game import joined
 
 _MARGIN = 20
 _SCORES_TOP, _SCORE_HEIGHT = 130, 9
@@ -42,7 +43,7 @@ def write_results(
         top += _SCORE_HEIGHT
     _draw_story(pen, top + 5, lines)
     save(path, pen.pdf())
-    return [lettering.lacking_glyph(letter, "Results sheet") for letter in dict.fromkeys(pen.lacking)]
+    return pen.take_warnings("Results sheet")
 
 
 def _draw_honours(pen: Pen, winners: Sequence[str]) -> None:
@@ -57,8 +58,7 @@ def _draw_honours(pen: Pen, winners: Sequence[str]) -> None:
     with pen.at(pen.width / 2, 62, 1.9):
         draw_rosette(pen, CREAM)
         pen.write("1st", Area(-4.5, -4, 9, 8), 5)
-    names = " and ".join(filter(None, (", ".join(winners[:-1]), winners[-1])))
-    pen.write(f"{names} {'wins' if len(winners) == 1 else 'win'}!", _across(pen, 107, 20), 13, RIBBON_BLUE)
+    pen.write(f"{joined(winners)} {'wins' if len(winners) == 1 else 'win'}!", _across(pen, 107, 20), 13, RIBBON_BLUE)
 
 
 def _draw_score(pen: Pen, top: float, player: str, score: str, has_won: bool) -> None:

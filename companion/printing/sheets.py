@@ -9,7 +9,7 @@ from companion.decks import face
 from companion.decks.face import Area
 from companion.errors import CompanionError
 from companion.printing.faces import draw_face
-from companion.printing.lettering import Font, lacking_glyph
+from companion.printing.lettering import Font
 from companion.printing.paper import SIZES, Paper, save
 from companion.printing.pen import INK, Pen
 from companion.printing.shapes import line
@@ -17,6 +17,9 @@ from companion.rules.cards import DRAW, PASS, Card, Deck
 
 Progress = Callable[[int, int], None]
 """Called after each face, with how many are done and how many there are."""
+
+PDF_CARDS = 2_400
+"""The most in one PDF, which is built in memory at some 100 kB a card."""
 
 _DPI = 300
 _ACROSS, _DOWN = 3, 3
@@ -36,6 +39,11 @@ def write_pdf(
 ) -> list[str]:
     """Writes nine cards to a sheet, and returns warnings."""
     faces = _faces(deck, copies)
+    if len(faces) > PDF_CARDS:
+        raise CompanionError(
+            f"Cannot write {path}: that would be {len(faces):,} cards, and one PDF holds {PDF_CARDS:,}.",
+            "Ask for fewer copies, split the deck, or print it as PNG pictures.",
+        )
     if deck.kind == "table":
         faces += [((PASS, DRAW)[spare % 2], 1) for spare in range(-len(faces) % _PER_SHEET)]
     pen = Pen(*SIZES[paper], title=deck.name)
@@ -45,6 +53,7 @@ def write_pdf(
         if number:
             pen.turn_page()
         _draw_margins(pen, f"{deck.name} · sheet {number + 1} of {len(sheets)}")
+        warnings += pen.take_warnings("The deck's name")
         for place, (card, copy) in enumerate(sheet):
             row, column = divmod(place, _ACROSS)
             with pen.at(
@@ -82,9 +91,8 @@ def _faces(deck: Deck, copies: int) -> list[tuple[Card, int]]:
 
 
 def _draw(pen: Pen, card: Card, copy: int) -> list[str]:
-    pen.lacking.clear()
     draw_face(pen, card, copy)
-    return [lacking_glyph(letter, f"Card {card.id}") for letter in pen.lacking]
+    return pen.take_warnings(f"Card {card.id}")
 
 
 def _draw_margins(pen: Pen, caption: str) -> None:

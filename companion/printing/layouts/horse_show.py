@@ -51,6 +51,7 @@ def draw_horse_card(pen: Pen, horse: Horse) -> None:
         pen.write(number(horse.tb), Area(WIDTH - _TB_WIDTH + 4, 1, 6.8, 4.8), 4.2, WHITE)
         _tags(pen, horse.tags)
     with window(pen, face.COLUMN):
+        pen.fill(box(COLUMN), INK)
         for row, kind in enumerate(EventType):
             with pen.at(0, row * (COLUMN.height + 0.4) / 4):
                 _value_box(pen, kind, horse.value(kind), is_main=kind == horse.main_event)
@@ -178,8 +179,8 @@ def _favors(pen: Pen, event: Event) -> None:
         draw_plate(pen, plate, CREAM)
         pen.write("; ".join(f"{who} {number(points, '+')}" for points, who in rows), within(plate, 1.2, 0.8), 3.4)
         return
-    notes = [] if event.type else ["The home club picks the event."]
-    notes += [] if rows else ["No favors, no penalties."]
+    notes = [] if event.type else ["Home club picks the type"]
+    notes += [] if rows else ["No favors or penalties"]
     step = min(7.0, 27.4 / (len(rows) + len(notes)))
     plate = Area(21.6, 24.8 - step * (len(rows) + len(notes)) / 2, 33.2, step - 0.9)
     for note in notes:

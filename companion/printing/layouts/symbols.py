@@ -10,7 +10,7 @@ from companion.printing.art.chance import chance_for
 from companion.printing.art.coats import coat_for
 from companion.printing.art.emblems import CREAM, draw_symbol, symbol_colour
 from companion.printing.art.horses import draw_horse
-from companion.printing.art.scenery import WINDOW, draw_sparkles
+from companion.printing.art.scenery import WINDOW, draw_scenery, draw_sparkles
 from companion.printing.layouts.windows import COLUMN, draw_banner, draw_plate, window
 from companion.printing.lettering import Font
 from companion.printing.pen import WHITE, Pen, mix
@@ -38,13 +38,15 @@ def draw_symbol_card(pen: Pen, card: SymbolCard) -> None:
     colour, chance = symbol_colour(card.symbol), chance_for(card)
     tint = mix(colour, WHITE, 0.6)
     with window(pen, face.PICTURE):
-        pen.fade(box(WINDOW), 7, 40, (mix(colour, WHITE, 0.5), mix(colour, WHITE, 0.75)))
-        pen.fill(oval(44, 24, 15) + oval(44, 24, 12), WHITE, 0.25)
-        draw_sparkles(pen, chance, Area(29, 9, 26, 28), 8)
-        _portrait(pen, chance, colour)
         if card.symbol and card.count > 0:
+            pen.fade(box(WINDOW), 7, 40, (mix(colour, WHITE, 0.5), mix(colour, WHITE, 0.75)))
+            pen.fill(oval(44, 24, 15), WHITE, 0.25)
+            draw_sparkles(pen, chance, Area(29, 9, 26, 28), 8)
             with pen.at(15, 23.2):
                 _symbols(pen, card)
+        else:
+            draw_scenery(pen, card.name, chance)
+        _portrait(pen, chance, colour)
         draw_banner(pen, card.name, tint)
     with window(pen, face.COLUMN):
         pen.fill(box(COLUMN), mix(colour, WHITE, 0.8))

@@ -1,0 +1,101 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+import pytest
+
+from companion.decks import codes, face
+from companion.printing import lettering
+from companion.printing.faces import render_face
+from companion.printing.sheets import write_pdf
+from companion.rules.cards import TABLE_CARDS, Assist, Card, Deck, Event, EventType, Horse, Modifier, SymbolCard
+
+LONG = "Åsa-Zoë von Überlänge " * 5
+HORSE = Horse("h", "Comet", EventType.HUNTER, (11, 22, -33, 444), 57, ("grey", "mare"))
+AWKWARD = [
+    Horse("long", LONG, EventType.JUMPER, (-999, 999, 0, 12), -999, tuple(f"tag {n}" for n in range(40))),
+    Horse("unbroken", "W" * 120, EventType.DRESSAGE, (1, 2, 3, 4), 0, image=Path("missing.jpg")),
+    Assist("assist", "🐴\x00", EventType.EQUITATION, -999),
+    Event("crowded", LONG, None, 999, tuple(Modifier(f"Horse {n}", n - 30) for n in range(60))),
+    Event("plain", "Plain", EventType.HUNTER),
+    SymbolCard("none", "None", "", 0),
+    SymbolCard("six", LONG, "shooting star", 6, "word " * 200),
+    SymbolCard("many", "Many", "heart", 999),
+    Card("other", "Other"),
+    *TABLE_CARDS[5:7],
+    *TABLE_CARDS[-2:],
+]
+
+
+def region(area, grow=0.0):
+    """At ten pixels a millimetre."""
+    left, top, width, height = area
+    return tuple(
+        slice(round(10 * (at - grow)), round(10 * (at + by + grow))) for at, by in ((top, height), (left, width))
+    )
+
+
+@pytest.mark.parametrize("card", AWKWARD, ids=lambda card: card.id)
+def test_nothing_spoils_the_frame_or_the_code(card):
+    pixels = np.asarray(render_face(card, copy=20, dpi=254)).astype(int)
+    assert pixels.shape == (880, 630, 3)
+    expected = np.full_like(pixels, 255)
+    expected[region(face.FRAME)] = face.INK
+    expected[region(face.PANEL)] = 255
+    expected[region(face.CODE)] = (
+        255 * ~np.kron(codes.pattern(codes.code_of(card, 20)), np.ones((16, 16), bool))[..., None]
+    )
+    for window in (face.PICTURE, face.COLUMN):
+        expected[region(window)] = pixels[region(window)]
+    assert np.abs(pixels - expected).max() < 10
+
+
+@pytest.mark.parametrize(
+    ("card", "words"),
+    [
+        (HORSE, ["Comet", "TB", "57", "grey", "mare", "JUMPER 11", "HUNTER 22", "DRESSAGE −33", "EQUITATION 444"]),
+        (Assist("a", "Sugar", EventType.DRESSAGE, 2), ["Sugar", "+2", "Dressage"]),
+        (
+            Event("e", "Gala", None, 3, (Modifier("Star", 2), Modifier("grey", -1), Modifier("Jumper", 1))),
+            ["Dealer’s choice", "+2 for Star", "−1 for any grey", "+1 for main event jumper", "+3 for the home club"],
+        ),
+        (SymbolCard("s", "<b>[/", "leaf", 9, "Be kind."), ["<b>[/", "9 leaves", "Be kind."]),
+    ],
+)
+def test_a_card_shows_all_that_scoring_needs(tmp_path, card, words):
+    write_pdf(Deck("one", "horse-show", (card,)), tmp_path / "one.pdf")
+    with pypdfium2.PdfDocument(tmp_path / "one.pdf") as document:
+        printed = "".join(document[0].get_textpage().get_text_range().split())
+    assert [word for word in words if word.replace(" ", "") not in printed] == []
+
+
+@pytest.mark.parametrize("kind", EventType)
+def test_the_dot_marks_the_main_event(kind):
+    column = np.asarray(render_face(replace(HORSE, main_event=kind), dpi=254))[region(face.COLUMN)]
+    rows_with_black = set(np.nonzero(column.max(axis=2) < 10)[0] // 100)
+    assert rows_with_black == {list(EventType).index(kind)}
+
+
+def test_tags_choose_the_coat():
+    def flank(*tags):
+        return np.median(np.asarray(render_face(replace(HORSE, tags=tags), dpi=254))[235:265, 365:395], axis=(0, 1))
+
+    assert flank("Black", "mare").max() < 110
+    assert flank("dapple gray").min() > 160
+    red, _, blue = flank("gelding", "chestnut")
+    assert red > blue + 100
+
+
+def test_a_face_is_the_same_every_time_and_from_any_thread():
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(lambda card: render_face(card, dpi=60).tobytes(), [HORSE] * 8))) == 1
+
+
+@pytest.mark.parametrize("text", ["Opal", LONG.strip(), "W" * 120, "a " * 499 + "z"])
+def test_text_is_fitted_whole(text):
+    lines, size = lettering.fit(text, lettering.Font.HEAVY, 5, 40, 6)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(lettering.width_of(line, lettering.Font.HEAVY, size) for line in lines) <= 40
+    assert len(lines) * size <= 6

@@ -1,0 +1,143 @@
+import errno
+import math
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+import zxingcpp
+from PIL import Image
+
+from companion import limits
+from companion.decks.codes import code_of
+from companion.decks.loading import load_deck
+from companion.errors import CompanionError
+from companion.printing.sheets import PDF_CARDS, write_pdf, write_pngs
+from companion.rules.cards import DRAW, PASS, TABLE_CARDS, Deck, SymbolCard
+
+TABLE = Deck("table", "table", TABLE_CARDS)
+PAIR = Deck("pair", "symbols", (SymbolCard("a", "Ash", "sun", 1), SymbolCard("b", "Birch", "moon", 2)))
+PIXELS_A_MM = 5
+
+
+def pages(path, pixels_a_mm=PIXELS_A_MM):
+    with pypdfium2.PdfDocument(path) as document:
+        return [page.render(pixels_a_mm * 25.4 / 72, grayscale=True).to_numpy().squeeze().copy() for page in document]
+
+
+def read(picture):
+    return zxingcpp.read_barcodes(picture, formats=zxingcpp.BarcodeFormat.QRCode)
+
+
+def printed_codes(path):
+    return Counter(code.text for page in pages(path) for code in read(page))
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("name", ["horse-show", "symbols"])
+def test_every_card_reads_back_from_greyscale_sheets(tmp_path, name, paper):
+    deck = load_deck(name)
+    assert write_pdf(deck, tmp_path / "deck.pdf", paper) == []
+    assert printed_codes(tmp_path / "deck.pdf") == Counter(code_of(card) for card in deck)
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
+def test_sheets_are_to_scale_and_within_a_printers_reach(tmp_path, paper, size):
+    write_pdf(TABLE, tmp_path / "table.pdf", paper)
+    page = pages(tmp_path / "table.pdf", 10)[0]
+    assert np.array(page.shape[::-1]) / 10 == pytest.approx(size, abs=0.2)
+
+    corners = np.array([[(p.x, p.y) for p in (c.position.top_left, c.position.top_right)] for c in read(page)]) / 10
+    assert [math.dist(*pair) for pair in corners] == pytest.approx([33.6] * 9, abs=0.3)
+    assert np.ptp(corners[:, 0], axis=0) / 2 == pytest.approx((63, 88), abs=0.2)
+
+    blobs = cv2.connectedComponentsWithStats((page < 200).astype(np.uint8))[2][1:, :4] / 10
+    sides = np.sort(blobs[:, 2:])
+
+    def count(short, long):
+        return np.all(np.abs(sides - (short, long)) < 0.4, axis=1).sum()
+
+    assert count(60, 85) == 9, "frames"
+    middles = blobs[:, :2] + blobs[:, 2:] / 2 - np.array(size) / 2
+    for corner in product((-94.5, -31.5, 31.5, 94.5), (-132, -44, 44, 132)):
+        assert np.abs(middles - corner).max(axis=1).min() < 0.2, "cut mark"
+    assert (count(3.6, 100.1), count(3.6, 101.7)) == (1, 1), "10 cm and 4 inch rulers"
+    assert blobs[:, :2].min() >= 6.2
+    assert (size - blobs[:, :2] - blobs[:, 2:]).min() >= 6.2
+
+    with pypdfium2.PdfDocument(tmp_path / "table.pdf") as document:
+        assert all("Print at 100%" in page.get_textpage().get_text_bounded() for page in document)
+
+
+def test_spare_pass_and_draw_cards_fill_the_last_table_sheet(tmp_path):
+    write_pdf(TABLE, tmp_path / "table.pdf")
+    assert printed_codes(tmp_path / "table.pdf") == Counter(map(code_of, [*TABLE_CARDS, *[PASS, DRAW] * 3]))
+
+
+def test_twins_have_their_own_codes_and_progress_is_told(tmp_path):
+    told = []
+    write_pdf(PAIR, tmp_path / "pair.pdf", copies=3, progress=lambda *step: told.append(step))
+    assert printed_codes(tmp_path / "pair.pdf") == {code_of(card, copy): 1 for card in PAIR for copy in (1, 2, 3)}
+    assert told == [(done, 6) for done in range(1, 7)]
+
+
+def test_pngs_are_named_by_id_and_copy_at_300_dpi(tmp_path):
+    folder = tmp_path / "new" / "Zoë"
+    assert write_pngs(PAIR, folder, copies=2) == []
+    assert sorted(path.name for path in folder.iterdir()) == ["a.2.png", "a.png", "b.2.png", "b.png"]
+    with Image.open(folder / "b.2.png") as picture:
+        assert picture.size == (744, 1039)
+        assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+        assert [code.text for code in read(picture)] == [code_of(PAIR.get("b"), 2)]
+
+
+@pytest.mark.parametrize("write", [write_pdf, write_pngs])
+def test_a_glyph_that_the_font_lacks_is_reported_once_with_its_card(tmp_path, write):
+    cards = (SymbolCard("a", "Zoe\u0308 Łąka Жар", "sun", 1), SymbolCard("b", "星星", "sun", 1))
+    (warning,) = write(Deck("mine", "symbols", cards), tmp_path / "out", copies=2)
+    assert "Card b" in warning
+    assert "星" in warning
+
+
+def test_text_that_has_to_be_too_small_is_reported(tmp_path):
+    deck = Deck("mine", "symbols", (SymbolCard("a", "Ash", "sun", 1, "Be kind. " * 100),))
+    (warning,) = write_pdf(deck, tmp_path / "out.pdf")
+    assert "Card a" in warning
+    assert "too small" in warning
+
+
+@pytest.mark.parametrize("write", [write_pdf, write_pngs])
+@pytest.mark.parametrize("copies", [0, -1, limits.COPIES + 1])
+def test_an_impossible_number_of_copies_is_refused(tmp_path, write, copies):
+    with pytest.raises(CompanionError, match="copies"):
+        write(PAIR, tmp_path / "out", copies=copies)
+    assert not list(tmp_path.iterdir())
+
+
+def test_too_many_cards_for_one_pdf_are_refused(tmp_path):
+    with pytest.raises(CompanionError, match="one PDF holds"):
+        write_pdf(Deck("huge", "symbols", PAIR.cards * PDF_CARDS), tmp_path / "out.pdf")
+
+
+def test_a_path_that_cannot_be_written_is_refused(tmp_path):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(CompanionError, match="is a folder"):
+        write_pdf(PAIR, tmp_path)
+    with pytest.raises(CompanionError, match="Cannot write"):
+        write_pngs(PAIR, tmp_path / "file")
+    assert (tmp_path / "file").read_text() == "mine"
+
+
+def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
+    def fill_up(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "old.pdf").write_text("old")
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    with pytest.raises(CompanionError, match="No space left"):
+        write_pdf(PAIR, tmp_path / "old.pdf")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.pdf": "old"}
