@@ -2,6 +2,7 @@
 
 import re
 import struct
+import sys
 import warnings
 from pathlib import Path
 
@@ -12,12 +13,14 @@ from companion import limits
 from companion.errors import CompanionError
 from companion.vision.frames import Frame
 
+COPY_AGAIN = "Copy it from the camera or phone again."
+HEIC_REMEDY = f'Save photos as JPEG, or add the [heic] extra: "{sys.executable}" -m pip install pillow-heif'
+
 _SUFFIXES = {f".{end}" for end in "jpg jpeg jpe jfif png webp bmp gif tif tiff ppm pgm avif heic heif hif".split()}  # noqa: SIM905
 # Named, because Pillow would also take a video's header for a picture, and hand PostScript to another program.
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF")
 _HEIC_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
-_COPY_AGAIN = "Copy it from the camera or phone again."
 _BAND_ROWS = 256
 
 # By EXIF orientation: the turn that sets a photo upright, whether rows become columns, and whether they run backwards.
@@ -49,7 +52,7 @@ def load_photo(path: Path, longest: int | None = None) -> Frame:
             f"{path} is not a photo, or its beginning is damaged.", "Use a JPEG, PNG, WebP or HEIC picture."
         ) from None
     except _DAMAGE as error:
-        raise CompanionError(f"{path} is cut off or damaged.", _COPY_AGAIN) from error
+        raise CompanionError(f"{path} is cut off or damaged.", COPY_AGAIN) from error
 
 
 def save_photo(frame: Frame, path: Path) -> None:
@@ -102,7 +105,7 @@ def file_header(path: Path) -> bytes:
             f"{path} cannot be read: {error.strerror}.", "Check its name, and that you may open it."
         ) from error
     if not header:
-        raise CompanionError(f"{path} is empty.", _COPY_AGAIN)
+        raise CompanionError(f"{path} is empty.", COPY_AGAIN)
     return header
 
 
@@ -124,11 +127,7 @@ def _formats_for(path: Path, header: bytes) -> list[str]:
     try:
         import pillow_heif
     except ImportError:
-        raise CompanionError(
-            f"{path} is a HEIC photo, which needs the 'heic' extra.",
-            'Install it with: pip install ".[heic]" in the project folder (or: pip install pillow-heif). '
-            "Or save the photo as JPEG.",
-        ) from None
+        raise CompanionError(f"{path} is a HEIC photo, which needs the 'heic' extra.", HEIC_REMEDY) from None
     pillow_heif.register_heif_opener()
     return ["HEIF"]
 

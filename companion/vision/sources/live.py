@@ -108,7 +108,7 @@ class LiveSource:
         if silence >= self._patience.silence or (self._ever_worked and not self._arrivals):
             state = "has stopped sending pictures" if self._ever_worked else "is slow to start"
             return Shot(now, None, f"{self._feed.name} {state}. {self._feed.remedy_when_silent}")
-        if self._arrivals and silence < _HEARTBEAT_SECONDS / 2 and self._pace.per_second * _HEARTBEAT_SECONDS < 2:
+        if self._arrivals and silence < _HEARTBEAT_SECONDS / 2:
             return None  # all is well, and the next picture is not wanted yet
         return Shot(now, None, self._shortfall(None) or f"Waiting for a picture from {self._feed.name}…")
 

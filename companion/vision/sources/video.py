@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from companion.errors import CompanionError
-from companion.vision.photos import file_header
+from companion.vision.photos import COPY_AGAIN, file_header
 from companion.vision.sources import containers
 from companion.vision.sources.reel import Reel, Shortcut
 from companion.vision.sources.source import Kind, Pace, Shot
@@ -16,7 +16,6 @@ _PAUSE_SECONDS = 1.1
 _LONGEST_HOLD_SECONDS = 5.0
 # A shortcut pays, and loses nothing, when the video has at least this many frames for each that is wanted.
 _FRAMES_TO_SPARE = 2.9
-_COPY_AGAIN = "Copy it from the camera or phone again."
 
 
 class Video:
@@ -59,7 +58,7 @@ class Video:
                     frame = reel.picture()
                     yield self._damaged(reel.time) if frame is None else Shot(reel.time, frame)
         if self._cut_off and not self._closed:
-            yield Shot(before, None, f"{self._path} is cut off at {_clock(before)}. {_COPY_AGAIN}")
+            yield Shot(before, None, f"{self._path} is cut off at {_clock(before)}. {COPY_AGAIN}")
 
     def close(self) -> None:
         self._closed = True
@@ -78,11 +77,11 @@ class Video:
                 time += 1 / pace.per_second
 
     def _damaged(self, time: float) -> Shot:
-        return Shot(time, None, f"{self._path} is damaged near {_clock(time)}. {_COPY_AGAIN}")
+        return Shot(time, None, f"{self._path} is damaged near {_clock(time)}. {COPY_AGAIN}")
 
     def _unreadable(self, header: bytes) -> CompanionError:
         if self._cut_off or containers.has_timestamps(header):
-            return CompanionError(f"{self._path} is cut off or damaged, or holds no pictures.", _COPY_AGAIN)
+            return CompanionError(f"{self._path} is cut off or damaged, or holds no pictures.", COPY_AGAIN)
         return _no_video(self._path)
 
 
