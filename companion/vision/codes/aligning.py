@@ -31,7 +31,7 @@ _SMOOTHING = 0.42
 _SENSOR_NOISE = 5.0
 """Grey levels, compression included."""
 _MODEL_NOISE = 0.004
-_SETTLED = 0.15
+_SETTLED = 0.35
 """Modules."""
 _SLACK = 5
 """Modules by which a panel may be off its expected place."""
@@ -81,7 +81,7 @@ class Alignment:
 
     def slide_to(self, modules: Array) -> float:
         """Move by whole modules to where this code fits best, and return the correlation there."""
-        drawn = np.ascontiguousarray(optics.blurred(modules, *self._lenses)[0, 0])
+        drawn = optics.blurred(modules, *self._lenses)[0, 0].reshape(SIDE, SIDE)
         likeness = cv2.matchTemplate(
             self._samples(_grid(_HALF + _SLACK), SIDE + 2 * _SLACK), drawn, cv2.TM_CCOEFF_NORMED
         )
@@ -109,11 +109,13 @@ class Alignment:
         return True
 
     def restorer(self) -> optics.Restorer:
-        return optics.Restorer(*self._lenses, _MODEL_NOISE + (2 * _SENSOR_NOISE / self.contrast) ** 2)
+        return optics.Restorer(*map(optics.lens, self._blur), _MODEL_NOISE + (2 * _SENSOR_NOISE / self.contrast) ** 2)
 
-    def errors(self, restorer: optics.Restorer) -> Array:
-        """By how much each module in the picture differs from the one last fitted."""
-        return restorer.restore(self._residual)
+    def data(self, restorer: optics.Restorer) -> tuple[Array, Array]:
+        """What sets the code apart from any other: as the picture has it, and as the code last fitted would."""
+        shared = self._amounts @ self._terms_for(ANY_CODE)
+        expected = ((self._fitted - shared) / self._gain).reshape(SIDE, SIDE)
+        return restorer.restore(expected + self._residual), restorer.restore(expected)
 
     def modules(self) -> Array:
         """The picture's own modules, as well as they can be made out."""
@@ -123,24 +125,31 @@ class Alignment:
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(self._crop, self._view @ grid, (side, side), None, flags, cv2.BORDER_REPLICATE)
 
+    def _terms_for(self, modules: Array) -> Array:
+        drawn = optics.blurred(modules, *self._lenses)
+        shade, terms = drawn[0, 0] - 0.5, self._terms
+        np.multiply(shade, _PLANE, out=terms[_GAIN])
+        np.multiply(drawn[0, 1], _PLANE, out=terms[_ACROSS])
+        np.multiply(drawn[1, 0], _PLANE, out=terms[_DOWN])
+        np.multiply(terms[_ACROSS][1] + terms[_DOWN][2], _PLANE[1:], out=terms[_SLANT])
+        terms[_BLUR.start], terms[_BLUR.start + 1], terms[_SMEAR] = drawn[0, 2], drawn[2, 0], drawn[1, 1]
+        np.multiply(shade, shade, out=terms[_GAMMA])
+        return terms
+
     def _step(self, weights: Array) -> float | None:
         """Solve for everything at once, as if each had a linear effect. Returns how far off the fit was."""
         seen = self._samples(_FROM_SAMPLES, SIDE).ravel()
         self._lenses = optics.lens(self._blur[0]), optics.lens(self._blur[1])
-        drawn = optics.blurred(self._modules, *self._lenses).reshape(3, 3, -1)
-        shade, terms = drawn[0, 0] - 0.5, self._terms
-        terms[_GAIN], terms[_ACROSS], terms[_DOWN] = shade * _PLANE, drawn[0, 1] * _PLANE, drawn[1, 0] * _PLANE
-        terms[_SLANT] = (drawn[0, 1] * _X + drawn[1, 0] * _Y) * _PLANE[1:]
-        terms[_BLUR] = drawn[0, 2], drawn[2, 0]
-        terms[_SMEAR], terms[_GAMMA] = drawn[1, 1], shade * shade
+        terms = self._terms_for(self._modules)
         weighted = terms * weights
         solved, amounts = cv2.solve(weighted @ terms.T + _DAMPING, weighted @ seen[:, None], flags=cv2.DECOMP_CHOLESKY)
-        amounts = amounts.ravel()
+        self._amounts = amounts = amounts.ravel()
         self.contrast = float(amounts[0])
         if not solved or self.contrast < 8:
             return None
-        gain = np.maximum(amounts[_GAIN] @ _PLANE, self.contrast / 3)
-        self._residual = ((seen - amounts @ terms) / gain).reshape(SIDE, SIDE)
+        self._fitted = amounts @ terms
+        self._gain = np.maximum(amounts[_GAIN] @ _PLANE, self.contrast / 3)
+        self._residual = ((seen - self._fitted) / self._gain).reshape(SIDE, SIDE)
 
         change = (amounts[_ACROSS.start : _BLUR.stop] / self.contrast).tolist()
         x, xx, xy, y, yx, yy, slant_x, slant_y, *widening = change

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.decks.codes import MODULES
+from companion.vision.codes import stock
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
-from companion.vision.codes.pose import Array
+from companion.vision.codes.pose import Array, Pose
 
-_WORST_MISFIT = 0.45
-_LEAST_EVIDENCE = 16.0
-_HOPELESS_MISFIT = 3.0
+_LEAST_LIKENESS = 0.8
+_LEAST_LEAD = 6.0
 
 
 def _views() -> Array:
@@ -39,31 +39,30 @@ def _views() -> Array:
 _VIEWS = _views()
 _IN_VIEW = _VIEWS.sum(axis=1)
 # The nearest valid codes have the same text but for one letter, and differ in half of the 136 check modules.
-_NEIGHBOUR_MISFIT = 4 * (136 - (DATA.sum() - _IN_VIEW)) / 2 / _IN_VIEW
+_NEIGHBOUR_LIKENESS = np.arctanh(1 - (136 - (DATA.sum() - _IN_VIEW)) / _IN_VIEW)
 
 
 class Verdict(NamedTuple):
-    misfit: float
-    """Unexplained over explained energy: 0 for a perfect picture of the code, about 2 for an unrelated code."""
-    evidence: float
-    """Minus the logarithm of the chance that a neighbouring code would fit so well."""
+    likeness: float
+    """The correlation of the picture's data modules with the code's."""
+    lead: float
+    """By how many standard deviations that beats what a neighbouring code would give."""
 
     @property
     def sure(self) -> bool:
-        return self.misfit < _WORST_MISFIT and self.evidence > _LEAST_EVIDENCE
+        return self.likeness > _LEAST_LIKENESS and self.lead > _LEAST_LEAD
 
 
-def judge(alignment: Alignment, modules: Array) -> Verdict:
+def judge(alignment: Alignment) -> Verdict:
     """Whether the picture shows the code to which it has just been fitted."""
     restorer = alignment.restorer()
-    unexplained = _VIEWS @ alignment.errors(restorer).ravel() ** 2
-    explained = _VIEWS @ restorer.surviving(modules - ANY_CODE).ravel() ** 2
-    misfit = unexplained / explained + 1e-6
-    share = np.minimum(misfit / _NEIGHBOUR_MISFIT, 1)
-    # Chernoff's bound on the lower tail of a chi-square variable.
-    evidence = restorer.detail * _IN_VIEW / 2 * (share - 1 - np.log(share))
-    best = evidence.argmax()
-    return Verdict(float(misfit[best]), float(evidence[best]))
+    seen, expected = (modules.ravel() for modules in alignment.data(restorer))
+    shared, seen_power, expected_power = np.array([seen * expected, seen * seen, expected * expected]) @ _VIEWS.T
+    likeness = shared / (np.sqrt(seen_power * expected_power) * 1.001 + 1e-9)
+    # Fisher's transformation makes a correlation normal, with a variance of one over its count of independent values.
+    lead = (np.arctanh(likeness) - _NEIGHBOUR_LIKENESS) * np.sqrt(restorer.detail * _IN_VIEW)
+    best = lead.argmax()
+    return Verdict(float(likeness[best]), float(lead[best]))
 
 
 def identify(alignment: Alignment, codebook: Codebook) -> str | None:
@@ -75,13 +74,27 @@ def identify(alignment: Alignment, codebook: Codebook) -> str | None:
         if mirrored:
             alignment.mirror()
         modules = codebook.modules(text)
-        if alignment.fit(modules, fine_steps, wary) and judge(alignment, modules).sure:
+        if alignment.fit(modules, fine_steps, wary) and judge(alignment).sure:
             return text
     return None
 
 
 def confirm(alignment: Alignment, modules: Array) -> bool:
     """Whether a given code is at or near the place."""
-    return alignment.slide_to(modules) > 0.3 and any(
-        alignment.fit(modules, 3, wary) and judge(alignment, modules).sure for wary in (False, True)
-    )
+    return alignment.slide_to(modules) > 0.3 and _fits(alignment, modules)
+
+
+def sharpened(grey: Array, pose: Pose, modules: Array) -> Pose:
+    """A stock decoder's pose, which is only good to a pixel, made exact enough to give the whole card's outline."""
+    alignment = Alignment(grey, pose)
+    return alignment.pose if _fits(alignment, modules) else pose
+
+
+def spell_out(grey: Array, pose: Pose) -> str | None:
+    """Decode any code of our make, known or not, from its restored modules."""
+    alignment = Alignment(grey, pose)
+    return stock.decode_modules(alignment.modules()) if alignment.fit(ANY_CODE, 3) else None
+
+
+def _fits(alignment: Alignment, modules: Array) -> bool:
+    return any(alignment.fit(modules, 3, wary) and judge(alignment).sure for wary in (False, True))

@@ -65,7 +65,7 @@ def blurred(modules: Array, across: Lens, down: Lens) -> Array:
     """The panel's samples. Item [i, j] is their i-th derivative downwards and j-th across."""
     cells = _SURROUND.copy()
     cells[INSIDE] = modules
-    return np.asarray(down.spread @ cells @ across.spread.T).reshape(3, SIDE, 3, SIDE).swapaxes(1, 2)
+    return np.asarray(down.spread @ cells @ across.spread.T).reshape(3, SIDE, 3, SIDE).swapaxes(1, 2).reshape(3, 3, -1)
 
 
 class Restorer:
@@ -80,17 +80,11 @@ class Restorer:
 
     def restore(self, samples: Array) -> Array:
         """The modules that would give these samples."""
-        return self._modules(self._down.sample_waves.T @ samples @ self._across.sample_waves * self._boost)
-
-    def surviving(self, modules: Array) -> Array:
-        """What is left of modules once they are blurred and restored."""
-        return self._modules(self._down.module_waves @ modules @ self._across.module_waves.T * self._kept)
+        waves = self._down.sample_waves.T @ samples @ self._across.sample_waves * self._boost
+        return np.asarray(self._down.module_waves.T @ waves @ self._across.module_waves)
 
     @property
     def detail(self) -> float:
         """How many independent values a restored module is worth: 1 when sharp, falling to 0."""
         power = (self._kept * self._kept).ravel()
         return float(power.sum() ** 2 / (power @ power) / power.size)
-
-    def _modules(self, waves: Array) -> Array:
-        return np.asarray(self._down.module_waves.T @ waves @ self._across.module_waves)

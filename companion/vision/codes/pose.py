@@ -1,7 +1,7 @@
 """Private. Where a card lies: the homography from millimetres on its face to pixels in the picture."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -97,3 +97,19 @@ def sample(grey: Array, x: Array, y: Array) -> Array:
     maps = (np.asarray(axis, np.float32).reshape(rows, -1) for axis in (x, y))
     values = cv2.remap(grey, next(maps), next(maps), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.astype(np.float32).reshape(x.shape)
+
+
+class Spot(NamedTuple):
+    """The middle of an area of a card, and that area's width, in pixels."""
+
+    x: float
+    y: float
+    width: float
+
+    def is_near(self, other: "Spot") -> bool:
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.25 * min(self.width, other.width)
+
+
+def spot_of(pose: Pose, area: face.Area = face.CODE) -> Spot:
+    x, y, w = (pose @ (area.left + area.width / 2, area.top + area.height / 2, 1)).tolist()
+    return Spot(x / w, y / w, min(module_size(pose)) / MODULE * area.width)

@@ -23,9 +23,9 @@ class Decoded(NamedTuple):
     """For a QR code: the pose of a card of ours that bore it."""
 
 
-def decode_all(picture: Frame) -> list[Decoded]:
+def decode_all(picture: Frame) -> list[str]:
     """Codes of every format."""
-    return [_decoded(code) for code in zxingcpp.read_barcodes(picture)]
+    return [code.text for code in zxingcpp.read_barcodes(picture)]
 
 
 def decode_qr(grey: Array) -> list[Decoded]:

@@ -1,0 +1,132 @@
+"""Private. Guesses where a card lies from any one corner of its frame, for when its panel is spoilt or covered."""
+
+import itertools
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from companion.decks import face
+from companion.vision.codes import framing
+from companion.vision.codes.levels import Level
+from companion.vision.codes.pose import Array, Pose, corners_of, sample
+
+_LEAST_ARM = 11
+_LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
+"""Pixels a millimetre at which a level is searched; other levels take the rest."""
+_MOST_CORNERS = 48
+_LEAST_AGREEMENT = 0.3
+_LEAST_DIP = 4
+"""Grey levels."""
+
+
+def _frame_corners() -> tuple[Array, Array]:
+    """Every corner of the frame and its windows, both ways round: the way from the face to millimetres along its two
+    arms, and their lengths."""
+    to_arms, lengths = [], []
+    for area, start, way in itertools.product((face.PANEL, face.PICTURE, face.COLUMN, face.FRAME), range(4), (1, -1)):
+        points = corners_of(area)
+        arms = points[[(start + way) % 4, (start - way) % 4]] - points[start]
+        lengths.append(np.linalg.norm(arms, axis=1))
+        to_arms.append(np.linalg.inv(np.vstack([np.column_stack([*np.sign(arms), points[start]]), (0, 0, 1)])))
+    return np.array(to_arms, np.float32), np.array(lengths, np.float32)
+
+
+_TO_ARMS, _ARM_LENGTHS = _frame_corners()
+_STATIONS = np.vstack([framing.STATIONS[::2].T, np.ones(len(framing.STATIONS[::2]))]).astype(np.float32)
+_RUNS_DOWN = abs(framing.INWARDS[::2, 0]).astype(int)
+
+
+def guess_poses(level: Level, contours: list[Array], ignoring: Array) -> Iterator[Pose]:
+    """Rough poses, likeliest first."""
+    points, arms = _corners(level, contours, ignoring)
+    if not len(points):
+        return
+    poses = _poses(points, arms)
+    if not len(poses):
+        return
+    agreement = _agreement(level.grey, poses)
+    for index in np.argsort(-agreement)[: np.count_nonzero(agreement > _LEAST_AGREEMENT)]:
+        yield level.to_picture @ poses[index]
+
+
+def _corners(level: Level, contours: list[Array], ignoring: Array) -> tuple[Array, Array]:
+    """Where two straight edges meet, one of them along a thin dark line: the points, and the two arms of each."""
+    polygons = [cv2.approxPolyDP(contour, 1.8, closed=True) for contour in contours] or [np.zeros((1, 1, 2))]
+    starts = np.concatenate(polygons)[:, 0].astype(np.float32)
+    owners = np.repeat(np.arange(len(polygons)), [len(polygon) for polygon in polygons])
+    edges = starts[_next_round(owners)] - starts
+    lengths = np.hypot(*edges.T)
+    long = lengths > _LEAST_ARM
+    starts, edges, lengths, owners = starts[long], edges[long], lengths[long], owners[long]
+    if not len(starts):
+        return starts, starts
+    ways, following = edges / lengths[:, None], _next_round(owners)
+    sine = _cross(ways, ways[following])
+    reach = _cross(starts[following] - starts, ways[following]) / np.where(abs(sine) > 0.7, sine, np.nan)
+    points = starts + ways * reach[:, None]
+    meet = (abs(reach - lengths) < 6) & (np.hypot(*(starts[following] - points).T) < 6)
+    first = np.flatnonzero(meet)
+    x, y = np.clip(points[first], 0, np.array(ignoring.shape[::-1]) - 1).astype(int).T
+    first = first[ignoring[y, x] == 0]
+    if not len(first):
+        return points[first], points[first]
+    both = np.concatenate([first, following[first]])
+    dips = _dips(level.grey, starts[both], edges[both], ways[both]).reshape(2, -1).max(axis=0)
+    promise = dips * np.minimum(lengths[first], lengths[following[first]])
+    first = first[np.argsort(-promise * (dips > _LEAST_DIP))[: min(np.count_nonzero(dips > _LEAST_DIP), _MOST_CORNERS)]]
+    ends = np.stack([starts[first], (starts + edges)[following[first]]], axis=1)
+    return points[first], ends - points[first, None]
+
+
+def _next_round(owners: Array) -> Array:
+    """For items that are grouped by owner, the index of the next in each one's group, from last round to first."""
+    following = np.arange(1, len(owners) + 1)
+    last = np.flatnonzero(np.diff(owners, append=-1))
+    following[last] = np.concatenate([[0], last[:-1] + 1])
+    return following
+
+
+def _cross(a: Array, b: Array) -> Array:
+    return np.asarray(a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0])
+
+
+def _dips(grey: Array, starts: Array, edges: Array, ways: Array) -> Array:
+    """How much brighter it gets again just beyond the dark side of each edge, all along it."""
+    along = starts[:, None] + edges[:, None] * np.array([0.25, 0.5, 0.75], np.float32)[:, None]
+    darkwards = ways[:, ::-1] * np.array([-1, 1], np.float32)
+    places = along[:, :, None] + darkwards[:, None, None] * np.arange(7, dtype=np.float32)[:, None]
+    profiles = sample(grey, places[..., 0], places[..., 1])
+    darkest = profiles[..., :4].min(axis=2)
+    rise = (profiles - np.minimum.accumulate(profiles, axis=2)).max(axis=2)
+    return np.asarray((rise - 0.2 * (profiles[..., 0] - darkest)).min(axis=1))
+
+
+def _poses(points: Array, arms: Array) -> Array:
+    """Each corner as each of the frame's, with both arms whole, or one whole and the other cut short."""
+    lengths = np.linalg.norm(arms, axis=2)
+    whole = (lengths + 1)[:, None] / _ARM_LENGTHS
+    scales = np.stack([whole, np.broadcast_to(whole.max(axis=2, keepdims=True), whole.shape)])
+    least, most = scales.min(axis=3), scales.max(axis=3)
+    way, corner, kind = np.nonzero((most > _LEAST_SCALE) & (most < _MOST_SCALE) & (least > 0.45 * most))
+    poses = np.zeros((len(way), 3, 3), np.float32)
+    poses[:, :2, :2] = (arms / lengths[..., None])[corner].swapaxes(1, 2) * scales[way, corner, kind][:, None]
+    poses[:, :2, 2], poses[:, 2, 2] = points[corner], 1
+    return np.asarray(poses @ _TO_ARMS[kind])
+
+
+def _agreement(grey: Array, poses: Array) -> Array:
+    """How well the picture's edges run along each pose's frame, give or take a few pixels: from -1 to 1."""
+    x, y = (poses[:, :2] @ _STATIONS).swapaxes(0, 1)
+    left, top = max(int(x.min()), 0), max(int(y.min()), 0)
+    grey = grey[top : max(int(y.max()), top) + 2, left : max(int(x.max()), left) + 2]
+    across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    # Doubling a gradient's angle makes the two sides of a line agree.
+    across2, down2 = across * across, down * down
+    strength = cv2.blur(across2 + down2, (5, 5)) + 1500
+    cosine, sine = (cv2.blur(part, (5, 5)) / strength for part in (down2 - across2, -2 * across * down))
+    doubled = 2 * np.arctan2(poses[:, 1, :2], poses[:, 0, :2])
+    x, y = x - left, y - top
+    along = sample(cosine, x, y) * np.cos(doubled)[:, _RUNS_DOWN] + sample(sine, x, y) * np.sin(doubled)[:, _RUNS_DOWN]
+    inside = (x >= 0) & (y >= 0) & (x < grey.shape[1]) & (y < grey.shape[0])
+    return np.asarray((along * inside).mean(axis=1))
