@@ -20,9 +20,9 @@ PLAYERS = ("Ann", "Ben", "Cleo", "Dev")
 @dataclass
 class Tally:
     games: int = 0
-    playoffs: int = 0
     tie_breaks: int = 0
     wins: Counter[int] = field(default_factory=Counter)
+    playoff_wins: Counter[int] = field(default_factory=Counter)
     ribbons: Counter[Horse] = field(default_factory=Counter)
 
 
@@ -31,19 +31,22 @@ def play(deck: Deck, players: int, games: int, seed: int) -> Tally:
     for _ in range(games):
         game = play_horse_show(deck, PLAYERS[:players], rng).state
         tally.wins.update(game.winners)
-        tally.playoffs += len(game.verdicts) > EVENTS
+        if len(game.verdicts) > EVENTS:
+            tally.playoff_wins.update(game.winners)
         tally.tie_breaks += sum(verdict.by == "tie-breaker" for verdict in game.verdicts[:EVENTS])
         tally.ribbons.update(winner.horse for verdict in game.verdicts[:EVENTS] if (winner := verdict.winner))
     return tally
 
 
 def print_seats(tallies: dict[int, Tally]) -> None:
-    print("Players  Games won by each seat, dealer first  95% margin  Playoffs  Events won on TB")
+    """Playoffs are shown apart, because the rules have the dealer host every one."""
     for players, tally in tallies.items():
-        shares = "  ".join(f"{tally.wins[seat] / tally.games:.1%}" for seat in range(players))
         margin = 1.96 * math.sqrt((players - 1) / players**2 / tally.games)
-        playoffs, tie_breaks = tally.playoffs / tally.games, tally.tie_breaks / tally.games / EVENTS
-        print(f"{players:7}  {shares:36}  {margin:10.1%}  {playoffs:8.1%}  {tie_breaks:16.1%}")
+        tie_breaks = tally.tie_breaks / tally.games / EVENTS
+        print(f"{players} players, dealer first (±{margin:.1%}); {tie_breaks:.0%} of events go to the tie-breaker")
+        outright = tally.wins - tally.playoff_wins
+        for label, wins in (("games won", tally.wins), ("outright", outright), ("by playoff", tally.playoff_wins)):
+            print(f"  {label:12}" + "".join(f"{wins[seat] / tally.games:7.1%}" for seat in range(players)))
 
 
 def print_horses(horses: list[Horse], tallies: dict[int, Tally]) -> None:

@@ -19,7 +19,7 @@ from companion.decks import face
 from companion.decks.face import Area
 from companion.printing import lettering
 from companion.printing.lettering import Font
-from companion.printing.shapes import Shape, steps
+from companion.printing.shapes import Place, Shape, steps
 
 INK = "#" + bytes(face.INK).hex()
 WHITE = "#ffffff"
@@ -71,10 +71,10 @@ class Pen:
     @contextmanager
     def at(self, x: float, y: float, scale: float = 1, turn: float = 0, mirrored: bool = False) -> Iterator[None]:
         """Moves the origin to (x, y); `turn` is in degrees, clockwise."""
+        cos, sin = Place(0, 0, scale, turn).point(1, 0)
+        side = -1 if mirrored else 1
         with self._saved():
-            self._canvas.translate(x, y)
-            self._canvas.scale(-scale if mirrored else scale, scale)
-            self._canvas.rotate(turn)
+            self._canvas.transform(side * cos, sin, -side * sin, cos, x, y)
             yield
 
     @contextmanager
