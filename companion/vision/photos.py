@@ -1,5 +1,6 @@
 """Photos as phones and scanners save them, to frames and back."""
 
+import io
 import re
 import struct
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from companion import limits
+from companion import files, limits
 from companion.errors import CompanionError
 from companion.vision.frames import Frame
 
@@ -61,18 +62,9 @@ def save_photo(frame: Frame, path: Path) -> None:
     if kind not in _FORMATS:
         raise CompanionError(f"{path} is no name for a photo.", "End it in .jpg, .png or .webp.")
     image = Image.fromarray(frame if frame.ndim == 2 else frame[:, :, ::-1])
-    unfinished = path.with_name(f".{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            image.save(unfinished, kind, **({"quality": 92} if kind in ("JPEG", "WEBP") else {}))
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise CompanionError(
-            f"{path} cannot be written: {error.strerror or error}.", "Choose a folder that is yours and has room."
-        ) from error
+    encoded = io.BytesIO()
+    image.save(encoded, kind, **({"quality": 92} if kind in ("JPEG", "WEBP") else {}))
+    files.write_bytes(path, encoded.getvalue())
 
 
 def is_photo(path: Path) -> bool:
