@@ -1,5 +1,6 @@
 """Private. What the camera saw: the one vocabulary that `vision` speaks and `table` hears. Positions are in pixels."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from typing import Literal
@@ -43,6 +44,48 @@ class Reading:
 
     sightings: tuple[Sighting, ...] = ()
     other_codes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Patches:
+    """Some parts of a picture, as a coarse grid of cells that are 0 or 1."""
+
+    cells: bytes = b"\0"
+    columns: int = 1
+    cell_size: float = math.inf
+
+    def share_of(self, sighting: Sighting) -> float:
+        """How much of a card's place they take up, from 0 to 1."""
+        (x0, y0), (x1, y1), _, (x3, y3) = sighting.corners
+        rows, steps = len(self.cells) // self.columns, (0.15, 0.38, 0.62, 0.85)
+        total = 0
+        for across, down in itertools.product(steps, steps):
+            column = int((x0 + across * (x1 - x0) + down * (x3 - x0)) / self.cell_size)
+            row = int((y0 + across * (y1 - y0) + down * (y3 - y0)) / self.cell_size)
+            total += self.cells[min(max(row, 0), rows - 1) * self.columns + min(max(column, 0), self.columns - 1)]
+        return total / len(steps) ** 2
+
+
+NOWHERE = Patches()
+EVERYWHERE = Patches(b"\1")
+
+
+@dataclass(frozen=True)
+class View:
+    """The table at one moment of a source."""
+
+    time: float
+    size: tuple[int, int]
+    sightings: tuple[Sighting, ...]
+    moving: Patches = NOWHERE
+    bare: Patches = NOWHERE
+    """Where the table itself shows, which tells a card that has gone from one that is covered."""
+    photo: bool = False
+    """A picture on its own: settled, and of unknown time since the last."""
+
+    @property
+    def still(self) -> bool:
+        return 1 not in self.moving.cells
 
 
 def place_in_words(point: Point, size: tuple[int, int]) -> str:

@@ -86,7 +86,7 @@ def _kind_of(sheet: Sheet) -> DeckKind:
 def _code_warnings(cards: dict[int, Card]) -> Iterator[str]:
     for number, card in cards.items():
         if card.code and not CODE_FORM.fullmatch(card.code):
-            yield f'row {number}, column "code": it is not as `deck export` writes codes, so the card needs a new print.'
+            yield f'row {number}, column "code": `deck export` writes no such code, so the card needs a new print.'
 
 
 def _show_warnings(deck: Deck, cards: dict[int, Card], *, whole: bool) -> Iterator[str]:

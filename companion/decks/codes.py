@@ -27,10 +27,8 @@ _PAIRS, _BITS_A_PAIR = 5, 11
 
 def code_of(card: Card, copy: int = 1) -> str:
     """The text in the code of one printed copy. Twins' codes are unrelated, so no misprint turns one into another."""
-    if CODE_FORM.fullmatch(card.code):
-        first = card.code
-    else:
-        first = _digest(card.code or f"{fold(card.id)}\n{fold(card.name)}")
+    origin = card.code or f"{fold(card.id)}\n{fold(card.name)}"
+    first = origin if CODE_FORM.fullmatch(origin) else _digest(origin)
     return first if copy == 1 else _digest(f"{first}\n{copy}")
 
 

@@ -64,10 +64,10 @@ class Fields:
 
     def seat(self, name: object) -> int:
         wanted = fold(self.checked(name, str, "A player's name"))
-        for seat, player in enumerate(self.players):
-            if fold(player) == wanted:
-                return seat
-        self.refuse(f"{reprlib.repr(name)} is not in this game.", f"The players are {', '.join(self.players)}.")
+        seats = [fold(player) for player in self.players]
+        if wanted not in seats:
+            self.refuse(f"{reprlib.repr(name)} is not in this game.", f"The players are {', '.join(self.players)}.")
+        return seats.index(wanted)
 
     def by_seat(self, key: str) -> Iterator[tuple[int, object]]:
         """The items of an object whose keys are players."""

@@ -38,7 +38,7 @@ class Game(ABC, Generic[Move]):
         """The game before its first move, from the head of a record."""
         return cls(head.players)
 
-    def head(self) -> Json:
+    def head(self, players: Sequence[str]) -> Json:
         """What `start` needs besides the players."""
         return {}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from companion.rules.cards import Deck
-from companion.rules.game import Game, IllegalMove
+from companion.rules.game import Game, IllegalMove, Status
 
 State = TypeVar("State", bound=Game[Any])
 Origin = Literal["camera", "keys", "record", "inferred"]
@@ -50,6 +50,10 @@ class Match(Generic[State]):
     @property
     def players(self) -> tuple[str, ...]:
         return self.state.players
+
+    @property
+    def status(self) -> Status:
+        return "playing" if self.fault else self.state.status
 
     def play(self, move: Any, origin: Origin = "keys", at: float | None = None) -> None:
         if self.fault:

@@ -63,8 +63,8 @@ class Moonlight(Game[Flip]):
                 head.refuse(f"{head.players[seat]}'s stack has {size} cards.", "Each player needs 4 to 20.")
         return cls(head.players, tuple(Stack(size, size) for size in sizes))
 
-    def head(self) -> Json:
-        return {"stacks": self.by_name(stack.size for stack in self.stacks)}
+    def head(self, players: Sequence[str]) -> Json:
+        return {"stacks": {player: stack.size for player, stack in zip(players, self.stacks, strict=True)}}
 
     @property
     def status(self) -> Status:

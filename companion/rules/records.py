@@ -50,22 +50,16 @@ def read_record(record: Json, deck: Deck) -> AnyMatch:
     return match
 
 
-def write_record(match: AnyMatch) -> Json:
-    state = match.state
-    moves = [state.write_move(line.move, state.players) for line in match.moves]
-    return {
-        "version": VERSION,
-        "game": state.key,
-        "players": list(state.players),
-        **state.head(),
-        **state.listed(moves),
-    }
+def write_record(match: AnyMatch, players: Sequence[str] = ()) -> Json:
+    state, players = match.state, players or match.players
+    moves = state.listed([state.write_move(line.move, players) for line in match.moves])
+    return {"version": VERSION, "game": state.key, "players": list(players), **state.head(players), **moves}
 
 
 def result_of(match: AnyMatch) -> Json:
     state = match.state
-    winners = [state.players[seat] for seat in state.winners]
-    result = {"game": state.key, "status": state.status, "winners": winners, **state.report()}
+    winners = [] if match.fault else [state.players[seat] for seat in state.winners]
+    result = {"game": state.key, "status": match.status, "winners": winners, **state.report()}
     for event, line in zip(result.get("events", ()), match.moves, strict=False):
         if line.at is not None:
             event["at"] = round(line.at, 2)
