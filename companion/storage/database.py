@@ -1,0 +1,131 @@
+"""The SQLite file: its schema, its version, and what to tell the user when it cannot be used."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from companion.errors import CompanionError
+from companion.files import reason
+
+# Each entry takes a database one version on. Released entries never change: add one.
+_MIGRATIONS = (
+    """
+    CREATE TABLE decks (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, snapshot TEXT NOT NULL);
+    CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE);
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY, game TEXT NOT NULL, started TEXT NOT NULL, deck INTEGER NOT NULL REFERENCES decks,
+        head TEXT NOT NULL, mode TEXT NOT NULL, source TEXT NOT NULL, void INTEGER NOT NULL DEFAULT 0,
+        status TEXT NOT NULL -- derived
+    );
+    CREATE TABLE log (
+        game INTEGER NOT NULL REFERENCES games, number INTEGER NOT NULL, action TEXT NOT NULL,
+        move_index INTEGER NOT NULL, move TEXT, origin TEXT NOT NULL, at REAL, PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE seats (
+        game INTEGER NOT NULL REFERENCES games, seat INTEGER NOT NULL, player INTEGER NOT NULL REFERENCES players,
+        won INTEGER NOT NULL DEFAULT 0, ribbons INTEGER NOT NULL DEFAULT 0, symbols INTEGER NOT NULL DEFAULT 0, -- derived
+        PRIMARY KEY (game, seat)
+    ) WITHOUT ROWID;
+    -- These two, and the columns marked above, are derived from the log whenever it grows, to keep lists quick.
+    CREATE TABLE ribbons (
+        game INTEGER NOT NULL REFERENCES games, number INTEGER NOT NULL, seat INTEGER NOT NULL,
+        type TEXT NOT NULL, horse TEXT NOT NULL, PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE records (game INTEGER PRIMARY KEY REFERENCES games, record TEXT NOT NULL)
+    """,
+)
+VERSION = len(_MIGRATIONS)
+
+
+class StorageError(CompanionError):
+    """The history cannot be read or written just now. Play can go on without it."""
+
+
+class Database:
+    def __init__(self, path: Path, patience: float = 30) -> None:
+        """`patience` is how many seconds to wait while another copy of the app is writing."""
+        self.path = path
+        self._patience = patience
+        self._found_sound = False
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Creates no file: a history that does not exist yet reads as empty."""
+        with self._explained():
+            if self.path.exists():
+                with closing(self._connect(self.path)) as db:
+                    db.execute("BEGIN")
+                    version = self._version(db)
+                    if version == VERSION:
+                        yield db
+                        return
+                if version:
+                    with self.writing() as db:
+                        yield db
+                    return
+            with closing(self._connect(":memory:")) as db:
+                _migrate(db, 0)
+                yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on the disk when the block ends."""
+        with self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(self._connect(self.path)) as db:
+                db.execute("BEGIN IMMEDIATE")
+                version = self._version(db)
+                if not self._found_sound and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise self.damaged()
+                self._found_sound = True
+                _migrate(db, version)
+                yield db
+                db.execute("COMMIT")
+
+    def damaged(self) -> StorageError:
+        return StorageError(
+            f"The history {self.path} is damaged, and has been left as it is.",
+            "Put back a copy of it, or move it away to start a new history.",
+        )
+
+    def _connect(self, path: Path | str) -> sqlite3.Connection:
+        return sqlite3.connect(path, timeout=self._patience, isolation_level=None)
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > VERSION:
+            raise StorageError(
+                f"The history {self.path} is from a newer companion (version {version}), and has been left as it is.",
+                "Update this companion.",
+            )
+        if version <= 0 and (
+            db.execute("SELECT 1 FROM sqlite_master").fetchone() or 0 < self.path.stat().st_size < 512
+        ):
+            raise self.damaged()
+        return version
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                raise StorageError(f"Another program is holding the history {self.path}.", "Close it.") from None
+            if isinstance(error, OSError) or name.startswith(
+                ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+            ):
+                raise StorageError(
+                    f"The history {self.path} cannot be used: {reason(error)}.",
+                    "Make room on the disk, make the folder writable, or set COMPANION_HOME to another folder.",
+                ) from None
+            raise self.damaged() from None
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+        # One by one, since executescript would end the transaction.
+        for statement in script.split(";"):
+            db.execute(statement)
+        db.execute(f"PRAGMA user_version = {number}")

@@ -1,0 +1,194 @@
+"""Saving and loading games.
+
+Stored moves name players by seat ("@1"), so that renaming or merging a player rewrites no move.
+"""
+
+import hashlib
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+
+from companion.decks.snapshots import deck_from, snapshot
+from companion.errors import CompanionError
+from companion.rules.cards import Deck
+from companion.rules.fields import Fields, Json
+from companion.rules.games import game_named
+from companion.rules.match import AnyMatch, Line, Match
+from companion.rules.records import write_record
+from companion.storage.database import Database
+from companion.storage.players import player_id
+from companion.storage.standings import EVERYTHING, Filter, tally
+
+
+@dataclass
+class SavedGame:
+    match: AnyMatch
+    mode: str = "keys"
+    source: str = ""
+    started: str = field(default_factory=lambda: datetime.now().isoformat(timespec="seconds"))
+    id: int | None = None
+    """None until it has first been saved."""
+    lines_saved: int = 0
+    void: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: int
+    game: str
+    status: str
+    started: str
+    players: list[str]
+    winners: list[str]
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def save(self, *games: SavedGame) -> None:
+        """Add the lines that are not stored yet, all or none."""
+        with self.database.writing() as db:
+            ids = [_save(db, game) for game in games]
+        for game, game_id in zip(games, ids, strict=True):
+            game.id, game.lines_saved = game_id, len(game.match.log)
+
+    def load(self, game_id: int) -> SavedGame:
+        with self.database.reading() as db:
+            found = db.execute(
+                "SELECT game, head, snapshot, mode, source, started, void FROM games JOIN decks ON decks.id = deck"
+                " WHERE games.id = ?",
+                (max(0, min(game_id, 2**62)),),
+            ).fetchone()
+            if not found:
+                raise CompanionError(f"There is no game {game_id}.", "`companion history` lists the games.")
+            players = db.execute(
+                "SELECT name FROM seats JOIN players ON players.id = player WHERE game = ? ORDER BY seat", (game_id,)
+            )
+            names = tuple(name for (name,) in players)
+            lines = db.execute(
+                "SELECT action, move, move_index, origin, at FROM log WHERE game = ? ORDER BY number", (game_id,)
+            ).fetchall()
+        key, head, cards, mode, source, started, void = found
+        try:
+            game, deck = game_named(key), _deck(cards)
+
+            def fields(text: str) -> Fields:
+                return Fields(json.loads(_named(text, names)), deck, names)
+
+            log = [Line(action, move and game.read_move(fields(move)), *rest) for action, move, *rest in lines]
+            match = Match(game.start(fields(head)), deck, log)
+        except (CompanionError, ValueError, LookupError):
+            raise self.database.damaged() from None
+        return SavedGame(match, mode, source, started, game_id, len(log), bool(void))
+
+    def listings(self, only: Filter = EVERYTHING) -> list[Listing]:
+        """Newest first."""
+        players: dict[int, list[str]] = defaultdict(list)
+        winners: dict[int, list[str]] = defaultdict(list)
+        with self.database.reading() as db:
+            seats = db.execute("SELECT game, name, won FROM seats JOIN players ON id = player ORDER BY game, seat")
+            for game_id, name, won in seats:
+                players[game_id].append(name)
+                winners[game_id] += [name] * won
+            games = db.execute(
+                f"SELECT id, game, iif(void, 'void', status), started FROM games WHERE {only.SQL}"
+                " ORDER BY started DESC, id DESC",
+                only.values,
+            )
+            return [Listing(*game, players[game[0]], winners[game[0]]) for game in games]
+
+    def records(self, listings: Iterable[Listing]) -> list[str]:
+        """Each game's record, as JSON text."""
+        with self.database.reading() as db:
+            records = dict(db.execute("SELECT game, record FROM records"))
+        return [_named(records[listing.id], listing.players) for listing in listings]
+
+    def last_unfinished(self) -> int | None:
+        with self.database.reading() as db:
+            found = db.execute("SELECT max(id) FROM games WHERE status != 'finished' AND NOT void").fetchone()
+        game_id: int | None = found[0]
+        return game_id
+
+    def set_void(self, game: SavedGame, *, void: bool) -> None:
+        with self.database.writing() as db:
+            db.execute("UPDATE games SET void = ? WHERE id = ?", (void, game.id))
+        game.void = void
+
+
+def _save(db: sqlite3.Connection, game: SavedGame) -> int:
+    match, state, game_id, first = game.match, game.match.state, game.id, game.lines_saved
+    seats = tuple(f"@{seat + 1}" for seat in range(len(state.players)))
+    stored = db.execute("SELECT count(*) FROM log WHERE game = ?", (game_id,)).fetchone()[0]
+    # If another copy of the app has carried the same game on, ours goes on as a game of its own.
+    if game_id is None or stored != first:
+        cursor = db.execute(
+            "INSERT INTO games (game, started, deck, head, mode, source, status) VALUES (?, ?, 0, ?, '', '', '')",
+            (state.key, game.started, _text(state.head(seats))),
+        )
+        assert cursor.lastrowid
+        game_id, first = cursor.lastrowid, 0
+        db.executemany(
+            "INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)",
+            [(game_id, seat, player_id(db, name)) for seat, name in enumerate(state.players)],
+        )
+    db.executemany(
+        "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (
+                game_id,
+                number,
+                line.action,
+                line.index,
+                line.move and _text(state.write_move(line.move, seats)),
+                line.origin,
+                line.at,
+            )
+            for number, line in enumerate(match.log[first:], first)
+        ],
+    )
+    db.execute(
+        "UPDATE games SET deck = ?, mode = ?, source = ?, status = ? WHERE id = ?",
+        (_deck_id(db, match.deck), game.mode, game.source, match.status, game_id),
+    )
+    db.execute("REPLACE INTO records VALUES (?, ?)", (game_id, _text(write_record(match, seats))))
+    tally(db, game_id, state)
+    return game_id
+
+
+def _deck_id(db: sqlite3.Connection, deck: Deck) -> int:
+    digest, text = _stored_form(deck)
+    found = db.execute("SELECT id FROM decks WHERE digest = ?", (digest,)).fetchone()
+    deck_id: int = found[0] if found else db.execute("INSERT INTO decks VALUES (NULL, ?, ?)", (digest, text)).lastrowid
+    return deck_id
+
+
+@lru_cache(maxsize=4)
+def _stored_form(deck: Deck) -> tuple[str, str]:
+    text = _text(snapshot(deck))
+    return hashlib.sha256(text.encode()).hexdigest(), text
+
+
+@lru_cache(maxsize=4)
+def _deck(text: str) -> Deck:
+    return deck_from(json.loads(text))
+
+
+def _text(data: Json) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _named(text: str, players: Sequence[str]) -> str:
+    for seat, name in enumerate(players, 1):
+        text = text.replace(f'"@{seat}"', _quoted(name))
+    return text
+
+
+@lru_cache(maxsize=256)
+def _quoted(name: str) -> str:
+    """Escaped so that a player who is called "@2" is not taken for a seat."""
+    return json.dumps(name).replace("@", "\\u0040")

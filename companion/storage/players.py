@@ -1,0 +1,49 @@
+"""The players that the family has had. Names that differ only in case are one player."""
+
+import sqlite3
+
+from companion.errors import CompanionError
+from companion.rules.cards import fold
+from companion.rules.fields import did_you_mean
+from companion.rules.game import player_name
+from companion.storage.database import Database
+
+
+def player_id(db: sqlite3.Connection, name: str) -> int:
+    db.execute("INSERT OR IGNORE INTO players VALUES (NULL, ?, ?)", (name, fold(name)))
+    found = _find(db, name)
+    assert found
+    return found
+
+
+def known_players(database: Database) -> list[str]:
+    with database.reading() as db:
+        return [name for (name,) in db.execute("SELECT name FROM players ORDER BY folded")]
+
+
+def rename(database: Database, old: str, new: str, *, merge: bool = False) -> None:
+    """With `merge`, the new name may be another player's, who then gets all of this one's games."""
+    old, new, known = player_name(old), player_name(new), known_players(database)
+    with database.writing() as db:
+        player, other = _find(db, old), _find(db, new)
+        if player is None:
+            raise CompanionError(f"Nobody is called {old}.", did_you_mean(old, known) or "Check the spelling.")
+        if other in (None, player):
+            db.execute("UPDATE players SET name = ?, folded = ? WHERE id = ?", (new, fold(new), player))
+            return
+        if not merge:
+            raise CompanionError(f"There is already a player called {new}.", "Merge the two if they are one person.")
+        together = db.execute(
+            "SELECT game FROM seats a JOIN seats b USING (game) WHERE a.player = ? AND b.player = ?", (player, other)
+        ).fetchone()
+        if together:
+            raise CompanionError(
+                f"{old} and {new} both played in game {together[0]}, so they are two people.", "Rename one instead."
+            )
+        db.execute("UPDATE seats SET player = ? WHERE player = ?", (other, player))
+        db.execute("DELETE FROM players WHERE id = ?", (player,))
+
+
+def _find(db: sqlite3.Connection, name: str) -> int | None:
+    found = db.execute("SELECT id FROM players WHERE folded = ?", (fold(name),)).fetchone()
+    return found[0] if found else None

@@ -1,0 +1,26 @@
+"""What the family chose last time. It is a convenience, so a file that cannot be read or written is no error."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from companion import files, paths
+from companion.errors import CompanionError
+
+
+def recall(key: str, default: Any) -> Any:
+    value = _all().get(key)
+    return value if isinstance(value, type(default)) else default
+
+
+def remember(key: str, value: object) -> None:
+    with suppress(CompanionError):
+        files.write_bytes(paths.settings(), json.dumps(_all() | {key: value}, indent=1).encode())
+
+
+def _all() -> dict[str, Any]:
+    try:
+        settings = json.loads(paths.settings().read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return settings if isinstance(settings, dict) else {}

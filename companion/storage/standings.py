@@ -1,0 +1,124 @@
+"""The family's league, over finished games that have not been voided."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+from itertools import accumulate
+from typing import Any, ClassVar
+
+from companion.rules.bella import Bella
+from companion.rules.cards import EventType
+from companion.rules.game import Game
+from companion.rules.horse_show import EVENTS, HorseShow
+from companion.rules.moonlight import Moonlight
+from companion.storage.database import Database
+
+
+@dataclass(frozen=True)
+class Filter:
+    SQL: ClassVar[str] = "(:game IN ('', games.game) AND substr(started, 1, 10) BETWEEN :since AND :until)"
+
+    game: str = ""
+    since: date = date.min
+    until: date = date.max
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {"game": self.game, "since": self.since.isoformat(), "until": self.until.isoformat()}
+
+
+EVERYTHING = Filter()
+_COUNTED = (
+    f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game != '{Bella.key}' AND {Filter.SQL})"
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: str
+    games: int
+    wins: int
+    ribbons: int
+    best_bonus_pile: int
+    ribbons_by_type: dict[str, int]
+    head_to_head: dict[str, dict[str, int]]
+    """For each opponent: their games together, and how many of those each won."""
+
+
+@dataclass(frozen=True)
+class League:
+    standings: list[Standing]
+    """Best first."""
+    horses: list[tuple[str, int]]
+    """The ten with most ribbons."""
+    days: list[str]
+    ribbons_over_time: dict[str, list[int]]
+    """Each player's running total, one for each of `days`."""
+
+
+def tally(db: sqlite3.Connection, game_id: int, state: Game[Any]) -> None:
+    """Store what one game adds to the league."""
+    for seat in range(len(state.players)):
+        ribbons = state.ribbons[seat] if isinstance(state, HorseShow) else 0
+        symbols = state.stacks[seat].bonus.symbols if isinstance(state, Moonlight) else 0
+        db.execute(
+            "UPDATE seats SET won = ?, ribbons = ?, symbols = ? WHERE game = ? AND seat = ?",
+            (seat in state.winners, ribbons, symbols, game_id, seat),
+        )
+    db.execute("DELETE FROM ribbons WHERE game = ?", (game_id,))
+    if isinstance(state, HorseShow):
+        db.executemany(
+            "INSERT INTO ribbons VALUES (?, ?, ?, ?, ?)",
+            [
+                (game_id, number, winner.seat, verdict.type.value, winner.horse.name)
+                for number, verdict in enumerate(state.verdicts[:EVENTS])
+                if (winner := verdict.winner)
+            ],
+        )
+
+
+def league(database: Database, only: Filter = EVERYTHING) -> League:
+    with database.reading() as db:
+
+        def rows(query: str) -> list[Any]:
+            return db.execute(query.replace("counted", f"{_COUNTED} counted", 1), only.values).fetchall()
+
+        names = dict(db.execute("SELECT id, name FROM players"))
+        totals = rows(
+            "SELECT player, count(*), sum(won), sum(ribbons), max(symbols) FROM counted JOIN seats ON game = id"
+            " GROUP BY player"
+        )
+        won = rows(
+            "SELECT player, type, horse, count(*) FROM counted JOIN ribbons ON ribbons.game = id"
+            " JOIN seats USING (game, seat) GROUP BY player, type, horse"
+        )
+        meetings = rows(
+            "SELECT a.player, b.player, count(*), sum(a.won), sum(b.won) FROM counted JOIN seats a ON a.game = id"
+            " JOIN seats b ON b.game = id AND b.seat != a.seat GROUP BY a.player, b.player"
+        )
+        daily = rows(
+            "SELECT player, substr(started, 1, 10), sum(ribbons) FROM counted JOIN seats ON game = id"
+            " WHERE ribbons GROUP BY 1, 2"
+        )
+    by_type: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(map(str, EventType), 0))
+    horses: Counter[str] = Counter()
+    for player, event_type, horse, count in won:
+        by_type[player][event_type] += count
+        horses[horse] += count
+    rivals: dict[int, dict[str, dict[str, int]]] = defaultdict(dict)
+    for player, other, games, wins, losses in meetings:
+        rivals[player][names[other]] = {"games": games, "wins": wins, "their_wins": losses}
+    standings = [
+        Standing(names[player], games, wins, ribbons, symbols, by_type[player], rivals[player])
+        for player, games, wins, ribbons, symbols in totals
+    ]
+    standings.sort(key=lambda each: (-each.wins, -each.ribbons, each.games, each.player.casefold()))
+    days = sorted({day for _, day, _ in daily})
+    ribbons_on = {(names[player], day): ribbons for player, day, ribbons in daily}
+    over_time = {
+        each.player: list(accumulate(ribbons_on.get((each.player, day), 0) for day in days))
+        for each in standings
+        if each.ribbons
+    }
+    return League(standings, horses.most_common(10), days, over_time)
