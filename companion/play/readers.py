@@ -1,0 +1,16 @@
+"""The reader for some decks."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from companion import paths
+from companion.rules.cards import Deck
+
+if TYPE_CHECKING:
+    from companion.vision.reader import DeckReader
+
+
+def reader_for(*decks: Deck, progress: Callable[[int, int], None] | None = None) -> "DeckReader":
+    from companion.vision.reader import DeckReader  # OpenCV is slow to import, and keys mode never needs it.
+
+    return DeckReader([card for deck in decks for card in deck], paths.cache(), progress)

@@ -1,0 +1,130 @@
+"""One game being played: its referee, and its place in the history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
+
+from companion import paths
+from companion.decks.loading import load_deck
+from companion.errors import CompanionError
+from companion.rules.cards import Deck
+from companion.rules.fields import Json
+from companion.rules.games import game_named
+from companion.rules.match import AnyMatch
+from companion.rules.records import new_match, result_of, write_record
+from companion.storage.database import Database, StorageError
+from companion.storage.history import History, SavedGame
+from companion.table.referee import MODES, Call, Mode, Referee
+from companion.table.referees import REFEREES
+
+_PATIENCE = 4
+"""Seconds that play may be held up for another copy of the app; after that the next move tries again."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the family has chosen to play."""
+
+    game: str = "horse-show"
+    players: Sequence[str] = ()
+    deck: str = ""
+    """Empty is the game's built-in deck."""
+    mode: Mode = "table"
+    source: str = "0"
+    stacks: str = ""
+    """Moonlight's: one size for all, or one each, with or without names."""
+
+    def match(self, deck: Deck | None = None) -> AnyMatch:
+        game = game_named(self.game)
+        deck = deck or load_deck(self.deck or game.deck_kind)
+        return new_match(game, self.players, deck, {"stacks": self._stacks()} if self.stacks.strip() else {})
+
+    def _stacks(self) -> Json:
+        parts = [part.replace(":", "=").rpartition("=") for part in self.stacks.split(",")]
+        parts *= len(self.players) if len(parts) == 1 and not parts[0][0] else 1
+        unnamed = any(not name for name, _, _ in parts)
+        if (unnamed and len(parts) != len(self.players)) or not all(
+            size.strip().isdecimal() and len(size) < 9 for *_, size in parts
+        ):
+            raise CompanionError(
+                f"The stacks {self.stacks[:60]!r} are not clear.",
+                "Give one size for everyone (12), or one for each player (12,8 or Ann=12,Ben=8).",
+            )
+        return {name or self.players[seat]: int(size) for seat, (name, _, size) in enumerate(parts)}
+
+
+@dataclass
+class Sitting:
+    game: SavedGame
+    referee: Referee[Any]
+    history: History | None
+    """None saves nothing."""
+    unsaved: str = field(default="", init=False)
+    """Why the last moves are not on the disk."""
+    _lines_tried: int = field(default=0, init=False)
+
+    @classmethod
+    def start(cls, plan: Plan, deck: Deck | None = None, *, saved: bool = True, attended: bool = True) -> "Sitting":
+        game = SavedGame(plan.match(deck), plan.mode, _without_password(plan.source))
+        return cls._of(game, History(Database(paths.database(), _PATIENCE)) if saved else None, attended)
+
+    @classmethod
+    def resume(
+        cls, game_id: int | None = None, mode: Mode | None = None, source: str | None = None, *, attended: bool = True
+    ) -> "Sitting":
+        """The game of that id, or else the last unfinished one."""
+        history = History(Database(paths.database(), _PATIENCE))
+        game_id = history.last_unfinished() if game_id is None else game_id
+        if game_id is None:
+            raise CompanionError("There is no unfinished game.", "Start one with `companion play`.")
+        game = history.load(game_id)
+        if source is not None:
+            game.source, game.mode = _without_password(source), "table" if game.mode == "keys" else game.mode
+        game.mode = mode or game.mode
+        return cls._of(game, history, attended)
+
+    @classmethod
+    def _of(cls, game: SavedGame, history: History | None, attended: bool) -> "Sitting":
+        mode = next((mode for mode in MODES if mode == game.mode), "keys")
+        referee = REFEREES[game.match.state.key](game.match, mode, Random(), attended=attended)
+        return cls(game, referee, history)
+
+    @property
+    def match(self) -> AnyMatch:
+        return self.game.match
+
+    @property
+    def readable_deck(self) -> Deck:
+        """The game's deck, less any picture that has been deleted since it began."""
+        deck = self.match.deck
+        cards = tuple(card for card in deck if not card.image or card.image.exists())
+        return replace(deck, cards=cards)
+
+    def news(self) -> list[Call]:
+        """What the referee has to say. Moves are saved first, so that nothing is announced and then lost."""
+        calls, self.referee.calls = self.referee.calls, []
+        if len(self.match.log) != self._lines_tried:
+            self._lines_tried, before = len(self.match.log), self.unsaved
+            self.save()
+            if self.unsaved != before:
+                calls.append(Call("warning", self.unsaved or "The game is being saved again, with nothing lost."))
+        return calls
+
+    def save(self) -> None:
+        if not self.history or len(self.match.log) == self.game.lines_saved:
+            return
+        try:
+            self.history.save(self.game)
+        except StorageError as error:
+            self.unsaved = f"Not saved, but play goes on. {error}"
+        else:
+            self.unsaved = ""
+
+    def result(self) -> Json:
+        return result_of(self.match) | {"record": write_record(self.match)}
+
+
+def _without_password(source: str) -> str:
+    scheme, found, rest = source.partition("://")
+    return scheme + found + rest.rpartition("@")[2] if found else source
