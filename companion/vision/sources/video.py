@@ -15,7 +15,7 @@ from companion.vision.sources.source import Kind, Pace, Shot
 _PAUSE_SECONDS = 1.1
 _LONGEST_HOLD_SECONDS = 5.0
 # A shortcut pays, and loses nothing, when the video has at least this many frames for each that is wanted.
-_FRAMES_TO_SPARE = 2.9
+_FRAMES_TO_SPARE: dict[Shortcut, float] = {"jpeg": 1.8, "references": 2.9}
 
 
 class Video:
@@ -41,9 +41,9 @@ class Video:
 
     def shots(self, per_second: float) -> Iterator[Shot]:
         pace = Pace(per_second)
-        shortcut = self._shortcut if self._rate >= _FRAMES_TO_SPARE * per_second else None
+        pays = self._shortcut and self._rate >= _FRAMES_TO_SPARE[self._shortcut] * per_second
         with ExitStack() as reels:
-            reel = reels.enter_context(closing(Reel(self._path, shortcut)))
+            reel = reels.enter_context(closing(Reel(self._path, self._shortcut if pays else None)))
             follower: Reel | None = None
             before = 0.0
             while not self._closed and reel.advance():
