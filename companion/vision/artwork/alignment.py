@@ -44,7 +44,7 @@ def align(frame: Frame, artwork: Artwork, corners: Corners, rounds: int = 4) -> 
         corners = project(shifted, homography(rectangle(size), corners))
         if not could_be_card(corners, artwork.proportion):
             return None
-        if np.abs(shifted - rectangle(size)).max() < 1.2:
+        if np.abs(shifted - rectangle(size)).max() < 2.5:
             break
     return corners
 
@@ -52,7 +52,7 @@ def align(frame: Frame, artwork: Artwork, corners: Corners, rounds: int = 4) -> 
 def _fit(source: Array, target: Array, size: Size) -> Array | None:
     """Perspective is fitted only to patches spread widely enough to show it."""
     if len(source) >= 14:
-        matrix, agree = cv2.findHomography(source, target, cv2.RANSAC, 1.2, maxIters=150)
+        matrix, agree = cv2.findHomography(source, target, cv2.RHO, 1.2, maxIters=150)
         if matrix is not None and agree.sum() >= 12:
             spread = cv2.contourArea(cv2.convexHull(source[agree.ravel() > 0]))
             if spread > 0.2 * size[0] * size[1]:
@@ -67,7 +67,7 @@ def _landmarks(artwork: Artwork) -> tuple[Size, Array, Array]:
     face = _relief(cv2.GaussianBlur(resized(artwork.face(), size), (0, 0), 0.6))
     inside = np.zeros_like(face)
     inside[5:-5, 5:-5] = 1
-    points = cv2.goodFeaturesToTrack(face, 80, 0.02, 8, mask=inside, blockSize=5)
+    points = cv2.goodFeaturesToTrack(face, 64, 0.02, 9, mask=inside, blockSize=5)
     return size, face, np.zeros((0, 2), np.float32) if points is None else points.reshape(-1, 2)
 
 

@@ -1,13 +1,15 @@
 """Finds the one card that is being taught, and cuts it out."""
 
+import math
+
 import cv2
 import numpy as np
 
 from companion.sightings import Quad
 from companion.vision.artwork import quads
-from companion.vision.artwork.outlines import find_outlines, straight_edges
+from companion.vision.artwork.outlines import Outline, find_outlines, straight_edges
 from companion.vision.artwork.quads import Corners
-from companion.vision.artwork.strangers import has_card_shape, has_picture
+from companion.vision.artwork.strangers import has_card_shape, has_picture, stands_out
 from companion.vision.frames import Frame
 
 _SEARCH_LENGTH = 560
@@ -57,12 +59,37 @@ def _prominent(frame: Frame) -> Corners | None:
     cards = [
         outline
         for outline in find_outlines(small, max(24, 0.1 * min(small.shape[:2])))
-        if outline.support > 0.78 and has_card_shape(small, outline.corners) and has_picture(small, outline.corners)
+        if outline.support > 0.76 and has_card_shape(small, outline.corners)
     ]
-    if not cards:
+    slopes = cv2.morphologyEx(cv2.GaussianBlur(small, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    busy = cv2.blur(cv2.inRange(cv2.cvtColor(slopes, cv2.COLOR_BGR2GRAY), np.array(20), np.array(255)), (7, 7))
+
+    def prominence(outline: Outline) -> float:
+        detail = float(quads.cut_out(busy, outline.corners, (16, 16)).mean())
+        squareness = 1 - quads.skew(outline.corners, small)
+        return quads.area(outline.corners) * math.sqrt(detail) * outline.clarity**3 * squareness**3
+
+    cards.sort(key=prominence, reverse=True)
+    best = next((each for each in cards if has_picture(small, each.corners) and stands_out(small, each.corners)), None)
+    if best is None:
         return None
-    best = max(cards, key=lambda outline: quads.area(outline.corners) * outline.support**2)
+    # A printed frame is often clearer than the card's own edge around it.
+    best = max(
+        (each for each in cards if _borders(each.corners, best.corners)),
+        key=lambda each: quads.area(each.corners) * each.support**0.3,
+    )
     return _least_turned((best.corners + 0.5) / scale - 0.5)
+
+
+def _borders(outer: Corners, inner: Corners) -> bool:
+    """Whether each side of one outline lies on, or evenly just outside, a side of the other."""
+    outer = np.roll(outer, -int(np.linalg.norm(outer - inner[0], axis=1).argmin()), axis=0)
+    unit = quads.rectangle((1, 1))
+    across, down = quads.sides(inner)
+    gaps = (quads.project(outer, quads.homography(inner, unit)) - unit) * np.sign(unit) * (across, down)
+    gaps /= min(across, down)
+    uneven = max(np.abs(gaps[[0, 1], 0] - gaps[[3, 2], 0]).max(), np.abs(gaps[[0, 3], 1] - gaps[[1, 2], 1]).max())
+    return bool(gaps.min() > -0.015 and gaps.max() < 0.14 and uneven < 0.025)
 
 
 def _least_turned(corners: Corners) -> Corners:
@@ -77,22 +104,21 @@ def _is_scan(photo: Frame, corners: Corners | None) -> bool:
     whole = quads.rectangle((width, height))
     if proportion > 2.1 or not has_picture(photo, whole):
         return False
-    if _is_framed(photo):
-        return True
     from_camera = any(abs(proportion - usual) < 0.006 for usual in _CAMERA_PROPORTIONS)
     if corners is None:
-        return not from_camera
-    if from_camera or not 1.3 < proportion < 1.75:
-        return False
-    slant = np.abs(np.roll(corners, -1, axis=0) - corners).min(axis=1).max() / max(quads.sides(corners))
+        return not from_camera or _is_framed(photo)
     across, down = quads.sides(corners)
-    return bool(slant < 0.03 and (across > 0.7 * width or down > 0.7 * height))
+    square_on = np.abs(np.roll(corners, -1, axis=0) - corners).min(axis=1).max() < 0.03 * max(across, down)
+    if from_camera or not 1.3 < proportion < 1.75:
+        return bool(square_on) and _is_framed(photo)
+    return bool(square_on and (across > 0.7 * width or down > 0.7 * height)) or _is_framed(photo)
 
 
 def _is_framed(photo: Frame) -> bool:
     """Whether long lines run close beside three of the picture's edges."""
     small = quads.scaled(photo, 240 / min(photo.shape[:2]))
     edges = straight_edges(small, 120) / small.shape[1::-1]
+    edges = edges[((edges > 0.008) & (edges < 0.992)).all(axis=(1, 2))]  # a cloth's lines run out of the picture
     beside = 0
     for axis in (0, 1):
         places = edges[np.abs(edges[:, 0, axis] - edges[:, 1, axis]) < 0.025, :, axis].mean(axis=1)

@@ -8,17 +8,19 @@ import numpy as np
 
 from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
+from companion.vision.artwork.masks import share
 from companion.vision.artwork.quads import Corners, homography, rectangle
 from companion.vision.artwork.taught import Artwork
-from companion.vision.artwork.thumbnails import Thumbnails, glimpse
+from companion.vision.artwork.thumbnails import Thumbnails
 from companion.vision.frames import Frame
 
 _LEAST_NAMED = 0.3  # of a face's detail
 _LEAST_DOUBTED = 0.22
 _MOST_STRANGE = 0.1  # of a card's area
-_MOST_MISPRINT = 0.0012
-_RIVAL_LIKENESS = 0.8
-_MOST_RIVALS = 12
+_MOST_MISPRINT = 0.36
+_LEAST_SOLID = 0.2
+_LEAST_MISPRINTED = 0.3
+_MOST_RIVALS = 16
 _LEAST_LEAD = 0.0004
 
 
@@ -39,53 +41,66 @@ class Judge:
         exact = align(frame, self._artworks[card], corners)
         return None if exact is None else compare(frame, self._artworks[card], exact, width)
 
-    def decide(self, frame: Frame, card: int, corners: Corners) -> Verdict | None:
+    def decide(self, frame: Frame, card: int, corners: Corners, kin: Sequence[int] = ()) -> Verdict | None:
         """Starts from a guess, which may be the wrong card in the right place. None if nothing taught is there."""
         first = self.examine(frame, card, corners)
         if first is None:
             return None
-        tried: dict[int, Comparison | None] = {card: first}
-
-        def attempt(other: int, beside: Comparison) -> Comparison | None:
-            if other not in tried:
-                tried[other] = self.examine(frame, other, beside.corners, first.same.shape[1])
-            return tried[other]
-
-        best = first
+        best, width = first, first.same.shape[1]
         if not is_clean(first):
-            likeness = self.thumbnails.likeness(glimpse(frame, first.corners))
-            for other in np.argsort(-likeness)[:2].tolist():
-                found = attempt(other, first) if likeness[other] > max(0.3, likeness[card] - 0.03) else None
-                if found and _merit(found) > _merit(best):
+            for likeness, other, turned in self.thumbnails.suggest(frame, first.corners, 2):
+                if other == card and np.array_equal(turned, first.corners):
+                    break
+                found = self.examine(frame, other, turned, width) if likeness > 0.3 else None
+                if found and _merit(found) > _merit(best) + 0.05:
                     card, best = other, found
+                    break
         if best.agreed < _LEAST_DOUBTED:
             return None
-        if best.strange > _MOST_STRANGE:
+        if _is_another(best):
             return Verdict((), False, best)
+        return self._against_rivals(frame, card, best, kin)
 
-        rivals = self._rivals(card, best)
-        field = {card: best} | {other: found for other in rivals[:_MOST_RIVALS] if (found := attempt(other, best))}
-        for other, found in field.items():
-            if other != card and _lead(found, best) > _lead(best, found):
-                card, best = other, found
-        level = [other for other, found in field.items() if other != card and not _beats(best, found)]
-        return Verdict((card, *level), is_clean(best) and not level, best)
-
-    def _rivals(self, card: int, comparison: Comparison) -> list[int]:
-        """The other cards that look much like this one in the part of it that shows."""
-        likeness = self.thumbnails.likeness(self._artworks[card].thumbnail, comparison.same)
-        return [
-            other for other in np.argsort(-likeness).tolist() if other != card and likeness[other] > _RIVAL_LIKENESS
-        ]
+    def _against_rivals(self, frame: Frame, card: int, best: Comparison, kin: Sequence[int]) -> Verdict:
+        """A card is named only if it fits better than each that looks much the same in the part that shows."""
+        rivals = self.thumbnails.rivals(card, best.same)
+        rivals += [other for other in kin if other != card and other not in rivals]
+        field = {card: best}
+        level: list[int] = []
+        for rival in rivals[:_MOST_RIVALS]:
+            found = self.examine(frame, rival, best.corners, best.same.shape[1])
+            if found is None:
+                continue
+            field[rival] = found
+            if _beats(best, found):
+                continue
+            if _lead(found, best) > _lead(best, found):
+                card, best = rival, found
+            level = [other for other, each in field.items() if other != card and not _beats(best, each)]
+            if level and is_clean(best):  # what would tell them apart is hidden, so there is no use in going on
+                level += [other for other in rivals if other not in field]
+                break
+        if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_MISPRINTED):
+            return Verdict((), False, best)
+        # Where taught cards differ by a mere digit, an untaught one may too.
+        has_variants = any(each.solid > 0.85 * best.solid for other, each in field.items() if other != card)
+        sure = is_clean(best) and not level and not (has_variants and best.misprint > _MOST_MISPRINT / 4)
+        return Verdict((card, *level)[:_MOST_RIVALS], sure, best)
 
 
 def is_clean(comparison: Comparison) -> bool:
     """Whether enough of the face shows, and nothing that speaks against it."""
     return (
         comparison.agreed >= _LEAST_NAMED
+        and comparison.solid >= _LEAST_SOLID
         and comparison.strange <= _MOST_STRANGE
         and comparison.misprint <= _MOST_MISPRINT
     )
+
+
+def _is_another(comparison: Comparison) -> bool:
+    """Whether only the layout is the face's."""
+    return comparison.strange > _MOST_STRANGE or comparison.solid < _LEAST_SOLID / 2
 
 
 def _merit(comparison: Comparison) -> float:
@@ -101,4 +116,4 @@ def _lead(one: Comparison, other: Comparison) -> float:
     size, other_size = ((each.error.shape[1], each.error.shape[0]) for each in (one, other))
     onto = np.linalg.inv(homography(rectangle(size), one.corners)) @ homography(rectangle(other_size), other.corners)
     error = cv2.warpPerspective(other.error, onto, size)
-    return float(np.mean(one.uncovered & (one.error < 0.2) & (error > 2.5 * one.error + 0.07)))
+    return share(one.uncovered & (one.error < 0.07 + 2.5 * one.usual) & (error > 2.5 * one.error + 0.05))

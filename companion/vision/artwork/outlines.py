@@ -1,5 +1,6 @@
 """Finds four-sided things from their straight edges, which a finger or a busy cloth interrupts but does not hide."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,10 +9,12 @@ import numpy as np
 from companion.vision.artwork.quads import Array, Corners
 from companion.vision.frames import Frame
 
-_MOST_EDGES = 350
+_MOST_EDGES = 300
 _MOST_CHAINS = 60_000
-_MOST_QUADS = 4_000
+_MOST_QUADS = 1_500
+_MOST_OUTLINES = 200
 _STEPS = np.linspace(0.07, 0.93, 16, dtype=np.float32)  # along a side, short of its rounded corners
+_BEYOND = np.array([-0.2, -0.13, -0.06, 1.06, 1.13, 1.2], np.float32)
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,15 @@ class Outline:
     """The share of the outline along which the picture has an edge."""
     weakest: float
     """The same for its weakest side."""
+    clarity: float
+    """From 0 to 1: how well its edges both reach its corners and end there."""
 
 
-def find_outlines(picture: Frame, narrowest: float) -> list[Outline]:
+def find_outlines(picture: Frame, narrowest: float, known: Sequence[Corners] = ()) -> list[Outline]:
     """Everything shaped roughly like a card, the clearest first. A card's printed frames are among them."""
     if min(picture.shape[:2]) < narrowest:
         return []
-    edges = straight_edges(picture, 0.4 * narrowest)
+    edges = straight_edges(picture, 0.4 * narrowest, known)
     quads, drawn = _close_quads(edges)
     lengths = np.linalg.norm(np.roll(quads, -1, axis=1) - quads, axis=2)
     across, down = lengths[:, 0] + lengths[:, 2], lengths[:, 1] + lengths[:, 3]
@@ -45,21 +50,25 @@ def find_outlines(picture: Frame, narrowest: float) -> list[Outline]:
     chosen = chosen[np.argsort(-fit[chosen])[:_MOST_QUADS]]
     if not len(chosen):
         return []
-    quads, support = quads[chosen], _support(picture, quads[chosen])
-    left = np.argsort(-(support.mean(axis=1) + 0.5 * fit[chosen]))
-    left = left[(support[left].mean(axis=1) > 0.7) & (support[left].min(axis=1) > 0.35)]
-    outlines = []
-    while len(left) and len(outlines) < 200:
-        best = left[0]
-        outlines.append(Outline(quads[best], float(support[best].mean()), float(support[best].min())))
-        apart = np.abs(quads[left, :, None] - quads[best]).sum(axis=3).min(axis=2).max(axis=1)
-        left = left[apart > max(2.5, 0.025 * lengths[chosen[best]].min())]
-    return outlines
+    quads, slopes = quads[chosen], _slopes(picture)
+    support = _edge_at(slopes, quads, _STEPS).mean(axis=2)
+    # The lines of a checked cloth or a tiled floor run on past the corners.
+    overrun = _edge_at(slopes, quads, _BEYOND).mean(axis=(1, 2))
+    mean, weakest = support.mean(axis=1), support.min(axis=1)
+    clarity = mean * fit[chosen] ** 0.5 * (1 - overrun)
+    order = np.argsort(-clarity)
+    order = order[((mean > 0.7) & (weakest > 0.35) & (overrun < 0.45))[order]]
+    bounds = np.hstack([quads.min(axis=1), quads.max(axis=1), quads.mean(axis=1)])[order] // 3
+    distinct = order[np.sort(np.unique(bounds, axis=0, return_index=True)[1])][:_MOST_OUTLINES]
+    return [Outline(quads[each], float(mean[each]), float(weakest[each]), float(clarity[each])) for each in distinct]
 
 
-def straight_edges(picture: Frame, shortest: float) -> Array:
-    """The longest straight edges, each as its two ends."""
-    found = cv2.createLineSegmentDetector().detect(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))[0]
+def straight_edges(picture: Frame, shortest: float, known: Sequence[Corners] = ()) -> Array:
+    """The longest straight edges, each as its two ends, leaving out those on known cards."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    for corners in known:
+        cv2.fillConvexPoly(grey, corners.round().astype(np.int32), (128,))
+    found = cv2.createLineSegmentDetector().detect(grey)[0]
     edges = np.zeros((0, 2, 2), np.float32) if found is None else found.reshape(-1, 2, 2)
     edges = _joined(_longest(edges, shortest / 2, 2 * _MOST_EDGES))
     return _longest(edges, shortest, _MOST_EDGES)
@@ -113,17 +122,17 @@ def _close_quads(edges: Array) -> tuple[Array, Array]:
     return middle[before] + along[before] * ahead[before, rings][..., None], length[rings]
 
 
-def _support(picture: Frame, quads: Array) -> Array:
-    """For each side of each quad, the share of it that has an edge running the same way."""
-    smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
-    side = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 1, 2)
-    points = (quads.reshape(-1, 1, 2) + side * _STEPS[:, None]).astype(np.float32)
-    dx, dy = (
-        cv2.remap(cv2.Sobel(smooth, cv2.CV_32F, x, 1 - x), points[..., 0], points[..., 1], cv2.INTER_LINEAR)
-        for x in (1, 0)
-    )
-    unit = side / np.linalg.norm(side, axis=2, keepdims=True)
-    x, y = unit[..., :1], unit[..., 1:]
-    across, along = (np.einsum("ijk,ijk->ij", part, part) for part in (dy * x - dx * y, dx * x + dy * y))
-    shares: Array = ((across > 25**2) & (across > 6 * along)).mean(axis=1).reshape(-1, 4)
-    return shares
+def _slopes(picture: Frame) -> list[Array]:
+    smooth = cv2.GaussianBlur(picture, (3, 3), 0.8)
+    return [cv2.Sobel(smooth, cv2.CV_16S, x, 1 - x) for x in (1, 0)]
+
+
+def _edge_at(slopes: list[Array], quads: Array, steps: Array) -> Array:
+    """For each quad, side and step along it, whether the picture has an edge there that runs the same way."""
+    side = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 2)
+    x, y = (quads.reshape(-1, 2)[:, axis, None] + side[:, axis, None] * steps for axis in (0, 1))
+    dx, dy = (cv2.remap(slope, x, y, cv2.INTER_NEAREST).astype(np.float32) for slope in slopes)
+    cos, sin = (side / np.linalg.norm(side, axis=1, keepdims=True)).T[..., None, None]
+    across, along = (np.einsum("ijk,ijk->ij", part, part) for part in (dy * cos - dx * sin, dx * cos + dy * sin))
+    edge: Array = ((across > 25**2) & (across > 6 * along)).reshape(len(quads), 4, -1)
+    return edge

@@ -6,6 +6,7 @@ the same are one physical card, which is what keeps twins apart.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ from companion.vision.artwork.index import Matches
 from companion.vision.artwork.quads import Array, Corners, could_be_card, project
 
 _LEAST_WEIGHT = 1.5
-_MOST_GUESSES = 400
+_MOST_GUESSES = 100
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
@@ -22,6 +23,8 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 class Guess:
     card: int
     corners: Corners
+    kin: list[int]
+    """Other cards that many of the same place's keypoints speak for."""
     points: Array
     """The keypoints in the frame that speak for it."""
     weight: float
@@ -35,9 +38,8 @@ def guess_poses(matches: Matches, proportions: Array) -> Iterator[Guess]:
     turn = seen[:, 2] / taught[:, 2] * np.exp(1j * (seen[:, 3] - flip * taught[:, 3]))
     centre = seen[:, 0] + 1j * seen[:, 1] - turn * (taught[:, 0] + 1j * flip * taught[:, 1])
     free = np.abs(turn) > 28
-    for seed in _seeds(centre, turn, matches, free)[:_MOST_GUESSES]:
-        if not free[seed]:
-            continue
+    seeds = (seed for seed in _seeds(centre, turn, matches, free) if free[seed])
+    for seed in islice(seeds, _MOST_GUESSES):
         near = np.flatnonzero(np.abs(centre - centre[seed]) < 0.5 * abs(turn[seed]))
         near = near[free[near] & (flip[near] == flip[seed]) & (np.abs(turn[near] / turn[seed] - 1) < 0.55)]
         own = near[matches.card[near] == matches.card[seed]]
@@ -47,11 +49,15 @@ def guess_poses(matches: Matches, proportions: Array) -> Iterator[Guess]:
         if len(voters) >= 3 and (fitted := _fit(matches, voters, proportions[matches.card[seed]], abs(turn[seed]))):
             corners, inliers = fitted
             free[inliers] = False
+            votes = np.bincount(matches.card[near])
             card = int(np.bincount(matches.card[inliers], matches.weight[inliers]).argmax())
-            _, distinct = np.unique(seen[inliers, 0], return_index=True)
-            weight = float(matches.weight[inliers[distinct]].sum())
+            kin = [other for other in np.flatnonzero(votes >= max(4, 0.2 * votes[card])).tolist() if other != card]
+            if len(inliers) >= 8:
+                free[near[votes[matches.card[near]] < 5]] = False
+            distinct = dict(zip(seen[inliers, 0].tolist(), matches.weight[inliers].tolist(), strict=True))
+            weight = sum(distinct.values())
             if len(distinct) >= 3 and weight >= _LEAST_WEIGHT:
-                yield Guess(card, corners, seen[inliers, :2], weight)
+                yield Guess(card, corners, kin, seen[inliers, :2], weight)
 
 
 def _seeds(centre: Array, turn: Array, matches: Matches, free: Array) -> Array:

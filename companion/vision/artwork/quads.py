@@ -50,13 +50,15 @@ def area(corners: Corners) -> float:
 
 
 def shared_area(one: Corners, other: Corners) -> float:
-    if math.dist(one[0], other[0]) > math.dist(one[0], one[2]) + math.dist(other[0], other[2]):
+    a, b = one.tolist(), other.tolist()
+    if math.dist(a[0], b[0]) > math.dist(a[0], a[2]) + math.dist(b[0], b[2]):
         return 0.0
     return max(0.0, cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
 def share_inside(corners: Corners, other: Corners) -> float:
-    return shared_area(corners, other) / max(area(corners), 1)
+    shared = shared_area(corners, other)
+    return shared and shared / max(area(corners), 1)
 
 
 def overlap(one: Corners, other: Corners) -> float:
@@ -88,10 +90,21 @@ def could_be_card(corners: Corners, proportion: float) -> bool:
 
 def true_proportion(corners: Corners, frame: Frame) -> float:
     """The height to width ratio of the rectangle that an ordinary lens would see as these corners."""
+    across, down = _directions(corners, frame)
+    return math.hypot(*down) / math.hypot(*across)
+
+
+def skew(corners: Corners, frame: Frame) -> float:
+    """The cosine between the sides of the flat shape that the lens sees, which is 0 for a true rectangle."""
+    across, down = _directions(corners, frame)
+    return abs(float(across @ down)) / (math.hypot(*down) * math.hypot(*across))
+
+
+def _directions(corners: Corners, frame: Frame) -> Array:
+    """The top and the left side in space."""
     height, width = frame.shape[:2]
     rays = (corners - (width / 2, height / 2)) / (_FOCAL_LENGTH * max(width, height))
-    across, down, _ = np.linalg.norm(homography(rectangle((1, 1)) + 0.5, rays), axis=0)
-    return float(down / across)
+    return homography(rectangle((1, 1)) + 0.5, rays).T[:2]
 
 
 def cut_out(frame: Frame, corners: Corners, size: Size) -> Frame:

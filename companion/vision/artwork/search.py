@@ -1,6 +1,7 @@
 """Goes through a frame's guesses at cards, and keeps one verdict for each physical card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -18,7 +19,9 @@ from companion.vision.artwork.taught import Artwork
 from companion.vision.frames import Frame
 
 _PIXELS_A_KEYPOINT = 170
-_MOST_MISSES = 25
+_MOST_MISSES = 14
+_MOST_OUTLINES = 80
+_STRONG_GUESS = 6
 _LEAST_LIKENESS = 0.45
 
 
@@ -45,11 +48,17 @@ class Search:
         misses = 0
         for guess in self._guesses(small):
             corners = placed(guess.corners)
-            if not _is_explained(corners, placed(guess.points), found):
-                misses += not _add(self._judge.decide(frame, guess.card, corners), found)
+            if not _is_explained(
+                corners,
+                placed(guess.points),
+                [each for each in found if each.sure or guess.weight < _STRONG_GUESS or guess.card in each.cards],
+            ):
+                misses += not _add(self._judge.decide(frame, guess.card, corners, guess.kin), found)
                 if misses > _MOST_MISSES:
                     break
-        outlines = [Outline(placed(each.corners), each.support, each.weakest) for each in find_outlines(small, 30)]
+        known = [(each.comparison.corners - origin) * scale for each in found if each.comparison.agreed > 0.4]
+        outlines = [replace(each, corners=placed(each.corners)) for each in find_outlines(small, 30, known)]
+        outlines = [each for each in outlines if not _is_taken(each.corners, found)]
         self._fill_outlines(frame, outlines, found)
         taught = [verdict for verdict in found if verdict.cards]
         return taught, _strangers(frame, outlines, found)
@@ -62,8 +71,9 @@ class Search:
 
     def _fill_outlines(self, frame: Frame, outlines: list[Outline], found: list[Verdict]) -> None:
         """Tries the cards whose keypoints were too few: small, blurred or plain ones."""
-        empty = [quads.upright(outline.corners) for outline in outlines if not _is_taken(outline.corners, found)]
-        guesses = sorted((self._judge.thumbnails.best_turn(frame, each) for each in empty), key=lambda each: -each[0])
+        suggest = self._judge.thumbnails.suggest
+        guesses = [suggest(frame, quads.upright(each.corners))[0] for each in outlines[:_MOST_OUTLINES]]
+        guesses.sort(key=lambda guess: -guess.likeness)
         misses = 0
         for likeness, card, corners in guesses:
             if likeness < _LEAST_LIKENESS or misses > _MOST_MISSES // 2:
@@ -79,14 +89,18 @@ def _search_scale(frame: Frame) -> float:
 
 
 def _is_taken(corners: Corners, found: list[Verdict]) -> bool:
-    return any(verdict.sure and quads.share_inside(corners, verdict.comparison.corners) > 0.8 for verdict in found)
+    return any(
+        quads.share_inside(corners, verdict.comparison.corners) > 0.8
+        for verdict in found
+        if verdict.comparison.agreed > 0.4
+    )
 
 
 def _is_explained(corners: Corners, points: Array, found: list[Verdict]) -> bool:
     """Whether a guess rests on keypoints that belong to cards already named."""
     explained = np.zeros(len(points), bool)
     for verdict in found:
-        if verdict.sure and quads.shared_area(corners, verdict.comparison.corners):
+        if quads.shared_area(corners, verdict.comparison.corners):
             explained |= _shows(verdict, points)
     return bool(explained.mean() > 0.7)
 

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from companion.vision.artwork.quads import Array, Corners, cut_out, true_proportion, upright
+from companion.vision.artwork.masks import middle
+from companion.vision.artwork.quads import Array, Corners, cut_out, skew, true_proportion, upright
 from companion.vision.frames import Frame
 
 _SIZE = (64, 88)
@@ -11,7 +12,7 @@ _BORDER = 7
 
 
 def has_card_shape(frame: Frame, corners: Corners) -> bool:
-    return 1.2 < true_proportion(upright(corners), frame) < 1.8
+    return 1.2 < true_proportion(upright(corners), frame) < 1.8 and skew(corners, frame) < 0.2
 
 
 def has_picture(frame: Frame, corners: Corners) -> bool:
@@ -25,7 +26,17 @@ def looks_like_face(frame: Frame, corners: Corners) -> bool:
     if not has_card_shape(frame, corners) or not has_picture(frame, corners):
         return False
     interior = _interior(frame, corners)
-    return not _repeats(interior) and not _is_label(interior)
+    return stands_out(frame, corners) and not _repeats(interior) and not _is_label(interior)
+
+
+def stands_out(frame: Frame, corners: Corners) -> bool:
+    """Whether the colours inside the outline differ from those around it, as those of a patch of cloth do not."""
+    centre = corners.mean(axis=0)
+    wide = cut_out(frame, centre + 1.5 * (corners - centre), (48, 48))
+    inside, around = np.zeros((48, 48), np.uint8), wide.any(axis=2).astype(np.uint8)
+    inside[9:-9, 9:-9], around[6:-6, 6:-6] = 1, 0
+    own, other = (cv2.calcHist([wide], [0, 1, 2], mask, [8] * 3, [0, 256] * 3) for mask in (inside, around))
+    return bool(np.minimum(own / own.sum(), other / max(other.sum(), 1)).sum() < 0.6)
 
 
 def _interior(frame: Frame, corners: Corners) -> Frame:
@@ -46,7 +57,7 @@ def _repeats(interior: Frame) -> bool:
 
 def _is_label(interior: Frame) -> bool:
     """Whether it is plain paper with a square of dense black ink, like a QR code."""
-    paper = np.maximum(np.percentile(interior.reshape(-1, 3), 90, axis=0), 1)
+    paper = np.maximum([middle(colour, 0.9) for colour in cv2.split(interior)], 1)
     relative = interior / paper
     if np.mean(np.ptp(relative, axis=2) > 0.18) > 0.05:
         return False

@@ -1,6 +1,7 @@
 """Tiny pictures of cards, by which a whole deck is compared at once to choose the few worth a close look."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,6 +12,8 @@ from companion.vision.frames import Frame
 
 _SIZE = (20, 28)
 _CELLS = (_SIZE[0] - 2) * (_SIZE[1] - 2)  # the outermost are left out: the table shows in them
+_TURNS = np.array([[0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]])
+_MOST_UNLIKE = 0.12
 
 
 def thumbnail(face: Frame) -> Array:
@@ -22,29 +25,30 @@ def thumbnail(face: Frame) -> Array:
     return evened
 
 
-def glimpse(frame: Frame, corners: Corners) -> Array:
-    return thumbnail(cut_out(frame, corners, (2 * _SIZE[0], 2 * _SIZE[1])))
+class Suggestion(NamedTuple):
+    likeness: float
+    card: int
+    corners: Corners
 
 
 class Thumbnails:
     def __init__(self, thumbnails: Sequence[Array]) -> None:
         self._all = unit_rows(np.array(thumbnails, np.float32).reshape(-1, 3 * _CELLS))
-        self._energy = (self._all.reshape(-1, _CELLS, 3) ** 2).sum(axis=2)
 
-    def likeness(self, seen: Array, where: Array | None = None) -> Array:
-        """The correlation of a thumbnail with each card's, counting only where a mask of any size says."""
-        weight = np.ones(_SIZE[::-1], np.float32) if where is None else resized(where.astype(np.float32), _SIZE)
-        weight = weight[1:-1, 1:-1]
-        weighted = (seen * weight[..., None]).ravel()
-        energies = (self._energy @ weight.ravel()) * (weighted @ seen.ravel())
-        likeness: Array = self._all @ weighted / np.sqrt(energies + 1e-9)
-        return likeness
-
-    def best_turn(self, frame: Frame, outline: Corners) -> tuple[float, int, Corners]:
-        """The likeness, number and corners of the card that best fills an upright outline, any way up or mirrored."""
-        seen = glimpse(frame, outline)
+    def suggest(self, frame: Frame, outline: Corners, count: int = 1) -> list[Suggestion]:
+        """The cards that best fill an upright outline, either way up or mirrored."""
+        seen = thumbnail(cut_out(frame, outline, (2 * _SIZE[0], 2 * _SIZE[1])))
         turns = unit_rows(np.array([each.ravel() for each in (seen, seen[::-1, ::-1], seen[:, ::-1], seen[::-1])]))
         likeness = turns @ self._all.T
-        turn, card = divmod(int(likeness.argmax()), len(self._all))
-        order = ([0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0])[turn]
-        return float(likeness[turn, card]), card, outline[order]
+        best = likeness.max(axis=0)
+        return [
+            Suggestion(float(best[card]), card, outline[_TURNS[likeness[:, card].argmax()]])
+            for card in np.argsort(-best)[:count].tolist()
+        ]
+
+    def rivals(self, card: int, where: Array) -> list[int]:
+        """The other cards that look like this one nearly everywhere in a mask of any size, the closest first."""
+        weight = cv2.resize(where.astype(np.float32), _SIZE, interpolation=cv2.INTER_AREA)[1:-1, 1:-1].ravel()
+        squares = np.square(self._all - self._all[card]).reshape(-1, 3) @ np.ones(3, np.float32)
+        unlike = (squares.reshape(-1, _CELLS) > 0.6 / _CELLS) @ weight / max(weight.sum(), 1)
+        return [other for other in np.argsort(unlike).tolist() if other != card and unlike[other] < _MOST_UNLIKE]
