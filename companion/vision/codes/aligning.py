@@ -1,6 +1,8 @@
 """Private. Fits a drawing of a code to the picture: its place, the blur and the light, by Gauss-Newton steps."""
 
 import math
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,8 +11,11 @@ from companion.decks import face
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.optics import SIDE
-from companion.vision.codes.pose import FROM_MODULES, MIRROR, TO_MODULES, Array, Pose, cut_out, module_size
+from companion.vision.codes.pose import FROM_MODULES, TO_MODULES, Array, Pose, cut_out, module_size
 from companion.vision.frames import Frame
+
+Blur = tuple[float, float]
+"""Across and down, in modules."""
 
 _HALF = SIDE // 2
 _Y, _X = (axis.ravel() / _HALF for axis in np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij"))
@@ -30,63 +35,98 @@ _SMOOTHING = 0.42
 """Modules. One sample a module is enough only for a picture that is at least so soft."""
 _SENSOR_NOISE = 5.0
 """Grey levels, compression included."""
+_LEAST_CONTRAST = 8
 _MODEL_NOISE = 0.004
-_SETTLED = 0.35
+_SETTLED = 0.6
 """Modules."""
 _SLACK = 5
 """Modules by which a panel may be off its expected place."""
 
-_ALL = np.ones(SIDE * SIDE, np.float32)
+_LIGHT_TERMS = np.zeros((_TERMS, SIDE * SIDE), np.float32)
+_LIGHT_TERMS[_OFFSET], _LIGHT_TERMS[_SPILL] = _PLANE, _BEYOND
 _FIXED_PARTS = 1 - 0.85 * cv2.blur(np.pad(DATA, optics.RIM).astype(np.float32), (3, 3)).ravel()
 
 
-def _grid(half: int) -> Array:
-    return np.array([[1, 0, -half], [0, 1, -half], [0, 0, 1]], np.float64)
+def _terms(modules: Array, blur: Blur) -> Array:
+    """How the samples of a code's panel change with each thing that is fitted."""
+    drawn = optics.blurred(modules, *map(optics.lens, blur))
+    terms = _LIGHT_TERMS.copy()
+    shade = drawn[0, 0] - 0.5
+    np.multiply(shade, _PLANE, out=terms[_GAIN])
+    np.multiply(drawn[0, 1], _PLANE, out=terms[_ACROSS])
+    np.multiply(drawn[1, 0], _PLANE, out=terms[_DOWN])
+    np.multiply(terms[_ACROSS.start + 1] + terms[_DOWN.start + 2], _PLANE[1:], out=terms[_SLANT])
+    terms[_BLUR.start], terms[_BLUR.start + 1], terms[_SMEAR] = drawn[0, 2], drawn[2, 0], drawn[1, 1]
+    np.multiply(shade, shade, out=terms[_GAMMA])
+    return terms
 
 
-_FROM_SAMPLES = _grid(_HALF)
+@lru_cache(maxsize=64)
+def _shared_terms(blur: Blur) -> Array:
+    return _terms(ANY_CODE, blur)
+
+
+@lru_cache(maxsize=32)
+def _shared_solver(blur: Blur) -> Array:
+    """Takes samples to the amounts of the terms. Every panel's first step needs it, so it is kept."""
+    terms = _shared_terms(blur)
+    weighted = terms * _FIXED_PARTS
+    return np.asarray(np.linalg.inv(weighted @ terms.T + _DAMPING) @ weighted)
+
+
+def _solve(terms: Array, seen: Array, weights: Array | None) -> Array:
+    weighted = terms if weights is None else terms * weights
+    return cv2.solve(weighted @ terms.T + _DAMPING, weighted @ seen[:, None], flags=cv2.DECOMP_CHOLESKY)[1].ravel()
+
+
+class _Fit(NamedTuple):
+    """What one step made of the samples."""
+
+    modules: Array
+    blur: Blur
+    seen: Array
+    amounts: Array
+    gain: Array
+    residual: Array
+    """In units of the gain."""
 
 
 class Alignment:
     """One code panel in a picture, and the best account of it so far."""
 
+    _fit: _Fit
+
     def __init__(self, picture: Frame, pose: Pose) -> None:
         crop, self._to_picture = cut_out(picture, pose, face.PANEL, margin=10, pixels=1.8)
-        reduction = self._to_picture[0, 0]
-        sizes = module_size(pose)
+        reduction = float(self._to_picture[0, 0])
+        across, down = module_size(pose)
         softness = math.hypot(_TYPICAL_BLUR, 0.3 * reduction)
-        added = math.sqrt(max((_SMOOTHING * math.sqrt(sizes[0] * sizes[1])) ** 2 - 0.3 * softness**2, 0))
+        added = math.sqrt(max(_SMOOTHING**2 * across * down - 0.3 * softness**2, 0))
         self._crop = crop.astype(np.float32)
         if added > 0.4 * reduction:
             self._crop = cv2.GaussianBlur(self._crop, (0, 0), added / reduction)
-        self._blur = [_within_reason(math.hypot(softness, added) / size) for size in sizes]
+        softness = math.hypot(softness, added)
+        self._blur = optics.rounded(softness / across), optics.rounded(softness / down)
         self._view = cv2.invert(self._to_picture)[1] @ pose @ FROM_MODULES
-        self._terms = np.empty((_TERMS, SIDE * SIDE), np.float32)
-        self._terms[_OFFSET], self._terms[_SPILL] = _PLANE, _BEYOND
-        self._trust = _ALL
-        self._modules = ANY_CODE
-        self._lenses = optics.lens(self._blur[0]), optics.lens(self._blur[1])
-        self._residual = np.zeros((SIDE, SIDE), np.float32)
-        self.contrast = 0.0
-        """Grey levels from ink to paper."""
+        self._trust: Array | None = None
+        """For each sample, once some are suspected of being covered."""
 
     @property
     def pose(self) -> Pose:
         return np.asarray(self._to_picture @ self._view @ TO_MODULES)
 
     def mirror(self) -> None:
-        self._view = self._view @ TO_MODULES @ MIRROR @ FROM_MODULES
-        self._blur.reverse()
-        self._trust = self._trust.reshape(SIDE, SIDE).T.ravel()
+        self._view = self._view[:, [1, 0, 2]]
+        self._blur = self._blur[::-1]
+        if self._trust is not None:
+            self._trust = self._trust.reshape(SIDE, SIDE).T.ravel()
 
     def slide_to(self, modules: Array) -> float:
         """Move by whole modules to where this code fits best, and return the correlation there."""
-        drawn = optics.blurred(modules, *self._lenses)[0, 0].reshape(SIDE, SIDE)
-        likeness = cv2.matchTemplate(
-            self._samples(_grid(_HALF + _SLACK), SIDE + 2 * _SLACK), drawn, cv2.TM_CCOEFF_NORMED
-        )
+        drawn = optics.blurred(modules, *map(optics.lens, self._blur))[0, 0].reshape(SIDE, SIDE)
+        likeness = cv2.matchTemplate(self._samples(_HALF + _SLACK), drawn, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(likeness)
-        self._view = self._view @ np.array([[1, 0, x - _SLACK], [0, 1, y - _SLACK], [0, 0, 1]])
+        self._view = self._view @ _shift(x - _SLACK, y - _SLACK)
         return best
 
     def fit(self, modules: Array, steps: int, wary: bool = False) -> bool:
@@ -94,14 +134,12 @@ class Alignment:
 
         False if nothing like a code is there.
         """
-        self._modules = modules
-        weights = _FIXED_PARTS if modules is ANY_CODE else _ALL
         for _ in range(steps):
-            moved = self._step(weights * self._trust)
-            if moved is None:
+            if (moved := self._step(modules)) is None:
                 return False
             if wary:
-                error = cv2.blur(self._residual**2 * weights.reshape(SIDE, SIDE), (5, 5)).ravel()
+                error = self._fit.residual**2 * (_FIXED_PARTS if modules is ANY_CODE else 1)
+                error = cv2.blur(error.reshape(SIDE, SIDE), (5, 5)).ravel()
                 usual = np.partition(error, error.size // 2)[error.size // 2] + 1e-4
                 self._trust = 1 / (1 + (error / (3 * usual)) ** 2)
             elif moved < _SETTLED:
@@ -109,67 +147,62 @@ class Alignment:
         return True
 
     def restorer(self) -> optics.Restorer:
-        return optics.Restorer(*map(optics.lens, self._blur), _MODEL_NOISE + (2 * _SENSOR_NOISE / self.contrast) ** 2)
+        contrast = float(self._fit.amounts[0])
+        across, down = map(optics.lens, self._blur)
+        return optics.Restorer(across, down, _MODEL_NOISE + (2 * _SENSOR_NOISE / contrast) ** 2)
 
-    def data(self, restorer: optics.Restorer) -> tuple[Array, Array]:
+    def data(self, restorer: optics.Restorer) -> Array:
         """What sets the code apart from any other: as the picture has it, and as the code last fitted would."""
-        shared = self._amounts @ self._terms_for(ANY_CODE)
-        expected = ((self._fitted - shared) / self._gain).reshape(SIDE, SIDE)
-        return restorer.restore(expected + self._residual), restorer.restore(expected)
+        fit = self._fit
+        seen = (fit.seen - fit.amounts @ _shared_terms(fit.blur)) / fit.gain
+        return restorer.restore(np.array([seen, seen - fit.residual]).reshape(2, SIDE, SIDE))
 
     def modules(self) -> Array:
         """The picture's own modules, as well as they can be made out."""
-        return np.asarray(self._modules + self.restorer().restore(self._residual * self._trust.reshape(SIDE, SIDE)))
+        residual = self._fit.residual if self._trust is None else self._fit.residual * self._trust
+        return np.asarray(self._fit.modules + self.restorer().restore(residual.reshape(SIDE, SIDE)))
 
-    def _samples(self, grid: Array, side: int) -> Array:
+    def _samples(self, reach: int) -> Array:
+        grid, side = self._view @ _shift(-reach, -reach), 2 * reach + 1
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(self._crop, self._view @ grid, (side, side), None, flags, cv2.BORDER_REPLICATE)
+        return cv2.warpPerspective(self._crop, grid, (side, side), None, flags, cv2.BORDER_REPLICATE)
 
-    def _terms_for(self, modules: Array) -> Array:
-        drawn = optics.blurred(modules, *self._lenses)
-        shade, terms = drawn[0, 0] - 0.5, self._terms
-        np.multiply(shade, _PLANE, out=terms[_GAIN])
-        np.multiply(drawn[0, 1], _PLANE, out=terms[_ACROSS])
-        np.multiply(drawn[1, 0], _PLANE, out=terms[_DOWN])
-        np.multiply(terms[_ACROSS][1] + terms[_DOWN][2], _PLANE[1:], out=terms[_SLANT])
-        terms[_BLUR.start], terms[_BLUR.start + 1], terms[_SMEAR] = drawn[0, 2], drawn[2, 0], drawn[1, 1]
-        np.multiply(shade, shade, out=terms[_GAMMA])
-        return terms
-
-    def _step(self, weights: Array) -> float | None:
+    def _step(self, modules: Array) -> float | None:
         """Solve for everything at once, as if each had a linear effect. Returns how far off the fit was."""
-        seen = self._samples(_FROM_SAMPLES, SIDE).ravel()
-        self._lenses = optics.lens(self._blur[0]), optics.lens(self._blur[1])
-        terms = self._terms_for(self._modules)
-        weighted = terms * weights
-        solved, amounts = cv2.solve(weighted @ terms.T + _DAMPING, weighted @ seen[:, None], flags=cv2.DECOMP_CHOLESKY)
-        self._amounts = amounts = amounts.ravel()
-        self.contrast = float(amounts[0])
-        if not solved or self.contrast < 8:
+        seen = self._samples(_HALF).ravel()
+        if modules is not ANY_CODE:
+            amounts = _solve(terms := _terms(modules, self._blur), seen, self._trust)
+        elif self._trust is not None:
+            amounts = _solve(terms := _shared_terms(self._blur), seen, self._trust * _FIXED_PARTS)
+        else:
+            terms, amounts = _shared_terms(self._blur), _shared_solver(self._blur) @ seen
+        contrast = float(amounts[0])
+        if not contrast > _LEAST_CONTRAST:
             return None
-        self._fitted = amounts @ terms
-        self._gain = np.maximum(amounts[_GAIN] @ _PLANE, self.contrast / 3)
-        self._residual = ((seen - self._fitted) / self._gain).reshape(SIDE, SIDE)
-
-        change = (amounts[_ACROSS.start : _BLUR.stop] / self.contrast).tolist()
-        x, xx, xy, y, yx, yy, slant_x, slant_y, *widening = change
-        moved = max(abs(x) + abs(xx) + abs(xy), abs(y) + abs(yx) + abs(yy)) / 2 + max(map(abs, widening))
-        if moved > 6:
+        x, xx, xy, y, yx, yy, slant_x, slant_y, wider, taller = (
+            amounts[_ACROSS.start : _BLUR.stop] / contrast
+        ).tolist()
+        moved = max(abs(x) + abs(xx) + abs(xy), abs(y) + abs(yx) + abs(yy)) / 2
+        if moved > _SLACK:
             return None
+        gain = np.maximum(amounts[_GAIN] @ _PLANE, contrast / 3)
+        self._fit = _Fit(modules, self._blur, seen, amounts, gain, (seen - amounts @ terms) / gain)
         nudge = [
             [1 + xx / _HALF, xy / _HALF, x],
             [yx / _HALF, 1 + yy / _HALF, y],
             [-slant_x / _HALF**2, -slant_y / _HALF**2, 1],
         ]
         self._view = self._view @ cv2.invert(np.array(nudge))[1]
-        if self._modules is not ANY_CODE:
-            # Adding t times the curvature is blurring by a further variance of 2t.
-            self._blur = [
-                _within_reason(math.sqrt(max(blur**2 + 2 * more, blur**2 / 2)))
-                for blur, more in zip(self._blur, widening, strict=True)
-            ]
+        if modules is not ANY_CODE:
+            self._blur = _widened(self._blur[0], wider), _widened(self._blur[1], taller)
         return float(moved)
 
 
-def _within_reason(blur: float) -> float:
-    return min(max(blur, optics.LEAST_BLUR), optics.MOST_BLUR)
+def _widened(blur: float, curvature: float) -> float:
+    """Adding t times the curvature is blurring by a further variance of 2t."""
+    return optics.rounded(math.sqrt(max(blur**2 + 2 * curvature, blur**2 / 2)))
+
+
+@cache
+def _shift(x: int, y: int) -> Array:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], np.float64)

@@ -1,7 +1,7 @@
 """Private. Guesses where a card lies from any one corner of its frame, for when its panel is spoilt or covered."""
 
 import itertools
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,15 +9,27 @@ import numpy as np
 from companion.decks import face
 from companion.vision.codes import framing
 from companion.vision.codes.levels import Level
-from companion.vision.codes.pose import Array, Pose, corners_of, sample
+from companion.vision.codes.pose import Array, Pose, corners_of, pose_from, sample
 
 _LEAST_ARM = 11
 _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 """Pixels a millimetre at which a level is searched; other levels take the rest."""
 _MOST_CORNERS = 48
+_MOST_GUESSES = 60
 _LEAST_AGREEMENT = 0.3
 _LEAST_DIP = 4
 """Grey levels."""
+
+
+class Corners(NamedTuple):
+    points: Array
+    arms: Array
+    """Two for each point: the ways to the far ends of its edges."""
+
+
+class Guess(NamedTuple):
+    agreement: float
+    pose: Pose
 
 
 def _frame_corners() -> tuple[Array, Array]:
@@ -37,21 +49,28 @@ _STATIONS = np.vstack([framing.STATIONS[::2].T, np.ones(len(framing.STATIONS[::2
 _RUNS_DOWN = abs(framing.INWARDS[::2, 0]).astype(int)
 
 
-def guess_poses(level: Level, contours: list[Array], ignoring: Array) -> Iterator[Pose]:
-    """Rough poses, likeliest first."""
-    points, arms = _corners(level, contours, ignoring)
-    if not len(points):
-        return
-    poses = _poses(points, arms)
-    if not len(poses):
-        return
+def squares_at(corners: Corners) -> list[Pose]:
+    """Each corner with two like arms taken for a panel's, if it is bright inside, or else for a code's."""
+    squares = []
+    for point, (first, second) in zip(*corners, strict=True):
+        if 0.6 < np.hypot(*first) / np.hypot(*second) < 1.6:
+            dark = first[0] * second[1] < first[1] * second[0]
+            quad = point + np.array([(0, 0), first, first + second, second])
+            squares.append(pose_from(face.CODE, quad[::-1]) if dark else pose_from(face.PANEL, quad))
+    return squares
+
+
+def frames_at(level: Level, corners: Corners) -> list[Guess]:
+    """Rough poses of the cards that these corners may belong to."""
+    if not len(corners.points) or not len(poses := _poses(*corners)):
+        return []
     agreement = _agreement(level.grey, poses)
-    for index in np.argsort(-agreement)[: np.count_nonzero(agreement > _LEAST_AGREEMENT)]:
-        yield level.to_picture @ poses[index]
+    best = np.argsort(-agreement)[: min(np.count_nonzero(agreement > _LEAST_AGREEMENT), _MOST_GUESSES)]
+    return [Guess(agreement[index], level.to_picture @ poses[index]) for index in best]
 
 
-def _corners(level: Level, contours: list[Array], ignoring: Array) -> tuple[Array, Array]:
-    """Where two straight edges meet, one of them along a thin dark line: the points, and the two arms of each."""
+def find_corners(level: Level, contours: list[Array]) -> Corners:
+    """Where two straight edges meet, one of them along a thin dark line."""
     polygons = [cv2.approxPolyDP(contour, 1.8, closed=True) for contour in contours] or [np.zeros((1, 1, 2))]
     starts = np.concatenate(polygons)[:, 0].astype(np.float32)
     owners = np.repeat(np.arange(len(polygons)), [len(polygon) for polygon in polygons])
@@ -60,23 +79,21 @@ def _corners(level: Level, contours: list[Array], ignoring: Array) -> tuple[Arra
     long = lengths > _LEAST_ARM
     starts, edges, lengths, owners = starts[long], edges[long], lengths[long], owners[long]
     if not len(starts):
-        return starts, starts
+        return Corners(starts, starts)
     ways, following = edges / lengths[:, None], _next_round(owners)
     sine = _cross(ways, ways[following])
     reach = _cross(starts[following] - starts, ways[following]) / np.where(abs(sine) > 0.7, sine, np.nan)
     points = starts + ways * reach[:, None]
     meet = (abs(reach - lengths) < 6) & (np.hypot(*(starts[following] - points).T) < 6)
     first = np.flatnonzero(meet)
-    x, y = np.clip(points[first], 0, np.array(ignoring.shape[::-1]) - 1).astype(int).T
-    first = first[ignoring[y, x] == 0]
     if not len(first):
-        return points[first], points[first]
+        return Corners(points[first], points[first])
     both = np.concatenate([first, following[first]])
     dips = _dips(level.grey, starts[both], edges[both], ways[both]).reshape(2, -1).max(axis=0)
     promise = dips * np.minimum(lengths[first], lengths[following[first]])
     first = first[np.argsort(-promise * (dips > _LEAST_DIP))[: min(np.count_nonzero(dips > _LEAST_DIP), _MOST_CORNERS)]]
     ends = np.stack([starts[first], (starts + edges)[following[first]]], axis=1)
-    return points[first], ends - points[first, None]
+    return Corners(points[first], ends - points[first, None])
 
 
 def _next_round(owners: Array) -> Array:
@@ -99,7 +116,7 @@ def _dips(grey: Array, starts: Array, edges: Array, ways: Array) -> Array:
     profiles = sample(grey, places[..., 0], places[..., 1])
     darkest = profiles[..., :4].min(axis=2)
     rise = (profiles - np.minimum.accumulate(profiles, axis=2)).max(axis=2)
-    return np.asarray((rise - 0.2 * (profiles[..., 0] - darkest)).min(axis=1))
+    return np.asarray((rise - 0.4 * (profiles[..., 0] - darkest)).min(axis=1))
 
 
 def _poses(points: Array, arms: Array) -> Array:

@@ -3,14 +3,13 @@
 The finders look for cards only at the size that suits them, whether they lie far off or fill the picture.
 """
 
-from collections.abc import Iterable
-from functools import cached_property
+import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from companion.decks import face
-from companion.vision.codes.pose import Array, Pose, corners_of, project, zoom
+from companion.vision.codes.pose import CARD, Array, Pose, corners_of, project, zoom
 
 _MOST_PIXELS = 4_000_000
 _LEAST_SIDE = 48
@@ -18,52 +17,67 @@ _LEAST_CONTOUR = 44
 """Pixels round a code of half a pixel a module."""
 _FLAT = 3
 """Grey levels of detail that are only noise."""
-_BUSY = 6
+_FAINT, _BUSY = 4, 6
+_HALO = 5
+"""The width of the line round a card in which its edge still makes detail."""
+_LIKELIEST_SIDE = 800
+"""At about this size a table's cards are large enough to find, and no larger."""
 
 
 class Level:
     def __init__(self, grey: Array, halvings: int) -> None:
         self.grey = grey
         self.to_picture = zoom(2**halvings)
-        self.from_picture = np.linalg.inv(self.to_picture)
         self.is_finest = halvings == 0
         mean = cv2.blur(grey, (5, 5))
         self._above_mean = cv2.subtract(grey, mean)
         self._detail = cv2.blur(cv2.absdiff(grey, mean), (7, 7))
+        self._open = cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
+        """Where there is detail that no card explains."""
+        self._explained = 0
 
-    def contours(self, strictness: float, ignoring: Array) -> list[Array]:
+    def explain(self, cards: Sequence[Pose]) -> None:
+        """Leave these cards, a list that only grows, out of any further search."""
+        from_picture = cv2.invert(self.to_picture)[1]
+        for pose in cards[self._explained :]:
+            corners = project(from_picture @ pose, corners_of(CARD)).round().astype(np.int32)
+            cv2.fillConvexPoly(self._open, corners, 0)
+            cv2.polylines(self._open, [corners], True, 0, _HALO)
+        self._explained = len(cards)
+
+    def contours(self, strictness: float) -> list[Array]:
         """Round what is brighter than its surroundings, by `strictness` times as much as they vary.
 
         A fixed threshold would lose the thin frame beside a dark table, where the mean is low.
         """
-        least = cv2.convertScaleAbs(self._detail, alpha=strictness, beta=1)
-        bright = cv2.compare(self._above_mean, least, cv2.CMP_GT) & self._textured & ~ignoring
-        contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+        if (window := self._window(_FAINT, breadth=5)) is None:
+            return []
+        least = cv2.convertScaleAbs(self._detail[window], alpha=strictness, beta=1)
+        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & self._open[window]
+        origin = window[1].start, window[0].start
+        contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=origin)
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
 
-    def mask(self, poses: Iterable[Pose], area: face.Area, margin: float = 0) -> Array:
-        """Where an area of these cards lies."""
-        mask = np.zeros_like(self.grey)
-        corners = corners_of(area, margin)
-        for pose in poses:
-            cv2.fillConvexPoly(mask, project(self.from_picture @ pose, corners).round().astype(np.int32), 255)
-        return mask
-
-    def is_busy(self, ignoring: Array) -> bool:
+    def is_busy(self) -> bool:
         """Whether there is a patch of fine detail, broader than any one edge makes, as in every kind of barcode."""
-        busy = cv2.threshold(self._detail, _BUSY, 255, cv2.THRESH_BINARY)[1] & ~ignoring
-        return cv2.countNonZero(cv2.erode(busy, np.ones((11, 11), np.uint8), borderValue=(0,))) > 0
+        return self._window(_BUSY, breadth=11) is not None
 
-    @cached_property
-    def _textured(self) -> Array:
-        return cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
+    def _window(self, detail: int, breadth: int) -> tuple[slice, slice] | None:
+        """The rows and columns round all unexplained patches with so much detail."""
+        patches = cv2.threshold(self._detail, detail, 255, cv2.THRESH_BINARY)[1] & self._open
+        patches = cv2.erode(patches, np.ones((breadth, breadth), np.uint8), borderValue=(0,))
+        left, top, width, height = cv2.boundingRect(patches)
+        if not width:
+            return None
+        return slice(max(top - 12, 0), top + height + 12), slice(max(left - 12, 0), left + width + 12)
 
 
 def levels_of(grey: Array) -> list[Level]:
-    """From the smallest to the largest that is worth searching."""
+    """All that are worth searching, starting with the likeliest."""
     sizes = [grey]
     while min(grey.shape) >= 2 * _LEAST_SIDE:
         height, width = grey.shape[0] // 2, grey.shape[1] // 2
         grey = cv2.resize(grey[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
         sizes.append(grey)
-    return [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS][::-1]
+    levels = [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS]
+    return sorted(levels, key=lambda level: abs(math.log(max(level.grey.shape) / _LIKELIEST_SIDE)))

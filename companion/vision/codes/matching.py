@@ -16,7 +16,8 @@ from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
 from companion.vision.codes.pose import Array, Pose
 
 _LEAST_LIKENESS = 0.8
-_LEAST_LEAD = 6.0
+_HOPELESS_LIKENESS = 0.55
+_LEAST_LEAD = 6.5
 
 
 def _views() -> Array:
@@ -56,7 +57,7 @@ class Verdict(NamedTuple):
 def judge(alignment: Alignment) -> Verdict:
     """Whether the picture shows the code to which it has just been fitted."""
     restorer = alignment.restorer()
-    seen, expected = (modules.ravel() for modules in alignment.data(restorer))
+    seen, expected = alignment.data(restorer).reshape(2, -1)
     shared, seen_power, expected_power = np.array([seen * expected, seen * seen, expected * expected]) @ _VIEWS.T
     likeness = shared / (np.sqrt(seen_power * expected_power) * 1.001 + 1e-9)
     # Fisher's transformation makes a correlation normal, with a variance of one over its count of independent values.
@@ -65,29 +66,25 @@ def judge(alignment: Alignment) -> Verdict:
     return Verdict(float(likeness[best]), float(lead[best]))
 
 
-def identify(alignment: Alignment, codebook: Codebook) -> str | None:
-    """The known code in a roughly placed panel, if it is beyond doubt."""
-    for wary, rough_steps, fine_steps in (False, 1, 3), (True, 3, 3):
-        if not alignment.fit(ANY_CODE, rough_steps, wary) or not (nearest := codebook.nearest(alignment.modules())):
-            return None
-        text, mirrored = nearest
-        if mirrored:
-            alignment.mirror()
-        modules = codebook.modules(text)
-        if alignment.fit(modules, fine_steps, wary) and judge(alignment).sure:
-            return text
-    return None
+def identify(alignment: Alignment, codebook: Codebook, wary: bool = False) -> str | None:
+    """The known code in a roughly placed panel, if it is beyond doubt. Being `wary` of covered parts takes longer."""
+    if not alignment.fit(ANY_CODE, 3, wary) or not (nearest := codebook.nearest(alignment.modules())):
+        return None
+    text, mirrored = nearest
+    if mirrored:
+        alignment.mirror()
+    return text if _fits(alignment, codebook.modules(text), wary) else None
 
 
 def confirm(alignment: Alignment, modules: Array) -> bool:
     """Whether a given code is at or near the place."""
-    return alignment.slide_to(modules) > 0.3 and _fits(alignment, modules)
+    return alignment.slide_to(modules) > 0.3 and any(_fits(alignment, modules, wary) for wary in (False, True))
 
 
 def sharpened(grey: Array, pose: Pose, modules: Array) -> Pose:
     """A stock decoder's pose, which is only good to a pixel, made exact enough to give the whole card's outline."""
     alignment = Alignment(grey, pose)
-    return alignment.pose if _fits(alignment, modules) else pose
+    return alignment.pose if any(_fits(alignment, modules, wary) for wary in (False, True)) else pose
 
 
 def spell_out(grey: Array, pose: Pose) -> str | None:
@@ -96,5 +93,12 @@ def spell_out(grey: Array, pose: Pose) -> str | None:
     return stock.decode_modules(alignment.modules()) if alignment.fit(ANY_CODE, 3) else None
 
 
-def _fits(alignment: Alignment, modules: Array) -> bool:
-    return any(alignment.fit(modules, 3, wary) and judge(alignment).sure for wary in (False, True))
+def _fits(alignment: Alignment, modules: Array, wary: bool) -> bool:
+    """One step is mostly enough, and more are taken only for a code that has a chance."""
+    for steps in (2, 2) if wary else (1, 2):
+        if not alignment.fit(modules, steps, wary):
+            return False
+        verdict = judge(alignment)
+        if verdict.sure or verdict.likeness < _HOPELESS_LIKENESS:
+            return verdict.sure
+    return False

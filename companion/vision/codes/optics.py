@@ -19,9 +19,8 @@ SIDE = MODULES + 2 * RIM
 STEPS = np.arange(SIDE, dtype=np.float32) - SIDE // 2
 """Where the samples lie along either axis, in modules from the code's centre."""
 INSIDE = np.s_[RIM:-RIM, RIM:-RIM]
-LEAST_BLUR, MOST_BLUR = 0.4, 2.4
 
-_BLUR_STEP = 0.05
+_LEAST_BLUR, _MOST_BLUR, _BLUR_STEP = 0.4, 2.4, 0.08
 _PANEL_EDGE = face.PANEL.width / 2 / MODULE
 _FRAME_EDGE = _PANEL_EDGE + (face.PANEL.left - face.FRAME.left) / MODULE
 _CELL_EDGES = np.array(
@@ -44,14 +43,14 @@ class Lens(NamedTuple):
     """The last three are the singular value decomposition of the way from modules to samples."""
 
 
-def lens(blur: float) -> Lens:
-    """For a standard deviation in modules."""
-    return _lens(round(blur / _BLUR_STEP))
+def rounded(blur: float) -> float:
+    """The nearest blur for which a lens is kept."""
+    return round(min(max(blur, _LEAST_BLUR), _MOST_BLUR) / _BLUR_STEP) * _BLUR_STEP
 
 
 @cache
-def _lens(steps: int) -> Lens:
-    blur = steps * _BLUR_STEP
+def lens(blur: float) -> Lens:
+    """For a `rounded` standard deviation in modules."""
     z = (STEPS[:, None] - _CELL_EDGES) / blur
     step = np.array([math.erf(value) / 2 for value in (z / math.sqrt(2)).flat]).reshape(z.shape)
     bell = np.exp(-(z**2) / 2) / (blur * math.sqrt(2 * math.pi))

@@ -1,5 +1,7 @@
 """Private. Finds the white panels that hold our codes, as bright rings with finder squares inside."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -13,46 +15,61 @@ _LEAST_AREA = 200
 """Pixels in a panel: about half a pixel a module."""
 _AMPLE_AREA = 700
 """Anything smaller is better found at the next level."""
-_LEAST_LIKENESS = 0.58
+_LEAST_LIKENESS = 0.52
+_LEAST_LIKENESS_INSIDE = 0.15
+"""Without the rim, which any dark square has too."""
+_CLEAR_LIKENESS_INSIDE = 0.5
 _QUARTER_TURN = FROM_MODULES @ np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]) @ TO_MODULES
+_TURNS = [np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]
 _Y, _X = np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij")
 _SAMPLES = (FROM_MODULES @ [_X.ravel(), _Y.ravel(), np.ones(_X.size)]).astype(np.float32)
 
 
-def find_panels(level: Level, contours: list[Array]) -> list[Pose]:
-    """Rough poses, likeliest first. Whether a card is seen in a mirror is left open."""
+class Panel(NamedTuple):
+    pose: Pose
+    clear: bool
+    """Whether its finder squares show unmistakably."""
+
+
+def squares_among(level: Level, contours: list[Array]) -> list[Pose]:
+    """Each squarish bright shape taken for a panel, and each dark one for a code, at some quarter turn."""
     least_area = _LEAST_AREA if level.is_finest else _AMPLE_AREA
-    poses = [pose for contour in contours if (pose := _as_square(contour, least_area)) is not None]
+    return [pose for contour in contours if (pose := _as_square(contour, least_area)) is not None]
+
+
+def likely_panels(level: Level, poses: list[Pose]) -> list[Panel]:
+    """Those that show finder squares, turned upright, likeliest first. Whether they are mirrored is left open."""
     if not poses:
         return []
     x, y, w = (np.array(poses, np.float32) @ _SAMPLES).swapaxes(0, 1)
     seen = _standardised(sample(level.grey, x / w, y / w))
-    likeness = (seen @ _TEMPLATES.T) / np.sqrt((seen * seen) @ _JUDGED.T + 1e-3)
-    best, turns = likeness.max(axis=1), likeness.argmax(axis=1)
-    return [
-        level.to_picture @ poses[index] @ np.linalg.matrix_power(_QUARTER_TURN, turns[index])
-        for index in np.argsort(-best)
-        if best[index] > _LEAST_LIKENESS
-    ]
+    whole, inside = ((seen @ _TEMPLATES.T) / np.sqrt((seen * seen) @ _JUDGED.T + 1e-3)).reshape(-1, 2, 4).swapaxes(0, 1)
+    turns = (whole + inside).argmax(axis=1)
+    best = whole.max(axis=1) * (inside.max(axis=1) > _LEAST_LIKENESS_INSIDE)
+    likely = np.argsort(-best)[: np.count_nonzero(best > _LEAST_LIKENESS)]
+    clear = inside.max(axis=1) > _CLEAR_LIKENESS_INSIDE
+    return [Panel(level.to_picture @ poses[index] @ _TURNS[turns[index]], clear[index]) for index in likely]
 
 
 def _as_square(contour: Array, least_area: float) -> Pose | None:
-    """Take a four-sided bright shape for a panel, or a dark one for its code, at some quarter turn."""
     hull = cv2.convexHull(contour)
     area = cv2.contourArea(hull)
     if area < least_area or (around := cv2.arcLength(hull, closed=True)) ** 2 > 24 * area:
         return None
-    corners = cv2.approxPolyDP(hull, 0.03 * around, closed=True)
-    if len(corners) != 4:
-        return None
+    corners = cv2.approxPolyDP(hull, 0.03 * around, closed=True).astype(np.float32)
+    enclosed = cv2.contourArea(corners)
+    if len(corners) != 4 or enclosed < 0.88 * area:
+        # A ragged shape, or one that lacks a corner, is better boxed in.
+        corners = cv2.boxPoints(cv2.minAreaRect(hull))
+        if area < 0.8 * cv2.contourArea(corners):
+            return None
+        enclosed = area
     # OpenCV runs round holes the other way, which gives them a positive area.
     dark = cv2.contourArea(contour, oriented=True) > 0
-    # Blur rounds corners off, and a contour runs half a pixel to the bright side of the edge.
-    growth = ((area + (-around if dark else around) / 2) / cv2.contourArea(corners)) ** 0.5
-    square = face.CODE if dark else face.PANEL
-    return cv2.getPerspectiveTransform(
-        corners_of(square, (1 / growth - 1) * square.width / 2), corners.astype(np.float32)
-    )
+    # A contour runs on the bright side of the edge.
+    square, pixels_beyond = (face.CODE, 0.7) if dark else (face.PANEL, -0.2)
+    margin = square.width * (pixels_beyond / area**0.5 + ((enclosed / area) ** 0.5 - 1) / 2)
+    return cv2.getPerspectiveTransform(corners_of(square, margin), corners)
 
 
 def _standardised(samples: Array) -> Array:
@@ -62,13 +79,18 @@ def _standardised(samples: Array) -> Array:
 
 
 def _templates() -> tuple[Array, Array]:
-    """A soft drawing of what all panels share, and where they share it, at each quarter turn."""
-    drawn = optics.blurred(ANY_CODE, optics.lens(1.1), optics.lens(1.1))[0, 0].reshape(optics.SIDE, optics.SIDE)
-    judged = ~np.pad(DATA, optics.RIM)
-    template = _standardised(drawn.reshape(1, -1)).reshape(drawn.shape) * judged
-    template /= np.linalg.norm(template)
-    turned = np.array([[np.rot90(square, turns).ravel() for turns in range(4)] for square in (template, judged)])
-    return turned[0].astype(np.float32), turned[1].astype(np.float32)
+    """A soft drawing of what all panels share, and where they share it: whole, then inside only, at each turn."""
+    lens = optics.lens(1.0)
+    drawn = _standardised(optics.blurred(ANY_CODE, lens, lens)[0, :1]).reshape(optics.SIDE, optics.SIDE)
+    shared = ~np.pad(DATA, optics.RIM)
+    inside = shared & (np.maximum(abs(_X), abs(_Y)) < 9)
+    pairs = [
+        (np.rot90(drawn * judged, turns) / np.linalg.norm(drawn * judged), np.rot90(judged, turns))
+        for judged in (shared, inside)
+        for turns in range(4)
+    ]
+    templates, judged = np.array(pairs, np.float32).reshape(len(pairs), 2, -1).swapaxes(0, 1)
+    return templates, judged
 
 
 _BROAD = np.maximum(1 - abs(optics.STEPS[:, None] - optics.STEPS) / 6, 0)

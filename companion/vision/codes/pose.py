@@ -1,6 +1,7 @@
 """Private. Where a card lies: the homography from millimetres on its face to pixels in the picture."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -25,6 +26,7 @@ MIRROR = FROM_MODULES @ np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]]) @ TO_MODULES
 """Flips the face over the diagonal that leaves the code's three finder squares in place."""
 
 
+@lru_cache(maxsize=32)
 def corners_of(area: face.Area, margin: float = 0) -> Array:
     left, top = area.left - margin, area.top - margin
     right, bottom = area.left + area.width + margin, area.top + area.height + margin
@@ -53,8 +55,9 @@ def module_size(pose: Pose) -> tuple[float, float]:
 
 def is_plausible(pose: Pose) -> bool:
     """Whether a camera could see a card so: wholly in front of it, and not edge on."""
-    depths = corners_of(CARD) @ pose[2, :2] + pose[2, 2]
-    if not (depths[0] * depths > depths[0] ** 2 / 3).all() or abs(depths).max() > 3 * abs(depths[0]):
+    per_x, per_y, depth = pose[2].tolist()
+    across, down = per_x * face.WIDTH / 2, per_y * face.HEIGHT / 2
+    if not abs(across) + abs(down) < abs(depth + across + down) / 2:
         return False
     across, down = module_size(pose)
     return min(across, down) > max(0.4, across / 5, down / 5)
@@ -105,6 +108,12 @@ class Spot(NamedTuple):
     x: float
     y: float
     width: float
+
+    def is_in(self, other: "Spot") -> bool:
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.6 * other.width
+
+    def is_same(self, other: "Spot") -> bool:
+        return math.dist(self, other) < 0.02 * self.width
 
     def is_near(self, other: "Spot") -> bool:
         return math.hypot(self.x - other.x, self.y - other.y) < 0.25 * min(self.width, other.width)

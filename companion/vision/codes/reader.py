@@ -28,6 +28,7 @@ class CodeReader:
         if not picture.size:
             return Reading()
         search = Search(grey_of(picture), self._codebook)
+        search.run()
         others = Counter(search.other_codes)
         # Looking for every format costs more than all the rest, so a table with nothing but cards on it is spared.
         if region is None and (not search.cards or search.leaves_detail()):

@@ -19,8 +19,8 @@ _CROP_MODULE = 4
 
 class Decoded(NamedTuple):
     text: str
-    pose: Pose | None
-    """For a QR code: the pose of a card of ours that bore it."""
+    pose: Pose
+    """The pose of a card of ours that bore it."""
 
 
 def decode_all(picture: Frame) -> list[str]:
@@ -33,8 +33,6 @@ def decode_qr(grey: Array) -> list[Decoded]:
 
 
 def _decoded(code: zxingcpp.Barcode) -> Decoded:
-    if code.format != _QR:
-        return Decoded(code.text, None)
     at = code.position
     corners = [(point.x - 0.5, point.y - 0.5) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
     return Decoded(code.text, pose_from(face.CODE, np.array(corners)))
