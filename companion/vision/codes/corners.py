@@ -1,13 +1,14 @@
 """Private. Guesses where a card lies from any one corner of its frame, for when its panel is spoilt or covered."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes import framing
+from companion.vision.codes.frame import INWARDS, STATIONS
 from companion.vision.codes.levels import Level
 from companion.vision.codes.pose import Array, Pose, corners_of, pose_from, sample
 
@@ -15,8 +16,8 @@ _LEAST_ARM = 11
 _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 """Pixels a millimetre at which a level is searched; other levels take the rest."""
 _MOST_CORNERS = 48
-_MOST_GUESSES = 60
-_LEAST_AGREEMENT = 0.3
+_MOST_GUESSES = 150
+_LEAST_AGREEMENT = 0.2
 _LEAST_DIP = 4
 """Grey levels."""
 
@@ -27,9 +28,7 @@ class Corners(NamedTuple):
     """Two for each point: the ways to the far ends of its edges."""
 
 
-class Guess(NamedTuple):
-    agreement: float
-    pose: Pose
+_NO_CORNERS = Corners(np.zeros((0, 2)), np.zeros((0, 2, 2)))
 
 
 def _frame_corners() -> tuple[Array, Array]:
@@ -45,8 +44,8 @@ def _frame_corners() -> tuple[Array, Array]:
 
 
 _TO_ARMS, _ARM_LENGTHS = _frame_corners()
-_STATIONS = np.vstack([framing.STATIONS[::2].T, np.ones(len(framing.STATIONS[::2]))]).astype(np.float32)
-_RUNS_DOWN = abs(framing.INWARDS[::2, 0]).astype(int)
+_STATIONS = np.vstack([STATIONS[::2].T, np.ones(len(STATIONS[::2]))]).astype(np.float32)
+_RUNS_DOWN = abs(INWARDS[::2, 0]).astype(int)
 
 
 def squares_at(corners: Corners) -> list[Pose]:
@@ -60,13 +59,48 @@ def squares_at(corners: Corners) -> list[Pose]:
     return squares
 
 
-def frames_at(level: Level, corners: Corners) -> list[Guess]:
-    """Rough poses of the cards that these corners may belong to."""
-    if not len(corners.points) or not len(poses := _poses(*corners)):
+def frames_at(level: Level, corners: Corners, cards: Sequence[Pose]) -> Array:
+    """Rough poses, in the level's pixels, of the cards that these corners may belong to.
+
+    A corner may be any of the frame's. Both its arms may be whole, or only one; or, if there are `cards` to take the
+    scale from, neither.
+    """
+    points, arms = corners
+    lengths = np.linalg.norm(arms, axis=2)
+    ways = arms / lengths[..., None]
+    whole = (lengths + 1)[:, None] / _ARM_LENGTHS
+    if cards:
+        known = np.broadcast_to(_scales_beside(level, points, ways, cards)[:, None], whole.shape)
+        scales, possible = known[None], (whole < 1.15 * known).all(axis=2)[None]
+    else:
+        scales = np.stack([whole, np.broadcast_to(whole.max(axis=2, keepdims=True), whole.shape)])
+        least, most = scales.min(axis=3), scales.max(axis=3)
+        possible = (most > _LEAST_SCALE) & (most < _MOST_SCALE) & (least > 0.45 * most)
+    way, corner, kind = np.nonzero(possible)
+    poses = np.zeros((len(way), 3, 3), np.float32)
+    poses[:, :2, :2] = ways[corner].swapaxes(1, 2) * scales[way, corner, kind][:, None]
+    poses[:, :2, 2], poses[:, 2, 2] = points[corner], 1
+    return np.asarray(poses @ _TO_ARMS[kind])
+
+
+def _scales_beside(level: Level, points: Array, ways: Array, cards: Sequence[Pose]) -> Array:
+    """Pixels a millimetre along each arm, as on the nearest card."""
+    poses = np.linalg.inv(level.to_picture) @ np.array(cards)
+    middle = np.array([face.WIDTH / 2, face.HEIGHT / 2, 1])
+    poses /= (poses @ middle)[:, 2:, None]
+    middles = (poses @ middle)[:, :2]
+    slopes = poses[:, :2, :2] - middles[..., None] * poses[:, 2:, :2]
+    nearest = np.linalg.norm(points[:, None] - middles, axis=2).argmin(axis=1)
+    return np.asarray(1 / np.linalg.norm(np.linalg.inv(slopes)[nearest] @ ways.swapaxes(1, 2), axis=1))
+
+
+def ranked(level: Level, poses: Array) -> list[Pose]:
+    """The promising ones among poses in the level's pixels, likeliest first, and now in the picture's."""
+    if not len(poses):
         return []
-    agreement = _agreement(level.grey, poses)
+    agreement = _agreement(level, poses)
     best = np.argsort(-agreement)[: min(np.count_nonzero(agreement > _LEAST_AGREEMENT), _MOST_GUESSES)]
-    return [Guess(agreement[index], level.to_picture @ poses[index]) for index in best]
+    return list(level.to_picture @ poses[best])
 
 
 def find_corners(level: Level, contours: list[Array]) -> Corners:
@@ -79,7 +113,7 @@ def find_corners(level: Level, contours: list[Array]) -> Corners:
     long = lengths > _LEAST_ARM
     starts, edges, lengths, owners = starts[long], edges[long], lengths[long], owners[long]
     if not len(starts):
-        return Corners(starts, starts)
+        return _NO_CORNERS
     ways, following = edges / lengths[:, None], _next_round(owners)
     sine = _cross(ways, ways[following])
     reach = _cross(starts[following] - starts, ways[following]) / np.where(abs(sine) > 0.7, sine, np.nan)
@@ -87,7 +121,7 @@ def find_corners(level: Level, contours: list[Array]) -> Corners:
     meet = (abs(reach - lengths) < 6) & (np.hypot(*(starts[following] - points).T) < 6)
     first = np.flatnonzero(meet)
     if not len(first):
-        return Corners(points[first], points[first])
+        return _NO_CORNERS
     both = np.concatenate([first, following[first]])
     dips = _dips(level.grey, starts[both], edges[both], ways[both]).reshape(2, -1).max(axis=0)
     promise = dips * np.minimum(lengths[first], lengths[following[first]])
@@ -119,28 +153,17 @@ def _dips(grey: Array, starts: Array, edges: Array, ways: Array) -> Array:
     return np.asarray((rise - 0.4 * (profiles[..., 0] - darkest)).min(axis=1))
 
 
-def _poses(points: Array, arms: Array) -> Array:
-    """Each corner as each of the frame's, with both arms whole, or one whole and the other cut short."""
-    lengths = np.linalg.norm(arms, axis=2)
-    whole = (lengths + 1)[:, None] / _ARM_LENGTHS
-    scales = np.stack([whole, np.broadcast_to(whole.max(axis=2, keepdims=True), whole.shape)])
-    least, most = scales.min(axis=3), scales.max(axis=3)
-    way, corner, kind = np.nonzero((most > _LEAST_SCALE) & (most < _MOST_SCALE) & (least > 0.45 * most))
-    poses = np.zeros((len(way), 3, 3), np.float32)
-    poses[:, :2, :2] = (arms / lengths[..., None])[corner].swapaxes(1, 2) * scales[way, corner, kind][:, None]
-    poses[:, :2, 2], poses[:, 2, 2] = points[corner], 1
-    return np.asarray(poses @ _TO_ARMS[kind])
-
-
-def _agreement(grey: Array, poses: Array) -> Array:
-    """How well the picture's edges run along each pose's frame, give or take a few pixels: from -1 to 1."""
+def _agreement(level: Level, poses: Array) -> Array:
+    """How well unexplained edges run along each pose's frame, give or take a few pixels: from -1 to 1."""
     x, y = (poses[:, :2] @ _STATIONS).swapaxes(0, 1)
     left, top = max(int(x.min()), 0), max(int(y.min()), 0)
-    grey = grey[top : max(int(y.max()), top) + 2, left : max(int(x.max()), left) + 2]
+    window = np.s_[top : max(int(y.max()), top) + 2, left : max(int(x.max()), left) + 2]
+    grey = level.grey[window]
     across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     # Doubling a gradient's angle makes the two sides of a line agree.
     across2, down2 = across * across, down * down
     strength = cv2.blur(across2 + down2, (5, 5)) + 1500
+    strength[level.unexplained[window] == 0] = np.inf
     cosine, sine = (cv2.blur(part, (5, 5)) / strength for part in (down2 - across2, -2 * across * down))
     doubled = 2 * np.arctan2(poses[:, 1, :2], poses[:, 0, :2])
     x, y = x - left, y - top

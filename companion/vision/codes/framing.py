@@ -1,8 +1,4 @@
-"""Private. Fits our printed frame to the picture, and tells by it whether something is a card of ours.
-
-The frame is six dark bars: four round the card, a rail under the picture, and a post between panel and column. Each is
-looked at from stations along it, where a profile is taken across the bar.
-"""
+"""Private. Fits our printed frame to the picture, and tells by it whether something is a card of ours."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,115 +7,96 @@ import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes.pose import (
-    CARD,
-    MODULE,
-    Array,
-    Pose,
-    cut_out,
-    holds,
-    is_plausible,
-    module_size,
-    project,
-    sample,
-)
+from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, JUNCTIONS, POST, RAIL, STATIONS, covered_by
+from companion.vision.codes.pose import CARD, MODULE, Array, Pose, cut_out, is_plausible, module_size, project, sample
 
-_TOP, _BOTTOM, _LEFT, _RIGHT, _RAIL, _POST = range(6)
-_BAR = face.PANEL.left - face.FRAME.left
-_STATION_GAP = 5
-_STEP = 0.5
-_FLANK = 4
-"""Steps from a bar's middle to the bright ground beside it."""
-_OFFSETS = np.arange(-11, 12, dtype=np.float32) * _STEP
-_SHIFTS = _OFFSETS[_FLANK:-_FLANK]
+_OFFSETS = np.arange(-11, 12, dtype=np.float32) / 2
+"""Millimetres across a bar at which its profile is taken."""
 _MIDDLE = len(_OFFSETS) // 2
-
-
-def _stations() -> tuple[Array, Array, Array]:
-    left, top, right, bottom = _BAR / 2 + face.FRAME.left, _BAR / 2 + face.FRAME.top, 0.0, 0.0
-    right, bottom = face.WIDTH - left, face.HEIGHT - top
-    rail, post = face.PANEL.top - _BAR / 2, face.COLUMN.left - _BAR / 2
-    pieces = [
-        (_TOP, (left, top), (right, top), (0, 1)),
-        (_BOTTOM, (left, bottom), (post, bottom), (0, -1)),
-        (_BOTTOM, (post, bottom), (right, bottom), (0, -1)),
-        (_LEFT, (left, top), (left, rail), (1, 0)),
-        (_LEFT, (left, rail), (left, bottom), (1, 0)),
-        (_RIGHT, (right, top), (right, rail), (-1, 0)),
-        (_RIGHT, (right, rail), (right, bottom), (-1, 0)),
-        (_RAIL, (left, rail), (post, rail), (0, 1)),
-        (_RAIL, (post, rail), (right, rail), (0, 1)),
-        (_POST, (post, rail), (post, bottom), (-1, 0)),
-    ]
-    rows = []
-    for bar, start, end, inwards in pieces:
-        length = np.hypot(*np.subtract(end, start))
-        for along in np.linspace(4.5, length - 4.5, round((length - 9) / _STATION_GAP) + 1) / length:
-            rows.append((bar, *(start + np.subtract(end, start) * along), *inwards))
-    table = np.array(rows, np.float32)
-    return table[:, 0].astype(int), table[:, 1:3].copy(), table[:, 3:].copy()
-
-
-_BARS, STATIONS, INWARDS = _stations()
-_PLACES = (
-    STATIONS[:, None, None]
-    + INWARDS[:, None, None, ::-1] * np.array([-1.6, 0, 1.6], np.float32)[:, None, None]
-    + INWARDS[:, None, None] * _OFFSETS[:, None]
-)
-"""By station, place along the bar, and offset across it."""
-_BY_PANEL = holds(np.eye(3), face.PANEL, STATIONS, margin=_BAR)
-_BY_PICTURE = holds(np.eye(3), face.PICTURE, STATIONS, margin=_BAR)
-_OUTER = _BARS < _RAIL
+_FLANK = 4
+"""Offsets from a bar's middle to the bright ground beside it."""
+_SHIFTS = _OFFSETS[_FLANK:-_FLANK]
+_NEIGHBOURING = (abs(_SHIFTS - _SHIFTS[:, None]) < 1.1).astype(np.float32)
+_ALONG = np.array([-1.6, 0, 1.6], np.float32)
+_PLACES = STATIONS + INWARDS[:, ::-1] * _ALONG[:, None, None, None] + INWARDS * _OFFSETS[:, None, None]
+"""By step along the bar, offset across it, and station."""
+_THIN_MARGIN = 1.2
+"""Pixels a millimetre below which the card's white margin does not show against a dark table."""
 
 _CENTRED = np.array([[1 / 40, 0, -face.WIDTH / 80], [0, 1 / 40, -face.HEIGHT / 80], [0, 0, 1]])
 _UNCENTRED = np.linalg.inv(_CENTRED)
+_DAMPING = np.diag([30.0] * 6 + [1000.0] * 2)
 
 
 def _effects() -> Array:
     """How far each of a homography's eight numbers moves each station across its bar, in millimetres."""
     (x, y), (u, v) = project(_CENTRED, STATIONS).T, INWARDS.T
     outwards = u * x + v * y
-    return np.column_stack([u * x, u * y, u, v * x, v * y, v, -outwards * x, -outwards * y]) * 40.0
+    return np.array([u * x, u * y, u, v * x, v * y, v, -outwards * x, -outwards * y], np.float64) * 40
 
 
-_EFFECTS = _effects().astype(np.float64)
-_DAMPING = np.diag([20.0] * 6 + [400.0] * 2)
+def _finders() -> tuple[Array, Array]:
+    """The places of the three finder squares' modules, with a white rim, and their pattern."""
+    y, x = np.mgrid[-4:5, -4:5].reshape(2, -1)
+    middles = np.array([(3.5, 3.5), (17.5, 3.5), (3.5, 17.5)])
+    places = (middles[:, None] + np.column_stack([x, y])) * MODULE + face.CODE[:2]
+    paper = np.isin(np.maximum(abs(x), abs(y)), (2, 4)).astype(np.float32)
+    pattern = paper - paper.mean()
+    return places.astype(np.float32), pattern / np.linalg.norm(pattern)
+
+
+_EFFECTS = _effects()
+_FINDER_PLACES, _FINDER = _finders()
 
 
 class Framing(NamedTuple):
     pose: Pose
     found: Array
     """At which stations the bar shows."""
+    shows_finder: bool
 
     @property
     def share(self) -> float:
-        return float(self.found.mean())
+        return np.count_nonzero(self.found) / len(self.found)
 
     def is_ours(self, others: Sequence[Pose]) -> bool:
-        """Whether enough of the frame shows, beside what other cards may cover, to tell it from any other border."""
-        covered = np.zeros(len(STATIONS), bool)
-        places = project(self.pose, STATIONS)
-        for other in others:
-            covered |= holds(other, CARD, places, margin=1)
-        found = np.bincount(_BARS, self.found & ~covered)
-        open_to_view = np.bincount(_BARS, ~covered)
-        if covered.any() and found.sum() >= max(0.8 * open_to_view.sum(), 0.3 * len(STATIONS)):
-            return bool(np.count_nonzero(found >= 3) >= 3)
-        shares = np.bincount(_BARS, self.found) / np.bincount(_BARS)
-        ours = self.share > 0.55 and shares[_RAIL] > 0.35 and shares[_POST] > 0.35
-        return bool(ours and found.sum() >= 0.25 * len(STATIONS))
+        """Whether enough shows, beside what other cards may cover, to tell our frame from any other border."""
+        in_view = ~covered_by(others, project(self.pose, STATIONS))
+        found = self.found & in_view
+        share = np.count_nonzero(found) / len(found)
+        if share < 0.2:
+            return False
+        dividers = min(np.mean(found[BARS == RAIL]), np.mean(found[BARS == POST]))
+        if share > 0.7 and dividers > 0.4:
+            return True
+        if self.shows_finder and (~JUNCTIONS | found).all(axis=1).any():
+            return True
+        # Under another card, then: nearly all of the rest must show.
+        hidden = np.count_nonzero(~in_view[BY_PANEL]) > 0.25 * np.count_nonzero(BY_PANEL)
+        return bool(hidden and share > 0.28 and np.mean(found[in_view]) > 0.8)
 
 
-def fit_frame(grey: Array, pose: Pose) -> Framing | None:
-    """The frame near a rough pose; None if there is nothing like one."""
+def fit_frame(grey: Array, pose: Pose, others: Sequence[Pose]) -> Framing | None:
+    """The frame near a rough pose, where `others` leave it open to view. None if there is nothing like one."""
+    in_view = ~covered_by(others, project(pose, STATIONS))
+    if np.count_nonzero(in_view) < 0.2 * len(in_view):
+        return None
     crop, to_picture = cut_out(grey, pose, CARD, margin=12, pixels=2.4)
-    view = np.linalg.inv(to_picture) @ pose
-    for tolerance in 3.0, 1.5, 0.8:
-        profiles = _profiles(crop, view)
-        view = view @ _correction(profiles.mean(axis=1), tolerance)
+    view = cv2.invert(to_picture)[1] @ pose
+    scale = min(module_size(view)) / MODULE
+    profiles = _profiles(crop, view)
+    for tolerance, least_share in (3.0, 0.12), (1.5, 0.18), (0.8, 0.2):
+        view = view @ _correction(profiles.sum(axis=0), in_view, tolerance)
         if not is_plausible(view):
             return None
-    return Framing(to_picture @ view, _bars_found(_profiles(crop, view), min(module_size(view)) / MODULE))
+        profiles = _profiles(crop, view)
+        found = _bars_found(profiles, scale)
+        share = np.count_nonzero(found & in_view) / len(found)
+        if share < least_share:
+            return None
+        if share > 0.9:
+            break
+    return Framing(to_picture @ view, found, _shows_finder(crop, view))
 
 
 def _profiles(grey: Array, pose: Pose) -> Array:
@@ -127,33 +104,40 @@ def _profiles(grey: Array, pose: Pose) -> Array:
     return sample(grey, places[..., 0], places[..., 1])
 
 
-def _correction(profiles: Array, tolerance: float) -> Array:
+def _correction(profiles: Array, in_view: Array, tolerance: float) -> Array:
     """The change of pose that brings most stations onto a dark line within about `tolerance` millimetres."""
-    middle = profiles[:, _FLANK:-_FLANK]
-    outer, inner = profiles[:, : -2 * _FLANK] - middle, profiles[:, 2 * _FLANK :] - middle
-    depth = (inner + outer + np.minimum(inner, outer)) / (1 + (_SHIFTS / (1.5 * tolerance)) ** 2)
-    deepest = np.maximum(depth.max(axis=1), 0)
-    peak = np.maximum(depth - 0.8 * deepest[:, None], 0) * (abs(_SHIFTS - _SHIFTS[depth.argmax(axis=1), None]) < 1.1)
-    shifts = peak @ _SHIFTS / (peak.sum(axis=1) + 1e-6)
-    clarity = np.minimum(deepest / (deepest.mean() + 1e-6), 1)
-    weights = clarity
-    for spread in tolerance / 2, tolerance / 4, 0:
-        weighted = _EFFECTS.T * weights
-        change = np.linalg.solve(weighted @ _EFFECTS + _DAMPING, weighted @ shifts)
-        if spread:
-            weights = clarity / (1 + ((shifts - _EFFECTS @ change) / spread) ** 2) ** 2
-    return np.asarray(_UNCENTRED @ (np.eye(3) + np.append(change, 0).reshape(3, 3)) @ _CENTRED)
+    middle = profiles[_FLANK:-_FLANK]
+    outer, inner = profiles[: -2 * _FLANK] - middle, profiles[2 * _FLANK :] - middle
+    depth = (inner + outer + np.minimum(inner, outer)) / (1 + (_SHIFTS[:, None] / (1.5 * tolerance)) ** 2)
+    deepest = np.maximum(depth.max(axis=0), 0) * in_view
+    peak = np.maximum(depth - 0.7 * deepest, 0) * _NEIGHBOURING[:, depth.argmax(axis=0)]
+    shifts = _SHIFTS @ peak / (peak.sum(axis=0) + 1e-6)
+    weights = clarity = np.minimum(deepest * (len(deepest) / (deepest.sum() + 1e-6)), 1)
+    for spread in tolerance / 2, tolerance / 4, tolerance / 4:
+        weighted = _EFFECTS * weights
+        change = cv2.solve(weighted @ _EFFECTS.T + _DAMPING, weighted @ shifts[:, None])[1].ravel()
+        weights = clarity / (1 + ((shifts - change @ _EFFECTS) / spread) ** 2) ** 2
+    a, b, c, d, e, f, g, h = change.tolist()
+    return np.asarray(_UNCENTRED @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ _CENTRED)
 
 
 def _bars_found(profiles: Array, scale: float) -> Array:
-    """`scale` is in pixels a millimetre."""
-    middle = profiles[..., _MIDDLE - 1 : _MIDDLE + 2].min(axis=2)
-    outer = profiles[..., _MIDDLE - _FLANK - 1 : _MIDDLE - _FLANK + 2].max(axis=2) - middle
-    inner = profiles[..., _MIDDLE + _FLANK - 1 : _MIDDLE + _FLANK + 2].max(axis=2) - middle
-    outer, inner = outer.min(axis=1), inner.min(axis=1)
-    least = max(3, 0.2 * float(np.maximum(outer, inner).mean()))
+    """Where a line runs that is darker than both its sides. `scale` is in pixels a millimetre."""
+    middle = profiles[:, _MIDDLE - 1 : _MIDDLE + 2].min(axis=1)
+    outer = (profiles[:, _MIDDLE - _FLANK - 1 : _MIDDLE - _FLANK + 2].max(axis=1) - middle).min(axis=0)
+    inner = (profiles[:, _MIDDLE + _FLANK - 1 : _MIDDLE + _FLANK + 2].max(axis=1) - middle).min(axis=0)
+    least = max(3, 0.2 * float(np.maximum(outer, inner).sum()) / len(STATIONS))
     found = np.minimum(outer, inner) > least
-    if scale < 1.2:
-        # The white margin is too thin to show against a dark table.
-        found |= _OUTER & (inner > least) & (outer > -0.5 * inner)
+    if scale < _THIN_MARGIN:
+        found |= (BARS < RAIL) & (inner > least) & (outer > -0.5 * inner)
+    if np.count_nonzero(found[~BY_PANEL]) > 0.8 * np.count_nonzero(~BY_PANEL) and (inner[BY_PANEL] < least).all():
+        # The whole panel is blacked out, so the bars round it have only one edge.
+        found |= BY_PANEL & (outer > least)
     return np.asarray(found)
+
+
+def _shows_finder(grey: Array, pose: Pose) -> bool:
+    places = project(pose, _FINDER_PLACES)
+    seen = sample(grey, places[..., 0], places[..., 1])
+    seen -= seen.mean(axis=1, keepdims=True)
+    return bool((seen @ _FINDER > 0.6 * np.linalg.norm(seen, axis=1) + 20).any())

@@ -32,7 +32,7 @@ class Level:
         mean = cv2.blur(grey, (5, 5))
         self._above_mean = cv2.subtract(grey, mean)
         self._detail = cv2.blur(cv2.absdiff(grey, mean), (7, 7))
-        self._open = cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
+        self.unexplained = cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
         """Where there is detail that no card explains."""
         self._explained = 0
 
@@ -41,8 +41,8 @@ class Level:
         from_picture = cv2.invert(self.to_picture)[1]
         for pose in cards[self._explained :]:
             corners = project(from_picture @ pose, corners_of(CARD)).round().astype(np.int32)
-            cv2.fillConvexPoly(self._open, corners, 0)
-            cv2.polylines(self._open, [corners], True, 0, _HALO)
+            cv2.fillConvexPoly(self.unexplained, corners, 0)
+            cv2.polylines(self.unexplained, [corners], True, 0, _HALO)
         self._explained = len(cards)
 
     def contours(self, strictness: float) -> list[Array]:
@@ -53,7 +53,7 @@ class Level:
         if (window := self._window(_FAINT, breadth=5)) is None:
             return []
         least = cv2.convertScaleAbs(self._detail[window], alpha=strictness, beta=1)
-        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & self._open[window]
+        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & self.unexplained[window]
         origin = window[1].start, window[0].start
         contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=origin)
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
@@ -64,7 +64,7 @@ class Level:
 
     def _window(self, detail: int, breadth: int) -> tuple[slice, slice] | None:
         """The rows and columns round all unexplained patches with so much detail."""
-        patches = cv2.threshold(self._detail, detail, 255, cv2.THRESH_BINARY)[1] & self._open
+        patches = cv2.threshold(self._detail, detail, 255, cv2.THRESH_BINARY)[1] & self.unexplained
         patches = cv2.erode(patches, np.ones((breadth, breadth), np.uint8), borderValue=(0,))
         left, top, width, height = cv2.boundingRect(patches)
         if not width:

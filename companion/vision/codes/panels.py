@@ -9,7 +9,7 @@ from companion.decks import face
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.levels import Level
-from companion.vision.codes.pose import FROM_MODULES, TO_MODULES, Array, Pose, corners_of, sample
+from companion.vision.codes.pose import FROM_MODULES, MIRROR, TO_MODULES, Array, Pose, corners_of, sample
 
 _LEAST_AREA = 200
 """Pixels in a panel: about half a pixel a module."""
@@ -29,6 +29,10 @@ class Panel(NamedTuple):
     pose: Pose
     clear: bool
     """Whether its finder squares show unmistakably."""
+
+    @property
+    def either_way(self) -> tuple[Pose, Pose]:
+        return self.pose, self.pose @ MIRROR
 
 
 def squares_among(level: Level, contours: list[Array]) -> list[Pose]:

@@ -4,19 +4,22 @@ import math
 import statistics
 from typing import NamedTuple
 
+import numpy as np
+
 from companion.vision.codes import matching, stock
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import Codebook, Printed
-from companion.vision.codes.corners import Guess, find_corners, frames_at, squares_at
+from companion.vision.codes.corners import find_corners, frames_at, ranked, squares_at
 from companion.vision.codes.framing import Framing, fit_frame
 from companion.vision.codes.levels import Level, levels_of
 from companion.vision.codes.panels import Panel, likely_panels, squares_among
-from companion.vision.codes.pose import CARD, MIRROR, Array, Pose, Spot, is_plausible, spot_of
+from companion.vision.codes.pose import CARD, Array, Pose, Spot, is_plausible, spot_of
 
 _STRICTNESS = 0.25
 _OTHER_STRICTNESSES = 0.0, 0.55
 _BEST_WIDTH = 80
 """Pixels across a card."""
+_WHOLE_FRAME = 0.85
 _MOST_FAILED_FITS = 8
 """It bounds the time spent on a cluttered picture."""
 
@@ -32,29 +35,27 @@ class Search:
         self._levels = levels_of(grey)
         self.cards: list[Found] = []
         self.other_codes: list[str] = []
-        self._read: list[Spot] = []
-        """The codes that have been read, whether ours or not."""
+        self._strangers: list[Spot] = []
+        self._code_spots: list[Spot] = []
         self._frames: list[Pose] = []
         self._frame_spots: list[Spot] = []
         """The cards that are accounted for: read or not, and of this deck or not."""
-        self._unmatched: dict[Spot, Pose] = {}
+        self._unmatched: dict[Spot, Panel] = {}
+        self._partial: list[Framing] = []
+        """Frames that may be in part covered, or only the wrong way round. They wait for better ones."""
 
     def run(self) -> None:
         self._decode()
-        guesses = []
         for level in self._levels:
             # A card may lie on one that is read, so the likeliest level is searched whole.
             contours = self._contours(level, _STRICTNESS, whole=level is self._levels[0])
             self._match(likely_panels(level, squares_among(level, contours)))
-        for level in self._suited_levels():
-            for strictness in _OTHER_STRICTNESSES:
-                if not (contours := self._contours(level, strictness)):
-                    break
-                corners = find_corners(level, contours)
-                self._match(likely_panels(level, squares_among(level, contours) + squares_at(corners)))
-                guesses += frames_at(level, corners)
-        self._look_round_unmatched()
-        self._follow(sorted(guesses, key=lambda guess: -guess.agreement))
+        self._follow([pose for panel in self._unmatched.values() if panel.clear for pose in panel.either_way])
+        for level in self._levels:
+            if self._suits(level):
+                self._look_closer(level)
+        for framing in sorted(self._partial, key=lambda framing: -framing.share):
+            self._examine(framing)
 
     def leaves_detail(self) -> bool:
         """Whether anything but the cards is intricate enough to be a barcode."""
@@ -62,12 +63,23 @@ class Search:
             level.explain(self._frames)
         return any(level.is_busy() for level in self._levels)
 
-    def _suited_levels(self) -> list[Level]:
-        """Cards on one table are much of a size, so once some are read only one level is worth a closer look."""
+    def _suits(self, level: Level) -> bool:
+        """Cards on one table are much of a size, so once some are found only one level is worth a closer look."""
         if not self._frame_spots:
-            return self._levels
+            return True
         width = statistics.median(spot.width for spot in self._frame_spots)
-        return [min(self._levels, key=lambda level: abs(math.log(width / level.to_picture[0, 0] / _BEST_WIDTH)))]
+        return level is min(self._levels, key=lambda other: abs(math.log(width / other.to_picture[0, 0] / _BEST_WIDTH)))
+
+    def _look_closer(self, level: Level) -> None:
+        all_corners = []
+        for strictness in _OTHER_STRICTNESSES:
+            if not (contours := self._contours(level, strictness)):
+                break
+            all_corners.append(corners := find_corners(level, contours))
+            self._match(likely_panels(level, squares_among(level, contours) + squares_at(corners)))
+        if all_corners:
+            level.explain(self._frames)
+            self._follow(ranked(level, np.concatenate([frames_at(level, each, self._frames) for each in all_corners])))
 
     def _contours(self, level: Level, strictness: float, whole: bool = False) -> list[Array]:
         if not whole:
@@ -81,60 +93,55 @@ class Search:
             self._note(text, pose)
 
     def _match(self, panels: list[Panel]) -> None:
-        for pose, clear in panels:
+        for panel in panels:
+            pose, clear = panel
             spot = spot_of(pose)
             # Finder squares and pictures can look a little like panels.
-            if any(map(spot.is_in, self._read)) or any(map(spot.is_same, self._unmatched)):
+            if any(map(spot.is_in, self._code_spots + self._strangers)) or any(map(spot.is_same, self._unmatched)):
                 continue
-            if (not clear and self._is_on_a_card(spot)) or not is_plausible(pose):
+            if (not clear and any(map(spot.is_in, self._frame_spots))) or not is_plausible(pose):
                 continue
             alignment = Alignment(self._grey, pose)
             if text := matching.identify(alignment, self._codebook):
                 self._note(text, alignment.pose)
             else:
-                self._unmatched[spot] = pose
+                self._unmatched[spot] = panel
 
-    def _look_round_unmatched(self) -> None:
-        """Look for our frame round each code that was not matched."""
-        for spot, panel in self._unmatched.items():
-            poses = panel, panel @ MIRROR
-            if not any(map(spot.is_in, self._read)) and not any(map(self._is_accounted_for, poses)):
-                if framings := [framing for pose in poses if (framing := fit_frame(self._grey, pose))]:
-                    self._examine(max(framings, key=lambda framing: framing.share))
-
-    def _follow(self, guesses: list[Guess]) -> None:
+    def _follow(self, guesses: list[Pose]) -> None:
+        """Fit the frame at each guess, likeliest first."""
         failures = 0
-        tried: list[Spot] = []
-        for _, pose in guesses:
-            spot = spot_of(pose)
-            if any(map(spot.is_near, tried)) or self._is_accounted_for(pose):
+        tried: list[tuple[Spot, Spot]] = []
+        for pose in guesses:
+            code, card = spot_of(pose), spot_of(pose, CARD)
+            if self._is_accounted_for(pose) or any(code.is_near(a) and card.is_near(b) for a, b in tried):
                 continue
-            tried.append(spot)
-            if not ((framing := fit_frame(self._grey, pose)) and self._examine(framing)):
-                failures += 1
-                if failures == _MOST_FAILED_FITS:
-                    return
+            tried.append((code, card))
+            framing = fit_frame(self._grey, pose, self._frames)
+            if framing and framing.share > _WHOLE_FRAME and self._examine(framing):
+                continue
+            if framing:
+                self._partial.append(framing)
+            if (failures := failures + 1) > _MOST_FAILED_FITS + len(self._frames) // 2:
+                return
 
     def _examine(self, framing: Framing) -> bool:
         """Make every effort to read the code in a frame. False if it is no new card."""
         pose = framing.pose
-        if framing.share < 0.3 or self._is_accounted_for(pose):
+        if self._is_accounted_for(pose):
             return False
         ours = framing.is_ours(self._frames)
-        if self._is_read(pose):
+        if any(map(spot_of(pose).is_near, self._strangers)):
             if ours:
                 self._account_for(pose)
             return ours
-        if not ours and framing.share < 0.45:
-            return False
-        alignment = Alignment(self._grey, pose)
-        if text := matching.identify(alignment, self._codebook, wary=True):
-            self._note(text, alignment.pose)
-            return True
+        for wary in (False, True) if ours or framing.shows_finder else ():
+            alignment = Alignment(self._grey, pose)
+            if text := matching.identify(alignment, self._codebook, wary):
+                self._note(text, alignment.pose)
+                return True
         if not ours:
             return False
-        text = stock.decode_panel(self._grey, pose) or matching.spell_out(self._grey, pose)
-        if text is None:
+        if (text := stock.decode_panel(self._grey, pose) or matching.spell_out(self._grey, pose)) is None:
             self.cards.append(Found(pose, None))
         else:
             self._note(text, pose)
@@ -143,22 +150,19 @@ class Search:
         return True
 
     def _note(self, text: str, pose: Pose) -> None:
-        self._read.append(spot_of(pose))
         if printed := self._codebook.get(text):
-            self.cards.append(Found(pose, printed))
-            self._account_for(pose)
+            if not any(map(spot_of(pose).is_near, self._code_spots)):
+                self.cards.append(Found(pose, printed))
+                self._account_for(pose)
         else:
             self.other_codes.append(text)
+            self._strangers.append(spot_of(pose))
 
     def _account_for(self, pose: Pose) -> None:
         self._frames.append(pose)
         self._frame_spots.append(spot_of(pose, CARD))
-
-    def _is_on_a_card(self, spot: Spot) -> bool:
-        return any(map(spot.is_in, self._frame_spots))
-
-    def _is_read(self, pose: Pose) -> bool:
-        return any(map(spot_of(pose).is_near, self._read))
+        self._code_spots.append(spot_of(pose))
 
     def _is_accounted_for(self, pose: Pose) -> bool:
-        return any(map(spot_of(pose, CARD).is_near, self._frame_spots))
+        code, card = spot_of(pose), spot_of(pose, CARD)
+        return any(map(card.is_near, self._frame_spots)) or any(map(code.is_near, self._code_spots))
