@@ -138,7 +138,7 @@ def _colour_error(face: Array, seen: Array, same: Array) -> tuple[Array, Array]:
     trusted = trusted[:: len(trusted) // 400 + 1]
     values = seen.reshape(-1, 3)[trusted]
     change = seen - cv2.transform(face, _lighting(face.reshape(-1, 3)[trusted], values))
-    lighter = cv2.inRange(change, np.zeros(3), np.full(3, 999.0))
+    lighter = cv2.inRange(change, np.full(3, 10.0), np.full(3, 999.0))
     # Where the detail agrees, a change in brightness alone is shadow or sheen.
     window = face.shape[1] / 5
     sheen = averaged(cv2.transform(change, _SUM / 3) * weight, window) / (averaged(weight, window) + 0.05)

@@ -9,13 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision.artwork.features import MIRROR, Features
+from companion.vision.artwork.features import LENGTH, Features, unit_rows
 from companion.vision.artwork.quads import Array
 
-_DIMENSIONS = 48
+_DIMENSIONS = 40
 _OPENED = 4
 _SAMPLE = 12_000
 _LEAST_LIKENESS = 0.72
+_SAME_LIKENESS = 0.85
+# Like no keypoint, and so never matched. It spares a deck without any from being a special case.
+_NOTHING = Features(np.ones((1, 5), np.float32), np.zeros((1, LENGTH), np.int8))
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,12 @@ class Matches:
 
 class Index:
     def __init__(self, cards: Sequence[Features]) -> None:
+        cards = [*cards, _NOTHING]
         descriptors = np.concatenate([card.descriptors for card in cards])
         sample = descriptors[:: len(descriptors) // _SAMPLE + 1].astype(np.float32)
-        both = np.concatenate([sample, sample[:, MIRROR]])
-        self._mean = both.mean(axis=0)
-        both -= self._mean
-        self._axes = np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS:].copy()
+        # Nearly whitened, so that the broad slope which all patches have does not drown what sets them apart.
+        spread, axes = np.linalg.eigh(sample.T @ sample)
+        self._axes = (axes[:, -_DIMENSIONS:] / (spread[-_DIMENSIONS:] + 1) ** 0.4).astype(np.float32)
         self._labels = _cluster(self._shortened(sample), int(len(descriptors) ** 0.5 * 0.7) + 1)
         vectors = np.concatenate([self._shortened(card.descriptors) for card in cards])
         parts = np.array_split(vectors, len(vectors) // 2000 + 1)
@@ -47,25 +50,35 @@ class Index:
         self._vectors = vectors[order]
         self._points = np.concatenate([card.points for card in cards])[order]
         self._cards = np.repeat(np.arange(len(cards)), [len(card.points) for card in cards])[order]
+        self._kin: dict[int, list[int]] = {}
+
+    def kin(self, card: int) -> list[int]:
+        """The other cards that have this one's keypoints all over it, however differently they were cropped."""
+        if card not in self._kin:
+            rows = np.flatnonzero(self._cards == card)
+            drawers = np.searchsorted(self._starts, rows, side="right") - 1
+            shared = np.zeros((len(rows), self._cards.max() + 1), np.float32)
+            for drawer in set(drawers.tolist()):
+                own, (start, end) = np.flatnonzero(drawers == drawer), self._starts[drawer : drawer + 2]
+                row, other = np.nonzero(self._vectors[rows[own]] @ self._vectors[start:end].T > _SAME_LIKENESS)
+                shared[own[row], self._cards[start + other]] = 1
+            cell = np.floor(self._points[rows, :2] * 3.5) @ (1, 100)
+            cells = (np.array(sorted(set(cell.tolist())))[:, None] == cell).astype(np.float32)
+            sizes = cells.sum(axis=1, keepdims=True)
+            spread = ((cells @ shared > 0.25 * sizes) * sizes).sum(axis=0) / max(len(rows), 1)
+            self._kin[card] = [other for other in np.flatnonzero(spread > 0.8).tolist() if other != card]
+        return self._kin[card]
 
     def match(self, seen: Features) -> Matches:
-        count = len(seen.points)
-        found, likeness = self._nearest(
-            self._shortened(np.concatenate([seen.descriptors, seen.descriptors[:, MIRROR]]))
-        )
+        found, likeness = self._nearest(self._shortened(seen.descriptors))
         # Lowe's ratio test would drop all that cards share, so chance is measured by a middling drawer's best instead.
         distance = np.sqrt(np.maximum(1 - likeness, 1e-4))
         chance = np.sort(distance, axis=1)[:, distance.shape[1] // 2, None]
         weight = np.clip((1 - distance / chance) * 4, 0, 1)
         query, drawer = np.nonzero((likeness > _LEAST_LIKENESS) & (weight > 0.15))
         rows = found[query, drawer]
-        return Matches(
-            seen.points[query % max(count, 1)],
-            self._points[rows],
-            self._cards[rows],
-            query >= count,
-            weight[query, drawer],
-        )
+        points, taught = seen.points[query], self._points[rows]
+        return Matches(points, taught, self._cards[rows], points[:, 4] != taught[:, 4], weight[query, drawer])
 
     def _nearest(self, queries: Array) -> tuple[Array, Array]:
         """The best row, and its likeness, in each of the drawers that a query opens."""
@@ -85,12 +98,7 @@ class Index:
         return found.reshape(opened.shape), likeness.reshape(opened.shape)
 
     def _shortened(self, descriptors: Array) -> Array:
-        return unit_rows((descriptors - self._mean) @ self._axes)
-
-
-def unit_rows(vectors: Array) -> Array:
-    unit: Array = vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
-    return unit
+        return unit_rows(descriptors @ self._axes)
 
 
 def _cluster(vectors: Array, count: int) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
+from companion.vision.artwork.index import Index
 from companion.vision.artwork.masks import share
 from companion.vision.artwork.quads import Corners, homography, rectangle
 from companion.vision.artwork.taught import Artwork
@@ -33,7 +34,8 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, artworks: Sequence[Artwork]) -> None:
+    def __init__(self, artworks: Sequence[Artwork], index: Index) -> None:
+        self._index = index
         self._artworks = artworks
         self.thumbnails = Thumbnails([artwork.thumbnail for artwork in artworks])
 
@@ -41,7 +43,7 @@ class Judge:
         exact = align(frame, self._artworks[card], corners)
         return None if exact is None else compare(frame, self._artworks[card], exact, width)
 
-    def decide(self, frame: Frame, card: int, corners: Corners, kin: Sequence[int] = ()) -> Verdict | None:
+    def decide(self, frame: Frame, card: int, corners: Corners) -> Verdict | None:
         """Starts from a guess, which may be the wrong card in the right place. None if nothing taught is there."""
         first = self.examine(frame, card, corners)
         if first is None:
@@ -59,12 +61,12 @@ class Judge:
             return None
         if _is_another(best):
             return Verdict((), False, best)
-        return self._against_rivals(frame, card, best, kin)
+        return self._against_rivals(frame, card, best)
 
-    def _against_rivals(self, frame: Frame, card: int, best: Comparison, kin: Sequence[int]) -> Verdict:
+    def _against_rivals(self, frame: Frame, card: int, best: Comparison) -> Verdict:
         """A card is named only if it fits better than each that looks much the same in the part that shows."""
         rivals = self.thumbnails.rivals(card, best.same)
-        rivals += [other for other in kin if other != card and other not in rivals]
+        rivals += [other for other in self._index.kin(card) if other not in rivals]
         field = {card: best}
         level: list[int] = []
         for rival in rivals[:_MOST_RIVALS]:
@@ -77,7 +79,9 @@ class Judge:
             if _lead(found, best) > _lead(best, found):
                 card, best = rival, found
             level = [other for other, each in field.items() if other != card and not _beats(best, each)]
-            if level and is_clean(best):  # what would tell them apart is hidden, so there is no use in going on
+            if (
+                level and best.misprint < _MOST_MISPRINT / 4
+            ):  # what would tell them apart is hidden, so there is no use in going on
                 level += [other for other in rivals if other not in field]
                 break
         if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_MISPRINTED):

@@ -14,7 +14,7 @@ import numpy as np
 from companion.vision.artwork.index import Matches
 from companion.vision.artwork.quads import Array, Corners, could_be_card, project
 
-_LEAST_WEIGHT = 1.5
+_LEAST_WEIGHT = 2.0
 _MOST_GUESSES = 100
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
@@ -23,8 +23,6 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 class Guess:
     card: int
     corners: Corners
-    kin: list[int]
-    """Other cards that many of the same place's keypoints speak for."""
     points: Array
     """The keypoints in the frame that speak for it."""
     weight: float
@@ -51,13 +49,12 @@ def guess_poses(matches: Matches, proportions: Array) -> Iterator[Guess]:
             free[inliers] = False
             votes = np.bincount(matches.card[near])
             card = int(np.bincount(matches.card[inliers], matches.weight[inliers]).argmax())
-            kin = [other for other in np.flatnonzero(votes >= max(4, 0.2 * votes[card])).tolist() if other != card]
             if len(inliers) >= 8:
                 free[near[votes[matches.card[near]] < 5]] = False
             distinct = dict(zip(seen[inliers, 0].tolist(), matches.weight[inliers].tolist(), strict=True))
             weight = sum(distinct.values())
             if len(distinct) >= 3 and weight >= _LEAST_WEIGHT:
-                yield Guess(card, corners, kin, seen[inliers, :2], weight)
+                yield Guess(card, corners, seen[inliers, :2], weight)
 
 
 def _seeds(centre: Array, turn: Array, matches: Matches, free: Array) -> Array:

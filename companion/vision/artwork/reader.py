@@ -8,7 +8,7 @@ import numpy as np
 from companion.rules.cards import Card
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.artwork import quads
-from companion.vision.artwork.judge import Judge, Verdict
+from companion.vision.artwork.judge import Verdict
 from companion.vision.artwork.search import Search
 from companion.vision.artwork.taught import learn
 from companion.vision.frames import Frame
@@ -28,8 +28,7 @@ class ArtworkReader:
             self._artworks.append(learn(card, image, cache))
             if progress:
                 progress(len(self._artworks), len(pictured))
-        self._judge = Judge(self._artworks)
-        self._search = Search(self._artworks, self._judge)
+        self._search = Search(self._artworks)
 
     def read(self, frame: Frame, region: Box | None = None) -> Reading:
         if not self._cards:
@@ -44,7 +43,7 @@ class ArtworkReader:
             return None
         number = self._numbers[sighting.card]
         corners = np.roll(np.array(sighting.corners, np.float32), int(self._artworks[number].landscape), axis=0)
-        verdict = self._judge.decide(frame, number, corners)
+        verdict = self._search.judge.decide(frame, number, corners)
         return self._sighting(verdict) if verdict and verdict.sure and verdict.cards == (number,) else None
 
     def lookalikes(self, crop: Frame) -> list[Card]:

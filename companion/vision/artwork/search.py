@@ -18,18 +18,18 @@ from companion.vision.artwork.strangers import looks_like_face
 from companion.vision.artwork.taught import Artwork
 from companion.vision.frames import Frame
 
-_PIXELS_A_KEYPOINT = 170
-_MOST_MISSES = 14
+_OCTAVES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
+_MOST_MISSES = 10
 _MOST_OUTLINES = 80
-_STRONG_GUESS = 6
+_STRONG_GUESS = 8
+_TRIES_A_PLACE = 2
 _LEAST_LIKENESS = 0.45
 
 
 class Search:
-    def __init__(self, artworks: Sequence[Artwork], judge: Judge) -> None:
-        self._judge = judge
-        features = [artwork.features for artwork in artworks]
-        self._index = Index(features) if any(len(each.points) for each in features) else None
+    def __init__(self, artworks: Sequence[Artwork]) -> None:
+        self._index = Index([artwork.features for artwork in artworks])
+        self.judge = Judge(artworks, self._index)
         self._proportions = np.array([artwork.proportion for artwork in artworks])
 
     def run(self, frame: Frame, region: Box) -> tuple[list[Verdict], list[Corners]]:
@@ -45,17 +45,11 @@ class Search:
             return np.asarray((points + 0.5) / scale - 0.5 + origin, np.float32)
 
         found: list[Verdict] = []
-        misses = 0
-        for guess in self._guesses(small):
-            corners = placed(guess.corners)
-            if not _is_explained(
-                corners,
-                placed(guess.points),
-                [each for each in found if each.sure or guess.weight < _STRONG_GUESS or guess.card in each.cards],
-            ):
-                misses += not _add(self._judge.decide(frame, guess.card, corners, guess.kin), found)
-                if misses > _MOST_MISSES:
-                    break
+        self._follow_guesses(
+            frame,
+            [replace(each, corners=placed(each.corners), points=placed(each.points)) for each in self._guesses(small)],
+            found,
+        )
         known = [(each.comparison.corners - origin) * scale for each in found if each.comparison.agreed > 0.4]
         outlines = [replace(each, corners=placed(each.corners)) for each in find_outlines(small, 30, known)]
         outlines = [each for each in outlines if not _is_taken(each.corners, found)]
@@ -64,14 +58,26 @@ class Search:
         return taught, _strangers(frame, outlines, found)
 
     def _guesses(self, picture: Frame) -> list[Guess]:
-        if self._index is None:
-            return []
-        features = find_features(picture, 100 + picture.shape[0] * picture.shape[1] // _PIXELS_A_KEYPOINT)
+        features = find_features(picture, _OCTAVES)
         return sorted(guess_poses(self._index.match(features), self._proportions), key=lambda guess: -guess.weight)
+
+    def _follow_guesses(self, frame: Frame, guesses: list[Guess], found: list[Verdict]) -> None:
+        tried: list[Corners] = []
+        misses = 0
+        for guess in guesses:
+            if misses > _MOST_MISSES + len(found):
+                break
+            if (
+                _is_explained(guess, found)
+                or sum(quads.overlap(guess.corners, each) > 0.7 for each in tried) >= _TRIES_A_PLACE
+            ):
+                continue
+            tried.append(guess.corners)
+            misses += not _add(self.judge.decide(frame, guess.card, guess.corners), found)
 
     def _fill_outlines(self, frame: Frame, outlines: list[Outline], found: list[Verdict]) -> None:
         """Tries the cards whose keypoints were too few: small, blurred or plain ones."""
-        suggest = self._judge.thumbnails.suggest
+        suggest = self.judge.thumbnails.suggest
         guesses = [suggest(frame, quads.upright(each.corners))[0] for each in outlines[:_MOST_OUTLINES]]
         guesses.sort(key=lambda guess: -guess.likeness)
         misses = 0
@@ -79,13 +85,13 @@ class Search:
             if likeness < _LEAST_LIKENESS or misses > _MOST_MISSES // 2:
                 break
             if not _is_taken(corners, found):
-                misses += not _add(self._judge.decide(frame, card, corners), found)
+                misses += not _add(self.judge.decide(frame, card, corners), found)
 
 
 def _search_scale(frame: Frame) -> float:
     """Keypoints are sought in a smaller copy: three quarters of 720p, and ever less of a larger picture."""
     pixels = frame.shape[0] * frame.shape[1]
-    return float(min(1, 0.75 * (1280 * 720 / pixels) ** 0.25, (2_500_000 / pixels) ** 0.5))
+    return float(min(1, 0.75 * (1280 * 720 / pixels) ** 0.2, (3_000_000 / pixels) ** 0.5))
 
 
 def _is_taken(corners: Corners, found: list[Verdict]) -> bool:
@@ -96,12 +102,13 @@ def _is_taken(corners: Corners, found: list[Verdict]) -> bool:
     )
 
 
-def _is_explained(corners: Corners, points: Array, found: list[Verdict]) -> bool:
-    """Whether a guess rests on keypoints that belong to cards already named."""
-    explained = np.zeros(len(points), bool)
+def _is_explained(guess: Guess, found: list[Verdict]) -> bool:
+    """Whether a guess rests on keypoints that belong to cards already judged, and judged on as good a guess."""
+    explained = np.zeros(len(guess.points), bool)
     for verdict in found:
-        if quads.shared_area(corners, verdict.comparison.corners):
-            explained |= _shows(verdict, points)
+        settled = verdict.sure or guess.card in verdict.cards or guess.weight < _STRONG_GUESS
+        if settled and quads.shared_area(guess.corners, verdict.comparison.corners):
+            explained |= _shows(verdict, guess.points)
     return bool(explained.mean() > 0.7)
 
 

@@ -19,10 +19,9 @@ from companion.vision.artwork.thumbnails import thumbnail
 from companion.vision.frames import Frame
 from companion.vision.photos import load_photo
 
-_VERSION = 1  # raise it when anything that `study` gives changes
+_VERSION = 2  # raise it when anything that `study` gives changes
 _FACE_WIDTH = 256
-_FEATURE_WIDTH = 120
-_MOST_FEATURES = 400
+_FEATURE_WIDTHS = np.geomspace(42, 90, 6)  # a whole octave, since frames are searched in halving sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +46,9 @@ def study(crop: Frame) -> Artwork:
     if landscape:
         crop = cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE)
     face = scaled(crop, min(_FACE_WIDTH / crop.shape[1], 3 * _FACE_WIDTH / crop.shape[0]))
-    small = scaled(face, _FEATURE_WIDTH / _FACE_WIDTH)
-    height, width = small.shape[:2]
-    found = find_features(small, _MOST_FEATURES)
-    points = (found.points - (width / 2 - 0.5, height / 2 - 0.5, 0, 0)) / (width, width, width, 1)
+    height, width = face.shape[:2]
+    found = find_features(face, _FEATURE_WIDTHS / _FACE_WIDTH)
+    points = (found.points - (width / 2 - 0.5, height / 2 - 0.5, 0, 0, 0)) / (width, width, width, 1, 1)
     jpeg = cv2.imencode(".jpg", face, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
     features = Features(points.astype(np.float32), found.descriptors)
     return Artwork(jpeg, float(np.clip(crop.shape[0] / crop.shape[1], 1, 3)), landscape, features, thumbnail(face))

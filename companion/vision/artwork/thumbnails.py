@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.artwork.index import unit_rows
+from companion.vision.artwork.features import unit_rows
 from companion.vision.artwork.quads import Array, Corners, cut_out, resized
 from companion.vision.frames import Frame
 
