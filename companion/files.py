@@ -48,6 +48,8 @@ def decode(data: bytes) -> str | None:
 def write_bytes(path: Path, data: bytes) -> None:
     draft = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
+        if path.is_dir():
+            raise CompanionError(f"{path} is a folder.", "Give the name of a file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(data)
@@ -60,7 +62,7 @@ def write_bytes(path: Path, data: bytes) -> None:
         ) from None
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[str | int]]) -> None:
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which `unguarded` takes off again."""
     sheet = io.StringIO()
     csv.writer(sheet).writerows(

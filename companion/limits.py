@@ -10,3 +10,5 @@ CARD_NAME = 120
 CARD_TEXT = 1_000
 CARD_VALUE = 999
 COPIES = 20
+PDF_CARDS = 2_400
+"""A PDF is built in memory, at some 100 kB a card."""

@@ -1,11 +1,13 @@
 """Finding, loading and saving decks."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from companion import files, paths
 from companion.decks.checking import Checked, check_file
-from companion.decks.rows import COLUMNS, cells_of
+from companion.decks.rows import COLUMNS, Cells, cells_of
 from companion.errors import CompanionError
 from companion.rules.cards import TABLE_CARDS, Deck, fold
 from companion.rules.fields import did_you_mean
@@ -41,7 +43,9 @@ def check_deck(deck: str | Path) -> Checked:
         remedy = did_you_mean(str(deck), names) or f"Give a deck file's path, or one of: {', '.join(names)}."
         raise CompanionError(f"{deck}: there is no such deck or file.", remedy)
     name, path = found
-    return check_file(path, name)
+    checked = check_file(path, name)
+    origin = name if find_deck(name) == found and (name in BUILT_IN or name in saved_decks()) else str(path.absolute())
+    return replace(checked, deck=replace(checked.deck, origin=origin))
 
 
 def load_deck(deck: str | Path) -> Deck:
@@ -54,9 +58,11 @@ def load_deck(deck: str | Path) -> Deck:
     return checked.deck
 
 
-def save_deck(deck: Deck, path: Path) -> None:
+def save_deck(deck: Deck, path: Path, others: Mapping[str, Cells] | None = None) -> None:
+    """`others` has, by id, cells of further columns to keep."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise CompanionError(f"{path}: decks are written as CSV.", "Give a name that ends in .csv.")
-    rows = [cells_of(card, path.absolute().parent) for card in deck]
+    rows = [{**(others or {}).get(card.id, {}), **cells_of(card, path.absolute().parent)} for card in deck]
     columns = [column for column in COLUMNS[deck.kind] if column != "image" or any("image" in row for row in rows)]
+    columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
     files.write_csv(path, [columns, *([row.get(column, "") for column in columns] for row in rows)])

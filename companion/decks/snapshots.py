@@ -8,7 +8,7 @@ from companion.rules.fields import Json, Malformed
 
 
 def snapshot(deck: Deck) -> Json:
-    return {"name": deck.name, "kind": deck.kind, "cards": [cells_of(card) for card in deck]}
+    return {"name": deck.name, "kind": deck.kind, "origin": deck.origin, "cards": [cells_of(card) for card in deck]}
 
 
 def deck_from(snapshot: Json) -> Deck:
@@ -23,4 +23,5 @@ def deck_from(snapshot: Json) -> Deck:
             column, fault = next(iter(row.faults.items()))
             raise Malformed(f'Card {number} of the deck inside the record, "{column}": {fault}', remedy)
         cards.append(card)
-    return Deck("".join(filter(str.isprintable, str(snapshot.get("name")))), kind, tuple(cards))
+    name, origin = ("".join(filter(str.isprintable, str(snapshot.get(key, "")))) for key in ("name", "origin"))
+    return Deck(name, kind, tuple(cards), origin)

@@ -11,6 +11,7 @@ from companion.vision.watcher import Watcher
 
 @dataclass(frozen=True)
 class Look:
+    time: float
     frame: Frame | None
     view: View | None
     """None when there is no picture, which never means that cards have left."""
@@ -19,7 +20,7 @@ class Look:
 
 class Lookout:
     def __init__(self, source: Source, per_second: float, start: float = 0) -> None:
-        """A film is wound on to `start`."""
+        """The clock begins at `start`, to which a film is wound on."""
         self.source = source
         self._per_second = per_second
         self._start = start
@@ -32,10 +33,11 @@ class Lookout:
     def looks(self) -> Iterator[Look]:
         for shot in self.source.shots(self._per_second):
             watcher = self._watcher
-            if shot.time < self._start:
+            time = shot.time + (self._start if self.source.kind == "camera" else 0)
+            if time < self._start:
                 continue
             if shot.frame is None or watcher is None:
-                yield Look(shot.frame, None, shot.trouble)
+                yield Look(time, shot.frame, None, shot.trouble)
             else:
                 look = watcher.look_at_photo if self.source.kind == "photos" else watcher.look
-                yield Look(shot.frame, look(shot.frame, shot.time), shot.trouble)
+                yield Look(time, shot.frame, look(shot.frame, time), shot.trouble)

@@ -1,21 +1,21 @@
 """One game being played: its referee, and its place in the history."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from random import Random
 from typing import Any
 
-from companion import paths
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.rules.cards import Deck
 from companion.rules.fields import Json
-from companion.rules.games import game_named
-from companion.rules.match import AnyMatch
+from companion.rules.games import GAMES, game_named
+from companion.rules.match import AnyMatch, Match
 from companion.rules.records import new_match, result_of, write_record
-from companion.storage.database import Database, StorageError
+from companion.storage import settings
+from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
-from companion.table.referee import MODES, Call, Mode, Referee
+from companion.table.referee import Call, Mode, Referee, mode_named
 from companion.table.referees import REFEREES
 
 _PATIENCE = 4
@@ -35,10 +35,30 @@ class Plan:
     stacks: str = ""
     """Moonlight's: one size for all, or one each, with or without names."""
 
+    @classmethod
+    def last(cls) -> "Plan | None":
+        stored = settings.recall("plan", {})
+        texts = [stored.get(key) for key in ("game", "deck", "mode", "source", "stacks")]
+        players = stored.get("players")
+        if not (isinstance(players, list) and all(isinstance(text, str) for text in (*texts, *players))):
+            return None
+        game, deck, mode, source, stacks = texts
+        return cls(game, players, deck, mode_named(mode), source, stacks) if game in GAMES else None
+
+    def remember(self) -> None:
+        settings.remember("plan", asdict(self))
+        if self.mode != "keys" and (self.source.isdecimal() or "://" in self.source):
+            settings.remember("camera", self.source)
+
     def match(self, deck: Deck | None = None) -> AnyMatch:
         game = game_named(self.game)
         deck = deck or load_deck(self.deck or game.deck_kind)
-        return new_match(game, self.players, deck, {"stacks": self._stacks()} if self.stacks.strip() else {})
+        return new_match(
+            game,
+            self.players or ["Rider"] * (len(game.seats) == 1),
+            deck,
+            {"stacks": self._stacks()} if self.stacks.strip() else {},
+        )
 
     def _stacks(self) -> Json:
         parts = [part.replace(":", "=").rpartition("=") for part in self.stacks.split(",")]
@@ -62,33 +82,48 @@ class Sitting:
     """None saves nothing."""
     unsaved: str = field(default="", init=False)
     """Why the last moves are not on the disk."""
+    start_at: float = field(default=0, init=False)
+    """The second of its source from which to go on."""
     _lines_tried: int = field(default=0, init=False)
 
     @classmethod
     def start(cls, plan: Plan, deck: Deck | None = None, *, saved: bool = True, attended: bool = True) -> "Sitting":
-        game = SavedGame(plan.match(deck), plan.mode, _without_password(plan.source))
-        return cls._of(game, History(Database(paths.database(), _PATIENCE)) if saved else None, attended)
+        game = SavedGame(plan.match(deck), plan.mode, plan.source)
+        if saved:
+            replace(plan, players=game.match.players, deck=plan.deck and game.match.deck.origin).remember()
+        return cls._of(game, History.usual(_PATIENCE) if saved else None, attended)
 
     @classmethod
     def resume(
         cls, game_id: int | None = None, mode: Mode | None = None, source: str | None = None, *, attended: bool = True
     ) -> "Sitting":
         """The game of that id, or else the last unfinished one."""
-        history = History(Database(paths.database(), _PATIENCE))
+        history = History.usual(_PATIENCE)
         game_id = history.last_unfinished() if game_id is None else game_id
         if game_id is None:
             raise CompanionError("There is no unfinished game.", "Start one with `companion play`.")
         game = history.load(game_id)
+        same_source = source is None or source == game.source
         if source is not None:
-            game.source, game.mode = _without_password(source), "table" if game.mode == "keys" else game.mode
+            game.source, game.mode = source, "table" if game.mode == "keys" else game.mode
         game.mode = mode or game.mode
-        return cls._of(game, history, attended)
+        sitting = cls._of(game, history, attended)
+        if same_source:
+            sitting.start_at = next((line.at for line in reversed(game.match.log) if line.at is not None), 0)
+        return sitting
 
     @classmethod
     def _of(cls, game: SavedGame, history: History | None, attended: bool) -> "Sitting":
-        mode = next((mode for mode in MODES if mode == game.mode), "keys")
-        referee = REFEREES[game.match.state.key](game.match, mode, Random(), attended=attended)
+        referee = REFEREES[game.match.state.key](game.match, mode_named(game.mode), Random(), attended=attended)
         return cls(game, referee, history)
+
+    def rematch(self) -> "Sitting":
+        """The same players and cards again, at the same places."""
+        game = SavedGame(Match(self.match.states[0], self.match.deck), self.game.mode, self.game.source)
+        sitting = self._of(game, self.history, attended=True)
+        sitting.referee.seats.take_over(self.referee.seats)
+        sitting.referee.set_aside_what_lies_there()
+        return sitting
 
     @property
     def match(self) -> AnyMatch:
@@ -125,6 +160,5 @@ class Sitting:
         return result_of(self.match) | {"record": write_record(self.match)}
 
 
-def _without_password(source: str) -> str:
-    scheme, found, rest = source.partition("://")
-    return scheme + found + rest.rpartition("@")[2] if found else source
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in text.strip(", ").split(",")] if text.strip(", ") else []

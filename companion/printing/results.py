@@ -5,13 +5,14 @@ from pathlib import Path
 from random import Random
 
 from companion.decks.face import Area
+from companion.files import write_bytes
 from companion.printing import lettering
 from companion.printing.art import anatomy
 from companion.printing.art.coats import coat_for
 from companion.printing.art.emblems import CREAM, GOLD, RIBBON_BLUE, draw_rosette
 from companion.printing.art.horses import draw_horse
 from companion.printing.lettering import Font
-from companion.printing.paper import SIZES, Paper, save
+from companion.printing.paper import SIZES, Paper
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box, star
 from companion.rules.game import joined
@@ -42,7 +43,7 @@ def write_results(
         _draw_score(pen, top, player, score, has_won=player in winners)
         top += _SCORE_HEIGHT
     _draw_story(pen, top + 5, lines)
-    save(path, pen.pdf())
+    write_bytes(path, pen.pdf())
     return pen.take_warnings("Results sheet")
 
 

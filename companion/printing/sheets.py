@@ -8,18 +8,16 @@ from companion import limits
 from companion.decks import face
 from companion.decks.face import Area
 from companion.errors import CompanionError
+from companion.files import write_bytes
 from companion.printing.faces import draw_face
 from companion.printing.lettering import Font
-from companion.printing.paper import SIZES, Paper, save
+from companion.printing.paper import SIZES, Paper
 from companion.printing.pen import INK, Pen
 from companion.printing.shapes import line
 from companion.rules.cards import DRAW, PASS, Card, Deck
 
 Progress = Callable[[int, int], None]
 """Called after each face, with how many are done and how many there are."""
-
-PDF_CARDS = 2_400
-"""The most in one PDF, which is built in memory at some 100 kB a card."""
 
 _DPI = 300
 _ACROSS, _DOWN = 3, 3
@@ -39,9 +37,9 @@ def write_pdf(
 ) -> list[str]:
     """Writes nine cards to a sheet, and returns warnings."""
     faces = _faces(deck, copies)
-    if len(faces) > PDF_CARDS:
+    if len(faces) > limits.PDF_CARDS:
         raise CompanionError(
-            f"Cannot write {path}: that would be {len(faces):,} cards, and one PDF holds {PDF_CARDS:,}.",
+            f"Cannot write {path}: that would be {len(faces):,} cards, and one PDF holds {limits.PDF_CARDS:,}.",
             "Ask for fewer copies, split the deck, or print it as PNG pictures.",
         )
     if deck.kind == "table":
@@ -63,7 +61,7 @@ def write_pdf(
                 warnings += _draw(pen, card, copy)
             if progress:
                 progress(number * _PER_SHEET + place + 1, len(faces))
-    save(path, pen.pdf())
+    write_bytes(path, pen.pdf())
     return list(dict.fromkeys(warnings))
 
 
@@ -76,7 +74,7 @@ def write_pngs(deck: Deck, folder: Path, copies: int = 1, progress: Progress | N
         warnings += _draw(pen, card, copy)
         png = io.BytesIO()
         pen.picture(_DPI).save(png, "PNG", dpi=(_DPI, _DPI), compress_level=3)
-        save(folder / (f"{card.id}.png" if copy == 1 else f"{card.id}.{copy}.png"), png.getvalue())
+        write_bytes(folder / (f"{card.id}.png" if copy == 1 else f"{card.id}.{copy}.png"), png.getvalue())
         if progress:
             progress(done + 1, len(faces))
     return list(dict.fromkeys(warnings))

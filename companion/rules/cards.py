@@ -114,6 +114,8 @@ class Deck:
     name: str
     kind: DeckKind
     cards: tuple[Card, ...]
+    origin: str = field(default="", compare=False)
+    """The name or full path by which it can be loaded again."""
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self.cards)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from companion.errors import CompanionError
-from companion.rules.cards import Deck
+from companion.rules.cards import Deck, DeckKind
 from companion.rules.fields import Fields, Json, Malformed
 from companion.rules.game import Game, IllegalMove, seated
 from companion.rules.games import game_named
@@ -27,12 +27,16 @@ def game_of(record: object) -> type[Game[Any]]:
     return game_named(record["game"])
 
 
-def new_match(game: type[Game[Any]], players: Sequence[str], deck: Deck, head: Json | None = None) -> AnyMatch:
-    if deck.kind != game.deck_kind:
+def check_deck_kind(deck: Deck, kind: DeckKind, purpose: str) -> Deck:
+    if deck.kind != kind:
         raise CompanionError(
-            f"{game.title} needs a {game.deck_kind} deck, and {deck.name} is a {deck.kind} deck.",
-            "Choose another deck.",
+            f"{purpose} needs a {kind} deck, and {deck.name} is a {deck.kind} deck.", "Choose another."
         )
+    return deck
+
+
+def new_match(game: type[Game[Any]], players: Sequence[str], deck: Deck, head: Json | None = None) -> AnyMatch:
+    check_deck_kind(deck, game.deck_kind, game.title)
     return Match(game.start(Fields(head or {}, deck, seated(game, players))), deck)
 
 

@@ -64,9 +64,9 @@ class ShowFilm:
         absent = set(before.entrants) - {entry.seat for entry in contest.entries}
         extras += [self._lay(PASS, spot(seat, "pile")) for seat in absent]
         settled = film.now + REACH - (0 if absent else 0.25)
-        for assist, place in late:
+        for card, place in late:
             film.wait(2.5)
-            props[assist], settled = self._lay(assist, place), film.now + REACH
+            props[card], settled = self._lay(card, place), film.now + REACH
         self.settled.append(settled)
         self._finish_event(props, extras, verdict, hurried=not late and self._happens())
 

@@ -24,7 +24,8 @@ _MIGRATIONS = (
     ) WITHOUT ROWID;
     CREATE TABLE seats (
         game INTEGER NOT NULL REFERENCES games, seat INTEGER NOT NULL, player INTEGER NOT NULL REFERENCES players,
-        won INTEGER NOT NULL DEFAULT 0, ribbons INTEGER NOT NULL DEFAULT 0, symbols INTEGER NOT NULL DEFAULT 0, -- derived
+        won INTEGER NOT NULL DEFAULT 0, ribbons INTEGER NOT NULL DEFAULT 0, -- derived
+        symbols INTEGER NOT NULL DEFAULT 0, -- derived
         PRIMARY KEY (game, seat)
     ) WITHOUT ROWID;
     -- These two, and the columns marked above, are derived from the log whenever it grows, to keep lists quick.
@@ -43,7 +44,7 @@ class StorageError(CompanionError):
 
 
 class Database:
-    def __init__(self, path: Path, patience: float = 30) -> None:
+    def __init__(self, path: Path, patience: float) -> None:
         """`patience` is how many seconds to wait while another copy of the app is writing."""
         self.path = path
         self._patience = patience
@@ -76,12 +77,19 @@ class Database:
             with closing(self._connect(self.path)) as db:
                 db.execute("BEGIN IMMEDIATE")
                 version = self._version(db)
-                if not self._found_sound and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise self.damaged()
-                self._found_sound = True
+                self._check(db)
                 _migrate(db, version)
                 yield db
                 db.execute("COMMIT")
+
+    def check(self) -> None:
+        with self.reading() as db:
+            self._check(db)
+
+    def _check(self, db: sqlite3.Connection) -> None:
+        if not self._found_sound and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise self.damaged()
+        self._found_sound = True
 
     def damaged(self) -> StorageError:
         return StorageError(

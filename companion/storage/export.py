@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from companion.files import write_csv
-from companion.rules.cards import EventType
+from companion.rules.cards import EventType, counted
 from companion.storage.history import History
 from companion.storage.record_files import write_record_file
 from companion.storage.standings import EVERYTHING, Filter, league
@@ -12,8 +12,8 @@ from companion.storage.standings import EVERYTHING, Filter, league
 
 def export(
     history: History, folder: Path, only: Filter = EVERYTHING, progress: Callable[[int, int], None] | None = None
-) -> int:
-    """Write standings.csv, games.csv and a record of each game. Returns how many games there were."""
+) -> str:
+    """Write standings.csv, games.csv and a record of each game. Returns what to tell the user."""
     standings, listings = league(history.database, only).standings, history.listings(only)
     write_csv(
         folder / "standings.csv",
@@ -40,4 +40,4 @@ def export(
         write_record_file(history.load(listing.id), folder / "records" / f"game-{listing.id}.json")
         if progress:
             progress(done, len(listings))
-    return len(listings)
+    return f"Wrote standings.csv, games.csv and {counted(len(listings), 'record')} to {folder}."

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
+from companion import paths
 from companion.decks.snapshots import deck_from, snapshot
 from companion.errors import CompanionError
 from companion.rules.cards import Deck
@@ -49,6 +50,11 @@ class Listing:
 class History:
     def __init__(self, database: Database) -> None:
         self.database = database
+
+    @classmethod
+    def usual(cls, patience: float = 30) -> "History":
+        """The one in the data folder."""
+        return cls(Database(paths.database(), patience))
 
     def save(self, *games: SavedGame) -> None:
         """Add the lines that are not stored yet, all or none."""
@@ -100,7 +106,7 @@ class History:
                 " ORDER BY started DESC, id DESC",
                 only.values,
             )
-            return [Listing(*game, players[game[0]], winners[game[0]]) for game in games]
+            return [Listing(id_, game, status, day, players[id_], winners[id_]) for id_, game, status, day in games]
 
     def records(self, listings: Iterable[Listing]) -> list[str]:
         """Each game's record, as JSON text."""
@@ -162,8 +168,8 @@ def _save(db: sqlite3.Connection, game: SavedGame) -> int:
 
 def _deck_id(db: sqlite3.Connection, deck: Deck) -> int:
     digest, text = _stored_form(deck)
-    found = db.execute("SELECT id FROM decks WHERE digest = ?", (digest,)).fetchone()
-    deck_id: int = found[0] if found else db.execute("INSERT INTO decks VALUES (NULL, ?, ?)", (digest, text)).lastrowid
+    db.execute("INSERT OR IGNORE INTO decks VALUES (NULL, ?, ?)", (digest, text))
+    deck_id: int = db.execute("SELECT id FROM decks WHERE digest = ?", (digest,)).fetchone()[0]
     return deck_id
 
 

@@ -56,8 +56,8 @@ def started(record: Json) -> str | None:
 
 def write_record_file(game: SavedGame, path: Path) -> None:
     deck = game.match.deck
-    without_pictures = replace(deck, cards=tuple(replace(card, image=None) for card in deck))
-    record = write_record(game.match) | {"started": game.started, "deck": snapshot(without_pictures)}
+    portable = replace(deck, origin="", cards=tuple(replace(card, image=None) for card in deck))
+    record = write_record(game.match) | {"started": game.started, "deck": snapshot(portable)}
     files.write_bytes(path, json.dumps(record, ensure_ascii=False, indent=1).encode())
 
 

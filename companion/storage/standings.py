@@ -7,9 +7,11 @@ from datetime import date
 from itertools import accumulate
 from typing import Any, ClassVar
 
+from companion.errors import CompanionError
 from companion.rules.bella import Bella
 from companion.rules.cards import EventType
 from companion.rules.game import Game
+from companion.rules.games import game_named
 from companion.rules.horse_show import EVENTS, HorseShow
 from companion.rules.moonlight import Moonlight
 from companion.storage.database import Database
@@ -23,9 +25,21 @@ class Filter:
     since: date = date.min
     until: date = date.max
 
+    @classmethod
+    def of(cls, game: str, since: str, until: str) -> "Filter":
+        """From what the user typed; what is empty filters nothing."""
+        return cls(game and game_named(game).key, _day(since, date.min), _day(until, date.max))
+
     @property
     def values(self) -> dict[str, str]:
         return {"game": self.game, "since": self.since.isoformat(), "until": self.until.isoformat()}
+
+
+def _day(text: str, default: date) -> date:
+    try:
+        return date.fromisoformat(text.strip()) if text.strip() else default
+    except ValueError:
+        raise CompanionError(f"{text[:40]!r} is not a day.", "Write it like 2026-03-14.") from None
 
 
 EVERYTHING = Filter()

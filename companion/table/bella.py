@@ -22,7 +22,7 @@ class BellaReferee(Referee[Bella]):
             return None
         if doubt := self._lasting_doubt():
             return self._ask_unread(doubt, "Ignore it")
-        return Question("No cards at hand?", [("Draw one for me", self._draw)])
+        return Question("No cards at hand?", [("Draw one for me", self._draw)], holds_play=False)
 
     def _draw(self) -> None:
         self._play(self._rng.choice(self.match.deck.all(SymbolCard)), "keys")

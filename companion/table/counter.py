@@ -9,6 +9,7 @@ from companion.table.geometry import shift
 from companion.table.referee import HELD_UP_GAP, Call
 from companion.table.tracker import Code, Track, Tracker
 
+LOOKS_A_SECOND = 8
 _SAME_PLACE = 0.15
 _UNREAD_FOR = 0.5
 """Seconds. Any card is unread for a moment on its way down."""
@@ -41,6 +42,12 @@ class PileCounter:
     def next_source(self) -> None:
         """Places in one picture or film say nothing about the next."""
         self._tracker = Tracker(_SAME_PLACE, HELD_UP_GAP)
+
+    def next_pile(self) -> None:
+        """What still lies there belongs to the last pile, and is not counted again."""
+        self.pile, self.unread, self._counted = BonusPile(), {}, Counter()
+        for track in self._tracker.tracks:
+            track.spent = True
 
     def add(self, card: SymbolCard) -> None:
         self.pile = self.pile.plus(card)

@@ -54,7 +54,9 @@ class LeonardoReferee(Referee[Leonardo]):
             return None
         verb = "draws" if state.idle_turn.draw else "passes"
         return Question(
-            "No match?", [(f"{self.players[state.on_turn]} {verb}", partial(self._play, state.idle_turn, "keys"))]
+            "No match?",
+            [(f"{self.players[state.on_turn]} {verb}", partial(self._play, state.idle_turn, "keys"))],
+            holds_play=False,
         )
 
     def _watch(self) -> None:

@@ -53,7 +53,7 @@ class MoonlightReferee(Referee[Moonlight]):
         if self.state.last or self.flipping:
             answers = [(name, partial(self.tap, seat)) for seat, name in enumerate(self.players)]
             won = self.state.last and self.state.last.tap is not None and not self.flipping
-            return Question("Next flip: who taps first?" if won else "Who tapped first?", answers)
+            return Question("Next flip: who taps first?" if won else "Who tapped first?", answers, holds_play=False)
         return None
 
     def tap(self, seat: int) -> None:

@@ -34,6 +34,12 @@ class Call:
 class Question:
     text: str
     answers: Sequence[tuple[str, Callable[[], None]]]
+    holds_play: bool = True
+    """Otherwise it is only what a key can do in an ordinary turn."""
+
+
+def mode_named(name: str) -> Mode:
+    return next((mode for mode in MODES if mode == name), "table")
 
 
 class Referee(ABC, Generic[State]):
@@ -135,6 +141,10 @@ class Referee(ABC, Generic[State]):
         if label := self.redo_label:
             self._redo()
             self._say("result", f"Done again: {label}.")
+
+    def set_aside_what_lies_there(self) -> None:
+        """For a rematch: the cards in the first view are the last game's."""
+        self._resuming_until = math.inf
 
     def log_changed(self) -> None:
         """The log was corrected by other means, so what was gathered for the next move may no longer hold."""

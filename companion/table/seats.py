@@ -47,6 +47,11 @@ class Seats:
         """Remember a place as if a seat card had once lain there."""
         self._tracker.tracks.append(Track(replace(place, card=SEAT_CARDS[seat]), -math.inf, visible=False, gone=True))
 
+    def take_over(self, other: "Seats") -> None:
+        """Keep the places that were claimed without seat cards."""
+        for seat, place in () if other.printed else other.places.items():
+            self.mark(seat, place)
+
     def nearest(self, sighting: Sighting) -> list[int]:
         """The seat that a card lies by; several if they are about as near."""
         distances = {seat: apart(sighting, place) for seat, place in self.places.items()}

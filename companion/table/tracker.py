@@ -130,7 +130,9 @@ class Tracker:
         track.bare_since, track.leeway = math.inf, 0
 
     def _notice_departures(self, view: View) -> None:
-        seats = {track.card: track for track in self.tracks if isinstance(track.card, SeatCard)}
+        seats: dict[Card | None, Track] = {
+            track.card: track for track in self.tracks if isinstance(track.card, SeatCard)
+        }
         # With every seat card out of sight, it is the camera or the light that has gone, not the cards.
         trusted = (
             view.photo

@@ -1,6 +1,7 @@
 """Photos as phones and scanners save them, to frames and back."""
 
 import io
+import os
 import re
 import struct
 import sys
@@ -34,10 +35,17 @@ _UPRIGHT: dict[object, tuple[Image.Transpose, bool, bool]] = {
     7: (Image.Transpose.TRANSVERSE, True, True),
     8: (Image.Transpose.ROTATE_90, True, False),
 }
+READ_AT = 4200
+"""Photos are read at no more than this many pixels a side, which keeps memory modest and every code sharp."""
 
 
 def load_photo(path: Path, longest: int | None = None) -> Frame:
     """The photo upright and on white, shrunk if need be so that no side is over `longest` pixels."""
+    return load_shrunk(path, longest)[0]
+
+
+def load_shrunk(path: Path, longest: int | None) -> tuple[Frame, float]:
+    """`load_photo`, with how many of the file's pixels go to one of the frame's."""
     header = file_header(path)
     try:
         with warnings.catch_warnings():
@@ -45,7 +53,9 @@ def load_photo(path: Path, longest: int | None = None) -> Frame:
             with Image.open(path, formats=_formats_for(path, header)) as image:
                 if image.width * image.height > limits.PHOTO_PIXELS:
                     raise _too_large(path)
-                return _decode(image, longest)
+                side = max(image.size)
+                frame = _decode(image, longest)
+                return frame, side / max(frame.shape[:2])
     except Image.DecompressionBombError:
         raise _too_large(path) from None
     except UnidentifiedImageError:
@@ -81,6 +91,12 @@ def photos_in(folder: Path) -> list[Path]:
             f"The folder {folder} cannot be read: {error.strerror}.", "Check its name, and that you may open it."
         ) from error
     return sorted(photos, key=_natural_order)
+
+
+def with_folders_listed(names: list[str]) -> list[str]:
+    """Each folder that has photos gives way to them."""
+    listed = [[str(photo) for photo in photos_in(Path(name))] if os.path.isdir(name) else [] for name in names]  # noqa: PTH112
+    return [each for name, photos in zip(names, listed, strict=True) for each in photos or [name]]
 
 
 def file_header(path: Path) -> bytes:

@@ -35,7 +35,7 @@ class Tabletop:
             bare |= _resembles(now - self._empty, free)
         if self._empty is None or (still and bare[free].mean() < 0.5):  # A patterned cloth, newly seen or bumped.
             self._empty = np.where(free[..., None], now, colour)
-        return (bare & free).astype(np.uint8)
+        return np.asarray(bare & free, np.uint8)
 
 
 def _resembles(difference: Frame, free: Frame) -> Frame:

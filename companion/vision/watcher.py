@@ -29,6 +29,8 @@ class Watcher:
         self._reader = reader
         self._handheld = handheld
         self._size = (0, 0)
+        self._swept = 0.0
+        self._bare_is_stale = True
 
     def look_at_photo(self, frame: Frame, time: float) -> View:
         sightings = self._reader.read(frame).sightings
@@ -78,7 +80,7 @@ class Watcher:
         )
         moving = (apart > _MOTION).astype(np.uint8)
         if cv2.countNonZero(moving) < _SPECK:
-            return np.zeros_like(moving)
+            return np.zeros(grey.shape, np.uint8)
         return cv2.dilate(moving, _NEIGHBOURS, iterations=3)
 
     def _changes(self, grey: Frame) -> Frame:

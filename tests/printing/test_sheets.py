@@ -15,7 +15,7 @@ from companion import limits
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
-from companion.printing.sheets import PDF_CARDS, write_pdf, write_pngs
+from companion.printing.sheets import write_pdf, write_pngs
 from companion.rules.cards import DRAW, PASS, TABLE_CARDS, Deck, SymbolCard
 
 TABLE = Deck("table", "table", TABLE_CARDS)
@@ -119,14 +119,14 @@ def test_an_impossible_number_of_copies_is_refused(tmp_path, write, copies):
 
 def test_too_many_cards_for_one_pdf_are_refused(tmp_path):
     with pytest.raises(CompanionError, match="one PDF holds"):
-        write_pdf(Deck("huge", "symbols", PAIR.cards * PDF_CARDS), tmp_path / "out.pdf")
+        write_pdf(Deck("huge", "symbols", PAIR.cards * limits.PDF_CARDS), tmp_path / "out.pdf")
 
 
 def test_a_path_that_cannot_be_written_is_refused(tmp_path):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(CompanionError, match="is a folder"):
         write_pdf(PAIR, tmp_path)
-    with pytest.raises(CompanionError, match="Cannot write"):
+    with pytest.raises(CompanionError, match="cannot be written"):
         write_pngs(PAIR, tmp_path / "file")
     assert (tmp_path / "file").read_text() == "mine"
 
@@ -138,6 +138,6 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
 
     (tmp_path / "old.pdf").write_text("old")
     monkeypatch.setattr(Path, "write_bytes", fill_up)
-    with pytest.raises(CompanionError, match="No space left"):
+    with pytest.raises(CompanionError, match="no space left"):
         write_pdf(PAIR, tmp_path / "old.pdf")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.pdf": "old"}

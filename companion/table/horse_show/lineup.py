@@ -26,7 +26,7 @@ class Lineup:
 
     @property
     def type(self) -> EventType | None:
-        return self.event and (self.event.type or self.choice)
+        return self.event.type or self.choice if self.event else None
 
     @property
     def named(self) -> set[Card]:

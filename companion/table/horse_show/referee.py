@@ -102,7 +102,7 @@ class HorseShowReferee(Referee[HorseShow]):
         self.between_events = not (typed.event or self._ring.event)
         if self.between_events and self.match.moves:
             last = self.match.moves[-1].move
-            laid = self._ring.late(last, self.state) if self._seated else Laid(Lineup.of(last))
+            laid = self._ring.late(last, self._before, self.state) if self._seated else Laid(Lineup.of(last))
         elif self._seated:
             laid = self._keep_standing(
                 self._ring.read(self.state, typed.allowed, typed_event=bool(typed.event)), moved_on
@@ -194,15 +194,15 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _prompt(self) -> str:
         host, lineup = self.players[self.state.host], self.lineup
+        verb = {"table": "turn over", "show": "hold up", "keys": "type"}[self.mode]
         if self.between_events:
-            verb = {"table": "turn over", "show": "hold up", "keys": "type"}[self.mode]
             return f"{host}: {verb} the {'playoff' if self.state.status == 'playoff' else 'next'} event card."
         if crowded := [seat for seat in self.state.entrants if len(lineup.horses(seat)) > 1]:
             return f"{self.state.names(crowded)}: only one horse may enter. Take the others away."
         if not (awaited := lineup.awaited(self.state.entrants)):
             return "Hands off: the judges are adding up…"
         if self.mode != "table":
-            return f"{self.players[awaited[0]]}: {'hold up' if self.mode == 'show' else 'type'} your horse, then any assists."
+            return f"{self.players[awaited[0]]}: {verb} your horse, then any assists."
         stale = joined([track.card.name for track in self._laid.left_lying if track.card])
         hint = f" {stale} still lies there from before: to enter it, take it away and lay it again." if stale else ""
         return f"Waiting for {self.state.names(awaited)}.{hint}"
@@ -359,7 +359,7 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _set_aside_played(self, tracks: Iterable[Track]) -> None:
         moves = [line.move for line in self.match.moves]
-        played = [track for track in tracks if any(track.card in move.cards for move in moves)]
+        played = [track for track in tracks if not moves or any(track.card in move.cards for move in moves)]
         super()._set_aside_played(played)
         if moves and not self._ring.event:
             last = [track for track in played if track.card in moves[-1].cards]

@@ -120,18 +120,19 @@ class Ring:
         laid.unread = self._unread(state, opened, laid.tracks)
         return laid
 
-    def late(self, contest: Contest, state: HorseShow) -> Laid:
+    def late(self, contest: Contest, before: HorseShow, state: HorseShow) -> Laid:
         """The last event with whatever has joined it, so long as its entries still lie there."""
         laid = Laid(Lineup.of(contest), list(self._entries))
         horses = {track: travel for track, travel in self._entries.items() if isinstance(track.card, Horse)}
         if not self._entries or any(track.gone or track.travel > travel + _MOVED for track, travel in horses.items()):
             return laid
-        fresh = [track for track in self._fresh() if track.visible and track.card not in state.trophies]
+        fresh = [track for track in self._fresh() if track.visible and not self._is_trophy(track, before, self._scored)]
         if any(track.card == horse.card for track in self._fresh() for horse in horses):
             return laid
         for track in fresh:
             card, seat = track.card, self._owner(track)
-            if not isinstance(card, Horse | Assist) or card in contest.cards:
+            won = card in before.trophies and before.status != "playoff"
+            if not isinstance(card, Horse | Assist) or card in contest.cards or won:
                 continue
             if seat is None:
                 laid.between_seats = track

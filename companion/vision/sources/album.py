@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from companion.errors import CompanionError
-from companion.vision.photos import load_photo
+from companion.vision.photos import READ_AT, load_photo
 from companion.vision.sources.source import Kind, Shot
 
 _SECONDS_APART = 3.0
@@ -33,6 +33,6 @@ class Album:
 
 def _shot_of(photo: Path, time: float) -> Shot:
     try:
-        return Shot(time, load_photo(photo))
+        return Shot(time, load_photo(photo, READ_AT))
     except CompanionError as error:
         return Shot(time, None, str(error))

@@ -12,16 +12,23 @@ from companion.vision.sources.live import LiveSource
 from companion.vision.sources.source import Source
 from companion.vision.sources.video import Video
 
+_CAMERA = re.compile(r"(?:/dev/video)?([0-9]{1,2})")
+_URL = re.compile(r"\s*\w{2,}://")
+
+
+def is_live(spec: str) -> bool:
+    return bool(_CAMERA.fullmatch(spec.strip()) or _URL.match(spec))
+
 
 def open_source(spec: str) -> Source:
     """Open a camera number, a URL, a video, a photo or a folder of photos.
 
     A bad file is refused here. A camera is not touched before `shots`, which reports its troubles.
     """
-    if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,2})", spec.strip()):
+    if number := _CAMERA.fullmatch(spec.strip()):
         ask_permission()
         return LiveSource(Camera(int(number[1])))
-    if re.match(r"\s*\w{2,}://", spec):
+    if _URL.match(spec):
         from companion.vision.sources.stream import Stream  # urllib and ssl are slow to import
 
         return LiveSource(Stream(spec.strip()))

@@ -1,0 +1,72 @@
+"""The `companion` command. Each subcommand imports what it needs when it runs, so that --help is instant."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from companion import native
+from companion.cli import cards, family, games
+from companion.cli.output import BAD_INPUT, examples, has_screen, say, warn
+from companion.errors import CompanionError
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for commands in (games.commands, cards.commands, family.commands):
+    app.add_typer(commands)
+
+
+@app.callback(
+    invoke_without_command=True,
+    epilog=examples(
+        "                       open the home screen",
+        "demo                   watch a whole game, with no camera",
+        "print horse-show -o cards.pdf",
+        "print table -o table.pdf",
+        "play horse-show --players Ann,Ben,Cleo",
+    ),
+)
+def home(
+    context: typer.Context,
+    sound: Annotated[bool | None, typer.Option("--sound/--no-sound", help="Turn sound on or off, from now on.")] = None,
+) -> None:
+    """A webcam referee for Horse Show and three Bella Sara card games."""
+    if sound is not None:
+        from companion.storage.settings import remember
+
+        remember("sound", sound)
+    if context.invoked_subcommand:
+        return
+    if not has_screen():
+        say(context.get_help())
+        return
+    from companion.tui.app import CompanionApp
+
+    CompanionApp().launch()
+
+
+def main() -> None:
+    native.hush()
+    # Our matrices and pictures are small: pools of threads would cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    with native.native_output_hidden():
+        try:
+            app(prog_name="companion")
+        except CompanionError as error:
+            warn(error)
+            sys.exit(BAD_INPUT)
+        except ImportError as error:
+            from companion.doctor import opencv_remedy
+
+            is_opencv = "cv2" in f"{error.name} {error.path}"
+            warn(f"A library is missing: {error}.", opencv_remedy(error) if is_opencv else "Run `companion doctor`.")
+            sys.exit(1)

@@ -1,0 +1,69 @@
+"""What commands print. With --json, standard output is one JSON document and all else goes to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, TypeVar
+
+import typer
+
+from companion.errors import CompanionError
+
+BAD_INPUT = 2
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and open no screen.")]
+DeckOption = Annotated[
+    str | None, typer.Option("--deck", metavar="DECK", help="A built-in or saved deck's name, or a deck file.")
+]
+_Result = TypeVar("_Result")
+
+
+def has_screen() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def emit(document: object) -> None:
+    print(json.dumps(document), flush=True)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, flush=True)
+
+
+def warn(*lines: object) -> None:
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
+
+
+def examples(*commands: str) -> str:
+    """A help text's closing lines; the \\b keeps them from being rewrapped."""
+    return "\b\nExamples:\n" + "\n".join(f"  companion {command}".rstrip() for command in commands)
+
+
+def each_file(names: Iterable[str], job: Callable[[str], _Result]) -> Iterator[tuple[str, _Result | CompanionError]]:
+    """A bad file is reported, and does not stop the rest."""
+    for name in names:
+        try:
+            yield name, job(name)
+        except CompanionError as error:
+            warn(error)
+            yield name, error
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[int, int], None]]:
+    """A line that counts up, for someone who is watching."""
+    shown = False
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if sys.stderr.isatty():
+            shown = True
+            print(f"\r{what}: {done} of {total}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * (len(what) + 24)}\r", end="", file=sys.stderr, flush=True)

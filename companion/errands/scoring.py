@@ -1,0 +1,48 @@
+"""Checking and scoring records, and telling a game in words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from companion.decks.loading import load_deck
+from companion.errors import CompanionError
+from companion.rules.cards import Deck
+from companion.rules.fields import Json
+from companion.rules.match import AnyMatch
+from companion.rules.records import game_of, read_record
+from companion.storage.history import SavedGame
+from companion.storage.record_files import deck_inside, read_record_file, started
+
+_built_in: Callable[[str], Deck] = cache(load_deck)
+
+
+def replay(record: Json, deck: Deck | None = None) -> AnyMatch:
+    """With the deck that is given, or else the one inside the record, or else the game's own."""
+    kind = game_of(record).deck_kind
+    return read_record(record, deck or deck_inside(record) or _built_in(kind))
+
+
+def replay_file(path: Path, deck: Deck | None = None) -> SavedGame:
+    record = read_record_file(path)
+    try:
+        game = SavedGame(replay(record, deck))
+        return replace(game, started=started(record) or game.started)
+    except CompanionError as error:
+        raise CompanionError(f"{path}: {error.cause}", error.remedy) from None
+
+
+def story(match: AnyMatch) -> list[str]:
+    """Move by move; details are indented."""
+    lines = []
+    for number, state in enumerate(match.states[1:], 1):
+        headline, *details = state.story()
+        lines += [f"{number}. {headline}", *(f"    {detail}" for detail in details)]
+    return lines + [match.fault_in_words] * bool(match.fault)
+
+
+def outcome(match: AnyMatch) -> list[str]:
+    state = match.state
+    scores = [f"{player}: {score}" for player, score in zip(state.players, state.scores(), strict=True) if score]
+    unfinished = {"playing": "The game is not finished.", "playoff": "A playoff is due.", "finished": ""}
+    return [line for line in (" · ".join(scores), unfinished[match.status] or state.ending()) if line]

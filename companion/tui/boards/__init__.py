@@ -1,0 +1,1 @@
+"""Private. What the table screen shows of each game."""

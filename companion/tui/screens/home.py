@@ -1,0 +1,137 @@
+"""The home screen, from which everything can be reached."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from companion.decks.loading import load_deck
+from companion.errors import CompanionError
+from companion.play.sitting import Plan, Sitting
+from companion.rules.game import joined
+from companion.rules.games import GAMES
+from companion.storage import settings
+from companion.storage.history import History
+from companion.tui.base import Page
+from companion.tui.screens import errands
+from companion.tui.screens.count import CountScreen
+from companion.tui.screens.history import HistoryScreen
+from companion.tui.screens.setup import SetupScreen
+from companion.tui.screens.standings import StandingsScreen
+from companion.tui.screens.table import TableScreen
+from companion.tui.theme import GOLD
+from companion.tui.widgets.big_text import BigText
+from companion.tui.widgets.dialogs import Form, Menu
+from companion.tui.widgets.words import Words
+
+_Choice = tuple[str, str, Callable[[], Screen[Any]]]
+"""A key, what it says, and the screen that it opens."""
+
+
+class HomeScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f8", "app.toggle_sound", "Sound"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield BigText("Horse Show", GOLD)
+        yield Words("your referee at the card table", id="motto")
+        yield OptionList(markup=False)
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self._list_choices()
+
+    def on_screen_resume(self) -> None:
+        self._list_choices()
+
+    def _list_choices(self) -> None:
+        app = self.app
+        self._choices: list[_Choice] = [
+            *self._next_games(),
+            ("n", "New game", lambda: SetupScreen(Plan.last() or Plan(source=settings.recall("camera", "0")))),
+            ("d", "Demo: watch a game, no camera needed", self._demos),
+            ("p", "Print cards", lambda: errands.print_form(app)),
+            ("b", "Count a bonus pile", self._count),
+            ("t", "Teach the cards you own", self._teach),
+            ("s", "Standings", StandingsScreen),
+            ("h", "History", lambda: HistoryScreen(lambda game: TableScreen(Sitting.resume(game)))),
+            ("o", "Scan a photo", lambda: errands.scan_form(app)),
+            ("e", "Score a record", lambda: errands.score_form(app)),
+            ("k", "Check or export a deck", lambda: errands.deck_form(app)),
+            ("m", "Check this machine", errands.doctor_screen),
+        ]
+        menu = self.query_one(OptionList)
+        menu.set_options(
+            Option(Text(f" {key}  {label}", no_wrap=True, overflow="ellipsis")) for key, label, _ in self._choices
+        )
+        menu.highlighted = 0
+
+    def _next_games(self) -> list[_Choice]:
+        choices: list[_Choice] = []
+        with suppress(CompanionError):  # Standings and History say what is wrong with the database.
+            history = History.usual()
+            if game_id := history.last_unfinished():
+                state = history.load(game_id).match.state
+                label = f"Carry on: {state.title} with {joined(state.players)}"
+                choices.append(("c", label, lambda: TableScreen(Sitting.resume(game_id))))
+        if plan := Plan.last():
+            label = f"Play again: {GAMES[plan.game].title} with {joined(plan.players)}"
+            choices.append(("a", label, lambda: TableScreen(Sitting.start(plan))))
+        return choices
+
+    def on_key(self, event: events.Key) -> None:
+        for key, _, screen in self._choices:
+            if key == event.key:
+                self._open(screen)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._open(self._choices[event.option_index][2])
+
+    def _open(self, screen: Callable[[], Screen[Any]]) -> None:
+        try:
+            self.app.push_screen(screen())
+        except CompanionError as error:
+            self.complain(error)
+
+    def _demos(self) -> Menu:
+        def show(game: str) -> TableScreen:
+            from companion.play.demo import demo
+
+            return TableScreen(*demo(game))
+
+        return Menu("Demo", {game.title: partial(self._open, partial(show, key)) for key, game in GAMES.items()})
+
+    def _count(self) -> Form:
+        def accept(values: Sequence[str]) -> None:
+            screen = CountScreen(
+                load_deck(values[0]), values[1], [name.strip() for name in values[2].split(",") if name.strip()]
+            )
+            self.app.call_later(self.app.push_screen, screen)
+
+        hint = "Name the players to count each one's pile and find the winner. With no camera, cards are typed."
+        fields = {"Deck": "symbols", "Camera or photo": settings.recall("camera", "0"), "Players (optional)": ""}
+        return Form("Count a bonus pile", hint, fields, accept)
+
+    def _teach(self) -> Form:
+        def accept(values: Sequence[str]) -> None:
+            from companion.play.lesson import Lesson
+            from companion.tui.screens.teach import TeachScreen
+
+            self.app.call_later(self.app.push_screen, TeachScreen(Lesson(values[0]), values[1]))
+            settings.remember("lesson", values[0])
+
+        fields = {
+            "Deck's name": settings.recall("lesson", "our-cards"),
+            "Camera or folder": settings.recall("camera", "0"),
+        }
+        return Form("Teach the cards you own", "A new name starts a deck; an old one carries it on.", fields, accept)

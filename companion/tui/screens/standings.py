@@ -1,0 +1,55 @@
+"""The family's league."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Footer, Static, Tabs
+
+from companion.errands.league_tables import NO_GAMES, pages
+from companion.storage.players import rename
+from companion.storage.standings import League, league
+from companion.tui.screens.filtered import FilteredPage
+from companion.tui.widgets.dialogs import Form
+from companion.tui.widgets.words import Words
+
+_EMPTY = League([], [], [], {})
+
+
+class StandingsScreen(FilteredPage):
+    heading = "Standings"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rename", "Rename or merge")]
+    _league = _EMPTY
+
+    def compose(self) -> ComposeResult:
+        yield Words(classes="heading")
+        yield Tabs(*pages(_EMPTY, 0, 0))
+        with VerticalScroll():
+            yield Static(markup=False, id="page")
+        yield Footer(compact=True)
+
+    def load(self) -> None:
+        self._league = league(self.history.database, self.only)
+        self._show()
+
+    def on_tabs_tab_activated(self) -> None:
+        self._show()
+
+    def on_resize(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        tab = self.query_one(Tabs).active_tab
+        if tab:
+            page = pages(self._league, self.size.width - 6, max(3, self.size.height - 11))[tab.label_text]
+            self.query_one("#page", Static).update(page if self._league.standings else self.trouble or NO_GAMES)
+
+    def action_rename(self) -> None:
+        def accept(values: Sequence[str]) -> None:
+            rename(self.history.database, values[0], values[1], merge=bool(values[2]))
+
+        hint = "To merge two players, give the other's name and tick the box."
+        fields: dict[str, str | bool] = {"Player": "", "New name": "", "They are one person": False}
+        self.app.push_screen(Form("Rename or merge", hint, fields, accept))

@@ -1,0 +1,50 @@
+"""The app's colours, which follow the cards'. Colour is never the only signal: each goes with a word or a mark."""
+
+from textual.theme import Theme
+
+from companion.rules.cards import EventType
+
+NIGHT = "#14173a"
+CREAM = "#fff1cf"
+GOLD = "#ffc83a"
+BLUE = "#6fa8ff"
+GREEN = "#7fd470"
+RED = "#ff8078"
+DIM = "#a9aed6"
+
+THEME = Theme(
+    name="horse-show",
+    primary=BLUE,
+    secondary="#c7a4f7",
+    accent=GOLD,
+    warning=GOLD,
+    error=RED,
+    success=GREEN,
+    foreground=CREAM,
+    background=NIGHT,
+    surface="#1f2455",
+    panel="#2b3170",
+    variables={"footer-key-foreground": GOLD, "block-cursor-background": GOLD, "block-cursor-foreground": NIGHT},
+)
+
+TYPE_COLOURS = {
+    EventType.JUMPER: "#ffd633",
+    EventType.HUNTER: GREEN,
+    EventType.DRESSAGE: "#c7a4f7",
+    EventType.EQUITATION: "#ff9c94",
+    None: "#aac6f7",
+}
+
+_SYMBOLS = {
+    "heart": ("♥", "#ff6f8b"),
+    "moon": ("☾", "#b79cff"),
+    "horseshoe": ("Ω", "#5fd99b"),
+    "flower": ("✿", "#6fbcff"),
+    "sun": ("☼", "#ffb04a"),
+    "star": ("★", GOLD),
+}
+
+
+def symbol_look(symbol: str) -> tuple[str, str]:
+    """A mark and a colour."""
+    return _SYMBOLS.get(symbol, ("◆", CREAM))

@@ -1,0 +1,1 @@
+"""Private. Widgets that several screens share."""
