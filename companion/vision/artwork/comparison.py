@@ -53,12 +53,16 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int | None 
     foreign = (found.tint > 1) & ~(same & (found.tint < 2))
     inside, middle = inset(same, MARGIN), inset(same, 0.09)
     uncovered = _uncovered(differs, foreign, same)
-    if share(~uncovered, middle) > 0.1 and _frame_goes_on(face, seen, inside & ~uncovered):
+    hidden = share(~uncovered, middle)
+    # Whatever hides much of a card hides some of its border too, and the lines of its layout.
+    if hidden > 0.1 + 2.5 * share(~same, found.inked & ~middle) or (
+        hidden > 0.1 and _layout_goes_on(face, seen, grown(middle & ~uncovered, width / 9))
+    ):
         uncovered = inside
     suspect = uncovered & ~found.glare
     strange = share((differs | foreign) & suspect & middle)
-    near_foreign = grown(shrunk(foreign, width / 16) | (inside & ~uncovered), width / 12)
-    misprint = _misprint(found.striking, (found.error > 0.06 + 3 * found.usual) & suspect & ~near_foreign)
+    near_foreign = grown(shrunk(foreign, width / 16) | (inside & ~suspect), width / 12)
+    misprint = _misprint(found.striking, (found.error > 0.035 + 3 * found.usual) & suspect & ~near_foreign)
     solid = share(grown(shrunk(uncovered & ~differs, width / 6), width / 6))
     error = found.error + 0.3 * np.clip(found.tint - 0.35, 0, 2)
     return Comparison(corners, share(same, found.inked), solid, strange, misprint, same, uncovered, error, found.usual)
@@ -80,7 +84,7 @@ def _uncovered(differs: Array, foreign: Array, same: Array) -> Array:
     return uncovered
 
 
-def _frame_goes_on(face: Layers, seen: Layers, covered: Array) -> bool:
+def _layout_goes_on(face: Layers, seen: Layers, covered: Array) -> bool:
     """Whether the face's long lines, both across and down, still show in the part that seems covered.
 
     Then nothing covers it, and this is another card of the same layout.
@@ -93,7 +97,7 @@ def _frame_goes_on(face: Layers, seen: Layers, covered: Array) -> bool:
             step, slope = (np.abs(cv2.Sobel(layers.grey, cv2.CV_32F, *order)) for order in ((x, y), (y, x)))
             lines.append(cv2.blur(((step > 2.5 * slope) & (step > 14)).astype(np.float32), along))
         hidden = (lines[0] > 0.85) & covered
-        if np.count_nonzero(hidden) < 0.5 * width or share(lines[1] > 0.6, hidden) < 0.5:
+        if np.count_nonzero(hidden) < 0.6 * width or share(lines[1] > 0.6, hidden) < 0.5:
             return False
     return True
 

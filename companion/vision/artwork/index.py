@@ -16,7 +16,7 @@ _DIMENSIONS = 40
 _OPENED = 4
 _SAMPLE = 12_000
 _LEAST_LIKENESS = 0.72
-_SAME_LIKENESS = 0.85
+_SAME_LIKENESS = 0.8
 # Like no keypoint, and so never matched. It spares a deck without any from being a special case.
 _NOTHING = Features(np.ones((1, 5), np.float32), np.zeros((1, LENGTH), np.int8))
 
@@ -66,7 +66,7 @@ class Index:
             cells = (np.array(sorted(set(cell.tolist())))[:, None] == cell).astype(np.float32)
             sizes = cells.sum(axis=1, keepdims=True)
             spread = ((cells @ shared > 0.25 * sizes) * sizes).sum(axis=0) / max(len(rows), 1)
-            self._kin[card] = [other for other in np.flatnonzero(spread > 0.8).tolist() if other != card]
+            self._kin[card] = [other for other in np.flatnonzero(spread > 0.7).tolist() if other != card]
         return self._kin[card]
 
     def match(self, seen: Features) -> Matches:

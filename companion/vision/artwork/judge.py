@@ -9,7 +9,7 @@ import numpy as np
 from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
 from companion.vision.artwork.index import Index
-from companion.vision.artwork.masks import share
+from companion.vision.artwork.masks import share, shrunk
 from companion.vision.artwork.quads import Corners, homography, rectangle
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Thumbnails
@@ -48,24 +48,31 @@ class Judge:
         first = self.examine(frame, card, corners)
         if first is None:
             return None
-        best, width = first, first.same.shape[1]
-        if not is_clean(first):
-            for likeness, other, turned in self.thumbnails.suggest(frame, first.corners, 2):
-                if other == card and np.array_equal(turned, first.corners):
-                    break
-                found = self.examine(frame, other, turned, width) if likeness > 0.3 else None
-                if found and _merit(found) > _merit(best) + 0.05:
-                    card, best = other, found
-                    break
+        card, best = (card, first) if _is_clean(first) else self._second_thoughts(frame, card, first)
         if best.agreed < _LEAST_DOUBTED:
             return None
         if _is_another(best):
             return Verdict((), False, best)
         return self._against_rivals(frame, card, best)
 
+    def _second_thoughts(self, frame: Frame, card: int, best: Comparison) -> tuple[int, Comparison]:
+        """A shared frame may have led to the wrong card, and a symmetrical one to its mirror image."""
+        likeliest = self.thumbnails.suggest(frame, best.corners)
+        others = [(likeliest.card, likeliest.corners)] if likeliest.likeness > 0.3 else []
+        if best.solid > _LEAST_SOLID and best.strange < 2 * _MOST_STRANGE:
+            others.append((card, best.corners[[1, 0, 3, 2]]))
+        tried = [(card, best.corners.tolist())]
+        for other, corners in others:
+            if (other, corners.tolist()) not in tried and not _is_clean(best):
+                tried.append((other, corners.tolist()))
+                found = self.examine(frame, other, corners, best.same.shape[1])
+                if found and _merit(found) > _merit(best):
+                    card, best = other, found
+        return card, best
+
     def _against_rivals(self, frame: Frame, card: int, best: Comparison) -> Verdict:
         """A card is named only if it fits better than each that looks much the same in the part that shows."""
-        rivals = self.thumbnails.rivals(card, best.same)
+        rivals = self.thumbnails.rivals(card, best.same & shrunk(best.uncovered, best.same.shape[1] / 8))
         rivals += [other for other in self._index.kin(card) if other not in rivals]
         field = {card: best}
         level: list[int] = []
@@ -79,20 +86,19 @@ class Judge:
             if _lead(found, best) > _lead(best, found):
                 card, best = rival, found
             level = [other for other, each in field.items() if other != card and not _beats(best, each)]
-            if (
-                level and best.misprint < _MOST_MISPRINT / 4
-            ):  # what would tell them apart is hidden, so there is no use in going on
+            # What would tell them apart is hidden, so there is no use in going on.
+            if level and _is_flawless(best):
                 level += [other for other in rivals if other not in field]
                 break
         if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_MISPRINTED):
             return Verdict((), False, best)
         # Where taught cards differ by a mere digit, an untaught one may too.
         has_variants = any(each.solid > 0.85 * best.solid for other, each in field.items() if other != card)
-        sure = is_clean(best) and not level and not (has_variants and best.misprint > _MOST_MISPRINT / 4)
+        sure = _is_clean(best) and not level and (_is_flawless(best) or not has_variants)
         return Verdict((card, *level)[:_MOST_RIVALS], sure, best)
 
 
-def is_clean(comparison: Comparison) -> bool:
+def _is_clean(comparison: Comparison) -> bool:
     """Whether enough of the face shows, and nothing that speaks against it."""
     return (
         comparison.agreed >= _LEAST_NAMED
@@ -102,13 +108,18 @@ def is_clean(comparison: Comparison) -> bool:
     )
 
 
+def _is_flawless(comparison: Comparison) -> bool:
+    """Whether no misprint rises above the picture's noise."""
+    return comparison.misprint < 0.03 + 5 * comparison.usual
+
+
 def _is_another(comparison: Comparison) -> bool:
     """Whether only the layout is the face's."""
     return comparison.strange > _MOST_STRANGE or comparison.solid < _LEAST_SOLID / 2
 
 
 def _merit(comparison: Comparison) -> float:
-    return comparison.agreed - comparison.strange
+    return comparison.agreed - comparison.strange - 0.1 * min(comparison.misprint, 1)
 
 
 def _beats(one: Comparison, other: Comparison) -> bool:

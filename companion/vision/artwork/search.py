@@ -78,7 +78,7 @@ class Search:
     def _fill_outlines(self, frame: Frame, outlines: list[Outline], found: list[Verdict]) -> None:
         """Tries the cards whose keypoints were too few: small, blurred or plain ones."""
         suggest = self.judge.thumbnails.suggest
-        guesses = [suggest(frame, quads.upright(each.corners))[0] for each in outlines[:_MOST_OUTLINES]]
+        guesses = [suggest(frame, quads.upright(each.corners)) for each in outlines[:_MOST_OUTLINES]]
         guesses.sort(key=lambda guess: -guess.likeness)
         misses = 0
         for likeness, card, corners in guesses:

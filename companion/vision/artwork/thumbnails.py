@@ -35,16 +35,13 @@ class Thumbnails:
     def __init__(self, thumbnails: Sequence[Array]) -> None:
         self._all = unit_rows(np.array(thumbnails, np.float32).reshape(-1, 3 * _CELLS))
 
-    def suggest(self, frame: Frame, outline: Corners, count: int = 1) -> list[Suggestion]:
-        """The cards that best fill an upright outline, either way up or mirrored."""
+    def suggest(self, frame: Frame, outline: Corners) -> Suggestion:
+        """The card that best fills an upright outline, either way up or mirrored."""
         seen = thumbnail(cut_out(frame, outline, (2 * _SIZE[0], 2 * _SIZE[1])))
         turns = unit_rows(np.array([each.ravel() for each in (seen, seen[::-1, ::-1], seen[:, ::-1], seen[::-1])]))
-        likeness = turns @ self._all.T
-        best = likeness.max(axis=0)
-        return [
-            Suggestion(float(best[card]), card, outline[_TURNS[likeness[:, card].argmax()]])
-            for card in np.argsort(-best)[:count].tolist()
-        ]
+        likeness = self._all @ turns.T
+        card, turn = divmod(int(likeness.argmax()), len(turns))
+        return Suggestion(float(likeness[card, turn]), card, outline[_TURNS[turn]])
 
     def rivals(self, card: int, where: Array) -> list[int]:
         """The other cards that look like this one nearly everywhere in a mask of any size, the closest first."""
