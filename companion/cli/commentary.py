@@ -1,7 +1,6 @@
 """Following a game without a screen."""
 
 import math
-import signal
 import sys
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
@@ -30,7 +29,6 @@ class Commentary:
 
     def follow(self, source: "Source | None", start: float = 0) -> None:
         """Without a source, cards are read from standard input, a line at a time."""
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if source:
                 with closing(source):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -56,17 +57,24 @@ def main() -> None:
     # Our matrices and pictures are small: pools of threads would cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a result is printed, as after Ctrl-C
     with native.native_output_hidden():
-        try:
-            app(prog_name="companion")
-        except CompanionError as error:
-            warn(error)
-            sys.exit(BAD_INPUT)
-        except ImportError as error:
-            from companion.doctor import opencv_remedy
+        run(sys.argv[1:])
 
-            is_opencv = "cv2" in f"{error.name} {error.path}"
-            warn(f"A library is missing: {error}.", opencv_remedy(error) if is_opencv else "Run `companion doctor`.")
-            sys.exit(1)
+
+def run(arguments: list[str]) -> None:
+    """Always ends in SystemExit."""
+    try:
+        app(arguments, prog_name="companion")
+    except CompanionError as error:
+        warn(error)
+        sys.exit(BAD_INPUT)
+    except ImportError as error:
+        from companion.doctor import opencv_remedy
+
+        is_opencv = "cv2" in f"{error.name} {error.path}"
+        warn(f"A library is missing: {error}.", opencv_remedy(error) if is_opencv else "Run `companion doctor`.")
+        sys.exit(1)

@@ -1,0 +1,45 @@
+import io
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+
+from companion import native
+
+# Before OpenCV loads, as in the real command; the tests already run on every core.
+native.hush()
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("COMPANION_HOME", str(folder))
+    return folder
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process."""
+    from companion.cli.main import run
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(stdin))
+        with pytest.raises(SystemExit) as exit_:
+            run([str(argument) for argument in arguments])
+        return Outcome(exit_.value.code or 0, *capsys.readouterr())
+
+    return call
