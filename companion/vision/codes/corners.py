@@ -15,9 +15,12 @@ from companion.vision.codes.pose import Array, Pose, corners_of, pose_from, samp
 _LEAST_ARM = 11
 _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 """Pixels a millimetre at which a level is searched; other levels take the rest."""
+_MOST_MEETINGS = 4000
 _MOST_CORNERS = 48
-_MOST_GUESSES = 150
+_MOST_GUESSES = 300
 _LEAST_AGREEMENT = 0.2
+_BENEFIT_OF_DOUBT = 0.7
+"""The agreement granted to a part of a frame that lies under another card."""
 _LEAST_DIP = 4
 """Grey levels."""
 
@@ -69,11 +72,13 @@ def frames_at(level: Level, corners: Corners, cards: Sequence[Pose]) -> Array:
     lengths = np.linalg.norm(arms, axis=2)
     ways = arms / lengths[..., None]
     whole = (lengths + 1)[:, None] / _ARM_LENGTHS
+    one_whole = np.broadcast_to(whole.max(axis=2, keepdims=True), whole.shape)
     if cards:
         known = np.broadcast_to(_scales_beside(level, points, ways, cards)[:, None], whole.shape)
-        scales, possible = known[None], (whole < 1.15 * known).all(axis=2)[None]
+        scales = np.stack([whole, one_whole, known])
+        possible = ((scales > 0.6 * known) & (scales < 1.6 * known) & (whole < 1.15 * scales)).all(axis=3)
     else:
-        scales = np.stack([whole, np.broadcast_to(whole.max(axis=2, keepdims=True), whole.shape)])
+        scales = np.stack([whole, one_whole])
         least, most = scales.min(axis=3), scales.max(axis=3)
         possible = (most > _LEAST_SCALE) & (most < _MOST_SCALE) & (least > 0.45 * most)
     way, corner, kind = np.nonzero(possible)
@@ -98,9 +103,14 @@ def ranked(level: Level, poses: Array) -> list[Pose]:
     """The promising ones among poses in the level's pixels, likeliest first, and now in the picture's."""
     if not len(poses):
         return []
-    agreement = _agreement(level, poses)
-    best = np.argsort(-agreement)[: min(np.count_nonzero(agreement > _LEAST_AGREEMENT), _MOST_GUESSES)]
-    return list(level.to_picture @ poses[best])
+    x, y = (poses[:, :2] @ _STATIONS).swapaxes(0, 1)
+    agreement = _agreement(level, poses, x, y)
+    promising = np.flatnonzero(agreement > _LEAST_AGREEMENT)
+    if not len(promising):
+        return []
+    covered = sample(level.on_cards, x[promising], y[promising]).mean(axis=1) / 255
+    best = np.argsort(-agreement[promising] - _BENEFIT_OF_DOUBT * covered)[:_MOST_GUESSES]
+    return list(level.to_picture @ poses[promising[best]])
 
 
 def find_corners(level: Level, contours: list[Array]) -> Corners:
@@ -120,6 +130,7 @@ def find_corners(level: Level, contours: list[Array]) -> Corners:
     points = starts + ways * reach[:, None]
     meet = (abs(reach - lengths) < 6) & (np.hypot(*(starts[following] - points).T) < 6)
     first = np.flatnonzero(meet)
+    first = first[np.argsort(-lengths[first])[:_MOST_MEETINGS]]
     if not len(first):
         return _NO_CORNERS
     both = np.concatenate([first, following[first]])
@@ -153,16 +164,17 @@ def _dips(grey: Array, starts: Array, edges: Array, ways: Array) -> Array:
     return np.asarray((rise - 0.4 * (profiles[..., 0] - darkest)).min(axis=1))
 
 
-def _agreement(level: Level, poses: Array) -> Array:
+def _agreement(level: Level, poses: Array, x: Array, y: Array) -> Array:
     """How well unexplained edges run along each pose's frame, give or take a few pixels: from -1 to 1."""
-    x, y = (poses[:, :2] @ _STATIONS).swapaxes(0, 1)
     left, top = max(int(x.min()), 0), max(int(y.min()), 0)
     window = np.s_[top : max(int(y.max()), top) + 2, left : max(int(x.max()), left) + 2]
     grey = level.grey[window]
+    # Thin dark lines count for much more than the edges of a checked cloth.
+    grey = cv2.addWeighted(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8)), 1, grey, 0.12, 0)
     across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     # Doubling a gradient's angle makes the two sides of a line agree.
     across2, down2 = across * across, down * down
-    strength = cv2.blur(across2 + down2, (5, 5)) + 1500
+    strength = cv2.blur(across2 + down2, (5, 5)) + 400
     strength[level.unexplained[window] == 0] = np.inf
     cosine, sine = (cv2.blur(part, (5, 5)) / strength for part in (down2 - across2, -2 * across * down))
     doubled = 2 * np.arctan2(poses[:, 1, :2], poses[:, 0, :2])

@@ -46,13 +46,14 @@ def _stations() -> tuple[Array, Array, Array]:
 BARS, STATIONS, INWARDS = _stations()
 """For each station: its bar, its place, and the way across the bar, which is towards the panel beside the panel."""
 BY_PANEL = holds(np.eye(3), face.PANEL, STATIONS, margin=_WIDTH)
+BY_PICTURE = holds(np.eye(3), face.PICTURE, STATIONS, margin=_WIDTH)
 JUNCTIONS = np.array(
     [
         np.hypot(*(STATIONS - place).T) < 11
         for place in ((_LEFT, _RAIL), (_RIGHT, _RAIL), (_POST, _RAIL), (_POST, _BOTTOM))
     ]
 )
-"""For each place where three stretches meet, the two nearest stations of each."""
+"""Where three stretches meet, the two nearest stations of each. The rail's two ends come first."""
 
 
 def covered_by(cards: Sequence[Pose], places: Array) -> Array:
@@ -63,3 +64,9 @@ def covered_by(cards: Sequence[Pose], places: Array) -> Array:
     x, y, w = (np.linalg.inv(cards) @ points.T).swapaxes(0, 1)
     on_card = (abs(x / w - CARD.width / 2) < CARD.width / 2 + 1) & (abs(y / w - CARD.height / 2) < CARD.height / 2 + 1)
     return np.asarray(on_card.any(axis=0)).reshape(places.shape[:-1])
+
+
+def unbroken_runs(found: Array) -> Array:
+    """The stations that are among three or more found in a row on one bar."""
+    middles = found[:-2] & found[1:-1] & found[2:] & (BARS[:-2] == BARS[2:])
+    return np.convolve(middles, np.ones(3)) > 0

@@ -7,8 +7,31 @@ import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, JUNCTIONS, POST, RAIL, STATIONS, covered_by
-from companion.vision.codes.pose import CARD, MODULE, Array, Pose, cut_out, is_plausible, module_size, project, sample
+from companion.vision.codes.frame import (
+    BARS,
+    BOTTOM,
+    BY_PANEL,
+    BY_PICTURE,
+    INWARDS,
+    JUNCTIONS,
+    POST,
+    RAIL,
+    STATIONS,
+    covered_by,
+    unbroken_runs,
+)
+from companion.vision.codes.pose import (
+    CARD,
+    MODULE,
+    Array,
+    Pose,
+    cut_out,
+    foreshortening,
+    is_plausible,
+    module_size,
+    project,
+    sample,
+)
 
 _OFFSETS = np.arange(-11, 12, dtype=np.float32) / 2
 """Millimetres across a bar at which its profile is taken."""
@@ -47,13 +70,18 @@ def _finders() -> tuple[Array, Array]:
 
 _EFFECTS = _effects()
 _FINDER_PLACES, _FINDER = _finders()
+_OVER_THE_CODE = (np.mgrid[2:19:2, 2:19:2].T * MODULE + face.CODE[:2]).astype(np.float32)
 
 
 class Framing(NamedTuple):
     pose: Pose
     found: Array
     """At which stations the bar shows."""
+    lined: Array
+    """At which it is plainly darker than both its sides."""
     shows_finder: bool
+    is_plain: bool
+    """Whether the panel is all of one shade."""
 
     @property
     def share(self) -> float:
@@ -64,39 +92,58 @@ class Framing(NamedTuple):
         in_view = ~covered_by(others, project(self.pose, STATIONS))
         found = self.found & in_view
         share = np.count_nonzero(found) / len(found)
-        if share < 0.2:
+        if share < 0.15:
             return False
-        dividers = min(np.mean(found[BARS == RAIL]), np.mean(found[BARS == POST]))
-        if share > 0.7 and dividers > 0.4:
+        # Any busy pattern has a dark dash here and there; a bar runs on.
+        unbroken = unbroken_runs(found)
+
+        def showing(part: Array, stations: Array = found) -> float:
+            return np.count_nonzero(stations & part) / np.count_nonzero(part)
+
+        rail, post = showing(BARS == RAIL, unbroken), showing(BARS == POST, unbroken)
+        junctions = (~JUNCTIONS | found).all(axis=1)
+        under_a_card = np.mean(in_view[BY_PANEL]) < 0.75 and showing(in_view) > 0.8
+        if share > 0.82 and min(rail, post) > 0.4:
             return True
-        if self.shows_finder and (~JUNCTIONS | found).all(axis=1).any():
-            return True
-        # Under another card, then: nearly all of the rest must show.
-        hidden = np.count_nonzero(~in_view[BY_PANEL]) > 0.25 * np.count_nonzero(BY_PANEL)
-        return bool(hidden and share > 0.28 and np.mean(found[in_view]) > 0.8)
+        if self.shows_finder:
+            # A label may have a border all round its code, but not one that branches.
+            broken_off = showing(BY_PANEL) < 0.85 and np.mean(unbroken) > 0.25 and max(rail, post) > 0.3
+            if junctions.any() and (broken_off or share > 0.7 or under_a_card):
+                return True
+            if under_a_card and share > 0.3 and showing(in_view) > 0.92:
+                return True
+        # What is left is thin evidence, which a squashed pose or a checked cloth could give.
+        if foreshortening(self.pose) < 0.75 or showing(found, self.lined) < 0.7:
+            return False
+        all_but_the_panel = self.is_plain and junctions[1] and showing(~BY_PANEL) > 0.8 and showing(BY_PANEL) < 0.75
+        only_the_picture = showing(BY_PICTURE) > 0.9 and junctions[:2].all() and showing(BARS == BOTTOM) < 0.3
+        tucked = under_a_card and max(rail, post) > 0.3 and (junctions.any() or showing(BY_PICTURE) > 0.85)
+        return bool(all_but_the_panel or only_the_picture or (tucked and share > 0.28))
 
 
 def fit_frame(grey: Array, pose: Pose, others: Sequence[Pose]) -> Framing | None:
     """The frame near a rough pose, where `others` leave it open to view. None if there is nothing like one."""
     in_view = ~covered_by(others, project(pose, STATIONS))
-    if np.count_nonzero(in_view) < 0.2 * len(in_view):
+    if np.count_nonzero(in_view) < 0.15 * len(in_view):
         return None
     crop, to_picture = cut_out(grey, pose, CARD, margin=12, pixels=2.4)
     view = cv2.invert(to_picture)[1] @ pose
     scale = min(module_size(view)) / MODULE
     profiles = _profiles(crop, view)
-    for tolerance, least_share in (3.0, 0.12), (1.5, 0.18), (0.8, 0.2):
+    for tolerance, least_share in (3.0, 0.1), (1.5, 0.15), (0.8, 0.15):
         view = view @ _correction(profiles.sum(axis=0), in_view, tolerance)
         if not is_plausible(view):
             return None
         profiles = _profiles(crop, view)
-        found = _bars_found(profiles, scale)
+        found, lined = _bars_found(profiles, scale)
         share = np.count_nonzero(found & in_view) / len(found)
         if share < least_share:
             return None
         if share > 0.9:
             break
-    return Framing(to_picture @ view, found, _shows_finder(crop, view))
+    places = project(view, STATIONS)
+    found &= ((places >= 0) & (places < crop.shape[::-1])).all(axis=1)
+    return Framing(to_picture @ view, found, lined, _shows_finder(crop, view), _is_plain(crop, view, profiles))
 
 
 def _profiles(grey: Array, pose: Pose) -> Array:
@@ -121,19 +168,24 @@ def _correction(profiles: Array, in_view: Array, tolerance: float) -> Array:
     return np.asarray(_UNCENTRED @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ _CENTRED)
 
 
-def _bars_found(profiles: Array, scale: float) -> Array:
-    """Where a line runs that is darker than both its sides. `scale` is in pixels a millimetre."""
+def _bars_found(profiles: Array, scale: float) -> tuple[Array, Array]:
+    """`Framing.found` and `Framing.lined`. `scale` is in pixels a millimetre."""
     middle = profiles[:, _MIDDLE - 1 : _MIDDLE + 2].min(axis=1)
     outer = (profiles[:, _MIDDLE - _FLANK - 1 : _MIDDLE - _FLANK + 2].max(axis=1) - middle).min(axis=0)
     inner = (profiles[:, _MIDDLE + _FLANK - 1 : _MIDDLE + _FLANK + 2].max(axis=1) - middle).min(axis=0)
     least = max(3, 0.2 * float(np.maximum(outer, inner).sum()) / len(STATIONS))
-    found = np.minimum(outer, inner) > least
+    lined = np.minimum(outer, inner) > least
+    found = lined.copy()
     if scale < _THIN_MARGIN:
         found |= (BARS < RAIL) & (inner > least) & (outer > -0.5 * inner)
-    if np.count_nonzero(found[~BY_PANEL]) > 0.8 * np.count_nonzero(~BY_PANEL) and (inner[BY_PANEL] < least).all():
+        found |= (np.minimum(outer, inner) > least / 4) & (outer + inner > 2 * least)
+    if (
+        np.count_nonzero(found[~BY_PANEL]) > 0.8 * np.count_nonzero(~BY_PANEL)
+        and np.mean(inner[BY_PANEL] < least) > 0.85
+    ):
         # The whole panel is blacked out, so the bars round it have only one edge.
         found |= BY_PANEL & (outer > least)
-    return np.asarray(found)
+    return found, lined
 
 
 def _shows_finder(grey: Array, pose: Pose) -> bool:
@@ -141,3 +193,9 @@ def _shows_finder(grey: Array, pose: Pose) -> bool:
     seen = sample(grey, places[..., 0], places[..., 1])
     seen -= seen.mean(axis=1, keepdims=True)
     return bool((seen @ _FINDER > 0.6 * np.linalg.norm(seen, axis=1) + 20).any())
+
+
+def _is_plain(grey: Array, pose: Pose, profiles: Array) -> bool:
+    places = project(pose, _OVER_THE_CODE)
+    seen = sample(grey, places[..., 0], places[..., 1])
+    return bool(abs(seen[1:] - seen[:-1]).mean() < 2 + 0.04 * np.ptp(profiles[1], axis=0).mean())

@@ -34,6 +34,7 @@ class Level:
         self._detail = cv2.blur(cv2.absdiff(grey, mean), (7, 7))
         self.unexplained = cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
         """Where there is detail that no card explains."""
+        self.on_cards = np.zeros(grey.shape, np.uint8)
         self._explained = 0
 
     def explain(self, cards: Sequence[Pose]) -> None:
@@ -41,7 +42,8 @@ class Level:
         from_picture = cv2.invert(self.to_picture)[1]
         for pose in cards[self._explained :]:
             corners = project(from_picture @ pose, corners_of(CARD)).round().astype(np.int32)
-            cv2.fillConvexPoly(self.unexplained, corners, 0)
+            for mask, value in (self.unexplained, 0), (self.on_cards, 255):
+                cv2.fillConvexPoly(mask, corners, value)
             cv2.polylines(self.unexplained, [corners], True, 0, _HALO)
         self._explained = len(cards)
 

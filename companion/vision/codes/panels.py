@@ -19,6 +19,7 @@ _LEAST_LIKENESS = 0.52
 _LEAST_LIKENESS_INSIDE = 0.15
 """Without the rim, which any dark square has too."""
 _CLEAR_LIKENESS_INSIDE = 0.5
+_AT_A_TIME = 500
 _QUARTER_TURN = FROM_MODULES @ np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]) @ TO_MODULES
 _TURNS = [np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]
 _Y, _X = np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij")
@@ -43,8 +44,11 @@ def squares_among(level: Level, contours: list[Array]) -> list[Pose]:
 
 def likely_panels(level: Level, poses: list[Pose]) -> list[Panel]:
     """Those that show finder squares, turned upright, likeliest first. Whether they are mirrored is left open."""
-    if not poses:
-        return []
+    batches = (poses[start : start + _AT_A_TIME] for start in range(0, len(poses), _AT_A_TIME))
+    return [panel for batch in batches for panel in _likely_in_batch(level, batch)]
+
+
+def _likely_in_batch(level: Level, poses: list[Pose]) -> list[Panel]:
     x, y, w = (np.array(poses, np.float32) @ _SAMPLES).swapaxes(0, 1)
     seen = _standardised(sample(level.grey, x / w, y / w))
     whole, inside = ((seen @ _TEMPLATES.T) / np.sqrt((seen * seen) @ _JUDGED.T + 1e-3)).reshape(-1, 2, 4).swapaxes(0, 1)

@@ -47,10 +47,24 @@ def outline(pose: Pose) -> Quad:
     return a, b, c, d
 
 
+def _slopes(pose: Pose) -> tuple[float, float, float, float]:
+    """Where a step of one module across the code leads in the picture, and then one down."""
+    (a, b, x), (c, d, y), (g, h, w) = (pose @ FROM_MODULES).tolist()
+    x, y = x / w, y / w
+    return (a - g * x) / w, (c - g * y) / w, (b - h * x) / w, (d - h * y) / w
+
+
 def module_size(pose: Pose) -> tuple[float, float]:
     """Pixels a module, across and down the code."""
-    (a, b, x), (c, d, y), (g, h, w) = (pose @ FROM_MODULES).tolist()
-    return math.hypot(a * w - g * x, c * w - g * y) / w**2, math.hypot(b * w - h * x, d * w - h * y) / w**2
+    a, c, b, d = _slopes(pose)
+    return math.hypot(a, c), math.hypot(b, d)
+
+
+def foreshortening(pose: Pose) -> float:
+    """1 for a card seen square on, 0 for one seen edge on."""
+    a, c, b, d = _slopes(pose)
+    turned, flipped = math.hypot(a + d, c - b), math.hypot(a - d, c + b)
+    return abs(turned - flipped) / (turned + flipped)
 
 
 def is_plausible(pose: Pose) -> bool:
@@ -59,8 +73,7 @@ def is_plausible(pose: Pose) -> bool:
     across, down = per_x * face.WIDTH / 2, per_y * face.HEIGHT / 2
     if not abs(across) + abs(down) < abs(depth + across + down) / 2:
         return False
-    across, down = module_size(pose)
-    return min(across, down) > max(0.4, across / 5, down / 5)
+    return min(module_size(pose)) > 0.4 and foreshortening(pose) > 0.2
 
 
 def holds(pose: Pose, area: face.Area, points: Array, margin: float = 0) -> Array:

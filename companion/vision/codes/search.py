@@ -109,11 +109,13 @@ class Search:
 
     def _follow(self, guesses: list[Pose]) -> None:
         """Fit the frame at each guess, likeliest first."""
-        failures = 0
         tried: list[tuple[Spot, Spot]] = []
+        effort = 0.0
         for pose in guesses:
             code, card = spot_of(pose), spot_of(pose, CARD)
-            if self._is_accounted_for(pose) or any(code.is_near(a) and card.is_near(b) for a, b in tried):
+            if any(code.is_near(a) and card.is_near(b) for a, b in tried) or self._is_accounted_for(pose):
+                continue
+            if any(code.is_in(stranger) and code.width < 0.7 * stranger.width for stranger in self._strangers):
                 continue
             tried.append((code, card))
             framing = fit_frame(self._grey, pose, self._frames)
@@ -121,7 +123,8 @@ class Search:
                 continue
             if framing:
                 self._partial.append(framing)
-            if (failures := failures + 1) > _MOST_FAILED_FITS + len(self._frames) // 2:
+            effort += 0.25 if framing and framing.share > 0.35 else 1
+            if effort > _MOST_FAILED_FITS:
                 return
 
     def _examine(self, framing: Framing) -> bool:
