@@ -2,6 +2,7 @@
 
 import math
 import random
+import string
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 import segno
 
 from companion.decks import face
+from companion.decks.codes import code_of
 from companion.decks.loading import load_deck
 from companion.printing.faces import render_face
 from companion.rules.cards import TABLE_CARDS, Card
@@ -124,3 +126,22 @@ def with_code(card: Card, text: str, mask: int = 2) -> Frame:
     code = part(picture, face.CODE)
     code[:] = drawn_code(text, len(code), version=1, error="h", mask=mask)
     return picture
+
+
+def stranger_photos(setting: Setting, seeds: range, cards_each: int = 16) -> Iterator[tuple[Frame, int]]:
+    """Photos of cards in our own frame with codes that are not ours, each with its count of cards."""
+    for seed in seeds:
+        chance = random.Random(f"strangers {setting} {seed}")
+        camera = random_camera(setting, chance)
+        laid = scatter(camera, [_stranger(chance) for _ in range(cards_each)], chance)
+        yield camera.photograph(laid), len(laid)
+
+
+def _stranger(chance: random.Random) -> Frame:
+    """Half differ from one of our codes in one character, some of them under another mask; half are other decks'."""
+    card = chance.choice(known_cards()[::8])
+    if chance.random() < 0.5:
+        return with_code(card, code_of(Card(card.id, f"Another deck's {chance.random()}")))
+    code, at = code_of(chance.choice(known_cards())), chance.randrange(10)
+    letter = chance.choice([letter for letter in string.ascii_uppercase + string.digits if letter != code[at]])
+    return with_code(card, code[:at] + letter + code[at + 1 :], mask=chance.choice([2, 2, 2, chance.randrange(8)]))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes.frame import INWARDS, STATIONS
+from companion.vision.codes.frame import INWARDS, stations_of
 from companion.vision.codes.levels import Level
 from companion.vision.codes.pose import Array, Pose, corners_of, pose_from, sample
 
@@ -47,7 +47,6 @@ def _frame_corners() -> tuple[Array, Array]:
 
 
 _TO_ARMS, _ARM_LENGTHS = _frame_corners()
-_STATIONS = np.vstack([STATIONS[::2].T, np.ones(len(STATIONS[::2]))]).astype(np.float32)
 _RUNS_DOWN = abs(INWARDS[::2, 0]).astype(int)
 
 
@@ -99,18 +98,18 @@ def _scales_beside(level: Level, points: Array, ways: Array, cards: Sequence[Pos
     return np.asarray(1 / np.linalg.norm(np.linalg.inv(slopes)[nearest] @ ways.swapaxes(1, 2), axis=1))
 
 
-def ranked(level: Level, poses: Array) -> list[Pose]:
+def ranked(level: Level, poses: Array) -> Array:
     """The promising ones among poses in the level's pixels, likeliest first, and now in the picture's."""
     if not len(poses):
-        return []
-    x, y = (poses[:, :2] @ _STATIONS).swapaxes(0, 1)
+        return poses
+    x, y = stations_of(poses).transpose(2, 0, 1)
     agreement = _agreement(level, poses, x, y)
     promising = np.flatnonzero(agreement > _LEAST_AGREEMENT)
     if not len(promising):
-        return []
+        return poses[:0]
     covered = sample(level.on_cards, x[promising], y[promising]).mean(axis=1) / 255
     best = np.argsort(-agreement[promising] - _BENEFIT_OF_DOUBT * covered)[:_MOST_GUESSES]
-    return list(level.to_picture @ poses[promising[best]])
+    return np.asarray(level.to_picture @ poses[promising[best]])
 
 
 def find_corners(level: Level, contours: list[Array]) -> Corners:
@@ -168,9 +167,8 @@ def _agreement(level: Level, poses: Array, x: Array, y: Array) -> Array:
     """How well unexplained edges run along each pose's frame, give or take a few pixels: from -1 to 1."""
     left, top = max(int(x.min()), 0), max(int(y.min()), 0)
     window = np.s_[top : max(int(y.max()), top) + 2, left : max(int(x.max()), left) + 2]
-    grey = level.grey[window]
     # Thin dark lines count for much more than the edges of a checked cloth.
-    grey = cv2.addWeighted(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8)), 1, grey, 0.12, 0)
+    grey = cv2.addWeighted(level.lines[window], 1, level.grey[window], 0.12, 0)
     across, down = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
     # Doubling a gradient's angle makes the two sides of a line agree.
     across2, down2 = across * across, down * down

@@ -56,6 +56,12 @@ JUNCTIONS = np.array(
 """Where three stretches meet, the two nearest stations of each. The rail's two ends come first."""
 
 
+def stations_of(poses: Array) -> Array:
+    """Where every other station lies in each of many poses: enough to compare them by."""
+    places = (poses @ np.vstack([STATIONS[::2].T, np.ones(len(STATIONS[::2]), np.float32)])).swapaxes(1, 2)
+    return np.asarray(places[..., :2] / places[..., 2:])
+
+
 def covered_by(cards: Sequence[Pose], places: Array) -> Array:
     """Which of the picture's points lie on any of these cards."""
     if not cards:

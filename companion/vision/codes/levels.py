@@ -5,6 +5,7 @@ The finders look for cards only at the size that suits them, whether they lie fa
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ _LEAST_CONTOUR = 44
 """Pixels round a code of half a pixel a module."""
 _FLAT = 3
 """Grey levels of detail that are only noise."""
-_FAINT, _BUSY = 4, 6
+_FAINT, _BUSY = 7, 6
 _HALO = 5
 """The width of the line round a card in which its edge still makes detail."""
 _LIKELIEST_SIDE = 800
@@ -32,7 +33,7 @@ class Level:
         mean = cv2.blur(grey, (5, 5))
         self._above_mean = cv2.subtract(grey, mean)
         self._detail = cv2.blur(cv2.absdiff(grey, mean), (7, 7))
-        self.unexplained = cv2.threshold(self._detail, _FLAT, 255, cv2.THRESH_BINARY)[1]
+        self.unexplained = _above(self._detail, _FLAT)
         """Where there is detail that no card explains."""
         self.on_cards = np.zeros(grey.shape, np.uint8)
         self._explained = 0
@@ -52,26 +53,41 @@ class Level:
 
         A fixed threshold would lose the thin frame beside a dark table, where the mean is low.
         """
-        if (window := self._window(_FAINT, breadth=5)) is None:
+        if not cv2.countNonZero(_eroded(self.unexplained, 5)):
             return []
+        worth_a_look = self._near_lines & self.unexplained
+        left, top, width, height = cv2.boundingRect(_eroded(worth_a_look, 7))
+        if not width:
+            return []
+        left, top = max(left - 8, 0), max(top - 8, 0)
+        window = np.s_[top : top + height + 16, left : left + width + 16]
         least = cv2.convertScaleAbs(self._detail[window], alpha=strictness, beta=1)
-        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & self.unexplained[window]
-        origin = window[1].start, window[0].start
-        contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=origin)
+        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & worth_a_look[window]
+        contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(left, top))
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
 
     def is_busy(self) -> bool:
         """Whether there is a patch of fine detail, broader than any one edge makes, as in every kind of barcode."""
-        return self._window(_BUSY, breadth=11) is not None
+        return cv2.countNonZero(_eroded(_above(self._detail, _BUSY) & self.unexplained, 11)) > 0
 
-    def _window(self, detail: int, breadth: int) -> tuple[slice, slice] | None:
-        """The rows and columns round all unexplained patches with so much detail."""
-        patches = cv2.threshold(self._detail, detail, 255, cv2.THRESH_BINARY)[1] & self.unexplained
-        patches = cv2.erode(patches, np.ones((breadth, breadth), np.uint8), borderValue=(0,))
-        left, top, width, height = cv2.boundingRect(patches)
-        if not width:
-            return None
-        return slice(max(top - 12, 0), top + height + 12), slice(max(left - 12, 0), left + width + 12)
+    @cached_property
+    def lines(self) -> Array:
+        """How much darker than both its sides a thin line is. A mere edge, as on a checked cloth, gives nothing."""
+        return cv2.morphologyEx(self.grey, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8))
+
+    @cached_property
+    def _near_lines(self) -> Array:
+        """Following the grain or pattern of the rest of the table would take longer than reading the cards."""
+        lined = cv2.compare(cv2.blur(self.lines, (7, 7)), cv2.max(self._detail, _FAINT), cv2.CMP_GT)
+        return cv2.dilate(_eroded(lined, 3) & _above(self._detail, _FLAT + 1), np.ones((15, 15), np.uint8))
+
+
+def _above(values: Array, least: int) -> Array:
+    return cv2.threshold(values, least, 255, cv2.THRESH_BINARY)[1]
+
+
+def _eroded(mask: Array, breadth: int) -> Array:
+    return cv2.erode(mask, np.ones((breadth, breadth), np.uint8), borderValue=(0,))
 
 
 def levels_of(grey: Array) -> list[Level]:

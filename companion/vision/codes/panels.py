@@ -1,5 +1,6 @@
 """Private. Finds the white panels that hold our codes, as bright rings with finder squares inside."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +10,7 @@ from companion.decks import face
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.levels import Level
-from companion.vision.codes.pose import FROM_MODULES, MIRROR, TO_MODULES, Array, Pose, corners_of, sample
+from companion.vision.codes.pose import CARD, FROM_MODULES, MIRROR, TO_MODULES, Array, Pose, corners_of, sample
 
 _LEAST_AREA = 200
 """Pixels in a panel: about half a pixel a module."""
@@ -20,6 +21,7 @@ _LEAST_LIKENESS_INSIDE = 0.15
 """Without the rim, which any dark square has too."""
 _CLEAR_LIKENESS_INSIDE = 0.5
 _AT_A_TIME = 500
+_WAYS_UP = [0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]
 _QUARTER_TURN = FROM_MODULES @ np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]) @ TO_MODULES
 _TURNS = [np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]
 _Y, _X = np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij")
@@ -39,7 +41,21 @@ class Panel(NamedTuple):
 def squares_among(level: Level, contours: list[Array]) -> list[Pose]:
     """Each squarish bright shape taken for a panel, and each dark one for a code, at some quarter turn."""
     least_area = _LEAST_AREA if level.is_finest else _AMPLE_AREA
-    return [pose for contour in contours if (pose := _as_square(contour, least_area)) is not None]
+    long = (contour for contour in contours if len(contour) ** 2 > 8 * least_area)
+    return [pose for contour in long if (pose := _as_square(contour, least_area)) is not None]
+
+
+def cards_among(contours: list[Array]) -> list[Pose]:
+    """Each oblong taken for a whole card, all four ways: from far off, its edge may be all that shows clearly."""
+    poses = []
+    for contour in contours:
+        if len(contour) ** 2 > 50 * _LEAST_AREA and (shape := _four_sided(contour, 3 * _LEAST_AREA)):
+            corners, area = shape
+            if math.dist(corners[0], corners[1]) > math.dist(corners[1], corners[2]):
+                corners = corners[[1, 2, 3, 0]]
+            card = corners_of(CARD, _rounding(corners, area) * CARD.width)
+            poses += [cv2.getPerspectiveTransform(card, corners[order]) for order in _WAYS_UP]
+    return poses
 
 
 def likely_panels(level: Level, poses: list[Pose]) -> list[Panel]:
@@ -60,24 +76,37 @@ def _likely_in_batch(level: Level, poses: list[Pose]) -> list[Panel]:
 
 
 def _as_square(contour: Array, least_area: float) -> Pose | None:
-    hull = cv2.convexHull(contour)
-    area = cv2.contourArea(hull)
-    if area < least_area or (around := cv2.arcLength(hull, closed=True)) ** 2 > 24 * area:
+    if not (shape := _four_sided(contour, least_area)):
         return None
-    corners = cv2.approxPolyDP(hull, 0.03 * around, closed=True).astype(np.float32)
-    enclosed = cv2.contourArea(corners)
-    if len(corners) != 4 or enclosed < 0.88 * area:
-        # A ragged shape, or one that lacks a corner, is better boxed in.
-        corners = cv2.boxPoints(cv2.minAreaRect(hull))
-        if area < 0.8 * cv2.contourArea(corners):
-            return None
-        enclosed = area
+    corners, area = shape
     # OpenCV runs round holes the other way, which gives them a positive area.
     dark = cv2.contourArea(contour, oriented=True) > 0
     # A contour runs on the bright side of the edge.
     square, pixels_beyond = (face.CODE, 0.7) if dark else (face.PANEL, -0.2)
-    margin = square.width * (pixels_beyond / area**0.5 + ((enclosed / area) ** 0.5 - 1) / 2)
+    margin = square.width * (pixels_beyond / area**0.5 + _rounding(corners, area))
     return cv2.getPerspectiveTransform(corners_of(square, margin), corners)
+
+
+def _four_sided(contour: Array, least_area: float) -> tuple[Array, float] | None:
+    """The corners, clockwise, and the area of a shape that is not too long and thin."""
+    _, _, width, height = cv2.boundingRect(contour)
+    if width * height < least_area or width > 3 * height or height > 3 * width:
+        return None
+    hull = cv2.convexHull(contour)
+    area = cv2.contourArea(hull)
+    if area < least_area or (around := cv2.arcLength(hull, closed=True)) ** 2 > 24 * area:
+        return None
+    corners = cv2.approxPolyDP(hull, 0.03 * around, closed=True)
+    if len(corners) == 4 and cv2.contourArea(corners) > 0.88 * area:
+        return corners.reshape(4, 2).astype(np.float32), area
+    # A ragged shape, or one that lacks a corner, is better boxed in.
+    box = cv2.minAreaRect(hull)
+    return (cv2.boxPoints(box), area) if area > 0.8 * math.prod(box[1]) else None
+
+
+def _rounding(corners: Array, area: float) -> float:
+    """The margin, as a share of its width, that a shape loses when straight sides join its blurred corners."""
+    return (math.sqrt(min(cv2.contourArea(corners) / area, 1)) - 1) / 2
 
 
 def _standardised(samples: Array) -> Array:

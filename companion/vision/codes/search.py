@@ -10,9 +10,10 @@ from companion.vision.codes import matching, stock
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import Codebook, Printed
 from companion.vision.codes.corners import find_corners, frames_at, ranked, squares_at
+from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
 from companion.vision.codes.levels import Level, levels_of
-from companion.vision.codes.panels import Panel, likely_panels, squares_among
+from companion.vision.codes.panels import Panel, cards_among, likely_panels, squares_among
 from companion.vision.codes.pose import CARD, Array, Pose, Spot, is_plausible, spot_of
 
 _STRICTNESS = 0.25
@@ -50,7 +51,7 @@ class Search:
             # A card may lie on one that is read, so the likeliest level is searched whole.
             contours = self._contours(level, _STRICTNESS, whole=level is self._levels[0])
             self._match(likely_panels(level, squares_among(level, contours)))
-        self._follow([pose for panel in self._unmatched.values() if panel.clear for pose in panel.either_way])
+        self._follow(np.reshape([panel.either_way for panel in self._unmatched.values() if panel.clear], (-1, 3, 3)))
         for level in self._levels:
             if self._suits(level):
                 self._look_closer(level)
@@ -76,7 +77,9 @@ class Search:
             if not (contours := self._contours(level, strictness)):
                 break
             all_corners.append(corners := find_corners(level, contours))
-            self._match(likely_panels(level, squares_among(level, contours) + squares_at(corners)))
+            self._match(
+                likely_panels(level, squares_among(level, contours) + squares_at(corners) + cards_among(contours))
+            )
         if all_corners:
             level.explain(self._frames)
             self._follow(ranked(level, np.concatenate([frames_at(level, each, self._frames) for each in all_corners])))
@@ -107,25 +110,24 @@ class Search:
             else:
                 self._unmatched[spot] = panel
 
-    def _follow(self, guesses: list[Pose]) -> None:
-        """Fit the frame at each guess, likeliest first."""
-        tried: list[tuple[Spot, Spot]] = []
+    def _follow(self, guesses: Array) -> None:
+        """Fit the frame at each guess, likeliest first, until too many have failed."""
+        places = stations_of(guesses)
         effort = 0.0
-        for pose in guesses:
-            code, card = spot_of(pose), spot_of(pose, CARD)
-            if any(code.is_near(a) and card.is_near(b) for a, b in tried) or self._is_accounted_for(pose):
-                continue
-            if any(code.is_in(stranger) and code.width < 0.7 * stranger.width for stranger in self._strangers):
-                continue
-            tried.append((code, card))
-            framing = fit_frame(self._grey, pose, self._frames)
-            if framing and framing.share > _WHOLE_FRAME and self._examine(framing):
-                continue
-            if framing:
-                self._partial.append(framing)
-            effort += 0.25 if framing and framing.share > 0.35 else 1
-            if effort > _MOST_FAILED_FITS:
-                return
+        while len(guesses) and effort < _MOST_FAILED_FITS:
+            pose = guesses[0]
+            settled = abs(places - places[0]).max(axis=(1, 2)) < 0.15 * spot_of(pose, CARD).width
+            settled[0] = True
+            if not self._is_accounted_for(pose) and not self._is_in_a_stranger(pose):
+                framing = fit_frame(self._grey, pose, self._frames)
+                if framing and framing.share > _WHOLE_FRAME and self._examine(framing):
+                    settled |= covered_by([framing.pose], places).mean(axis=1) > 0.2
+                elif framing:
+                    self._partial.append(framing)
+                    effort += 0.3 if framing.share > 0.35 else 1
+                else:
+                    effort += 1
+            guesses, places = guesses[~settled], places[~settled]
 
     def _examine(self, framing: Framing) -> bool:
         """Make every effort to read the code in a frame. False if it is no new card."""
@@ -169,3 +171,7 @@ class Search:
     def _is_accounted_for(self, pose: Pose) -> bool:
         code, card = spot_of(pose), spot_of(pose, CARD)
         return any(map(card.is_near, self._frame_spots)) or any(map(code.is_near, self._code_spots))
+
+    def _is_in_a_stranger(self, pose: Pose) -> bool:
+        code = spot_of(pose)
+        return any(code.is_in(stranger) and code.width < 0.7 * stranger.width for stranger in self._strangers)

@@ -9,7 +9,7 @@ import numpy as np
 import zxingcpp
 
 from companion.decks import face
-from companion.vision.codes.pose import MIRROR, MODULE, Array, Pose, cut_out, pose_from
+from companion.vision.codes.pose import MODULE, Array, Pose, cut_out, pose_from
 from companion.vision.frames import Frame
 
 _QR = zxingcpp.BarcodeFormat.QRCode

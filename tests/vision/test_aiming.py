@@ -1,0 +1,58 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.reach_scenes import SETTINGS, face_of, known_cards, photos, scatter
+from companion.simulation.camera import Camera
+from companion.simulation.things import Hand, Laid
+from companion.vision.aiming import advise
+from companion.vision.codes.reader import CodeReader
+
+GOOD = Camera(size=(960, 540), table_width=700, tilt=15, cloth="dark")
+CARDS = known_cards()[:4]
+
+
+def advice_for(camera, *others):
+    laid = scatter(GOOD, [face_of(card) for card in CARDS], random.Random(1))
+    picture = camera.photograph([*others, *laid])
+    return advise(picture, CodeReader(CARDS).read(picture).sightings)
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"brightness": 0.2}, "Too dark"),
+        ({"brightness": 0.05}, "Too dark"),
+        ({"blur": 2.8}, "Blurred"),
+        ({"blur": 5}, "Blurred"),
+        ({"glare": 1, "glare_at": (-250, -140)}, "Glare in the top left"),
+        ({"glare": 1, "glare_at": (0, 0), "cloth": "light"}, "Glare in the middle"),
+        ({"table_width": 1800, "blur": 0.6, "tilt": 0, "cloth": "light"}, "move the camera closer"),
+    ],
+)
+def test_each_fault_gets_its_own_verdict(fault, words):
+    (verdict,) = advice_for(replace(GOOD, **fault))
+    assert words in verdict
+
+
+@pytest.mark.parametrize("setting", SETTINGS[:3], ids=str)
+def test_a_picture_that_reads_well_gets_no_advice(setting):
+    reader = CodeReader(known_cards())
+    for photo in photos(setting, range(2), cards_each=4):
+        assert advise(photo.picture, reader.read(photo.picture).sightings) == []
+
+
+def test_white_paper_is_not_glare():
+    paper = Laid(np.full((30, 21, 3), 255, np.uint8), 100, 0, 20, size=(210, 297))
+    assert advice_for(replace(GOOD, uneven=0, warmth=0), paper, Hand(-200, 100)) == []
+
+
+@pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])
+def test_a_bare_table_is_no_fault(cloth):
+    assert advise(replace(GOOD, cloth=cloth).photograph([]), []) == []
+
+
+def test_a_speck_of_a_picture_is_survived():
+    assert advise(np.zeros((2, 3, 3), np.uint8), []) == []
