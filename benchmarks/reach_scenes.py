@@ -51,6 +51,7 @@ class Photo(NamedTuple):
     picture: Frame
     cards: list[tuple[Card, list[Point]]]
     """Each with its corners in the picture."""
+    camera: Camera
 
 
 @cache
@@ -104,7 +105,7 @@ def photos(setting: Setting, seeds: range, cards_each: int = 10) -> Iterator[Pho
         camera, cards = random_camera(setting, chance), chance.sample(known_cards(), cards_each)
         laid = scatter(camera, [face_of(card) for card in cards], chance)
         truth = [(card, corners_in(camera, place)) for card, place in zip(cards, laid, strict=False)]
-        yield Photo(camera.photograph(laid), truth)
+        yield Photo(camera.photograph(laid), truth, camera)
 
 
 def drawn_code(text: str, side: int, border: int = 0, **options: int | str) -> Frame:

@@ -92,7 +92,7 @@ class Camera:
         tilted = [[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (_DISTANCE * self.table_width), 1]]
         centre_x, centre_y = (width - 1) / 2 + self.shift[0], (height - 1) / 2 + self.shift[1]
         sensor = [[-scale if self.mirrored else scale, 0, centre_x], [0, scale, centre_y], [0, 0, 1]]
-        return np.array(sensor, np.float64) @ np.array(tilted) @ np.array(turned)
+        return np.asarray(np.array(sensor) @ np.array(tilted) @ np.array(turned), np.float64)
 
 
 class _Sprite(NamedTuple):

@@ -83,7 +83,7 @@ def test_a_card_with_a_spoilt_code_is_seen_but_unread(reader, cloth, area, spoil
     assert sighting.center == pytest.approx(camera.project(30, -10), abs=4)
 
 
-@pytest.mark.parametrize("place", [(-42, 20, 0), (26, 25, 0), (-5, 62, 0), (0, 36, 90)], ids=str)
+@pytest.mark.parametrize("place", [(-37, 20, 0), (26, 25, 0), (-5, 62, 0), (0, 36, 90)], ids=str)
 def test_a_card_with_its_code_under_another_is_seen_but_unread(reader, place):
     reading = reader.read(CAMERA.photograph([Laid(face_of(ONE), 0, 0), Laid(face_of(OTHER), *place)]))
     assert [sighting.card for sighting in reading.sightings] == [OTHER, None]

@@ -102,7 +102,7 @@ class Alignment:
         across, down = module_size(pose)
         softness = math.hypot(_TYPICAL_BLUR, 0.3 * reduction)
         added = math.sqrt(max(_SMOOTHING**2 * across * down - 0.3 * softness**2, 0))
-        self._crop = crop.astype(np.float32)
+        self._crop: Array = crop.astype(np.float32)
         if added > 0.4 * reduction:
             self._crop = cv2.GaussianBlur(self._crop, (0, 0), added / reduction)
         softness = math.hypot(softness, added)

@@ -179,12 +179,9 @@ def _bars_found(profiles: Array, scale: float) -> tuple[Array, Array]:
     if scale < _THIN_MARGIN:
         found |= (BARS < RAIL) & (inner > least) & (outer > -0.5 * inner)
         found |= (np.minimum(outer, inner) > least / 4) & (outer + inner > 2 * least)
-    if (
-        np.count_nonzero(found[~BY_PANEL]) > 0.8 * np.count_nonzero(~BY_PANEL)
-        and np.mean(inner[BY_PANEL] < least) > 0.85
-    ):
-        # The whole panel is blacked out, so the bars round it have only one edge.
-        found |= BY_PANEL & (outer > least)
+    if np.mean(found[~BY_PANEL]) > 0.8 and np.mean(inner[BY_PANEL] < least) > 0.3:
+        # Where the panel is blacked out, the bars round it have only one edge.
+        found |= BY_PANEL & (outer > 1.5 * least) & (inner > -least)
     return found, lined
 
 

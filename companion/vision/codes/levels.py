@@ -62,7 +62,7 @@ class Level:
         left, top = max(left - 8, 0), max(top - 8, 0)
         window = np.s_[top : top + height + 16, left : left + width + 16]
         least = cv2.convertScaleAbs(self._detail[window], alpha=strictness, beta=1)
-        bright = cv2.compare(self._above_mean[window], least, cv2.CMP_GT) & worth_a_look[window]
+        bright = cv2.bitwise_and(cv2.compare(self._above_mean[window], least, cv2.CMP_GT), worth_a_look[window])
         contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(left, top))
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
 
@@ -79,7 +79,9 @@ class Level:
     def _near_lines(self) -> Array:
         """Following the grain or pattern of the rest of the table would take longer than reading the cards."""
         lined = cv2.compare(cv2.blur(self.lines, (7, 7)), cv2.max(self._detail, _FAINT), cv2.CMP_GT)
-        return cv2.dilate(_eroded(lined, 3) & _above(self._detail, _FLAT + 1), np.ones((15, 15), np.uint8))
+        return cv2.dilate(
+            cv2.bitwise_and(_eroded(lined, 3), _above(self._detail, _FLAT + 1)), np.ones((15, 15), np.uint8)
+        )
 
 
 def _above(values: Array, least: int) -> Array:

@@ -4,6 +4,7 @@ Being the nearest known code is not enough. What the code leaves unexplained mus
 any other valid code, known or not, that chance is ruled out.
 """
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from companion.decks.codes import MODULES
 from companion.vision.codes import stock
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
-from companion.vision.codes.pose import Array, Pose
+from companion.vision.codes.pose import MIRROR, Array, Pose
 
 _LEAST_LIKENESS = 0.8
 _HOPELESS_LIKENESS = 0.55
@@ -83,8 +84,12 @@ def confirm(alignment: Alignment, modules: Array) -> bool:
 
 def sharpened(grey: Array, pose: Pose, modules: Array) -> Pose:
     """A stock decoder's pose, which is only good to a pixel, made exact enough to give the whole card's outline."""
-    alignment = Alignment(grey, pose)
-    return alignment.pose if any(_fits(alignment, modules, wary) for wary in (False, True)) else pose
+    # The decoder does not say which way round a mirrored code lies.
+    for wary, guess in itertools.product((False, True), (pose, pose @ MIRROR)):
+        alignment = Alignment(grey, guess)
+        if _fits(alignment, modules, wary):
+            return alignment.pose
+    return pose
 
 
 def spell_out(grey: Array, pose: Pose) -> str | None:

@@ -12,7 +12,7 @@ from companion.decks import face
 from companion.vision.codes.pose import MODULE, Array, Pose, cut_out, pose_from
 from companion.vision.frames import Frame
 
-_QR = zxingcpp.BarcodeFormat.QRCode
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _CROP_MODULE = 4
 """Pixels a module in a straightened panel."""
 
@@ -49,7 +49,7 @@ def decode_panel(picture: Frame, pose: Pose) -> str | None:
         crop, warp, (side, side), None, cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
     )
     panel = cv2.addWeighted(panel, 2, cv2.GaussianBlur(panel, (0, 0), _CROP_MODULE), -1, 0)
-    panel = cv2.copyMakeBorder(panel, *[2 * _CROP_MODULE] * 4, cv2.BORDER_CONSTANT, value=255)
+    panel = np.pad(panel, 2 * _CROP_MODULE, constant_values=255)
     if found := decode_qr(panel):
         return found[0].text
     return zbar(panel) if (zbar := _zbar()) else None
