@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from companion.rules.cards import Card
@@ -27,11 +28,11 @@ class Sighting:
     candidates: tuple[Card, ...] = ()
     """For a doubtful match, which has no `card`: what it may be, likeliest first."""
 
-    @property
+    @cached_property
     def center(self) -> Point:
         return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
 
-    @property
+    @cached_property
     def width(self) -> float:
         """The card's shorter side."""
         a, b, c, d = self.corners

@@ -50,13 +50,13 @@ def playable(referee: Referee[Any]) -> list[Card]:
 def take_line(line: str, referee: Referee[Any]) -> None:
     """A line such as "roc", "Ben: roc, saddle", "Ben: 5" or, for an answer, "2"."""
     text, seat, cards = line.strip(), None, playable(referee)
-    if len(text) == 1 and text.isdecimal() and referee.question:
+    if len(text) == 1 and text.isdecimal() and (referee.question or not referee.match.deck.get(text)):
         referee.answer(int(text))
         return
     if ":" in text and not cards_starting(text, cards):
         name, _, text = text.rpartition(":")
         seat = _seat(name, referee.players)
-    if seat is not None and text.strip().isdecimal() and len(text) < 5 and not cards_starting(text, cards):
+    if seat is not None and text.strip().isdecimal() and len(text) < 5 and not referee.match.deck.get(text):
         referee.offer_number(int(text), seat)
     elif text.strip():
         referee.offer(cards_named(text, cards), seat)

@@ -27,7 +27,7 @@ class BellaReferee(Referee[Bella]):
     def _draw(self) -> None:
         self._play(self._rng.choice(self.match.deck.all(SymbolCard)), "keys")
 
-    def _watch(self) -> None:
+    def _watch(self, origin: Origin) -> None:
         """Every card comes by `_offer`."""
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:

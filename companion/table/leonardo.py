@@ -59,7 +59,7 @@ class LeonardoReferee(Referee[Leonardo]):
             holds_play=False,
         )
 
-    def _watch(self) -> None:
+    def _watch(self, origin: Origin) -> None:
         if not self._seated:
             return
         lying = [track for track in self.tracker.visible() if track.lying and track.card]

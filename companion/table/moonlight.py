@@ -66,7 +66,7 @@ class MoonlightReferee(Referee[Moonlight]):
         elif flip and flip.tap is None and not self.match.fault:
             self._attempt(partial(self._amend, replace(flip, tap=seat), "keys"))
 
-    def _watch(self) -> None:
+    def _watch(self, origin: Origin) -> None:
         if self._seated:
             self._watch_piles()
         times = [track.laid for track in self._landed.values()]
@@ -162,7 +162,7 @@ class MoonlightReferee(Referee[Moonlight]):
         line = self.match.to_undo
         if self.flipping:
             return "last card"
-        return "the tap" if line and line.action == "correct" and line.at is not None else super().undo_label
+        return "the tap" if line and line.action == "correct" and line.move.tap is not None else super().undo_label
 
     def _undo(self) -> None:
         if self.flipping:

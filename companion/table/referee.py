@@ -110,7 +110,7 @@ class Referee(ABC, Generic[State]):
         for card in cards:
             if not isinstance(card, SeatCard):
                 self._attempt(partial(self._offer, card, seat, origin))
-        self._watch()
+        self._watch(origin)
 
     def offer_number(self, number: int, seat: int) -> None:
         """A number that was typed after a player's name."""
@@ -121,7 +121,7 @@ class Referee(ABC, Generic[State]):
         question = self.question
         if question and 1 <= number <= len(question.answers):
             self._attempt(question.answers[number - 1][1])
-            self._watch()
+            self._watch("keys")
 
     @property
     def undo_label(self) -> str:
@@ -181,8 +181,8 @@ class Referee(ABC, Generic[State]):
     def _question(self) -> Question | None: ...
 
     @abstractmethod
-    def _watch(self) -> None:
-        """Act on `view` and the tracks."""
+    def _watch(self, origin: Origin) -> None:
+        """Make any move that is now due. `origin` is what has just happened: a look at the table, or a key."""
 
     @abstractmethod
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None: ...

@@ -11,6 +11,8 @@ from companion.table.geometry import apart, camera_move, shift
 
 _GONE_AFTER = 0.15
 """Seconds for which a card's place must show bare."""
+_BARE = 0.6
+"""The share of it that must: a neighbour may overlap the rest."""
 _UNREAD_LINGERS = 1.0
 _REMEMBERED = 300
 _BUMP = 0.12
@@ -133,16 +135,12 @@ class Tracker:
         seats: dict[Card | None, Track] = {
             track.card: track for track in self.tracks if isinstance(track.card, SeatCard)
         }
-        # With every seat card out of sight, it is the camera or the light that has gone, not the cards.
-        trusted = (
-            view.photo
-            or not any(track.last_seen > -math.inf for track in seats.values())
-            or any(track.visible for track in seats.values())
-        )
+        # When even the seat cards vanish, it is the camera or the light that has gone, not the cards.
+        trusted = view.photo or not seats or any(track.visible and track.card for track in self.tracks)
         for track in self.tracks:
             if track.visible or track.gone:
                 continue
-            if trusted and view.bare.share_of(track.sighting) >= 0.8:
+            if trusted and view.bare.share_of(track.sighting) >= _BARE:
                 track.bare_since = min(track.bare_since, view.time)
             else:
                 track.bare_since = math.inf

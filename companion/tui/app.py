@@ -19,7 +19,7 @@ class CompanionApp(BaseApp):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True),
-        Binding("f8", "toggle_sound", "Sound", show=False, priority=True),
+        Binding("f8", "toggle_sound", "Sound", show=False),
     ]
 
     def __init__(self, first: Callable[[], Screen[None]] | None = None, speed: float = 1) -> None:

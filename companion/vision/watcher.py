@@ -18,8 +18,10 @@ _CHANGE, _MOTION, _NEW_LIGHT = 0.08 * LEVELS, 0.1 * LEVELS, 0.15 * LEVELS
 _SPECK = 20
 _SECOND_TRY = 0.35
 """Seconds. Noise differs from frame to frame, so a place that stays unexplained is worth another search."""
-_RESTLESS = 1.0
+_RESTLESS = 2.0
+"""A place that moves for this long is searched all the same."""
 _SWEEP = 10.0
+"""And this often, every place that is unexplained."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -48,27 +50,31 @@ class Watcher:
         changed = self._changes(grey)
         if stirred := bool(changed.any()):
             self._recheck(frame, changed)
-            self._due[changed], self._tries[changed] = time, 2
+            np.minimum(self._due, time, out=self._due, where=changed)
+            self._first_try |= changed
         if time >= self._swept + _SWEEP:
             self._swept = time
-            self._due[:], self._tries[:] = time, 1
+            np.minimum(self._due, time, out=self._due)
         self._bare_is_stale |= stirred
         if self._bare_is_stale:
             still = not moving.any()
-            self._bare = self._tabletop.bare(_shrunk(small, 2), _shrunk(self._mask(self._sightings), 2), still=still)
+            bare = self._tabletop.bare(_shrunk(small, 2), _shrunk(self._mask(self._sightings), 2), still=still)
+            self._bare = cv2.resize(bare, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
             self._bare_is_stale = not still
         self._search_what_is_due(frame, time, moving)
-        return View(time, size, self._sightings, _patches(moving, self._scale), _patches(self._bare, 2 * self._scale))
+        return View(time, size, self._sightings, _patches(moving, self._scale), _patches(self._bare, self._scale))
 
     def _start(self, size: tuple[int, int], grey: Frame, time: float) -> None:
         self._size = size
         self._sightings: tuple[Sighting, ...] = ()
         self._previous, self._examined = grey, grey.copy()
-        self._due = np.full(grey.shape, time + _SECOND_TRY, np.float32)
-        self._tries = np.ones(grey.shape, np.uint8)
+        self._due = np.full(grey.shape, time + _SECOND_TRY)
+        """When each place is next to be searched."""
+        self._first_try = np.zeros(grey.shape, bool)
         self._tabletop = Tabletop()
+        self._bare: Frame = np.zeros(grey.shape, np.uint8)
         self._bare_is_stale = True
-        self._swept = self._searched_in_motion = time
+        self._swept = time
 
     def _motion(self, grey: Frame) -> Frame:
         """What has moved since the last look by more than a camera's tremble."""
@@ -111,25 +117,18 @@ class Watcher:
 
     def _search_what_is_due(self, frame: Frame, time: float, moving: Frame) -> None:
         due = self._due <= time
-        if not moving.any():
-            self._searched_in_motion = time
-        elif not self._handheld and time < self._searched_in_motion + _RESTLESS:
-            due &= moving == 0
-        else:
-            self._searched_in_motion = time
+        if not self._handheld:
+            due &= (moving == 0) | (self._due <= time - _RESTLESS)
         if not due.any():
             return
-        self._tries[due] -= 1
-        self._due[due] = np.where(self._tries[due] > 0, time + _SECOND_TRY, np.inf)
-        bare = cv2.resize(self._bare, due.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        self._due[due] = np.where(self._first_try[due], time + _SECOND_TRY, np.inf)
+        self._first_try[due] = False
         read = self._mask(sighting for sighting in self._sightings if sighting.card)
-        unexplained = cv2.morphologyEx((due & (bare == 0) & (read == 0)).astype(np.uint8), cv2.MORPH_OPEN, _NEIGHBOURS)
+        unexplained = cv2.morphologyEx(
+            (due & (self._bare == 0) & (read == 0)).astype(np.uint8), cv2.MORPH_OPEN, _NEIGHBOURS
+        )
         for region in self._regions(unexplained):
             self._search(frame, region)
-        self._due[self._mask((sighting for sighting in self._sightings if not sighting.card), grow=0) > 0] = (
-            time + _RESTLESS
-        )
-        self._tries[self._due < np.inf] = np.maximum(self._tries[self._due < np.inf], 1)
 
     def _regions(self, unexplained: Frame) -> list[Box]:
         """Boxes around the unexplained places, with room for the whole of any card that reaches into one."""
@@ -156,22 +155,23 @@ class Watcher:
             if each.card or not (left < each.center[0] < right and top < each.center[1] < bottom)
         ]
         found = merged(self._reader.read(frame, region).sightings, outside_or_read)
-        self._sightings = found if self._handheld else tuple(each for each in found if _card_sized(each, found))
+        read = [each for each in found if each.card]
+        self._sightings = tuple(each for each in found if each.card or self._could_be_a_card(each, read))
+
+    def _could_be_a_card(self, unread: Sighting, read: list[Sighting]) -> bool:
+        """A region's edge may cut through a known card, and what is left of it can pass for one that is unread."""
+        nearest = min(read, key=lambda other: math.dist(other.center, unread.center), default=unread)
+        if not (self._handheld or 0.65 < unread.width / nearest.width < 1.5):
+            return False
+        place = self._mask([unread], grow=0) > 0
+        bare, known = self._bare[place] > 0, self._mask(read)[place] > 0
+        return bool(place.any() and bare.mean() < 0.4 and (~bare & ~known).mean() > 0.15)
 
     def _mask(self, sightings: Iterable[Sighting], grow: int = 2) -> Frame:
         mask = np.zeros(self._previous.shape, np.uint8)
         for sighting in sightings:
             cv2.fillConvexPoly(mask, (np.array(sighting.corners) / self._scale).astype(np.int32), (1,))
         return cv2.dilate(mask, _NEIGHBOURS, iterations=grow) if grow else mask
-
-
-def _card_sized(sighting: Sighting, others: Iterable[Sighting]) -> bool:
-    """On one table all cards are of a size, which rules out a detail of some card's face as an unread card."""
-    read = [other for other in others if other.card]
-    if sighting.card or not read:
-        return True
-    nearest = min(read, key=lambda other: math.dist(other.center, sighting.center))
-    return 0.65 < sighting.width / nearest.width < 1.5
 
 
 def _shrunk(picture: Frame, factor: int) -> Frame:

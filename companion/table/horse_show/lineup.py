@@ -38,6 +38,9 @@ class Lineup:
         entered = {each for each in self.played if each[1] != PASS}
         return (self.event, entered, self.type) == (scored.event, set(scored.played), scored.type)
 
+    def has_cards_of(self, other: "Lineup") -> bool:
+        return (self.event, set(self.played), self.choice) == (other.event, set(other.played), other.choice)
+
     def cards(self, seat: int) -> list[Card]:
         return [card for owner, card in self.played if owner == seat]
 

@@ -8,15 +8,16 @@ from companion.rules.cards import PASS, Assist, Card, ChoiceCard, Event, Horse
 from companion.rules.horse_show import Bar, Contest, HorseShow
 from companion.table.geometry import apart, overlap
 from companion.table.horse_show.lineup import Lineup
+from companion.table.horse_show.trophies import Trophies
 from companion.table.seats import Seats
 from companion.table.tracker import Track, Tracker
 
 _TOGETHER = 0.5
 """Seconds within which cards count as laid at once."""
 _CARRIED = 3.0
-"""Seconds in which a ribbon is still on its way to the winner."""
+"""Seconds in which a card may just be on its way from one place on the table to another."""
 _MOVED = 0.7
-_BY_A_SEAT = 4.5
+_BY_AN_ENTRY, _BY_A_SEAT = 2.0, 4.5
 """Card widths."""
 
 
@@ -46,7 +47,7 @@ class Ring:
         self._owner = owner
         self._opened = self._scored = -math.inf
         self._travel = 0.0
-        self._entries: dict[Track, float] = {}
+        self._scored_from: dict[Track, float] = {}
         """The last event's tracks, each with how far it had travelled when it was scored."""
 
     def open(self, event: Track | None) -> None:
@@ -56,7 +57,7 @@ class Ring:
 
     def close(self, tracks: list[Track], time: float) -> None:
         """The event has been scored from these tracks."""
-        self._entries = {track: track.travel for track in tracks}
+        self._scored_from = {track: track.travel for track in tracks}
         for track in tracks:
             track.spent = True
         self._scored = time
@@ -64,23 +65,20 @@ class Ring:
 
     def reopen(self) -> None:
         """The last event was taken back, so those of its cards that still lie there count again."""
-        for track in self._entries:
+        for track in self._scored_from:
             track.spent = False
-        self._entries = {}
+        self._scored_from = {}
 
     def events(self, state: HorseShow, allowed: frozenset[Card]) -> list[Track]:
         """The event cards that could be played, earliest first."""
-        fresh = [track for track in self._fresh() if isinstance(track.card, Event) and track.visible]
-        in_view = sum(
-            track.card in state.trophies for track in self._tracker.visible() if isinstance(track.card, Event)
-        )
-        gathered = state.status == "playoff" and in_view == 1
+        trophies = Trophies(self._tracker, state)
+        gathered_up = state.status == "playoff" and len(trophies.ribbons) == 1
         return [
             track
-            for track in fresh
-            if track.card not in state.trophies
-            or track.card in allowed
-            or (gathered and not self._carried(track, state))
+            for track in self._fresh()
+            if isinstance(track.card, Event) and track.visible
+            if track.card not in state.trophies.keys() - allowed
+            or (gathered_up and not trophies.has_horse_beneath(track) and not self._carried_off(track))
         ]
 
     def follow_ribbon(self, time: float) -> None:
@@ -89,67 +87,76 @@ class Ring:
         newest = next((track for track in self._fresh() if track.card == self.event.card), self.event)
         if newest is not self.event or newest.travel > self._travel + _MOVED:
             self.event, self._travel, self.ribbon_moved = newest, newest.travel, time
-        elif newest.gone and self.ribbon_moved < newest.last_seen:
+        elif newest.gone and self.ribbon_moved <= newest.last_seen:
             self.ribbon_moved = time
 
-    def read(self, state: HorseShow, allowed: frozenset[Card], *, typed_event: bool) -> Laid:
-        opened = self._opened if self.event else self._scored
-        laid = Laid(tracks=[self.event] if self.event else [])
-        in_last = {track.card for track in self._entries}
+    def read(self, state: HorseShow, allowed: frozenset[Card]) -> Laid:
+        """The open event. With no event card in view, it was typed."""
+        event = self.event.card if self.event and isinstance(self.event.card, Event) else None
+        since = (self._opened if event else self._scored) - _TOGETHER
+        trophies, laid = Trophies(self._tracker, state, event), Laid(Lineup(event))
         played = [
             track
             for track in self._fresh()
-            if isinstance(track.card, Horse | Assist) and (track.visible or track.last_seen >= opened)
-            # A card of the last event that turns up elsewhere before the next one opens has only been tidied away.
-            if track.card not in in_last or (self.event and track.laid >= opened - _TOGETHER) or typed_event
-            if not self._is_trophy(track, state, opened)
+            if isinstance(track.card, Horse | Assist) and (track.visible or track.last_seen >= since + _TOGETHER)
+            if not trophies.include(track, since) and not (track.laid < since and self._carried_off(track))
         ]
+        owners = {track: self._owner(track) for track in played}
         for seat in state.entrants:
-            self._add_entry(
-                laid, seat, [track for track in played if self._owner(track) == seat], state, allowed, opened
+            bars = {track: state.bar(track.card, seat) for track in played if track.card and owners[track] == seat}
+            entry = self._entry(
+                {track: bar if track.card not in allowed else None for track, bar in bars.items()}, state, laid
             )
-        laid.between_seats = next((track for track in played if track.visible and self._owner(track) is None), None)
+            if not any(isinstance(track.card, Horse) for track in entry):
+                entry += self._pass_or_leftovers(seat, since, state, laid)
+            laid.tracks += entry
+            laid.lineup = replace(laid.lineup, played=(*laid.lineup.played, *((seat, t.card) for t in entry if t.card)))
+        if all(track.placed < since for track in laid.tracks if track.card == PASS) and not played:
+            laid.lineup = Lineup(event)  # Old passes alone make no event.
+        laid.between_seats = next((track for track in played if track.visible and owners[track] is None), None)
         first_entry = min((track.laid for track in played), default=math.inf)
         rivals = [track for track in self.events(state, allowed) if track.laid < first_entry + _TOGETHER]
-        laid.rival_events = rivals if len(rivals) > 1 and not typed_event else []
-        if self.event and isinstance(self.event.card, Event):
-            laid.lineup = replace(laid.lineup, event=self.event.card)
-        self._add_choice(laid, opened)
-        if laid.presumed and not played and all(track.placed < opened - _TOGETHER for track in laid.tracks[1:]):
-            laid.lineup = replace(laid.lineup, played=())
-        laid.unread = self._unread(state, opened, laid.tracks)
+        laid.rival_events = rivals if len(rivals) > 1 else []
+        self._add_choice(laid, since)
+        laid.unread = self._unread(trophies.not_tucked(list(self._tracker.doubts()), []), state, since, laid.tracks)
         return laid
 
-    def late(self, contest: Contest, before: HorseShow, state: HorseShow) -> Laid:
+    def late(self, contest: Contest, before: HorseShow, after: HorseShow) -> Laid:
         """The last event with whatever has joined it, so long as its entries still lie there."""
-        laid = Laid(Lineup.of(contest), list(self._entries))
-        horses = {track: travel for track, travel in self._entries.items() if isinstance(track.card, Horse)}
-        if not self._entries or any(track.gone or track.travel > travel + _MOVED for track, travel in horses.items()):
-            return laid
-        fresh = [track for track in self._fresh() if track.visible and not self._is_trophy(track, before, self._scored)]
-        if any(track.card == horse.card for track in self._fresh() for horse in horses):
-            return laid
+        as_scored = Laid(Lineup.of(contest), list(self._scored_from))
+        unmoved = [track for track, travel in self._scored_from.items() if track.travel <= travel + _MOVED]
+        horses = [track for track in self._scored_from if isinstance(track.card, Horse)]
+        fresh = self._fresh()
+        elsewhere = {track.card for track in fresh}
+        if not horses or any(horse.gone or horse not in unmoved or horse.card in elsewhere for horse in horses):
+            return as_scored
+        laid, trophies = (
+            replace(as_scored, tracks=list(as_scored.tracks)),
+            Trophies(self._tracker, before, contest.event),
+        )
         for track in fresh:
-            card, seat = track.card, self._owner(track)
-            won = card in before.trophies and before.status != "playoff"
-            if not isinstance(card, Horse | Assist) or card in contest.cards or won:
+            card = track.card
+            if not isinstance(card, Horse | Assist) or not track.visible or card in contest.cards:
                 continue
-            if seat is None:
+            if trophies.include(track, self._scored) or (card in before.trophies and before.status != "playoff"):
+                continue
+            if (seat := self._owner(track)) is None:
                 laid.between_seats = track
             elif isinstance(card, Horse) and laid.lineup.horses(seat):
-                return Laid(Lineup.of(contest), list(self._entries))  # The next event has begun.
-            else:
+                return as_scored  # The next event has begun.
+            elif seat in before.entrants:
                 laid.lineup = laid.lineup.plus(seat, card)
                 laid.tracks.append(track)
         for track in self._choices()[-1:]:
             if contest.choice and track.placed > self._scored and isinstance(track.card, ChoiceCard):
                 laid.lineup = replace(laid.lineup, choice=track.card.type)
-        laid.unread = self._unread(state, self._scored, laid.tracks)
+        loose = Trophies(self._tracker, after).not_tucked(list(self._tracker.doubts()), unmoved)
+        laid.unread = self._unread(loose, after, self._scored, horses)
         return laid
 
     def reused_ribbon(self, state: HorseShow) -> Bar | None:
         """A used event card that has been laid out again, and that somebody has entered a horse for."""
-        fresh = [track for track in self._fresh() if track.visible and track.laid > self._scored + _CARRIED]
+        fresh = [track for track in self._fresh() if track.visible and not self._carried_off(track)]
         horses = [track for track in fresh if isinstance(track.card, Horse) and track.card not in state.trophies]
         for track in fresh[::-1] if horses else ():
             alone = not any(overlap(track.sighting, t.sighting) for t in self._tracker.visible() if t is not track)
@@ -162,87 +169,57 @@ class Ring:
         newest = {track.card: track for track in self._tracker.tracks if track.card and track.laid < math.inf}
         return sorted((track for track in newest.values() if track.lying and not track.spent), key=lambda t: t.laid)
 
-    def _add_entry(
-        self, laid: Laid, seat: int, tracks: list[Track], state: HorseShow, allowed: frozenset[Card], opened: float
-    ) -> None:
-        def barred(track: Track) -> Bar | None:
-            return None if not track.card or track.card in allowed else state.bar(track.card, seat)
+    def _carried_off(self, track: Track) -> bool:
+        """Whether this is a card of the last event that has only been tidied to another place."""
+        return any(old.card == track.card and track.laid - old.last_seen < _CARRIED for old in self._scored_from)
 
-        horses = [track for track in tracks if isinstance(track.card, Horse)]
-        horses = [track for track in horses if track.visible and not barred(track)] or [
-            track for track in horses if track.visible or not barred(track)
-        ]
-        horses = [track for track in horses if track.visible] or horses[-1:]
-        assists = []
-        for track in tracks:
-            if isinstance(track.card, Assist) and (bar := barred(track)) and track.card in state.trophies:
-                laid.ignored.append(bar)
-            elif isinstance(track.card, Assist) and (track.visible or not barred(track)):
-                assists.append(track)
-        passes = (
-            [] if horses else [t for t in self._tracker.tracks if t.card == PASS and t.lying and self._owner(t) == seat]
+    def _entry(self, bars: dict[Track, Bar | None], state: HorseShow, laid: Laid) -> list[Track]:
+        """One player's horse and assists. A barred card stands, to be refused, only for as long as it shows."""
+        horses = [track for track in bars if isinstance(track.card, Horse)]
+        legal = [track for track in horses if not bars[track]]
+        entry = (
+            [track for track in legal if track.visible] or legal[-1:] or [track for track in horses if track.visible]
         )
-        if passes and not horses:
-            laid.presumed |= passes[-1].placed < opened - _TOGETHER
-        elif not horses:
-            lying = (track for track in self._tracker.visible() if track.spent and isinstance(track.card, Horse))
-            laid.left_lying += [
-                track for track in lying if self._owner(track) == seat and track.card not in state.trophies
-            ]
-        entry = [*horses, *assists, *passes[-1:]]
-        laid.tracks += entry
-        laid.lineup = replace(laid.lineup, played=(*laid.lineup.played, *((seat, t.card) for t in entry if t.card)))
+        for track, bar in bars.items():
+            if isinstance(track.card, Assist) and bar and track.card in state.trophies:
+                laid.ignored.append(
+                    bar
+                )  # It may well be a trophy whose ribbon is out of sight, so it holds nothing up.
+            elif isinstance(track.card, Assist) and (track.visible or not bar):
+                entry.append(track)
+        return entry
+
+    def _pass_or_leftovers(self, seat: int, since: float, state: HorseShow, laid: Laid) -> list[Track]:
+        """The pass of a player who has no horse; failing that, note any horse of hers that does not count."""
+        hers = [track for track in self._tracker.tracks if track.lying and self._owner(track) == seat]
+        if passes := [track for track in hers if track.card == PASS]:
+            laid.presumed |= passes[-1].placed < since
+            return passes[-1:]
+        laid.left_lying += [t for t in hers if t.visible and isinstance(t.card, Horse) and t.card not in state.trophies]
+        return []
 
     def _choices(self) -> list[Track]:
         lying = (t for t in self._tracker.tracks if isinstance(t.card, ChoiceCard) and t.lying and t.placed < math.inf)
         return sorted((t for t in lying if t.visible or t.last_seen >= self._opened), key=lambda t: t.placed)
 
-    def _add_choice(self, laid: Laid, opened: float) -> None:
+    def _add_choice(self, laid: Laid, since: float) -> None:
+        """The choose card that was laid last; or one that lay there already, if it is the only one."""
         if not (choices := self._choices()) or (laid.lineup.event and laid.lineup.event.type):
             return
         newest = choices[-1]
-        stale = newest.placed < opened - _TOGETHER
+        stale = newest.placed < since
         contenders = {track.card for track in choices if stale or track.placed > newest.placed - _TOGETHER}
         if len(contenders) == 1 and isinstance(newest.card, ChoiceCard):
             laid.lineup = replace(laid.lineup, choice=newest.card.type)
             laid.presumed |= stale
 
-    def _ribbons(self, state: HorseShow) -> list[Track]:
-        open_event = self.event and self.event.card
-        return [
-            track
-            for track in self._tracker.tracks
-            if isinstance(track.card, Event) and track.card in state.trophies and track.card != open_event
-            if not track.gone and (track.visible or state.status != "playoff")
-        ]
-
-    def _carried(self, ribbon: Track, state: HorseShow) -> bool:
-        """Whether a used event card is a ribbon that its winner has put down."""
-        beneath = (
-            t
-            for t in self._tracker.visible()
-            if t is not ribbon and t.card and state.trophies.get(t.card) == ribbon.card
-        )
-        just_won = ribbon.card == state.verdicts[-1].event and ribbon.laid < self._scored + _CARRIED
-        return just_won or any(overlap(ribbon.sighting, track.sighting) for track in beneath)
-
-    def _is_trophy(self, track: Track, state: HorseShow, opened: float) -> bool:
-        if track.card not in state.trophies:
-            return False
-        with_ribbon = any(apart(track.sighting, ribbon.sighting) < 1.5 for ribbon in self._ribbons(state))
-        return with_ribbon or track.laid < opened - _TOGETHER
-
-    def _unread(self, state: HorseShow, opened: float, entries: list[Track]) -> Track | None:
-        """Something unread by a seat, other than the cards tucked under a ribbon."""
-        doubts = list(self._tracker.doubts())
-        heap = [track for track in self._ribbons(state) if track not in entries or track.travel]
-        while tucked := [doubt for doubt in doubts if any(overlap(doubt.sighting, each.sighting) for each in heap)]:
-            heap, doubts = tucked, [doubt for doubt in doubts if doubt not in tucked]
+    def _unread(self, doubts: list[Track], state: HorseShow, since: float, entries: list[Track]) -> Track | None:
+        """The first that could be somebody's assist."""
         for doubt in doubts:
             seat = self._seats.nearest(doubt.sighting)[0]
-            if doubt.laid < opened - _TOGETHER and state.ribbons[seat]:
-                continue
-            by_entry = any(apart(doubt.sighting, track.sighting) < 2 for track in entries if track is not self.event)
-            if by_entry or apart(doubt.sighting, self._seats.places[seat]) < _BY_A_SEAT:
+            if doubt.laid < since and state.ribbons[seat]:
+                continue  # An old trophy whose ribbon is out of sight.
+            by_an_entry = any(apart(doubt.sighting, track.sighting) < _BY_AN_ENTRY for track in entries)
+            if by_an_entry or apart(doubt.sighting, self._seats.places[seat]) < _BY_A_SEAT:
                 return doubt
         return None

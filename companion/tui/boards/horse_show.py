@@ -1,5 +1,8 @@
 """The Horse Show board: the event, each player's cards and sums, and the ribbons."""
 
+import re
+import textwrap
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -75,8 +78,9 @@ A horse that is left lying is not entered until it is taken away and laid again.
         each = next((each for each in verdict.sums if each.entry.seat == seat), None)
         if each is None:
             return Text("sat out", DIM)
-        # A line may break before a sign, but not between it and its number.
-        sums = str(each).replace("+ ", "+\u00a0").replace("− ", "−\u00a0").replace("= ", "=\u00a0")
+        # Lines break before a sign, so that each term stays whole.
+        terms, room = re.split(" (?=[+−=] )", str(each)), max(16, self.size.width // len(self.referee.players) - 2)
+        sums = "\n".join(textwrap.wrap(" ".join(term.replace(" ", "\0") for term in terms), room)).replace("\0", " ")
         tb = f" TB {each.entry.horse.tb}" if len(verdict.top) > 1 and each in verdict.top else ""
         total = signed(each.total)
         lines = [

@@ -37,7 +37,7 @@ To correct a hand, type the name and its size, like "Ann: 5"."""
         state = self.referee.state
         card, playing = state.to_match, state.status == "playing"
         self.query_one("#card", Picture).show_card(card)
-        self.query_one("#player", BigText).show(state.players[state.on_turn] if playing else "", GOLD)
+        self.query_one("#player", BigText).show(f"{state.players[state.on_turn]}'s turn" if playing else "", GOLD)
         self.query_one("#to-match", BigText).show(
             card.symbols if card else "", symbol_look(card.symbol if card else "")[1]
         )

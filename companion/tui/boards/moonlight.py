@@ -44,6 +44,6 @@ To type a card that starts with a buzzer's letter, start with a space."""
             stall.picture.show_card(card)
             stall.words.show(Text.assemble(symbols_text(card) if card else Text("\n… waiting\n", DIM), left))
             stall.score.show(str(stack.bonus.symbols))
-            stall.caption.show(f"in {counted(len(stack.bonus.cards), 'card')}")
+            stall.caption.show(f"bonus: {counted(len(stack.bonus.cards), 'card')}")
             tapped = bool(last and last.tap == seat)
             stall.mark("★ FIRST ★" if tapped else "", lit=tapped)

@@ -9,6 +9,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Center
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
@@ -45,7 +46,7 @@ class HomeScreen(Page):
     def compose(self) -> ComposeResult:
         yield BigText("Horse Show", GOLD)
         yield Words("your referee at the card table", id="motto")
-        yield OptionList(markup=False)
+        yield Center(OptionList(markup=False))
         yield Footer(compact=True)
 
     def on_mount(self) -> None:

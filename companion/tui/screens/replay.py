@@ -27,7 +27,7 @@ class ReplayScreen(Page):
         Binding("i", "insert", "Insert"),
         Binding("delete,x", "strike", "Remove", key_display="x"),
         Binding("ctrl+z", "undo", "Undo"),
-        Binding("v", "void", "Void or restore"),
+        Binding("v", "void", "Void"),
         Binding("p", "results", "Print"),
         Binding("escape", "leave", "Back"),
     ]

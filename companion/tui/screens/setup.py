@@ -133,6 +133,7 @@ class SetupScreen(Page):
         select = self.query_one(f"#{name}", Select)
         select.set_options((Text(label), each) for label, each in options)
         select.value = value
+        select.mutate_reactive(Select.value)  # The value may be the old one under a new label.
 
     def _value(self, name: str, other: str = "") -> str:
         field = self.query_one(f"#{name}")

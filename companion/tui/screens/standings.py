@@ -19,7 +19,7 @@ _EMPTY = League([], [], [], {})
 
 
 class StandingsScreen(FilteredPage):
-    heading = "Standings"
+    heading = "Standings (← → turn the page)"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rename", "Rename or merge")]
     _league = _EMPTY
 

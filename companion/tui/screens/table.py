@@ -33,8 +33,8 @@ _BEFORE_CEREMONY = 5
 """Seconds in which to read the last sums, and for a late assist or tap."""
 _KEYS = """
 
-Type a card at any time: its first letters, then Enter. "Ben: roc, sad" gives Ben two cards.
-A number answers a question.
+Type a card at any time: its first letters, then Enter.
+"Ben: roc, sad" gives Ben two cards. A number answers a question.
 
 Ctrl+Z undo      F2 see what the camera sees   F4 teach an unknown card
 Ctrl+Y redo      F3 correct an earlier move    F8 sound on or off
@@ -87,6 +87,9 @@ class TableScreen(Page):
         self.set_class(self._referee.mode == "keys", "no-camera")
         self._watch(self._source, self.sitting.start_at)
         self.call_after_refresh(self._show)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._board.update)
 
     def on_unmount(self) -> None:
         self._feed.stop()

@@ -99,10 +99,8 @@ class TeachScreen(Page):
         left = f" · {counted(len(self._photos), 'photo')} to go" * self._from_photos
         self.query_one("#heading", Words).show(f"Teaching {deck.name} · {counted(len(deck), 'card')}{left}")
         examples = EXAMPLES[deck.kind] if deck.cards else [example for each in EXAMPLES.values() for example in each]
-        numbers = "   (jumper hunter dressage equitation, TB)"
-        self.query_one("#examples", Words).show(
-            "\n".join(each + numbers * each.startswith("horse") for each in examples)
-        )
+        lines = [f"like: {each}" + " (four values, TB)" * each.startswith("horse") for each in examples]
+        self.query_one("#examples", Words).show("\n".join(lines))
 
     def _next_card(self, after: str = "") -> None:
         self._show_crop(None)

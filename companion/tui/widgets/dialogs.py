@@ -14,6 +14,8 @@ from textual.widgets import Button, Checkbox, Input, OptionList
 from companion.errors import CompanionError
 from companion.tui.widgets.words import Words
 
+_TICKED = {True: "yes (Space changes it)", False: "no (Space changes it)"}
+
 
 class Note(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,f1,q", "dismiss", "Close")]
@@ -55,13 +57,16 @@ class Form(ModalScreen[bool]):
                 with Horizontal(classes="field"):
                     yield Words(label, classes="label")
                     if isinstance(value, bool):
-                        yield Checkbox(value=value, compact=True, classes="value")
+                        yield Checkbox(_TICKED[value], value, compact=True, classes="value")
                     else:
                         yield Input(value, compact=True, max_length=2000, classes="value")
             yield Words(id="error", classes="error")
             with Horizontal(classes="buttons"):
                 yield Button("OK (Enter)", "primary", compact=True, id="ok")
                 yield Button("Cancel (Esc)", compact=True, action="screen.dismiss(False)")
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        event.checkbox.label = _TICKED[event.value]
 
     def on_input_submitted(self) -> None:
         self._submit()
