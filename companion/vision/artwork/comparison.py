@@ -24,8 +24,6 @@ class Comparison:
     corners: Corners
     agreed: float
     """The share of the face's detail that shows."""
-    solid: float
-    """The share of the card's area that agrees in broad patches, as a frame alone does not."""
     strange: float
     """The share of the card's area."""
     misprint: float
@@ -34,10 +32,17 @@ class Comparison:
     """A mask of the detail that shows."""
     uncovered: Array
     """A mask."""
+    patches: Array
+    """A mask of what agrees in broad patches, as a frame alone does not."""
     error: Array
     """A map of the difference in detail and colour, from 0 for none to about 1."""
     usual: float
     """The error where the two agree."""
+
+    @property
+    def solid(self) -> float:
+        """The share of the card's area in those patches."""
+        return share(self.patches)
 
 
 def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int | None = None) -> Comparison | None:
@@ -63,9 +68,9 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int | None 
     strange = share((differs | foreign) & suspect & middle)
     near_foreign = grown(shrunk(foreign, width / 16) | (inside & ~suspect), width / 12)
     misprint = _misprint(found.striking, (found.error > 0.035 + 3 * found.usual) & suspect & ~near_foreign)
-    solid = share(grown(shrunk(uncovered & ~differs, width / 6), width / 6))
+    solid = grown(shrunk(uncovered & ~differs, width / 6), width / 6)
     error = found.error + 0.3 * np.clip(found.tint - 0.35, 0, 2)
-    return Comparison(corners, share(same, found.inked), solid, strange, misprint, same, uncovered, error, found.usual)
+    return Comparison(corners, share(same, found.inked), strange, misprint, same, uncovered, solid, error, found.usual)
 
 
 def _uncovered(differs: Array, foreign: Array, same: Array) -> Array:
@@ -97,7 +102,7 @@ def _layout_goes_on(face: Layers, seen: Layers, covered: Array) -> bool:
             step, slope = (np.abs(cv2.Sobel(layers.grey, cv2.CV_32F, *order)) for order in ((x, y), (y, x)))
             lines.append(cv2.blur(((step > 2.5 * slope) & (step > 14)).astype(np.float32), along))
         hidden = (lines[0] > 0.85) & covered
-        if np.count_nonzero(hidden) < 0.6 * width or share(lines[1] > 0.6, hidden) < 0.5:
+        if np.count_nonzero(hidden) < 0.68 * width or share(lines[1] > 0.6, hidden) < 0.5:
             return False
     return True
 

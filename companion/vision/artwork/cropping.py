@@ -1,7 +1,5 @@
 """Finds the one card that is being taught, and cuts it out."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -59,15 +57,14 @@ def _prominent(frame: Frame) -> Corners | None:
     cards = [
         outline
         for outline in find_outlines(small, max(24, 0.1 * min(small.shape[:2])))
-        if outline.support > 0.76 and has_card_shape(small, outline.corners)
+        if outline.support > 0.72 and has_card_shape(small, outline.corners)
     ]
-    slopes = cv2.morphologyEx(cv2.GaussianBlur(small, (3, 3), 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    busy = cv2.blur(cv2.inRange(cv2.cvtColor(slopes, cv2.COLOR_BGR2GRAY), np.array(20), np.array(255)), (7, 7))
+    busy = cv2.blur(_bold_edges(small, 20), (7, 7))
 
     def prominence(outline: Outline) -> float:
         detail = float(quads.cut_out(busy, outline.corners, (16, 16)).mean())
         squareness = 1 - quads.skew(outline.corners, small)
-        return quads.area(outline.corners) * math.sqrt(detail) * outline.clarity**3 * squareness**3
+        return quads.area(outline.corners) * detail * (outline.clarity * squareness) ** 3
 
     cards.sort(key=prominence, reverse=True)
     best = next((each for each in cards if has_picture(small, each.corners) and stands_out(small, each.corners)), None)
@@ -75,7 +72,7 @@ def _prominent(frame: Frame) -> Corners | None:
         return None
     # A printed frame is often clearer than the card's own edge around it.
     best = max(
-        (each for each in cards if _borders(each.corners, best.corners)),
+        (each for each in cards if each.clarity > 0.7 * best.clarity and _borders(each.corners, best.corners)),
         key=lambda each: quads.area(each.corners) * each.support**0.3,
     )
     return _least_turned((best.corners + 0.5) / scale - 0.5)
@@ -89,7 +86,7 @@ def _borders(outer: Corners, inner: Corners) -> bool:
     gaps = (quads.project(outer, quads.homography(inner, unit)) - unit) * np.sign(unit) * (across, down)
     gaps /= min(across, down)
     uneven = max(np.abs(gaps[[0, 1], 0] - gaps[[3, 2], 0]).max(), np.abs(gaps[[0, 3], 1] - gaps[[1, 2], 1]).max())
-    return bool(gaps.min() > -0.015 and gaps.max() < 0.14 and uneven < 0.025)
+    return bool(gaps.min() > -0.015 and gaps.max() < 0.3 and uneven < 0.025)
 
 
 def _least_turned(corners: Corners) -> Corners:
@@ -105,13 +102,33 @@ def _is_scan(photo: Frame, corners: Corners | None) -> bool:
     if proportion > 2.1 or not has_picture(photo, whole):
         return False
     from_camera = any(abs(proportion - usual) < 0.006 for usual in _CAMERA_PROPORTIONS)
+    card_shaped = not from_camera and 1.25 < proportion < 1.8
     if corners is None:
-        return not from_camera or _is_framed(photo)
+        return card_shaped or _is_framed(photo)
     across, down = quads.sides(corners)
-    square_on = np.abs(np.roll(corners, -1, axis=0) - corners).min(axis=1).max() < 0.03 * max(across, down)
-    if from_camera or not 1.3 < proportion < 1.75:
-        return bool(square_on) and _is_framed(photo)
-    return bool(square_on and (across > 0.7 * width or down > 0.7 * height)) or _is_framed(photo)
+    square_on = np.abs(np.roll(corners, -1, axis=0) - corners).min(axis=1).max() < 0.04 * max(across, down)
+    centred = np.abs(corners.mean(axis=0) / (width, height) - 0.5).max() < 0.02
+    spans = across / width, down / height
+    if max(spans) < 0.85 and _is_bare_around(photo, corners):
+        return False
+    if square_on and ((centred and min(spans) > 0.55) or (card_shaped and max(spans) > 0.55)):
+        return True
+    return bool(square_on or card_shaped) and _is_framed(photo)
+
+
+def _is_bare_around(photo: Frame, corners: Corners) -> bool:
+    scale = 200 / min(photo.shape[:2])
+    bold = _bold_edges(quads.scaled(photo, scale), 45)
+    centre = corners.mean(axis=0)
+    cv2.fillConvexPoly(bold, ((centre + 1.08 * (corners - centre)) * scale).astype(np.int32), (0,))
+    return cv2.countNonZero(bold) < 0.002 * bold.size
+
+
+def _bold_edges(picture: Frame, step: int) -> Frame:
+    """A mask of where brightness changes by at least so much."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
+    slopes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return cv2.threshold(slopes, step, 255, cv2.THRESH_BINARY)[1]
 
 
 def _is_framed(photo: Frame) -> bool:

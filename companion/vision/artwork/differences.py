@@ -137,7 +137,7 @@ def _colour_error(face: Array, seen: Array, same: Array) -> tuple[Array, Array]:
     trusted = np.flatnonzero(weight)
     trusted = trusted[:: len(trusted) // 400 + 1]
     values = seen.reshape(-1, 3)[trusted]
-    change = seen - cv2.transform(face, _lighting(face.reshape(-1, 3)[trusted], values))
+    change: Array = seen - cv2.transform(face, _lighting(face.reshape(-1, 3)[trusted], values))
     lighter = cv2.inRange(change, np.full(3, 10.0), np.full(3, 999.0))
     # Where the detail agrees, a change in brightness alone is shadow or sheen.
     window = face.shape[1] / 5

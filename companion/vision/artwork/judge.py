@@ -9,7 +9,7 @@ import numpy as np
 from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
 from companion.vision.artwork.index import Index
-from companion.vision.artwork.masks import share, shrunk
+from companion.vision.artwork.masks import inset, share, shrunk
 from companion.vision.artwork.quads import Corners, homography, rectangle
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Thumbnails
@@ -23,6 +23,7 @@ _LEAST_SOLID = 0.2
 _LEAST_MISPRINTED = 0.3
 _MOST_RIVALS = 16
 _LEAST_LEAD = 0.0004
+_CROP_SLACK = 0.06  # of the width; two crops differ at their edges although the cards do not
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Verdict:
     """What it may be, likeliest first. Empty for an untaught card that shares a taught one's frame."""
     sure: bool
     comparison: Comparison
+    beaten: tuple[int, ...] = ()
+    """Cards that differ from the likeliest only in small things, and fit worse."""
 
 
 class Judge:
@@ -93,9 +96,9 @@ class Judge:
         if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_MISPRINTED):
             return Verdict((), False, best)
         # Where taught cards differ by a mere digit, an untaught one may too.
-        has_variants = any(each.solid > 0.85 * best.solid for other, each in field.items() if other != card)
-        sure = _is_clean(best) and not level and (_is_flawless(best) or not has_variants)
-        return Verdict((card, *level)[:_MOST_RIVALS], sure, best)
+        variants = [other for other, each in field.items() if other != card and each.solid > 0.85 * best.solid]
+        sure = _is_clean(best) and not level and (_is_flawless(best) or not variants)
+        return Verdict((card, *level)[:_MOST_RIVALS], sure, best, tuple(each for each in variants if each not in level))
 
 
 def _is_clean(comparison: Comparison) -> bool:
@@ -130,5 +133,10 @@ def _lead(one: Comparison, other: Comparison) -> float:
     """The share of the card where one face fits and the other clearly does not."""
     size, other_size = ((each.error.shape[1], each.error.shape[0]) for each in (one, other))
     onto = np.linalg.inv(homography(rectangle(size), one.corners)) @ homography(rectangle(other_size), other.corners)
-    error = cv2.warpPerspective(other.error, onto, size)
-    return share(one.uncovered & (one.error < 0.07 + 2.5 * one.usual) & (error > 2.5 * one.error + 0.05))
+    error = cv2.warpPerspective(other.error * inset(other.error, _CROP_SLACK), onto, size)
+    return share(
+        one.patches
+        & inset(error, _CROP_SLACK)
+        & (one.error < 0.07 + 2.5 * one.usual)
+        & (error > 2.5 * one.error + 0.05)
+    )

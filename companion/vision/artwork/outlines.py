@@ -14,7 +14,7 @@ _MOST_CHAINS = 60_000
 _MOST_QUADS = 1_500
 _MOST_OUTLINES = 200
 _STEPS = np.linspace(0.07, 0.93, 16, dtype=np.float32)  # along a side, short of its rounded corners
-_BEYOND = np.array([-0.2, -0.13, -0.06, 1.06, 1.13, 1.2], np.float32)
+_BEYOND = np.array([-0.2, -0.15, -0.1, -0.05, 1.05, 1.1, 1.15, 1.2], np.float32)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,11 @@ def find_outlines(picture: Frame, narrowest: float, known: Sequence[Corners] = (
     if min(picture.shape[:2]) < narrowest:
         return []
     edges = straight_edges(picture, 0.4 * narrowest, known)
-    quads, drawn = _close_quads(edges)
+    if len(edges) < 4:
+        return []
+    slopes = _slopes(picture)
+    # The lines of a checked cloth or a tiled floor run on, past their pieces' ends and past any corner.
+    quads, drawn = _close_quads(edges[~_runs_on(slopes, edges[:, 0], edges[:, 1]).all(axis=-1)][:_MOST_EDGES])
     lengths = np.linalg.norm(np.roll(quads, -1, axis=1) - quads, axis=2)
     across, down = lengths[:, 0] + lengths[:, 2], lengths[:, 1] + lengths[:, 3]
     shaped = (
@@ -50,10 +54,10 @@ def find_outlines(picture: Frame, narrowest: float, known: Sequence[Corners] = (
     chosen = chosen[np.argsort(-fit[chosen])[:_MOST_QUADS]]
     if not len(chosen):
         return []
-    quads, slopes = quads[chosen], _slopes(picture)
-    support = _edge_at(slopes, quads, _STEPS).mean(axis=2)
-    # The lines of a checked cloth or a tiled floor run on past the corners.
-    overrun = _edge_at(slopes, quads, _BEYOND).mean(axis=(1, 2))
+    quads = quads[chosen]
+    ends = np.roll(quads, -1, axis=1)
+    support = _edge_at(slopes, quads, ends, _STEPS).mean(axis=2)
+    overrun = _runs_on(slopes, quads, ends).mean(axis=(1, 2))
     mean, weakest = support.mean(axis=1), support.min(axis=1)
     clarity = mean * fit[chosen] ** 0.5 * (1 - overrun)
     order = np.argsort(-clarity)
@@ -70,14 +74,18 @@ def straight_edges(picture: Frame, shortest: float, known: Sequence[Corners] = (
         cv2.fillConvexPoly(grey, corners.round().astype(np.int32), (128,))
     found = cv2.createLineSegmentDetector().detect(grey)[0]
     edges = np.zeros((0, 2, 2), np.float32) if found is None else found.reshape(-1, 2, 2)
-    edges = _joined(_longest(edges, shortest / 2, 2 * _MOST_EDGES))
-    return _longest(edges, shortest, _MOST_EDGES)
+    pieces = _longest(edges, shortest / 2, 2 * _MOST_EDGES)
+    once = _joined(pieces)
+    return _longest(
+        np.concatenate([pieces, once, _joined(np.concatenate([once, pieces]), len(once))]), shortest, 6 * _MOST_EDGES
+    )
 
 
 def _longest(edges: Array, shortest: float, most: int) -> Array:
     lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1)
     order = np.argsort(-lengths)[:most]
-    return edges[order[lengths[order] >= shortest]]
+    longest: Array = edges[order[lengths[order] >= shortest]]
+    return longest
 
 
 def _axes(edges: Array) -> tuple[Array, Array, Array, Array]:
@@ -87,19 +95,20 @@ def _axes(edges: Array) -> tuple[Array, Array, Array, Array]:
     return edges.mean(axis=1), along, along[:, ::-1] * np.array([-1, 1], np.float32), length
 
 
-def _joined(edges: Array) -> Array:
-    """The edges, and also the long ones that are made by two pieces in line with each other."""
+def _joined(edges: Array, first: int | None = None) -> Array:
+    """Longer edges, made by drawing each of the first so many out over the pieces that go on in line with it."""
     middle, along, normal, length = _axes(edges)
-    first, second = np.nonzero(np.triu(np.abs(along @ along.T) > 0.997, 1))
-    step = middle[second] - middle[first]
-    apart = np.abs((step * along[first]).sum(axis=1))
-    both = length[first] + length[second]
-    in_line = np.abs((step * normal[first]).sum(axis=1)) < 1 + 0.012 * apart
-    keep = in_line & (apart > 0.45 * both) & (apart < 0.9 * both)
-    first, second = first[keep], second[keep]
-    ends = np.concatenate([edges[first], edges[second]], axis=1)
-    order = np.argsort((ends * along[first, None]).sum(axis=2), axis=1)[:, [0, 3]]
-    return np.concatenate([edges, np.take_along_axis(ends, order[..., None], axis=1)])
+    own, other = np.nonzero(np.abs(along[:first] @ along.T) > 0.996)
+    step = middle[other] - middle[own]
+    apart, aside = np.abs((step * along[own]).sum(axis=1)), np.abs((step * normal[own]).sum(axis=1))
+    in_line = (aside < 1 + 0.02 * apart) & (apart < 1.5 * (length[own] + length[other]))
+    own, ends = np.repeat(own[in_line], 2), edges[other[in_line]].reshape(-1, 2)
+    ends = ends[np.lexsort(((ends * along[own]).sum(axis=1), own))]
+    numbers = np.arange(len(edges[:first]))
+    joined = np.stack([ends[np.searchsorted(own, numbers)], ends[np.searchsorted(own, numbers, "right") - 1]], axis=1)
+    joined = joined[_axes(joined)[3] > 1.12 * length[:first]]
+    distinct: Array = joined[np.unique(joined.sum(axis=1), axis=0, return_index=True)[1]]
+    return distinct
 
 
 def _close_quads(edges: Array) -> tuple[Array, Array]:
@@ -127,12 +136,21 @@ def _slopes(picture: Frame) -> list[Array]:
     return [cv2.Sobel(smooth, cv2.CV_16S, x, 1 - x) for x in (1, 0)]
 
 
-def _edge_at(slopes: list[Array], quads: Array, steps: Array) -> Array:
-    """For each quad, side and step along it, whether the picture has an edge there that runs the same way."""
-    side = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 2)
-    x, y = (quads.reshape(-1, 2)[:, axis, None] + side[:, axis, None] * steps for axis in (0, 1))
-    dx, dy = (cv2.remap(slope, x, y, cv2.INTER_NEAREST).astype(np.float32) for slope in slopes)
+def _runs_on(slopes: list[Array], starts: Array, ends: Array) -> Array:
+    """For each line, whether the picture's edge goes on before its start, and after its end."""
+    runs_on: Array = _edge_at(slopes, starts, ends, _BEYOND).reshape(*starts.shape, 4).sum(axis=-1) >= 3
+    return runs_on
+
+
+def _edge_at(slopes: list[Array], starts: Array, ends: Array, steps: Array) -> Array:
+    """For each line and each step along it, whether the picture has an edge there that runs the same way."""
+    side = (ends - starts).reshape(-1, 2)
+    x, y = (starts.reshape(-1, 2)[:, axis, None] + side[:, axis, None] * steps for axis in (0, 1))
+    dx, dy = (
+        cv2.remap(slope, x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+        for slope in slopes
+    )
     cos, sin = (side / np.linalg.norm(side, axis=1, keepdims=True)).T[..., None, None]
     across, along = (np.einsum("ijk,ijk->ij", part, part) for part in (dy * cos - dx * sin, dx * cos + dy * sin))
-    edge: Array = ((across > 25**2) & (across > 6 * along)).reshape(len(quads), 4, -1)
+    edge: Array = ((across > 25**2) & (across > 6 * along)).reshape(*starts.shape[:-1], -1)
     return edge

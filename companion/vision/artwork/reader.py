@@ -15,7 +15,7 @@ from companion.vision.frames import Frame
 
 
 class ArtworkReader:
-    """A `CardReader` for those of the cards that have an `image`. `progress` hears how many are ready, and of how many."""
+    """A `CardReader` for the cards that have an `image`. `progress` hears how many are ready, and of how many."""
 
     def __init__(
         self, cards: Iterable[Card], cache: Path | None = None, progress: Callable[[int, int], None] | None = None
@@ -52,7 +52,7 @@ class ArtworkReader:
             return []
         crop = quads.scaled(crop, 200 / min(crop.shape[:2]))
         verdicts, _ = self._search.run(crop, (0, 0, crop.shape[1], crop.shape[0]))
-        numbers = (number for verdict in verdicts for number in verdict.cards)
+        numbers = (number for verdict in verdicts for number in (*verdict.cards, *verdict.beaten))
         return [self._cards[number] for number in dict.fromkeys(numbers)]
 
     def _sighting(self, verdict: Verdict) -> Sighting:

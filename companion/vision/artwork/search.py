@@ -14,7 +14,7 @@ from companion.vision.artwork.judge import Judge, Verdict
 from companion.vision.artwork.outlines import Outline, find_outlines
 from companion.vision.artwork.poses import Guess, guess_poses
 from companion.vision.artwork.quads import Array, Corners
-from companion.vision.artwork.strangers import looks_like_face
+from companion.vision.artwork.strangers import has_card_shape, looks_like_face, stands_out
 from companion.vision.artwork.taught import Artwork
 from companion.vision.frames import Frame
 
@@ -117,7 +117,7 @@ def _shows(verdict: Verdict, points: Array) -> Array:
     mask = verdict.comparison.uncovered
     onto = quads.homography(verdict.comparison.corners, quads.rectangle((mask.shape[1], mask.shape[0])))
     places = quads.project(points, onto)[None]
-    return cv2.remap(mask.view(np.uint8), places[..., 0], places[..., 1], cv2.INTER_NEAREST)[0] > 0
+    return cv2.remap(mask.view(np.uint8), places[..., 0], places[..., 1], cv2.INTER_NEAREST).ravel() > 0
 
 
 def _evidence(verdict: Verdict) -> Array:
@@ -152,16 +152,17 @@ def _rank(verdict: Verdict) -> float:
 def _strangers(frame: Frame, outlines: list[Outline], found: list[Verdict]) -> list[Corners]:
     """Untaught cards: those that share a taught frame, and clear outlines with a face in them."""
     taken = [verdict.comparison.corners for verdict in found if verdict.cards]
-    known = len(taken)
     widths = [quads.sides(corners)[0] for corners in taken]
-    framed = [each.comparison.corners for each in found if not each.cards and each.comparison.agreed > 0.3]
+    strangers = [each.comparison.corners for each in found if not each.cards and each.comparison.agreed > 0.3]
     clear = [each.corners for each in outlines if each.support > 0.88 and each.weakest > 0.7]
-    taken += framed
+    taken += strangers
     for corners in sorted(clear, key=quads.area, reverse=True):
         if widths and not 0.7 * min(widths) < min(quads.sides(corners)) < 1.35 * max(widths):
             continue
         if any(max(quads.share_inside(corners, other), quads.share_inside(other, corners)) > 0.6 for other in taken):
             continue
-        if looks_like_face(frame, corners):
-            taken.append(corners)
-    return taken[known:]
+        if has_card_shape(frame, corners) and stands_out(frame, corners):
+            taken.append(corners)  # a card's back too, so that no part of it passes for a face
+            if looks_like_face(frame, corners):
+                strangers.append(corners)
+    return strangers

@@ -23,18 +23,16 @@ def has_picture(frame: Frame, corners: Corners) -> bool:
 
 
 def looks_like_face(frame: Frame, corners: Corners) -> bool:
-    if not has_card_shape(frame, corners) or not has_picture(frame, corners):
-        return False
     interior = _interior(frame, corners)
-    return stands_out(frame, corners) and not _repeats(interior) and not _is_label(interior)
+    return has_picture(frame, corners) and not _repeats(interior) and not _is_label(interior)
 
 
 def stands_out(frame: Frame, corners: Corners) -> bool:
     """Whether the colours inside the outline differ from those around it, as those of a patch of cloth do not."""
     centre = corners.mean(axis=0)
     wide = cut_out(frame, centre + 1.5 * (corners - centre), (48, 48))
-    inside, around = np.zeros((48, 48), np.uint8), wide.any(axis=2).astype(np.uint8)
-    inside[9:-9, 9:-9], around[6:-6, 6:-6] = 1, 0
+    inside, around = np.zeros((48, 48), np.uint8), np.minimum(cv2.cvtColor(wide, cv2.COLOR_BGR2GRAY), 1)
+    inside[9:-9, 9:-9], around[7:-7, 7:-7] = 1, 0
     own, other = (cv2.calcHist([wide], [0, 1, 2], mask, [8] * 3, [0, 256] * 3) for mask in (inside, around))
     return bool(np.minimum(own / own.sum(), other / max(other.sum(), 1)).sum() < 0.6)
 

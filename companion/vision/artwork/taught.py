@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import tempfile
 import zipfile
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from companion.vision.artwork.thumbnails import thumbnail
 from companion.vision.frames import Frame
 from companion.vision.photos import load_photo
 
-_VERSION = 2  # raise it when anything that `study` gives changes
+_VERSION = 2  # raise it when anything that `_study` gives changes
 _FACE_WIDTH = 256
 _FEATURE_WIDTHS = np.geomspace(42, 90, 6)  # a whole octave, since frames are searched in halving sizes
 
@@ -41,7 +42,7 @@ class Artwork:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
 
 
-def study(crop: Frame) -> Artwork:
+def _study(crop: Frame) -> Artwork:
     landscape = crop.shape[1] > crop.shape[0]
     if landscape:
         crop = cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE)
@@ -55,35 +56,38 @@ def study(crop: Frame) -> Artwork:
 
 
 def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
-    entry = _entry(image, cache) if cache else None
-    if entry and (known := _recall(entry)):
+    name = hashlib.sha256(os.fsencode(image.absolute())).hexdigest()[:32]
+    entry, stamp = (cache / f"artwork-{name}.npz" if cache else None), _stamp(image)
+    if entry and (known := _recall(entry, stamp)):
         return known
     try:
         photo = load_photo(image, longest=1600)
     except CompanionError as error:
-        raise CompanionError(
-            f"The picture of {card.name} ({card.id}) is unusable. {error.cause}", error.remedy
-        ) from error
+        cause = f"The picture of {card.name} ({card.id}) cannot be used. {error.cause}"
+        raise CompanionError(cause, error.remedy) from error
     crop = crop_card(photo)
-    artwork = study(photo if crop is None else crop)
+    # A scan without a frame may pass for a photo without a card, and its owner says that it is one.
+    artwork = _study(photo if crop is None else crop)
     if entry:
-        _keep(entry, artwork)
+        _keep(entry, stamp, artwork)
     return artwork
 
 
-def _entry(image: Path, cache: Path) -> Path | None:
+def _stamp(image: Path) -> str:
+    """What changes when the picture does."""
     try:
         status = image.stat()
     except (OSError, ValueError):
-        return None
-    key = ascii((_VERSION, str(image.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return cache / f"artwork-{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
+        return "missing"
+    return f"{_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _recall(entry: Path) -> Artwork | None:
+def _recall(entry: Path, stamp: str) -> Artwork | None:
     """The archive's checksums catch a damaged entry."""
     try:
         with entry.open("rb") as file, np.lib.npyio.NpzFile(file) as kept:
+            if str(kept["stamp"]) != stamp:
+                return None
             features = Features(kept["points"], kept["descriptors"])
             proportion, landscape = kept["shape"]
             return Artwork(kept["jpeg"], float(proportion), bool(landscape), features, kept["thumbnail"])
@@ -91,7 +95,7 @@ def _recall(entry: Path) -> Artwork | None:
         return None
 
 
-def _keep(entry: Path, artwork: Artwork) -> None:
+def _keep(entry: Path, stamp: str, artwork: Artwork) -> None:
     """Written aside and then renamed, so that another process never reads half an entry."""
     with contextlib.suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -99,6 +103,7 @@ def _keep(entry: Path, artwork: Artwork) -> None:
             draft = Path(folder, entry.name)
             np.savez(
                 draft,
+                stamp=stamp,
                 jpeg=artwork.jpeg,
                 shape=np.array([artwork.proportion, artwork.landscape]),
                 points=artwork.features.points,
