@@ -29,37 +29,42 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode(data: bytes) -> str | None:
-    """Text as editors and spreadsheets save it, or None for something that is not text."""
+    """Text as editors and spreadsheets save it, or None if it is not text. A spoilt letter becomes U+FFFD."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
+        encoding = "utf-16"
     elif data.count(0) > len(data) / 4:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return None if "\0" in text else text
-    return None
+        # One bad byte must not turn every accent of a UTF-8 file into two other letters.
+        spoilt = len(data) - len(data.decode(errors="ignore").encode())
+        accented = len(data) - len(data.decode("ascii", errors="ignore"))
+        encoding = "cp1252" if spoilt > accented / 2 else "utf-8-sig"
+    text = data.decode(encoding, errors="replace")
+    return None if "\0" in text else text
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    draft = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
         if path.is_dir():
             raise CompanionError(f"{path} is a folder.", "Give the name of a file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device is written to, never replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise CompanionError(
             f"{path} cannot be written: {reason(error)}.", "Choose another place, or make room on the disk."
         ) from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

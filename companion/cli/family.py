@@ -15,7 +15,6 @@ _Game = Annotated[str, typer.Option(help="Only this game, such as horse-show.")]
 _Since = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only from this day on.")]
 _Until = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only up to this day.")]
 _Id = Annotated[int, typer.Argument(metavar="ID", help="As `companion history` lists it.")]
-_LISTED = 50
 
 
 @commands.command(epilog=examples("standings", "standings --game horse-show --since 2026-01-01"))

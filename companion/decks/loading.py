@@ -8,8 +8,9 @@ from pathlib import Path
 from companion import files, paths
 from companion.decks.checking import Checked, check_file
 from companion.decks.rows import COLUMNS, Cells, cells_of
+from companion.decks.spreadsheet import read_sheet
 from companion.errors import CompanionError
-from companion.rules.cards import TABLE_CARDS, Deck, fold
+from companion.rules.cards import TABLE_CARDS, Deck, DeckKind, fold
 from companion.rules.fields import did_you_mean
 
 BUILT_IN = ("horse-show", "symbols")
@@ -58,10 +59,25 @@ def load_deck(deck: str | Path) -> Deck:
     return checked.deck
 
 
+def other_cells(path: Path, kind: DeckKind) -> dict[str, Cells]:
+    """By id, the cells of a deck file that the companion does not read."""
+    return {
+        cells.get("id", ""): {column: cell for column, cell in cells.items() if column and column not in COLUMNS[kind]}
+        for _, cells in read_sheet(path).named_rows()
+    }
+
+
 def save_deck(deck: Deck, path: Path, others: Mapping[str, Cells] | None = None) -> None:
-    """`others` has, by id, cells of further columns to keep."""
+    """`others` has, by id, cells of further columns to keep. A deck saved over its own file keeps that file's."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise CompanionError(f"{path}: decks are written as CSV.", "Give a name that ends in .csv.")
+    if (
+        others is None
+        and deck.origin
+        and (own := find_deck(deck.origin))
+        and os.path.realpath(own[1]) == os.path.realpath(path)
+    ):
+        others = other_cells(path, deck.kind)
     rows = [{**(others or {}).get(card.id, {}), **cells_of(card, path.absolute().parent)} for card in deck]
     columns = [column for column in COLUMNS[deck.kind] if column != "image" or any("image" in row for row in rows)]
     columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))

@@ -47,7 +47,9 @@ COLUMNS: dict[DeckKind, tuple[str, ...]] = {
 
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _NUMBER = r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?"
-_MODIFIER = re.compile(r"[;, ]*([^;]+?):? ?(?=[+−–—‐‑‒-])(.{1,2}?[0-9]+(?:\.0*)?) ?(?:[;,]|$)[;, ]*")
+_SIGN = "[+＋－−–—‐‑‒-]"
+# The word holds no points of its own, or a forgotten separator would make one modifier of two.
+_MODIFIER = re.compile(rf"((?:(?! {_SIGN} ?\d+ |\+ ?\d).)+?):? ?({_SIGN} ?[\d.]+)")
 _SINGULARS = {many: one for one, many in IRREGULAR_PLURALS.items()}
 
 
@@ -57,7 +59,8 @@ class Row:
     def __init__(self, cells: Cells, folder: Path) -> None:
         self.faults: dict[str, str] = {}
         self._cells = cells
-        self._folder = folder
+        image = self._text("image")
+        self.image = folder / image.replace("\\", "/") if image else None
 
     def card(self, deck_kind: DeckKind) -> Card | None:
         """The card, or None if there are faults."""
@@ -76,27 +79,29 @@ class Row:
         if kind == "assist":
             return Assist(card_id, name, EventType(word), self._number("points"), code=code, image=image)
         values = tuple(self._number(column) for column in EventType)
-        tags = tuple(filter(None, map(fold, re.split("[;,]", self._text("tags")))))
+        tags = tuple(map(fold, self._list("tags")))
         return Horse(card_id, name, EventType(word), values, self._number("tb"), tags, code=code, image=image)
 
     def _symbol_card(self) -> SymbolCard:
         card_id, name, code, image = self._identity()
-        symbol = singular(fold(self._text("symbol", limits.CARD_NAME)))
+        symbol = _plain_word(self._text("symbol", limits.CARD_NAME))
         count = self._number("count", None if symbol else 0)
         if count < 0:
             self.faults["count"] = f"{count} is below zero. Write how many symbols the card shows."
+        elif count and not symbol:
+            self.faults["symbol"] = f"it is empty, but the count is {count}. Name the symbol, or make the count 0."
         symbol, count = (symbol, count) if symbol and count else ("", 0)
         return SymbolCard(card_id, name, symbol, count, self._text("message"), code=code, image=image)
 
     def _identity(self) -> tuple[str, str, str, Path | None]:
-        card_id, name, image = self._text("id"), self._text("name", limits.CARD_NAME), self._text("image")
+        card_id, name = self._text("id"), self._text("name", limits.CARD_NAME)
         if not re.fullmatch(r"[\w-]{1,32}", card_id):
             self.faults["id"] = f"{_shown(card_id)} is no id. Use 1 to 32 letters, digits, - or _."
         elif any(fold(card_id) == card.id for card in TABLE_CARDS):
             self.faults["id"] = f"{_shown(card_id)} is a table card's id. Choose another."
         if not name:
             self.faults["name"] = "it is empty. Give the card a name."
-        return card_id, name, self._text("code").upper(), self._folder / image.replace("\\", "/") if image else None
+        return card_id, name, self._text("code").upper(), self.image
 
     def _text(self, column: str, longest: int = limits.CARD_TEXT) -> str:
         text = self._cells.get(column, "")
@@ -104,11 +109,16 @@ class Row:
             self.faults[column] = f"it is over {longest:,} characters. Shorten it."
         elif any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
             self.faults[column] = "it holds a control character. Type it again."
+        elif "\ufffd" in text:
+            self.faults[column] = "a letter in it was spoilt by saving in another encoding. Type it again."
         return text[:longest]
+
+    def _list(self, column: str) -> list[str]:
+        return [item for part in re.split("[;,]", self._text(column)) if (item := part.strip())]
 
     def _word(self, column: str, allowed: Sequence[str]) -> str:
         text = self._text(column)
-        word = singular(fold(unicodedata.normalize("NFKC", text)))
+        word = _plain_word(text)
         word = CHOICE if re.fullmatch("dealer.?s choice", word) else word
         if word in allowed:
             return word
@@ -130,14 +140,12 @@ class Row:
         return 0
 
     def _modifiers(self) -> tuple[Modifier, ...]:
-        rest, modifiers = self._text("modifiers").strip(";, "), []
-        while rest:
-            found = _MODIFIER.match(rest)
-            if not found:
-                self.faults["modifiers"] = f'{_shown(rest)} is not a word and signed points. Write "Star +2; grey -1".'
-                break
-            modifiers.append(Modifier(found[1], self._whole(found[2], "modifiers")))
-            rest = rest[found.end() :]
+        modifiers = []
+        for item in self._list("modifiers"):
+            if found := _MODIFIER.fullmatch(item):
+                modifiers.append(Modifier(found[1], self._whole(found[2], "modifiers")))
+            else:
+                self.faults["modifiers"] = f'{_shown(item)} is not a word and signed points. Write "Star +2; grey -1".'
         return tuple(modifiers)
 
 
@@ -166,14 +174,18 @@ def cells_of(card: Card, folder: Path | None = None) -> dict[str, str | int]:
 
 
 def singular(word: str) -> str:
-    """ "hearts" and "heart" are one symbol."""
+    """Makes one symbol of "hearts" and "heart"."""
     if word in _SINGULARS:
         return _SINGULARS[word]
-    if re.search("(ss|us|is)$", word) or len(word) < 3:
+    if word in IRREGULAR_PLURALS or word.endswith(("ss", "us", "is")) or len(word) < 3:
         return word
-    if re.search("(?<!cook)(?<!pix)(?<!brown)(?<=..)ies$", word):
+    if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
-    return re.sub("((?<=ss)|(?<=[^a]x)|(?<=[cs]h)|(?<=[^aeiou]us)|(?<=iris))es$|s$", "", word)
+    return re.sub(r"((?<=ss)|(?<=[^a]x)|(?<=[cs]h)|(?<=[^aeiou]us))es$|(?<=\w)s$", "", word)
+
+
+def _plain_word(text: str) -> str:
+    return singular(fold(unicodedata.normalize("NFKC", text)).rstrip(". "))
 
 
 def _relative(path: Path, folder: Path | None) -> Path:
@@ -184,4 +196,5 @@ def _relative(path: Path, folder: Path | None) -> Path:
 
 
 def _shown(text: str) -> str:
-    return f'"{text[:40]}{"…" * (len(text) > 40)}"' if text else "an empty cell"
+    start = "".join(letter if letter.isprintable() else "?" for letter in text[:40])
+    return f'"{start}{"…" * (len(text) > 40)}"' if text else "an empty cell"

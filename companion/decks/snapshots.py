@@ -1,9 +1,12 @@
 """A deck as JSON, so that a game keeps the values that it was played with."""
 
+import json
+from functools import lru_cache
 from pathlib import Path
 
+from companion import limits
 from companion.decks.rows import COLUMNS, Row, cells_of
-from companion.rules.cards import Deck
+from companion.rules.cards import Card, Deck, fold
 from companion.rules.fields import Json, Malformed
 
 
@@ -14,14 +17,21 @@ def snapshot(deck: Deck) -> Json:
 def deck_from(snapshot: Json) -> Deck:
     kind, rows = snapshot.get("kind"), snapshot.get("cards")
     remedy = 'Remove "deck" from the record, and name a deck with --deck.'
-    if not (isinstance(kind, str) and kind in COLUMNS and isinstance(rows, list)):
-        raise Malformed("The deck inside the record is not a list of cards.", remedy)
-    cards = []
+    if not (isinstance(kind, str) and kind in COLUMNS and isinstance(rows, list) and 0 < len(rows) <= limits.DECK_ROWS):
+        raise Malformed(f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards.", remedy)
+    cards: dict[str, Card] = {}
     for number, cells in enumerate(rows, 1):
-        row = Row({column: str(cell) for column, cell in cells.items()} if isinstance(cells, dict) else {}, Path())
-        if (card := row.card(kind)) is None:
-            column, fault = next(iter(row.faults.items()))
+        filled = cells.items() if isinstance(cells, dict) else ()
+        row = Row({column: str(cell).strip() for column, cell in filled if cell is not None}, Path())
+        card = row.card(kind)
+        if card is None or cards.setdefault(fold(card.id), card) is not card:
+            column, fault = next(iter(row.faults.items()), ("id", "an earlier card has the same."))
             raise Malformed(f'Card {number} of the deck inside the record, "{column}": {fault}', remedy)
-        cards.append(card)
     name, origin = ("".join(filter(str.isprintable, str(snapshot.get(key, "")))) for key in ("name", "origin"))
-    return Deck(name, kind, tuple(cards), origin)
+    return Deck(name, kind, tuple(cards.values()), origin)
+
+
+@lru_cache(maxsize=8)
+def deck_from_json(text: str) -> Deck:
+    """Thousands of games share a few decks."""
+    return deck_from(json.loads(text))

@@ -7,10 +7,14 @@ import unicodedata
 import warnings
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from companion import files, limits
 from companion.errors import CompanionError
@@ -18,8 +22,18 @@ from companion.rules.cards import fold
 
 _TITLE_ROWS = 50
 _COLUMNS = 200
-_SHEET_ROWS = 10 * limits.DECK_ROWS
+_SHEET_ROWS = 2**20
+"""All that Excel has."""
 _UNZIPPED_BYTES = 6 * limits.DECK_BYTES
+_XML_ELEMENTS = 60 * limits.DECK_ROWS
+"""What reading a workbook costs; a full row has about forty."""
+_END = "\x1a"
+_NEAR_NAMES = {"symbols": "symbol", "modifier": "modifiers", "tag": "tags", "point": "points", "messages": "message"}
+# openpyxl has no error of its own for a damaged workbook.
+_WORKBOOK_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+)
 _SAVE_AGAIN = "Save the deck as CSV or .xlsx."
 
 
@@ -29,103 +43,145 @@ class Sheet:
     rows: dict[int, list[str]]
     """Those that are not empty, by the number that a spreadsheet shows."""
 
+    @cached_property
+    def width(self) -> int:
+        """How many cells an ordinary row has."""
+        usual = Counter(map(len, self.rows.values())).most_common(1)
+        return max([len(self.header), *(width for width, _ in usual)])
+
+    def named_rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        return ((number, dict(zip(self.header, row, strict=False))) for number, row in self.rows.items())
+
 
 def read_sheet(path: Path) -> Sheet:
     data = files.read_bytes(path, limits.DECK_BYTES)
-    for table in _workbook_tables(path, data) if data.startswith(b"PK\x03\x04") else _text_tables(path, data):
-        if sheet := _below_header(path, table):
-            return sheet
-    raise CompanionError(
-        f'{path}: no row has the column names "id" and "name".',
-        "Put them above the cards; `companion deck export horse-show -o deck.csv` writes an example.",
-    )
+    sheet = _read_workbook(path, data) if data.startswith(b"PK\x03\x04") else _read_text(path, data)
+    if sheet is None:
+        raise CompanionError(
+            f'{path}: no row has the column names "id" and "name".',
+            "Put them above the cards; `companion deck export horse-show -o deck.csv` writes an example.",
+        )
+    return sheet
 
 
-def tidy(cell: object) -> str:
-    text = "" if cell is None else str(cell)
+def _tidy(cell: object) -> str:
+    if cell is None or cell == "":
+        return ""
+    text = str(cell)
     if isinstance(cell, float) and cell.is_integer():
         text = str(int(cell))
     text = re.sub("[\u200b\ufeff]", "", text)
     return files.unguarded(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
+def _header(cells: Sequence[object]) -> list[str]:
+    """The columns' names, or nothing if this is another row."""
+    names = [fold(unicodedata.normalize("NFKC", _tidy(cell))) for cell in cells[:_COLUMNS]]
+    if not {"id", "name"} <= set(names):
+        return []
+    return [name if (meant := _NEAR_NAMES.get(name, name)) in names else meant for name in names]
+
+
 def _below_header(path: Path, table: Iterable[Sequence[object]]) -> Sheet | None:
     numbered = enumerate(table, 1)
-    for _, cells in islice(numbered, _TITLE_ROWS):
-        header = [fold(unicodedata.normalize("NFKC", tidy(cell))) for cell in cells[:_COLUMNS]]
-        if {"id", "name"} <= set(header):
-            break
-    else:
+    header = next(filter(None, (_header(cells) for _, cells in islice(numbered, _TITLE_ROWS))), None)
+    if not header:
         return None
-    rows = {}
+    rows, name = {}, header.index("name")
     for number, cells in numbered:
-        row = [tidy(cell) for cell in cells[:_COLUMNS]]
-        if any(row) and [fold(cell) for cell in row] != header:
+        if not any(cells) or not any(row := [_tidy(cell) for cell in cells[:_COLUMNS]]):
+            continue
+        if fold("".join(row[name : name + 1])) != "name" or _header(row) != header:
             rows[number] = row
         if len(rows) > limits.DECK_ROWS:
             raise CompanionError(f"{path} has over {limits.DECK_ROWS:,} cards.", "Split it into smaller decks.")
     return Sheet(header, rows)
 
 
-def _text_tables(path: Path, data: bytes) -> Iterator[Iterator[list[str]]]:
+def _read_text(path: Path, data: bytes) -> Sheet | None:
     text = files.decode(data)
     if text is None:
         raise CompanionError(f"{path} is not a table of cards.", _SAVE_AGAIN)
+    text = text.removesuffix(_END)
     for separator in ",;\t|":
-        yield _text_rows(path, text.removesuffix("\x1a"), separator)
+        if sheet := _below_header(path, _text_rows(path, text, separator)):
+            *widths, last = [len(sheet.header), *map(len, sheet.rows.values())]
+            if len(widths) > 2 and min(widths) == max(widths) > last and text.rstrip(" ")[-1] not in "\r\n":
+                raise CompanionError(
+                    f"{path}, row {max(sheet.rows)}: the file ends in mid-row.",
+                    "If it was cut off, copy it again; if not, end that row with Enter.",
+                )
+            return sheet
+    return None
 
 
 def _text_rows(path: Path, text: str, separator: str) -> Iterator[list[str]]:
     # A last row of our own shows whether a quotation mark has swallowed the rest of the file.
-    rows = csv.reader(io.StringIO(text + "\n\x1a", newline=""), delimiter=separator, skipinitialspace=True)
-    widths = []
-    try:
+    rows = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
+    header: list[str] = []
+    done = 0
+    with suppress(csv.Error):
         for row in rows:
-            if row and row[-1].endswith("\x1a"):
+            if row == [_END]:
+                return
+            if row and header and (row[-1].endswith(_END) or _holds_a_row(row, separator, len(header))):
                 break
-            widths.append(len(row))
+            header, done = header or _header(row), done + 1
             yield row
-    except csv.Error:
-        row = []
-    if len(widths) < 1 or max(widths) < 2:
-        return
-    if row != ["\x1a"]:
+    # Without a header, this was only the wrong separator.
+    if header:
         raise CompanionError(
-            f"{path}, row {len(widths) + 1}: a quotation mark is never closed, or a cell is far too long.",
+            f"{path}, row {done + 1}: a quotation mark is never closed, or a cell is far too long.",
             "Mend that row; if the file was cut off, copy it again.",
         )
-    if not text.endswith(("\n", "\r")) and len(widths) > 3 and widths[-1] < min(filter(None, widths[-4:-1]), default=0):
-        raise CompanionError(f"{path}, row {len(widths)}: the file ends in mid-row.", "It was cut off; copy it again.")
 
 
-def _workbook_tables(path: Path, data: bytes) -> Iterator[list[list[object]]]:
+def _holds_a_row(row: list[str], separator: str, width: int) -> bool:
+    """Whether a cell runs on from an unclosed quotation mark to a later row's."""
+    return any(cell.endswith('"') and "\n" in cell and cell.count(separator) >= width - 1 for cell in row)
+
+
+def _read_workbook(path: Path, data: bytes) -> Sheet | None:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _UNZIPPED_BYTES:
-                raise CompanionError(f"{path} unpacks to over {_UNZIPPED_BYTES // 10**6} MB.", "Save the cards alone.")
+        _check_unzipped_size(path, data)
         with warnings.catch_warnings(action="ignore"):
             books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
-        for sheets in zip(*(book.worksheets for book in books), strict=True):
-            for sheet in sheets:
-                sheet.reset_dimensions()
-            values, formulas = (sheet.iter_rows(values_only=True) for sheet in sheets)
-            # A formula that was never worked out stays as its text, and so is reported, not taken for a blank.
-            table = [
-                [formula if value is None else value for value, formula in islice(zip(*pair, strict=True), _COLUMNS)]
-                for pair in islice(zip(values, formulas, strict=True), _SHEET_ROWS + 1)
-            ]
-            yield table
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        SyntaxError,
-        LookupError,
-        ValueError,
-        TypeError,
-        OSError,
-        EOFError,
-        RuntimeError,
-    ):
+            pairs = zip(*(book.worksheets for book in books), strict=True)
+            visible_first = sorted(pairs, key=lambda pair: pair[0].sheet_state != "visible")
+            return next(filter(None, (_below_header(path, _workbook_rows(*pair)) for pair in visible_first)), None)
+    except _WORKBOOK_ERRORS:
         raise CompanionError(f"{path} is damaged, or is not an Excel workbook.", _SAVE_AGAIN) from None
+
+
+def _check_unzipped_size(path: Path, data: bytes) -> None:
+    size = elements = 0
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as part:
+                content = part.read(_UNZIPPED_BYTES + 1 - size)
+            size += len(content)
+            elements += 0 if "/media/" in member.filename else content.count(b"<") - content.count(b"</")
+            if size > _UNZIPPED_BYTES or elements > _XML_ELEMENTS:
+                raise CompanionError(
+                    f"{path} unpacks to far more than a deck of {limits.DECK_ROWS:,} cards.",
+                    "Save the cards alone, as CSV.",
+                )
+
+
+def _workbook_rows(values: Any, formulas: Any) -> Iterator[list[object]]:
+    """From one sheet, opened once for the values that Excel last worked out and once for its formulas."""
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # Programs other than Excel often state them wrongly.
+    pairs = zip(values.iter_rows(max_col=_COLUMNS), formulas.iter_rows(max_col=_COLUMNS, values_only=True), strict=True)
+    blank = (None,) * _COLUMNS
+    for cells, typed in islice(pairs, _SHEET_ROWS):
+        if typed == blank:
+            yield []
+            continue
+        # A formula that was never worked out stays as its text, and so is reported, not taken for a blank.
+        yield [
+            formula if cell.value is None and cell.data_type != "str" else cell.value
+            for cell, formula in zip(cells, typed, strict=True)
+        ]

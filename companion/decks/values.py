@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from companion.decks.rows import CHOICE, KINDS, Cells
+from companion.decks.rows import CHOICE, KINDS, Cells, singular
 from companion.errors import CompanionError
-from companion.rules.cards import Assist, Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
+from companion.rules.cards import Assist, Card, DeckKind, Event, EventType, Horse, SymbolCard, fold, plural
 
 EXAMPLES: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("Moonbeam, 3 hearts, You are braver than you know.",),
@@ -17,36 +17,30 @@ EXAMPLES: dict[DeckKind, tuple[str, ...]] = {
 }
 
 
+_TYPES = (*EventType, CHOICE)
+_NUMBERS = re.compile(r"(?i)(tb|[\W\d])+")
+
+
 def kind_of_line(line: str) -> DeckKind:
-    first, second, *_ = [*line.split(","), ""]
-    is_show = _completed(first.strip().partition(" ")[0], KINDS) in KINDS
-    return "horse-show" if is_show and _completed(second, [*EventType, CHOICE]) in [*EventType, CHOICE] else "symbols"
+    kind, _, event, _ = _show_parts(line)
+    return "horse-show" if kind in KINDS and event in _TYPES else "symbols"
 
 
 def cells_from(line: str, deck_kind: DeckKind) -> Cells:
     """Kinds and event types may be cut down to their first letter."""
     if deck_kind == "symbols":
         return _symbol_cells(line)
-    first, event, *rest = [*(part.strip() for part in line.replace(";", ",").split(",")), ""]
-    word, _, name = first.partition(" ")
-    kind, rest = _completed(word, KINDS), [part for part in rest if part]
-    cells = {"kind": kind, "name": name.strip(), "event": _completed(event, [*EventType, CHOICE])}
+    kind, name, event, rest = _show_parts(line)
+    cells = {"kind": kind, "name": name, "event": event}
     if kind == "horse":
-        words = " ".join(part for part in rest if not re.search(r"[^\W\d]", re.sub("(?i)tb", "", part)))
-        numbers = re.sub("(?i)tb", " ", words).split()
-        if len(numbers) != len(EventType) + 1:
-            raise CompanionError(
-                "A horse needs five numbers: jumper, hunter, dressage, equitation and TB.", _like(deck_kind, 0)
-            )
-        tags = [part for part in rest if part not in words]
-        return cells | dict(zip([*EventType, "tb"], numbers, strict=True)) | {"tags": "; ".join(tags)}
+        return cells | _horse_cells(rest)
     if kind == "assist":
         return cells | {"points": " ".join(rest)}
     if kind != "event":
         raise CompanionError("Start with horse, assist or event (or h, a or e).", _like(deck_kind, 0))
     homes = [part for part in rest if re.match(r"(?i)home\W*\d", part)]
     modifiers = "; ".join(part for part in rest if part not in homes)
-    return cells | {"home": " ".join(home[4:].strip() for home in homes), "modifiers": modifiers}
+    return cells | {"home": " ".join(home[4:].strip(": ") for home in homes), "modifiers": modifiers}
 
 
 def line_of(card: Card) -> str:
@@ -59,15 +53,41 @@ def line_of(card: Card) -> str:
             modifiers = [f"{modifier.word} {modifier.points:+}" for modifier in card.modifiers]
             parts = [f"event {card.name}", card.type or CHOICE, f"home {card.home}" if card.home else "", *modifiers]
         case SymbolCard():
-            parts = [card.name, card.symbols if card.symbol else "none", card.message]
+            reads_back = singular(plural(card.symbol)) == card.symbol
+            symbols = card.symbols if reads_back else f"{card.count} {card.symbol}"
+            parts = [card.name, symbols if card.symbol else "none", card.message]
         case _:
             parts = [card.name]
     return ", ".join(filter(None, parts))
 
 
+def _show_parts(line: str) -> tuple[str, str, str, list[str]]:
+    """The kind, the name, the event type and the rest. A name runs up to the type, so it may hold commas."""
+    word, _, line = line.strip().partition(" ")
+    parts = [*re.split("(?=[,;])", line), ""]
+    words = [part.strip(",; ") for part in parts]
+    at = next((at for at, each in enumerate(words) if at and _completed(each, _TYPES) in _TYPES), 1)
+    event, *rest = words[at:]
+    return _completed(word, KINDS), "".join(parts[:at]).strip(), _completed(event, _TYPES), list(filter(None, rest))
+
+
+def _horse_cells(parts: list[str]) -> Cells:
+    columns, numbers, tags = [*EventType, "tb"], list[str](), []
+    for part in parts:
+        if len(numbers) < len(columns) and _NUMBERS.fullmatch(part):
+            numbers += re.sub("(?i)tb", " ", part).split()
+        else:
+            tags.append(part)
+    if len(numbers) != len(columns):
+        raise CompanionError(
+            "A horse needs five numbers: jumper, hunter, dressage, equitation and TB.", _like("horse-show", 0)
+        )
+    return dict(zip(columns, numbers, strict=True)) | {"tags": "; ".join(tags)}
+
+
 def _symbol_cells(line: str) -> Cells:
     found = re.fullmatch(
-        r"(.+?)\s*,\s*(?:(\d+)\s*([^\d,][^,]*?)|([^\d,][^,]*?)[\s,]+(\d+)|none|no symbols|0|)\s*(?:,\s*(.*))?",
+        r"(.+?)\s*,\s*(?:none|no symbols|0|(\d+)\s*([^\d,][^,]*?)|([^\d,][^,]*?)[\s,]+(\d+)|)\s*(?:,\s*(.*))?",
         line.strip(),
         re.IGNORECASE,
     )

@@ -26,7 +26,7 @@ def replay(record: Json, deck: Deck | None = None) -> AnyMatch:
 def replay_file(path: Path, deck: Deck | None = None) -> SavedGame:
     record = read_record_file(path)
     try:
-        game = SavedGame(replay(record, deck))
+        game = SavedGame(replay(record, deck), void=record.get("void") is True)
         return replace(game, started=started(record) or game.started)
     except CompanionError as error:
         raise CompanionError(f"{path}: {error.cause}", error.remedy) from None

@@ -16,6 +16,7 @@ class Bella(Game[SymbolCard]):
     deck_kind = "symbols"
     seats = range(1, 2)
     move_word = "card"
+    record_keys = ("card",)
 
     card: SymbolCard | None = None
 

@@ -149,4 +149,12 @@ def plural(noun: str) -> str:
     return noun + "s"
 
 
-IRREGULAR_PLURALS = {"leaf": "leaves", "hoof": "hooves", "wolf": "wolves", "fish": "fish", "foot": "feet"}
+IRREGULAR_PLURALS = {
+    **{noun: noun[:-1] + "ves" for noun in ("leaf", "hoof", "wolf", "elf", "calf", "scarf")},
+    **{noun: noun + "es" for noun in ("tomato", "potato", "volcano", "hero", "lens", "atlas", "canvas", "iris")},
+    **{noun: noun + "s" for noun in ("cookie", "pixie", "brownie", "genie", "magpie", "kiwi", "emu", "tutu")},
+    **{noun: noun for noun in ("fish", "starfish", "sheep", "deer", "cosmos", "scissors")},
+    "foot": "feet",
+    "knife": "knives",
+    "mouse": "mice",
+}

@@ -18,11 +18,16 @@ class Malformed(CompanionError):
     """A record that cannot be understood, whatever the rules say."""
 
 
+def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
+    spellings = {fold(each): each for each in known}
+    near = difflib.get_close_matches(fold(word[:200]), spellings, n=1, cutoff=likeness)
+    return spellings[near[0]] if near else None
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A question that offers the nearest known word, or nothing if none is near."""
-    spellings = {fold(each): each for each in known}
-    nearest = difflib.get_close_matches(fold(word[:200]), spellings, n=1, cutoff=0.7)
-    return f'Did you mean "{spellings[nearest[0]]}"?' if nearest else ""
+    near = nearest(word, known)
+    return f'Did you mean "{near}"?' if near else ""
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,10 @@ class Fields:
 
     def only(self, *keys: str) -> None:
         """Refuse a misspelling of these keys, which would otherwise be a silently different move."""
-        for key in self.data.keys() - set(keys):
-            if hint := did_you_mean(key, keys):
-                self.refuse(f"{reprlib.repr(key)} is not a known field.", hint)
+        unknown = sorted(self.data.keys() - set(keys))
+        for key in keys if unknown else ():
+            if key not in self.data and (misspelt := nearest(key, unknown)):
+                self.refuse(f"{reprlib.repr(misspelt)} is not a known field.", f'Did you mean "{key}"?')
 
     def get(self, key: str, kind: type[_Value], default: _Value | None = None) -> _Value:
         if self.has(key):
@@ -52,6 +58,8 @@ class Fields:
         return default
 
     def checked(self, value: object, kind: type[_Value], what: str) -> _Value:
+        if kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
             self.refuse(f"{what} is {reprlib.repr(value)}.", f"It must be {_KINDS[kind]}.")
         return value

@@ -30,6 +30,8 @@ class Game(ABC, Generic[Move]):
     """How many may play."""
     move_word: ClassVar[str]
     """What a move is called. Its plural is the record's list of moves."""
+    record_keys: ClassVar[tuple[str, ...]]
+    """What its record holds besides the game and the players."""
 
     players: tuple[str, ...]
 

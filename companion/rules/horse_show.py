@@ -45,6 +45,7 @@ class HorseShow(Game[Contest]):
     deck_kind = "horse-show"
     seats = range(2, 5)
     move_word = "event"
+    record_keys = ("events",)
 
     verdicts: tuple[Verdict, ...] = ()
 

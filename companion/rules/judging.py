@@ -123,8 +123,13 @@ def judge(event: Event, event_type: EventType, entries: Iterable[Entry], host: i
     return Verdict(event, event_type, host, tuple(_add_up(entry, event, event_type, host) for entry in entries))
 
 
+def _short_name(assist: Assist) -> str:
+    """Its last word, such as "saddle"; a number there would read as part of the sum."""
+    return next((word.lower() for word in reversed(assist.name.split()) if word[0].isalpha()), "assist")
+
+
 def _add_up(entry: Entry, event: Event, event_type: EventType, host: int | None) -> Sum:
-    extras = [(each.points, each.name.split()[-1].lower()) for each in entry.assists if each.type == event_type]
+    extras = [(each.points, _short_name(each)) for each in entry.assists if each.type == event_type]
     extras += [
         (modifier.points, "penalty" if modifier.points < 0 else "favor")
         for modifier in event.modifiers

@@ -45,6 +45,7 @@ class Leonardo(Game[Step]):
     deck_kind = "symbols"
     seats = range(2, 7)
     move_word = "turn"
+    record_keys = ("start", "turns")
 
     hands: tuple[int, ...] = ()
     stacks: tuple[int, ...] = ()
@@ -125,8 +126,15 @@ class Leonardo(Game[Step]):
         seat, more = recount.seat, recount.hand - self.hands[recount.seat]
         if not 0 <= recount.hand <= CARDS:
             raise IllegalMove(f"{self.players[seat]} cannot hold {recount.hand} cards.", f"A hand has 0 to {CARDS}.")
-        stacks = _changed(self.stacks, seat, -min(more, self.stacks[seat]))
-        return replace(self, hands=_changed(self.hands, seat, more), stacks=stacks, last=recount)
+        dealt = CARDS - HAND - (seat == 0)
+        stack = min(max(self.stacks[seat] - more, 0), dealt)
+        return replace(
+            self,
+            hands=_changed(self.hands, seat, more),
+            stacks=_changed(self.stacks, seat, stack - self.stacks[seat]),
+            passes_in_a_row=0 if stack > self.stacks[seat] else self.passes_in_a_row,
+            last=recount,
+        )
 
     def story(self) -> list[str]:
         player, move = self.players[self.previous], self.last

@@ -55,6 +55,10 @@ class Match(Generic[State]):
     def status(self) -> Status:
         return "playing" if self.fault else self.state.status
 
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return () if self.fault else self.state.winners
+
     def play(self, move: Any, origin: Origin = "keys", at: float | None = None) -> None:
         if self.fault:
             raise IllegalMove(self.fault_in_words, "Correct it first.")
@@ -97,6 +101,8 @@ class Match(Generic[State]):
         )
 
     def _edit(self, line: Line) -> None:
+        if line.action not in ("undo", "redo") and not 0 <= line.index < len(self.moves) + (line.action == "insert"):
+            raise IllegalMove(f"There is no {self.state.move_word} {line.index + 1}.", "Choose one that was played.")
         if line.move is not None and line.index < len(self.states):
             self.states[line.index].apply(line.move)
         self.log.append(line)

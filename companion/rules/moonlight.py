@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.rules.bonus_pile import BonusPile
-from companion.rules.cards import SymbolCard
+from companion.rules.cards import SymbolCard, counted
 from companion.rules.fields import Fields, Json
 from companion.rules.game import Game, IllegalMove, Status, leaders
 
@@ -48,6 +48,7 @@ class Moonlight(Game[Flip]):
     deck_kind = "symbols"
     seats = range(2, 5)
     move_word = "round"
+    record_keys = ("stacks", "rounds")
 
     stacks: tuple[Stack, ...] = ()
     last: Flip | None = None
@@ -56,12 +57,16 @@ class Moonlight(Game[Flip]):
 
     @classmethod
     def start(cls, head: Fields) -> Self:
-        sizes = [STACK_SIZES[-1]] * len(head.players)
-        for seat, size in head.by_seat("stacks") if head.has("stacks") else ():
-            sizes[seat] = head.checked(size, int, f"{head.players[seat]}'s stack")
-            if sizes[seat] not in STACK_SIZES:
-                head.refuse(f"{head.players[seat]}'s stack has {size} cards.", "Each player needs 4 to 20.")
-        return cls(head.players, tuple(Stack(size, size) for size in sizes))
+        given = dict(head.by_seat("stacks")) if head.has("stacks") else {}
+        stacks = []
+        for seat, player in enumerate(head.players):
+            if given and seat not in given:
+                head.refuse(f"{player} has no stack.", "Give a size for each player.")
+            size = head.checked(given.get(seat, STACK_SIZES[-1]), int, f"{player}'s stack")
+            if size not in STACK_SIZES:
+                head.refuse(f"{player}'s stack has {counted(size, 'card')}.", "Each player needs 4 to 20.")
+            stacks.append(Stack(size, size))
+        return cls(head.players, tuple(stacks))
 
     def head(self, players: Sequence[str]) -> Json:
         return {"stacks": {player: stack.size for player, stack in zip(players, self.stacks, strict=True)}}

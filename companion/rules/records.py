@@ -43,7 +43,7 @@ def new_match(game: type[Game[Any]], players: Sequence[str], deck: Deck, head: J
 def read_record(record: Json, deck: Deck) -> AnyMatch:
     """Replay a record, refusing its first malformed or illegal move."""
     game, fields = game_of(record), Fields(record, deck)
-    fields.only(*game.listed([]), "players", "stacks", "start", "started")
+    fields.only("game", "players", *game.record_keys)
     names = [fields.checked(name, str, "A player's name") for name in fields.get("players", list)]
     match = new_match(game, names, deck, record)
     for written in game.moves_in(replace(fields, players=match.players)):
@@ -62,8 +62,10 @@ def write_record(match: AnyMatch, players: Sequence[str] = ()) -> Json:
 
 def result_of(match: AnyMatch) -> Json:
     state = match.state
-    winners = [] if match.fault else [state.players[seat] for seat in state.winners]
+    winners = [state.players[seat] for seat in match.winners]
     result = {"game": state.key, "status": match.status, "winners": winners, **state.report()}
+    if match.fault:
+        result["fault"] = match.fault_in_words
     for event, line in zip(result.get("events", ()), match.moves, strict=False):
         if line.at is not None:
             event["at"] = round(line.at, 2)

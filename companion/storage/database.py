@@ -107,9 +107,9 @@ class Database:
                 f"The history {self.path} is from a newer companion (version {version}), and has been left as it is.",
                 "Update this companion.",
             )
-        if version <= 0 and (
-            db.execute("SELECT 1 FROM sqlite_master").fetchone() or 0 < self.path.stat().st_size < 512
-        ):
+        is_foreign = version < 0 or (version == 0 and db.execute("SELECT 1 FROM sqlite_master").fetchone())
+        # SQLite itself reads a page that is cut short as if it ended in zeros.
+        if is_foreign or self.path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
             raise self.damaged()
         return version
 

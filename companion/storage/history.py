@@ -13,7 +13,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from companion import paths
-from companion.decks.snapshots import deck_from, snapshot
+from companion.decks.snapshots import deck_from_json, snapshot
 from companion.errors import CompanionError
 from companion.rules.cards import Deck
 from companion.rules.fields import Fields, Json
@@ -81,7 +81,7 @@ class History:
             ).fetchall()
         key, head, cards, mode, source, started, void = found
         try:
-            game, deck = game_named(key), _deck(cards)
+            game, deck = game_named(key), deck_from_json(cards)
 
             def fields(text: str) -> Fields:
                 return Fields(json.loads(_named(text, names)), deck, names)
@@ -102,8 +102,8 @@ class History:
                 players[game_id].append(name)
                 winners[game_id] += [name] * won
             games = db.execute(
-                f"SELECT id, game, iif(void, 'void', status), started FROM games WHERE {only.SQL}"
-                " ORDER BY started DESC, id DESC",
+                f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started FROM games"
+                f" WHERE {only.SQL} ORDER BY started DESC, id DESC",
                 only.values,
             )
             return [Listing(id_, game, status, day, players[id_], winners[id_]) for id_, game, status, day in games]
@@ -129,12 +129,16 @@ class History:
 def _save(db: sqlite3.Connection, game: SavedGame) -> int:
     match, state, game_id, first = game.match, game.match.state, game.id, game.lines_saved
     seats = tuple(f"@{seat + 1}" for seat in range(len(state.players)))
-    stored = db.execute("SELECT count(*) FROM log WHERE game = ?", (game_id,)).fetchone()[0]
+    stored = db.execute(
+        "SELECT (SELECT count(*) FROM log WHERE log.game = id) FROM games WHERE id = ? AND started = ?",
+        (game_id, game.started),
+    ).fetchone()
     # If another copy of the app has carried the same game on, ours goes on as a game of its own.
-    if game_id is None or stored != first:
+    if game_id is None or stored != (first,):
         cursor = db.execute(
-            "INSERT INTO games (game, started, deck, head, mode, source, status) VALUES (?, ?, 0, ?, '', '', '')",
-            (state.key, game.started, _text(state.head(seats))),
+            "INSERT INTO games (game, started, deck, head, mode, source, void, status)"
+            " VALUES (?, ?, 0, ?, '', '', ?, '')",
+            (state.key, game.started, _text(state.head(seats)), game.void),
         )
         assert cursor.lastrowid
         game_id, first = cursor.lastrowid, 0
@@ -162,7 +166,7 @@ def _save(db: sqlite3.Connection, game: SavedGame) -> int:
         (_deck_id(db, match.deck), game.mode, game.source, match.status, game_id),
     )
     db.execute("REPLACE INTO records VALUES (?, ?)", (game_id, _text(write_record(match, seats))))
-    tally(db, game_id, state)
+    tally(db, game_id, match)
     return game_id
 
 
@@ -177,11 +181,6 @@ def _deck_id(db: sqlite3.Connection, deck: Deck) -> int:
 def _stored_form(deck: Deck) -> tuple[str, str]:
     text = _text(snapshot(deck))
     return hashlib.sha256(text.encode()).hexdigest(), text
-
-
-@lru_cache(maxsize=4)
-def _deck(text: str) -> Deck:
-    return deck_from(json.loads(text))
 
 
 def _text(data: Json) -> str:

@@ -4,16 +4,19 @@ import json
 import re
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from companion import files, limits
-from companion.decks.snapshots import deck_from, snapshot
+from companion.decks.snapshots import deck_from_json, snapshot
 from companion.errors import CompanionError
 from companion.rules.cards import Deck
 from companion.rules.fields import Json, Malformed
 from companion.rules.records import game_of, write_record
 from companion.storage.history import SavedGame
+
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_record_file(path: Path) -> Json:
@@ -30,7 +33,9 @@ def read_record_file(path: Path) -> Json:
         game_of(record)
     except json.JSONDecodeError as error:
         place = f"{path}, line {error.lineno}, column {error.colno}"
-        raise Malformed(f"{place}: {error.msg.lower()}.", f"It may have been cut off. {remedy}") from None
+        raise Malformed(
+            f"{place}: {error.msg.lower()}.", "Mend the JSON there; if the file was cut off, copy it again."
+        ) from None
     except ValueError:
         raise Malformed(f"{path} holds a number that is far too long.", remedy) from None
     except CompanionError as error:
@@ -42,7 +47,7 @@ def read_record_file(path: Path) -> Json:
 def deck_inside(record: Json) -> Deck | None:
     """The card values that an exported record carries with it."""
     inside = record.get("deck")
-    return deck_from(inside) if isinstance(inside, dict) else None
+    return deck_from_json(json.dumps(inside)) if isinstance(inside, dict) else None
 
 
 def started(record: Json) -> str | None:
@@ -55,10 +60,23 @@ def started(record: Json) -> str | None:
 
 
 def write_record_file(game: SavedGame, path: Path) -> None:
-    deck = game.match.deck
-    portable = replace(deck, origin="", cards=tuple(replace(card, image=None) for card in deck))
-    record = write_record(game.match) | {"started": game.started, "deck": snapshot(portable)}
-    files.write_bytes(path, json.dumps(record, ensure_ascii=False, indent=1).encode())
+    """With a line for each move and each card, to be read and edited."""
+    record = write_record(game.match) | {"started": game.started} | ({"void": True} if game.void else {})
+    fields = [f"{_json(key)}: {_listed(value)}" for key, value in record.items()]
+    files.write_bytes(path, ("{\n" + ",\n".join([*fields, _deck_field(game.match.deck)]) + "\n}\n").encode())
+
+
+@lru_cache(maxsize=4)
+def _deck_field(deck: Deck) -> str:
+    """Without its pictures and origin, which are paths on this machine."""
+    cards = snapshot(replace(deck, cards=tuple(replace(card, image=None) for card in deck)))["cards"]
+    return f'"deck": {{"name": {_json(deck.name)}, "kind": {_json(deck.kind)}, "cards": {_listed(cards)}}}'
+
+
+def _listed(value: object) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n  " + ",\n  ".join(map(_json, value)) + "\n]"
+    return _json(value)
 
 
 def _check_depth(text: str) -> None:

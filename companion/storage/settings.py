@@ -21,6 +21,6 @@ def remember(key: str, value: object) -> None:
 def _all() -> dict[str, Any]:
     try:
         settings = json.loads(paths.settings().read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}

@@ -10,9 +10,9 @@ from typing import Any, ClassVar
 from companion.errors import CompanionError
 from companion.rules.bella import Bella
 from companion.rules.cards import EventType
-from companion.rules.game import Game
 from companion.rules.games import game_named
 from companion.rules.horse_show import EVENTS, HorseShow
+from companion.rules.match import AnyMatch
 from companion.rules.moonlight import Moonlight
 from companion.storage.database import Database
 
@@ -71,14 +71,15 @@ class League:
     """Each player's running total, one for each of `days`."""
 
 
-def tally(db: sqlite3.Connection, game_id: int, state: Game[Any]) -> None:
+def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
     """Store what one game adds to the league."""
+    state = match.state
     for seat in range(len(state.players)):
         ribbons = state.ribbons[seat] if isinstance(state, HorseShow) else 0
         symbols = state.stacks[seat].bonus.symbols if isinstance(state, Moonlight) else 0
         db.execute(
             "UPDATE seats SET won = ?, ribbons = ?, symbols = ? WHERE game = ? AND seat = ?",
-            (seat in state.winners, ribbons, symbols, game_id, seat),
+            (seat in match.winners, ribbons, symbols, game_id, seat),
         )
     db.execute("DELETE FROM ribbons WHERE game = ?", (game_id,))
     if isinstance(state, HorseShow):

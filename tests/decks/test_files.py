@@ -1,0 +1,229 @@
+"""Deck files as people save them."""
+
+import csv
+import io
+import re
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion import CompanionError, limits, load_deck
+from companion.decks.loading import check_deck
+from companion.decks.rows import COLUMNS
+from companion.decks.snapshots import deck_from, snapshot
+from companion.rules.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
+
+SHOW = """\
+id,kind,name,event,jumper,hunter,dressage,equitation,tb,points,home,modifiers,tags
+H1,horse,Zoë’s Star,dressage,2,3,5,1,17,,,,grey; mare
+H2,horse,Mary-Lou,jumper,6,0,1,2,3,,,,
+A1,assist,Saddle,jumper,,,,,,2,,,
+E1,event,Cup,hunter,,,,,,,2,Mary-Lou +2; grey -1,
+E2,event,Open,choice,,,,,,,,,
+"""
+CARDS = (
+    Horse("H1", "Zoë’s Star", EventType.DRESSAGE, (2, 3, 5, 1), 17, ("grey", "mare")),
+    Horse("H2", "Mary-Lou", EventType.JUMPER, (6, 0, 1, 2), 3),
+    Assist("A1", "Saddle", EventType.JUMPER, 2),
+    Event("E1", "Cup", EventType.HUNTER, 2, (Modifier("Mary-Lou", 2), Modifier("grey", -1))),
+    Event("E2", "Open", None),
+)
+ROWS = list(csv.reader(io.StringIO(SHOW)))
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+
+def table(rows=ROWS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(*sheets, edit=lambda xml: xml):
+    book, plain, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append([float(cell) if cell.isdigit() else cell or None for cell in row])
+    book.save(plain)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(edited, "w", zipfile.ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            target.writestr(name, edit(source.read(name)) if "sheet1" in name else source.read(name))
+    return edited.getvalue()
+
+
+def with_rows(xml):
+    return workbook(ROWS, edit=lambda sheet: sheet.replace(b"</sheetData>", xml + b"</sheetData>"))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "ours.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+FORMS = {
+    "clean": lambda: SHOW,
+    "semicolons": lambda: table(delimiter=";"),
+    "tabs in utf-16": lambda: table(delimiter="\t").encode("utf-16"),
+    "utf-16 without a mark": lambda: SHOW.encode("utf-16-be"),
+    "utf-8 mark": lambda: table(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
+    "windows-1252": lambda: SHOW.encode("cp1252"),
+    "old line ends": lambda: SHOW.replace("\n", "\r"),
+    "capitals": lambda: re.sub("horse|event|dressage|choice|tb|mare", lambda word: word[0].upper(), SHOW),
+    "columns reversed": lambda: table([row[::-1] for row in ROWS]),
+    "unknown columns": lambda: table([["age", *ROWS[0]], *(["7", *row] for row in ROWS[1:])]),
+    "stray spaces": lambda: SHOW.replace(",", " ,\u00a0"),
+    "empty rows": lambda: SHOW.replace("\n", "\n,,,\n\n"),
+    "title": lambda: "sep=;\nOur deck, 2026\n\n" + table(delimiter=";"),
+    "header repeated": lambda: table([*ROWS[:3], ROWS[0], *ROWS[3:]]),
+    "ragged, with no last line end": lambda: re.sub(",+\n", "\n", SHOW).strip(),
+    "a comma after each row": lambda: table([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
+    "points": lambda: SHOW.replace(",5,", ",5.0,").replace(",17,", ',"17,0",').replace("+2", "+2.0"),
+    "typographic minus": lambda: SHOW.replace("-1", "− 1"),
+    "lists with commas": lambda: table([[cell.replace(";", ",") for cell in row] for row in ROWS]),
+    "dealer's choice": lambda: SHOW.replace("choice", "Dealer’s Choice"),
+    "singular headers": lambda: SHOW.replace("modifiers,tags", "Modifier,Tag"),
+    "separate accents": lambda: SHOW.replace("ë", "e\u0308"),
+    "workbook": lambda: workbook([["Read me"]], [["Our deck"], [], *ROWS]),
+    "workbook with a far cell": lambda: with_rows(b'<row r="60000"><c r="XFD60000"><v>1</v></c></row>'),
+    "workbook with formulas that give blanks": lambda: with_rows(
+        b'<row r="9"><c r="A9" t="str"><f>""</f><v/></c></row>'
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_cards(saved, form):
+    assert load_deck(saved(FORMS[form]())).cards == CARDS
+
+
+@pytest.mark.parametrize(
+    ("written", "symbol"),
+    [
+        *[("Hearts", "heart"), ("heart.", "heart"), ("ｈｅａｒｔ", "heart"), ("horseshoes", "horseshoe")],
+        *[("butterflies", "butterfly"), ("leaves", "leaf"), ("foxes", "fox"), ("cookies", "cookie"), ("♥", "♥")],
+        *[("compass", "compass"), ("cactuses", "cactus"), ("lens", "lens"), ("tomatoes", "tomato")],
+    ],
+)
+def test_a_symbol_is_one_word_however_it_is_written(saved, written, symbol):
+    deck = load_deck(saved(f"ID,Name,Symbols,Count\nS1,Ada,{written},3\nS2,Bo,,"))
+    assert deck.cards == (SymbolCard("S1", "Ada", symbol, 3), SymbolCard("S2", "Bo", "", 0))
+
+
+def test_commas_in_the_messages_of_a_file_with_semicolons(saved):
+    rows = "".join(f"S{n};Ada;sun;1;Be brave, be kind\n" for n in range(5))
+    assert len(load_deck(saved(f"id;name;symbol;count;message\n{rows}S9;Bo;sun;2;Smile"))) == 6
+
+
+SYMBOLS = "id,name,symbol,count,message\n"
+REFUSED = {
+    'row 5, column "modifiers": "grey 1" is not a word and signed': lambda: SHOW.replace("-1", "1"),
+    'row 5, column "modifiers": "Mary-Lou +2 grey -1"': lambda: SHOW.replace("+2;", "+2"),
+    'row 5, column "modifiers": "Mary-Lou 2"': lambda: SHOW.replace("Mary-Lou +2; grey -1", '"Mary-Lou 2, grey -1"'),
+    "row 5: it has more cells than the header": lambda: SHOW.replace("+2;", "+2,"),
+    "row 2: it has more cells than the header": lambda: SHOW.replace("grey; mare", "grey, mare"),
+    'row 2, column "dressage": "5.5" is not a whole number': lambda: SHOW.replace(",5,", ",5.5,"),
+    'row 2, column "tb": "1000" is not a whole number up to 999': lambda: SHOW.replace("17", "1000"),
+    'row 3, column "name": it is over 120': lambda: SHOW.replace("horse,Mary-Lou", "horse," + "x" * 121),
+    'row 3, column "name": a letter in it was spoilt': lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
+    'row 3, column "id": "pass" is a table card': lambda: SHOW.replace("H2", "pass"),
+    'row 3, column "id": "../?x" is no id': lambda: SHOW.replace("H2", "../\x1bx"),
+    '"modifers" would not be scored. Did you mean "modifiers"': lambda: SHOW.replace("modifiers", "modifers"),
+    'needs a column "dressage", and there is none. Is "dresage"': lambda: SHOW.replace("r,dressage", "r,dresage"),
+    'the column "tb" is there twice': lambda: SHOW.replace("tags", "TB"),
+    'row 2, column "symbol": it is empty, but the count is 3': lambda: SYMBOLS + "S1,Ada,,3,",
+    'needs a column "symbol"': lambda: "id,name,simbol,count\nS1,Ada,sun,3",
+    "row 2: a quotation mark is never closed": lambda: SYMBOLS + 'S1,Ada,sun,1,"Hi\nS2,Bo,sun,2,Ho\n',
+    "row 3: a quotation mark": lambda: SYMBOLS + 'S0,Al,sun,1,\nS1,Ada,sun,1,"Hi\nS2,Bo,sun,2,"Ho"\n',
+    "row 5: the file ends in mid-row": lambda: SHOW[: SHOW.index(",2,Mary")],
+    'row 2, column "jumper": "=1+1"': lambda: workbook([ROWS[0], [*ROWS[1][:4], "=1+1", *ROWS[1][5:]]]),
+    'row 70000, column "name"': lambda: with_rows(b'<row r="70000"><c r="A70000"><v>1</v></c></row>'),
+    "is empty": lambda: "",
+    "no cards below the header": lambda: SYMBOLS,
+    'no row has the column names "id" and "name"': lambda: '{"game": "bella"}',
+    "is not a table of cards": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "is damaged": lambda: workbook(ROWS)[:-200],
+    "is not an Excel workbook": lambda: workbook(ROWS, edit=lambda xml: xml[:-300]),
+    "over the limit of 5 MB": lambda: SHOW + "\n" * limits.DECK_BYTES,
+    "over 5,000 cards": lambda: "id,name\n" + "a,b\n" * (limits.DECK_ROWS + 1),
+    "a cell is far too long": lambda: SYMBOLS + "x" * 1_000_000,
+    "unpacks to far more": lambda: with_rows(b" " * 31_000_000),
+    "far more than a deck of 5,000 cards": lambda: with_rows(b"<row>" + b"<c/>" * 400_000 + b"</row>"),
+}
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_what_is_ambiguous_broken_or_too_large_is_refused(saved, reason):
+    path = saved(REFUSED[reason]())
+    with pytest.raises(CompanionError) as refusal:
+        load_deck(path)
+    assert str(refusal.value).startswith(str(path)) and reason in str(refusal.value)
+
+
+def test_check_lists_every_fault_and_warning_at_once(cli, saved):
+    text = SHOW + "h1,horse,Copy,dresage,x,1,1,1,1,,,,\nH4,hrose,Typo\nH5,horse,Twin,jumper,1,1,1,1,3,,,,\n"
+    ran = cli("deck", "check", saved(text.replace("grey -1", "gray -1")))
+    assert ran.code == 2
+    assert re.findall(r'row (\d+), column "(\w+)"', ran.err) == [
+        ("7", "event"),
+        ("7", "jumper"),
+        ("7", "id"),
+        ("8", "kind"),
+    ]
+    assert 'Did you mean "dressage"?' in ran.err and 'Did you mean "horse"?' in ran.err
+    assert '"gray" fits no horse. Did you mean "grey"?' in ran.out and "share TB 3" in ran.out
+
+
+def test_warnings_do_not_stop_a_deck(cli, saved):
+    ran = cli("deck", "check", saved(SHOW))
+    assert ran.code == 0 and "2 horses; the boxed game has 32" in ran.out
+    ran = cli("deck", "check", saved(SYMBOLS + "a,A,heart,1\nb,B,heart,2\nc,C,haert,3\n"))
+    assert ran.code == 0 and 'Did you mean "heart"?' in ran.out
+
+
+def test_a_missing_picture_is_listed_beside_the_rows_other_faults(saved):
+    faults = check_deck(saved("id,name,symbol,count,image\nS1,Ada,sun,x,ada.jpg")).faults
+    assert len(faults) == 2 and 'no picture "ada.jpg"' in faults[1]
+
+
+def test_a_misspelt_deck(cli):
+    ran = cli("deck", "check", "symbls")
+    assert ran.code == 2 and 'Did you mean "symbols"?' in ran.err
+
+
+def loads_or_is_refused(folder, data):
+    """Whatever loads must also come back from a saved game unchanged."""
+    path = folder / "noise.csv"
+    path.write_bytes(data)
+    deck = None
+    with suppress(CompanionError):
+        deck = load_deck(path)
+    assert not deck or snapshot(deck_from(snapshot(deck)))["cards"] == snapshot(deck)["cards"]
+
+
+@quick
+@given(st.sampled_from([SHOW.encode(), workbook(ROWS), b""]), st.integers(0, 9999), st.binary(max_size=12))
+def test_any_bytes(tmp_path_factory, data, place, noise):
+    place %= len(data) + 1
+    loads_or_is_refused(tmp_path_factory.getbasetemp(), data[:place] + noise + data[place + len(noise) :])
+
+
+@quick
+@given(
+    st.sampled_from([ROWS, [list(COLUMNS["symbols"]), ["S1", "Ada", "sun", "1", "Hi", "", ""]]]),
+    st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99), st.text() | st.text("as1+-.,;: '=\"")), max_size=2),
+)
+def test_any_cells(tmp_path_factory, rows, changes):
+    rows = [list(row) for row in rows]
+    for row, column, text in changes:
+        rows[row % len(rows)][column % len(rows[0])] = text
+    loads_or_is_refused(tmp_path_factory.getbasetemp(), table(rows).encode())
