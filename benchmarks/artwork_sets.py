@@ -51,7 +51,7 @@ def _renumbered(number: int) -> Frame:
 
 
 def _digits(seed: int) -> list[int]:
-    return np.random.default_rng(seed).integers(1, 10, 4).tolist()  # type: ignore[no-any-return]
+    return np.random.default_rng(seed).integers(1, 10, 4).tolist()
 
 
 SIMULATED = (

@@ -6,13 +6,14 @@ other is *strange*: another picture in the same frame, or a die. Among those, ot
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from companion.vision.artwork.differences import MARGIN, Layers, face_layers, find_differences
 from companion.vision.artwork.masks import averaged, grown, inset, odd, share, shrunk
-from companion.vision.artwork.quads import Array, Corners, cut_out, sides
+from companion.vision.artwork.quads import Array, Corners, cut_out, homography, rectangle, sides
 from companion.vision.artwork.taught import Artwork
 from companion.vision.frames import Frame
 
@@ -27,7 +28,7 @@ class Comparison:
     strange: float
     """The share of the card's area."""
     misprint: float
-    """How striking the worst one is: below 0.1 for a true card, and about 1 for another word."""
+    """How striking the worst one is: mostly below 0.1 for a true card, 0.1 to 0.6 for another digit, and more for another word."""
     same: Array
     """A mask of the detail that shows."""
     uncovered: Array
@@ -39,7 +40,20 @@ class Comparison:
     usual: float
     """The error where the two agree."""
 
-    @property
+    @cached_property
+    def to_frame(self) -> Array:
+        """The homography from the masks to the frame."""
+        return homography(rectangle((self.same.shape[1], self.same.shape[0])), self.corners)
+
+    @cached_property
+    def in_the_open(self) -> Array:
+        """The patches that are well clear of any cover, parts of which may agree by chance."""
+        covered = inset(self.uncovered, 0.09) & ~self.uncovered
+        width = covered.shape[1]
+        in_the_open: Array = self.patches & ~grown(shrunk(covered, width / 25), width / 6)
+        return in_the_open
+
+    @cached_property
     def solid(self) -> float:
         """The share of the card's area in those patches."""
         return share(self.patches)

@@ -36,18 +36,22 @@ class Matches:
 class Index:
     def __init__(self, cards: Sequence[Features]) -> None:
         cards = [*cards, _NOTHING]
-        descriptors = np.concatenate([card.descriptors for card in cards])
-        sample = descriptors[:: len(descriptors) // _SAMPLE + 1].astype(np.float32)
+        total = sum(len(card.points) for card in cards)
+        sample = np.concatenate([card.descriptors[:: total // _SAMPLE + 1] for card in cards]).astype(np.float32)
         # Nearly whitened, so that the broad slope which all patches have does not drown what sets them apart.
         spread, axes = np.linalg.eigh(sample.T @ sample)
         self._axes = (axes[:, -_DIMENSIONS:] / (spread[-_DIMENSIONS:] + 1) ** 0.4).astype(np.float32)
-        self._labels = _cluster(self._shortened(sample), int(len(descriptors) ** 0.5 * 0.7) + 1)
-        vectors = np.concatenate([self._shortened(card.descriptors) for card in cards])
-        parts = np.array_split(vectors, len(vectors) // 2000 + 1)
-        drawers = np.concatenate([(part @ self._labels.T).argmax(axis=1) for part in parts])
+        self._labels = _cluster(self._shortened(sample), int(total**0.5 * 0.7) + 1)
+        drawers = np.concatenate(
+            [(self._shortened(card.descriptors) @ self._labels.T).argmax(axis=1) for card in cards]
+        )
         order = np.argsort(drawers, kind="stable")
         self._starts = np.searchsorted(drawers[order], np.arange(len(self._labels) + 1))
-        self._vectors = vectors[order]
+        # Filled card by card, since a second copy of a large deck's vectors would double the peak of memory.
+        self._vectors = np.empty((total, _DIMENSIONS), np.float32)
+        rows = np.split(np.argsort(order), np.cumsum([len(card.points) for card in cards])[:-1])
+        for card, own in zip(cards, rows, strict=True):
+            self._vectors[own] = self._shortened(card.descriptors)
         self._points = np.concatenate([card.points for card in cards])[order]
         self._cards = np.repeat(np.arange(len(cards)), [len(card.points) for card in cards])[order]
         self._kin: dict[int, list[int]] = {}

@@ -10,23 +10,22 @@ from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
 from companion.vision.artwork.index import Index
 from companion.vision.artwork.masks import inset, share, shrunk
-from companion.vision.artwork.quads import Corners, homography, rectangle
+from companion.vision.artwork.quads import Corners
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Thumbnails
 from companion.vision.frames import Frame
 
-_LEAST_NAMED = 0.3  # of a face's detail
-_LEAST_DOUBTED = 0.22
-_MOST_STRANGE = 0.1  # of a card's area
-_MOST_MISPRINT = 0.36
-_LEAST_SOLID = 0.2
-_LEAST_MISPRINTED = 0.3
-_MOST_RIVALS = 16
+_LEAST_NAMED, _LEAST_DOUBTED = 0.3, 0.22  # of a face's detail
+_LEAST_SOLID = 0.2  # of a card's area, like the next three
+_LEAST_SOLID_IF_MISPRINTED = 0.3
+_MOST_STRANGE = 0.1
 _LEAST_LEAD = 0.0004
+_MOST_MISPRINT = 0.36
+_MOST_RIVALS = 16
 _CROP_SLACK = 0.06  # of the width; two crops differ at their edges although the cards do not
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
     cards: tuple[int, ...]
     """What it may be, likeliest first. Empty for an untaught card that shares a taught one's frame."""
@@ -42,13 +41,13 @@ class Judge:
         self._artworks = artworks
         self.thumbnails = Thumbnails([artwork.thumbnail for artwork in artworks])
 
-    def examine(self, frame: Frame, card: int, corners: Corners, width: int | None = None) -> Comparison | None:
+    def _examine(self, frame: Frame, card: int, corners: Corners, width: int | None = None) -> Comparison | None:
         exact = align(frame, self._artworks[card], corners)
         return None if exact is None else compare(frame, self._artworks[card], exact, width)
 
     def decide(self, frame: Frame, card: int, corners: Corners) -> Verdict | None:
         """Starts from a guess, which may be the wrong card in the right place. None if nothing taught is there."""
-        first = self.examine(frame, card, corners)
+        first = self._examine(frame, card, corners)
         if first is None:
             return None
         card, best = (card, first) if _is_clean(first) else self._second_thoughts(frame, card, first)
@@ -68,7 +67,7 @@ class Judge:
         for other, corners in others:
             if (other, corners.tolist()) not in tried and not _is_clean(best):
                 tried.append((other, corners.tolist()))
-                found = self.examine(frame, other, corners, best.same.shape[1])
+                found = self._examine(frame, other, corners, best.same.shape[1])
                 if found and _merit(found) > _merit(best):
                     card, best = other, found
         return card, best
@@ -80,7 +79,7 @@ class Judge:
         field = {card: best}
         level: list[int] = []
         for rival in rivals[:_MOST_RIVALS]:
-            found = self.examine(frame, rival, best.corners, best.same.shape[1])
+            found = self._examine(frame, rival, best.corners, best.same.shape[1])
             if found is None:
                 continue
             field[rival] = found
@@ -93,7 +92,7 @@ class Judge:
             if level and _is_flawless(best):
                 level += [other for other in rivals if other not in field]
                 break
-        if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_MISPRINTED):
+        if _is_another(best) or (best.misprint > _MOST_MISPRINT and best.solid < _LEAST_SOLID_IF_MISPRINTED):
             return Verdict((), False, best)
         # Where taught cards differ by a mere digit, an untaught one may too.
         variants = [other for other, each in field.items() if other != card and each.solid > 0.85 * best.solid]
@@ -131,11 +130,10 @@ def _beats(one: Comparison, other: Comparison) -> bool:
 
 def _lead(one: Comparison, other: Comparison) -> float:
     """The share of the card where one face fits and the other clearly does not."""
-    size, other_size = ((each.error.shape[1], each.error.shape[0]) for each in (one, other))
-    onto = np.linalg.inv(homography(rectangle(size), one.corners)) @ homography(rectangle(other_size), other.corners)
-    error = cv2.warpPerspective(other.error * inset(other.error, _CROP_SLACK), onto, size)
+    onto = np.linalg.inv(one.to_frame) @ other.to_frame
+    error = cv2.warpPerspective(other.error * inset(other.error, _CROP_SLACK), onto, one.error.shape[::-1])
     return share(
-        one.patches
+        one.in_the_open
         & inset(error, _CROP_SLACK)
         & (one.error < 0.07 + 2.5 * one.usual)
         & (error > 2.5 * one.error + 0.05)

@@ -53,7 +53,9 @@ def shared_area(one: Corners, other: Corners) -> float:
     a, b = one.tolist(), other.tolist()
     if math.dist(a[0], b[0]) > math.dist(a[0], a[2]) + math.dist(b[0], b[2]):
         return 0.0
-    return max(0.0, cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
+    # OpenCV can miss the overlap of outlines that share a side, so one is drawn in by a hair.
+    drawn_in = 0.998 * one + 0.001 * (one[0] + one[2])
+    return max(0.0, cv2.intersectConvexConvex(drawn_in.astype(np.float32), other.astype(np.float32))[0])
 
 
 def share_inside(corners: Corners, other: Corners) -> float:

@@ -33,7 +33,7 @@ class ArtworkReader:
     def read(self, frame: Frame, region: Box | None = None) -> Reading:
         if not self._cards:
             return Reading()
-        verdicts, strangers = self._search.run(frame, region or (0, 0, frame.shape[1], frame.shape[0]))
+        verdicts, strangers = self._search.run(frame, region)
         unknown = (Sighting(quads.as_quad(corners), "art") for corners in strangers)
         return Reading((*map(self._sighting, verdicts), *unknown))
 
@@ -51,7 +51,7 @@ class ArtworkReader:
         if not self._cards:
             return []
         crop = quads.scaled(crop, 200 / min(crop.shape[:2]))
-        verdicts, _ = self._search.run(crop, (0, 0, crop.shape[1], crop.shape[0]))
+        verdicts, _ = self._search.run(crop)
         numbers = (number for verdict in verdicts for number in (*verdict.cards, *verdict.beaten))
         return [self._cards[number] for number in dict.fromkeys(numbers)]
 

@@ -1,14 +1,42 @@
-"""Tells the face of a card from other four-sided things: tiles, card backs, labels and patches of cloth."""
+"""Finds untaught cards, by telling a card's face from other four-sided things: tiles, card backs, labels and patches of cloth."""
 
 import cv2
 import numpy as np
 
 from companion.vision.artwork.masks import middle
-from companion.vision.artwork.quads import Array, Corners, cut_out, skew, true_proportion, upright
+from companion.vision.artwork.outlines import Outline
+from companion.vision.artwork.quads import (
+    Array,
+    Corners,
+    area,
+    cut_out,
+    share_inside,
+    sides,
+    skew,
+    true_proportion,
+    upright,
+)
 from companion.vision.frames import Frame
 
 _SIZE = (64, 88)
 _BORDER = 7
+
+
+def find_strangers(frame: Frame, outlines: list[Outline], cards: list[Corners]) -> list[Corners]:
+    """The clear outlines with a face in them, beside the cards already found and of about their size."""
+    widths = [sides(corners)[0] for corners in cards]
+    taken, strangers = list(cards), []
+    clear = [each for each in outlines if each.support > 0.88 and each.weakest > 0.7 and each.clarity > 0.7]
+    for corners in (each.corners for each in sorted(clear, key=lambda each: -area(each.corners) * each.clarity**3)):
+        if widths and not 0.7 * min(widths) < min(sides(corners)) < 1.35 * max(widths):
+            continue
+        if any(max(share_inside(corners, other), share_inside(other, corners)) > 0.6 for other in taken):
+            continue
+        if has_card_shape(frame, corners) and stands_out(frame, corners):
+            taken.append(corners)  # a card's back too, so that no part of it passes for a face
+            if _looks_like_face(frame, corners):
+                strangers.append(corners)
+    return strangers
 
 
 def has_card_shape(frame: Frame, corners: Corners) -> bool:
@@ -22,7 +50,7 @@ def has_picture(frame: Frame, corners: Corners) -> bool:
     return bool(np.mean(steps > 8 + 0.1 * grey.mean()) > 0.04)
 
 
-def looks_like_face(frame: Frame, corners: Corners) -> bool:
+def _looks_like_face(frame: Frame, corners: Corners) -> bool:
     interior = _interior(frame, corners)
     return has_picture(frame, corners) and not _repeats(interior) and not _is_label(interior)
 

@@ -1,0 +1,211 @@
+import math
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+import segno
+
+from benchmarks import artwork_sets
+from companion.errors import CompanionError
+from companion.rules.cards import Card
+from companion.simulation.camera import Camera
+from companion.simulation.things import Hand, Laid
+from companion.vision.artwork.reader import ArtworkReader
+from tests.bought import bought_face
+
+CAMERA = Camera((640, 400), table_width=366, tilt=10)  # cards are 110 px wide
+HALF = bought_face(20)[:264]
+FACES = {
+    **{f"horse-{seed}": bought_face(seed) for seed in range(5)},
+    "plain": bought_face(5, flat=True),
+    "saddle-1": bought_face(6, "Saddle", numbers=(1, 2, 2, 2)),
+    "saddle-4": bought_face(6, "Saddle", numbers=(4, 2, 2, 2)),
+    "landscape": cv2.resize(bought_face(7), (528, 378)),
+    "two-headed": np.vstack([HALF, HALF[::-1, ::-1]]),
+}
+
+
+def teach(folder, faces):
+    for name, face in faces.items():
+        cv2.imwrite(str(folder / f"{name}.png"), face)
+    return [Card(name, name.title(), image=folder / f"{name}.png") for name in faces]
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    return ArtworkReader(teach(tmp_path_factory.mktemp("taught"), FACES))
+
+
+def row(*faces):
+    faces = [FACES[face] if isinstance(face, str) else face for face in faces]
+    return [Laid(face, 110 * place - 110, 0, 25 + 110 * place) for place, face in enumerate(faces)]
+
+
+def names(reading):
+    return sorted(each.card.id if each.card else "?" for each in reading.sightings)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"mirrored": True},
+        {"cloth": "patterned", "glare": 0.7, "glare_at": (0, 0)},
+        {"tilt": 40},
+        {"table_width": 530, "brightness": 0.5},
+    ],
+    ids=str,
+)
+def test_cards_are_named_with_their_own_corners(reader, change):
+    camera, laid = replace(CAMERA, **change), row("horse-0", "horse-1", "plain")
+    seen = {each.card.id: each for each in reader.read(camera.photograph(laid)).sightings}
+    assert len(seen) == 3
+    for name, card in zip(("horse-0", "horse-1", "plain"), laid, strict=True):
+        assert seen[name].by == "art"
+        assert np.allclose(seen[name].corners, [camera.project(*corner) for corner in card.corners], atol=4)
+
+
+def test_a_landscape_card_starts_at_its_own_top_left_corner(reader):
+    card = Laid(FACES["landscape"], 0, 0, 20, size=(88, 63))
+    frame = CAMERA.photograph([card])
+    (seen,) = reader.read(frame).sightings
+    for each in (seen, reader.recheck(frame, seen)):
+        assert np.allclose(each.corners, [CAMERA.project(*corner) for corner in card.corners], atol=4)
+
+
+def test_twins_count_separately_and_a_two_headed_card_once(reader):
+    frame = CAMERA.photograph(row("horse-2", "two-headed", "horse-2"))
+    assert names(reader.read(frame)) == ["horse-2", "horse-2", "two-headed"]
+
+
+def test_half_hidden_cards_in_a_fan_are_named(reader):
+    fan = [Laid(FACES[f"horse-{seed}"], 34 * place - 50, 0, 9 * place) for place, seed in enumerate((0, 3, 3, 4))]
+    assert names(reader.read(CAMERA.photograph(fan))) == ["horse-0", "horse-3", "horse-3", "horse-4"]
+
+
+@pytest.mark.parametrize(
+    "face", [bought_face(99), cv2.resize(bought_face(98)[90:370, 28:-28], (378, 528))], ids=["same frame", "no frame"]
+)
+def test_an_untaught_card_is_unknown(reader, face):
+    (seen,) = reader.read(replace(CAMERA, cloth="dark").photograph(row(face))).sightings
+    assert (seen.card, seen.candidates) == (None, ())
+
+
+def test_one_digit_tells_two_cards_apart(reader):
+    left, right = sorted(reader.read(CAMERA.photograph(row("saddle-4", "saddle-1"))).sightings, key=lambda s: s.center)
+    assert (left.card.id, right.card.id) == ("saddle-4", "saddle-1")
+
+
+def test_both_are_offered_when_that_digit_is_hidden(reader):
+    scrap = Laid(np.full((9, 9, 3), (60, 160, 60), np.uint8), -28, 38, size=(36, 36))
+    (seen,) = reader.read(CAMERA.photograph([Laid(FACES["saddle-1"], 0, 0), scrap])).sightings
+    assert seen.card is None
+    assert {card.id for card in seen.candidates} == {"saddle-1", "saddle-4"}
+
+
+def test_a_taught_picture_under_another_name_is_doubted(reader):
+    (seen,) = reader.read(CAMERA.photograph(row(bought_face(0, "Thunderbolt", numbers=(1, 1, 1, 1))))).sightings
+    assert seen.card is None
+    assert seen.candidates[0].id == "horse-0"
+
+
+@pytest.mark.parametrize("cloth", ["wood", "dark", "light", "patterned"])
+def test_no_card_is_made_of_cloth_hands_backs_or_labels(reader, cloth):
+    y, x = np.mgrid[:528, :378]
+    lattice = np.where((((x + y) % 44 < 8) | ((x - y) % 44 < 8))[..., None], 240, (150, 60, 30)).astype(np.uint8)
+    code = 255 - 255 * np.array(segno.make_qr("another product").matrix, np.uint8)
+    label = np.full((528, 378, 3), 250, np.uint8)
+    label[60:340, 50:330] = cv2.resize(code, (280, 280), interpolation=cv2.INTER_NEAREST)[..., None]
+    things = [*row(lattice, label, np.full_like(label, 90)), Hand(40, 130)]
+    assert reader.read(replace(CAMERA, cloth=cloth).photograph(things)).sightings == ()
+
+
+def test_a_region_gives_its_own_cards_at_their_place_in_the_frame(reader):
+    frame = CAMERA.photograph(row("horse-0", "horse-1", "horse-2"))
+    (seen,) = reader.read(frame, (420, 80, 700, 320)).sightings
+    assert seen.card.id == "horse-2"
+    assert math.dist(seen.center, CAMERA.project(110, 0)) < 4
+    assert reader.read(frame, (700, -5, 900, 3)).sightings == ()
+
+
+def test_recheck_follows_a_nudge_but_not_a_swap(reader):
+    (seen,) = reader.read(CAMERA.photograph([Laid(FACES["saddle-1"], 0, 0)])).sightings
+    nudged = reader.recheck(CAMERA.photograph([Laid(FACES["saddle-1"], 2, 1)]), seen)
+    assert math.dist(nudged.center, CAMERA.project(2, 1)) < 2
+    for others in ([], ["saddle-4"], ["horse-0"]):
+        assert reader.recheck(CAMERA.photograph([Laid(FACES[name], 0, 0) for name in others]), seen) is None
+
+
+def test_lookalikes(reader):
+    def ids(face):
+        return [card.id for card in reader.lookalikes(face)]
+
+    assert ids(FACES["horse-1"]) == ["horse-1"]
+    assert ids(FACES["saddle-4"]) == ["saddle-4", "saddle-1"]
+    assert ids(bought_face(1, "Thunderbolt")) == ["horse-1"]
+    assert ids(bought_face(99)) == []
+
+
+def test_a_card_is_taught_from_a_photo_of_the_table(tmp_path):
+    photo = Camera((960, 720), 220, tilt=15, cloth="patterned").photograph([Laid(FACES["horse-0"], 5, 0, 20)])
+    reader = ArtworkReader([Card("coded", "Coded"), *teach(tmp_path, {"star": photo})])
+    assert names(reader.read(replace(CAMERA, cloth="patterned").photograph(row("horse-0")))) == ["star"]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (88, 63)])
+def test_a_blank_picture_matches_nothing_and_breaks_nothing(tmp_path, size):
+    blank = np.full((*size, 3), 200, np.uint8)
+    reader = ArtworkReader(teach(tmp_path, {"blank": blank}))
+    assert reader.read(blank).sightings == ()
+    assert names(reader.read(CAMERA.photograph(row("horse-0", blank)))) == ["?"]
+
+
+def test_an_unreadable_picture_names_its_card(tmp_path):
+    (tmp_path / "star.jpg").write_text("not a picture")
+    for file in ("star.jpg", "missing.jpg"):
+        with pytest.raises(CompanionError, match=f"Evening Star.*{file}"):
+            ArtworkReader([Card("H1", "Evening Star", image=tmp_path / file)], tmp_path / "cache")
+
+
+class TestCache:
+    frame = CAMERA.photograph(row("horse-0"))
+
+    def test_adding_a_card_leaves_the_others_alone(self, tmp_path):
+        cards, cache, steps = teach(tmp_path, {"a": FACES["horse-0"], "b": FACES["horse-1"]}), tmp_path / "cache", []
+        ArtworkReader(cards[:1], cache)
+        (entry,) = cache.iterdir()
+        written = entry.stat().st_mtime_ns
+        reader = ArtworkReader(cards, cache, lambda *step: steps.append(step))
+        assert (entry.stat().st_mtime_ns, len(list(cache.iterdir())), steps) == (written, 2, [(1, 2), (2, 2)])
+        assert names(reader.read(self.frame)) == ["a"]
+
+    def test_a_retaken_picture_is_learnt_again(self, tmp_path):
+        ArtworkReader(teach(tmp_path, {"a": FACES["horse-1"]}), tmp_path / "cache")
+        reader = ArtworkReader(teach(tmp_path, {"a": FACES["horse-0"]}), tmp_path / "cache")
+        assert names(reader.read(self.frame)) == ["a"]
+        assert len(list((tmp_path / "cache").iterdir())) == 1
+
+    @pytest.mark.parametrize(
+        "damage", [lambda data: b"", lambda data: data[:5000], lambda data: data[:900] + bytes(9000) + data[9900:]]
+    )
+    def test_damage_is_harmless(self, tmp_path, damage):
+        cards = teach(tmp_path, {"a": FACES["horse-0"]})
+        ArtworkReader(cards, tmp_path / "cache")
+        (entry,) = (tmp_path / "cache").iterdir()
+        entry.write_bytes(damage(entry.read_bytes()))
+        assert names(ArtworkReader(cards, tmp_path / "cache").read(self.frame)) == ["a"]
+
+    def test_one_that_cannot_be_written_is_harmless(self, tmp_path):
+        cards = teach(tmp_path, {"a": FACES["horse-0"]})
+        assert names(ArtworkReader(cards, tmp_path / "a.png" / "cache").read(self.frame)) == ["a"]
+
+
+@pytest.mark.skipif(not artwork_sets.SHARED_PHOTOS.is_dir(), reason="the real photos are not at hand")
+def test_real_photos_of_twins_and_of_untaught_cards_in_the_same_frames():
+    cards, shots = artwork_sets.real_set(artwork_sets.SHARED_PHOTOS / "duplicates")
+    reader = ArtworkReader(cards)
+    for frame, truth in shots:
+        named = Counter(each.card.name for each in reader.read(frame).sightings if each.card)
+        assert named == Counter(name for name in truth if name != artwork_sets.UNKNOWN)

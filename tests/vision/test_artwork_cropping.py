@@ -1,0 +1,73 @@
+import cv2
+import numpy as np
+import pytest
+
+from companion.simulation.camera import Camera
+from companion.simulation.things import Hand, Laid
+from companion.vision.artwork.cropping import crop_card, find_card, is_blurred, straighten
+from tests.bought import bought_face
+
+FACE = bought_face(1)
+
+
+def likeness(one, other):
+    return np.corrcoef(*(cv2.resize(each, (20, 28), interpolation=cv2.INTER_AREA).ravel() for each in (one, other)))[
+        0, 1
+    ]
+
+
+def sitter():
+    """A drawn head and shoulders before a wall and a door."""
+    room = np.full((720, 1280, 3), (190, 205, 215), np.uint8)
+    cv2.rectangle(room, (950, 120), (1230, 720), (70, 100, 140), -1)
+    cv2.ellipse(room, (600, 720), (330, 220), 0, 0, 360, (120, 60, 50), -1)
+    cv2.ellipse(room, (600, 300), (150, 200), 0, 0, 360, (30, 40, 60), -1)
+    cv2.ellipse(room, (600, 340), (130, 180), 0, 0, 360, (140, 170, 220), -1)
+    for centre, axes in (((550, 310), (20, 10)), ((650, 310), (20, 10)), ((600, 440), (45, 12))):
+        cv2.ellipse(room, centre, axes, 0, 0, 360, (50, 50, 110), -1)
+    return room
+
+
+@pytest.mark.parametrize(("cloth", "tilt", "angle"), [("wood", 0, 0), ("light", 35, 20), ("patterned", 15, -30)])
+def test_a_card_on_the_table_comes_out_straight_and_in_proportion(cloth, tilt, angle):
+    face = FACE[14:-14, 14:-14]  # a white border would not show against the white of the cloth
+    frame = Camera(table_width=300, tilt=tilt, cloth=cloth).photograph([Laid(face, 10, 0, angle)])
+    crop = straighten(frame, find_card(frame))
+    assert crop.shape[0] / crop.shape[1] == pytest.approx(88 / 63, rel=0.04)
+    assert likeness(crop, face) > 0.9
+
+
+def test_a_card_lying_sideways_stays_sideways():
+    crop = crop_card(Camera(table_width=300).photograph([Laid(FACE, 0, 0, 80)]))
+    assert likeness(crop, cv2.rotate(FACE, cv2.ROTATE_90_CLOCKWISE)) > 0.9
+
+
+def test_a_card_held_up_is_found_despite_a_thumb():
+    frame = sitter()
+    frame[200:620, 300:600] = cv2.resize(FACE, (300, 420))
+    cv2.line(frame, (450, 610), (430, 720), (140, 170, 220), 75)
+    assert np.allclose(find_card(frame), [(300, 200), (600, 200), (600, 620), (300, 620)], atol=6)
+
+
+def test_people_and_tables_are_no_cards():
+    for frame in (sitter(), Camera(cloth="patterned").photograph([]), Camera(table_width=400).photograph([Hand(0, 0)])):
+        assert find_card(frame) is None
+        assert crop_card(frame) is None
+
+
+@pytest.mark.parametrize("size", [(378, 528), (300, 400), (400, 600), (528, 378)])
+def test_a_scan_is_kept_whole(size):
+    scan = cv2.resize(FACE, size)
+    assert np.array_equal(crop_card(scan), scan)
+
+
+def test_a_large_photo_gives_a_small_crop():
+    photo = cv2.resize(Camera((800, 600), 160).photograph([Laid(FACE, 0, 0, 10)]), (4000, 3000))
+    assert max(crop_card(photo).shape) == 700
+
+
+def test_blur_and_shake_are_noticed():
+    assert not is_blurred(FACE)
+    assert not is_blurred(bought_face(2, flat=True))
+    assert is_blurred(cv2.GaussianBlur(FACE, (0, 0), 5))
+    assert is_blurred(cv2.blur(FACE, (19, 1)))
