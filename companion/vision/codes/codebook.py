@@ -1,6 +1,7 @@
 """Private. Every code that a deck's cards can bear, to be looked up by text or by likeness."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -11,6 +12,10 @@ from companion.decks import codes
 from companion.rules.cards import Card
 from companion.vision.codes.pose import Array
 
+_BYTES = 32
+"""A code takes 26, but OpenCV's Hamming distance is quickest on 32."""
+_UNRIVALLED = 52
+"""An estimate hardly ever comes within so many modules of a code that it does not show."""
 _AT_A_TIME = 2000
 """Codes drawn in one go, which bounds the memory that a huge deck takes."""
 
@@ -32,38 +37,68 @@ class Printed(NamedTuple):
     copy: int
 
 
-class Codebook:
-    def __init__(self, cards: Iterable[Card]) -> None:
-        cards = list(cards)
-        self._printed: dict[str, Printed] = {}
-        for copy in range(1, limits.COPIES + 1):
-            for card in cards:
-                self._printed.setdefault(codes.code_of(card, copy), Printed(card, copy))
-        self._texts = list(self._printed)
-        self._rows = {text: row for row, text in enumerate(self._texts)}
-        # 32 bytes a code, the length for which OpenCV's Hamming distance is quickest.
-        self._bits = np.zeros((len(self._texts), 32), np.uint8)
-        for start in range(0, len(self._texts), _AT_A_TIME):
-            paper = ~codes.patterns(self._texts[start : start + _AT_A_TIME])
-            self._bits[start : start + _AT_A_TIME, : DATA.sum() // 8] = np.packbits(paper[:, DATA], axis=1)
+class Nearest(NamedTuple):
+    distance: int
+    """In modules."""
+    text: str
+    mirrored: bool
 
-    def get(self, text: str) -> Printed | None:
-        return self._printed.get(text)
+
+class _Shelf:
+    """Some copies of some cards."""
+
+    def __init__(self, cards: Sequence[Card], copies: range) -> None:
+        self.printed: dict[str, Printed] = {}
+        for copy in copies:
+            for card in cards:
+                self.printed.setdefault(codes.code_of(card, copy), Printed(card, copy))
+        self._texts = list(self.printed)
+        self._rows = {text: row for row, text in enumerate(self._texts)}
+        self._bits = np.zeros((len(self._texts), _BYTES), np.uint8)
+        for start in range(0, len(self._texts), _AT_A_TIME):
+            self._bits[start : start + _AT_A_TIME] = _packed(~codes.patterns(self._texts[start : start + _AT_A_TIME]))
 
     def modules(self, text: str) -> Array:
-        """A known code, with paper as 1 and ink as 0."""
         modules = ANY_CODE.copy()
         modules[DATA] = np.unpackbits(self._bits[self._rows[text]], count=np.count_nonzero(DATA))
         return modules
 
-    def nearest(self, modules: Array) -> tuple[str, bool] | None:
-        """The known code most like an estimate of the modules, and whether the estimate shows it in a mirror."""
-        if not self._texts:
+    def nearest(self, either_way: Array) -> Nearest:
+        distances, rows = cv2.batchDistance(either_way, self._bits, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=1)
+        way = int(distances.argmin())
+        return Nearest(int(distances[way, 0]), self._texts[rows[way, 0]], mirrored=bool(way))
+
+
+class Codebook:
+    def __init__(self, cards: Iterable[Card]) -> None:
+        self._cards = list(cards)
+        self._firsts = _Shelf(self._cards, range(1, 2))
+
+    @cached_property
+    def _twins(self) -> _Shelf:
+        """Most games never show one, and they are most of the codes."""
+        return _Shelf(self._cards, range(2, limits.COPIES + 1))
+
+    def get(self, text: str) -> Printed | None:
+        if not codes.CODE_FORM.fullmatch(text):
             return None
-        paper = modules > 0.5
-        wanted = np.zeros((2, 32), np.uint8)
-        bits = np.packbits([paper[DATA], paper.T[DATA]], axis=1)
-        wanted[:, : bits.shape[1]] = bits
-        distances, rows = cv2.batchDistance(wanted, self._bits, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=1)
-        mirrored = int(distances.argmin())
-        return self._texts[rows[mirrored, 0]], bool(mirrored)
+        return self._firsts.printed.get(text) or self._twins.printed.get(text)
+
+    def modules(self, text: str) -> Array:
+        """A known code, with paper as 1 and ink as 0."""
+        return (self._firsts if text in self._firsts.printed else self._twins).modules(text)
+
+    def nearest(self, modules: Array) -> Nearest | None:
+        """The known code most like an estimate of the modules."""
+        if not self._cards:
+            return None
+        either_way = _packed(np.array([modules, modules.T]) > 0.5)
+        first = self._firsts.nearest(either_way)
+        return first if first.distance < _UNRIVALLED else min(first, self._twins.nearest(either_way))
+
+
+def _packed(paper: Array) -> Array:
+    packed = np.zeros((len(paper), _BYTES), np.uint8)
+    bits = np.packbits(paper[:, DATA], axis=1)
+    packed[:, : bits.shape[1]] = bits
+    return packed

@@ -18,7 +18,7 @@ _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 _MOST_MEETINGS = 4000
 _MOST_CORNERS = 48
 _MOST_GUESSES = 300
-_LEAST_AGREEMENT = 0.2
+_LEAST_AGREEMENT, _LEAST_PROMISE = 0.2, 0.36
 _BENEFIT_OF_DOUBT = 0.7
 """The agreement granted to a part of a frame that lies under another card."""
 _LEAST_DIP = 4
@@ -108,7 +108,8 @@ def ranked(level: Level, poses: Array) -> Array:
     if not len(promising):
         return poses[:0]
     covered = sample(level.on_cards, x[promising], y[promising]).mean(axis=1) / 255
-    best = np.argsort(-agreement[promising] - _BENEFIT_OF_DOUBT * covered)[:_MOST_GUESSES]
+    promise = agreement[promising] + _BENEFIT_OF_DOUBT * covered
+    best = np.argsort(-promise)[: min(np.count_nonzero(promise > _LEAST_PROMISE), _MOST_GUESSES)]
     return np.asarray(level.to_picture @ poses[promising[best]])
 
 

@@ -47,13 +47,14 @@ BARS, STATIONS, INWARDS = _stations()
 """For each station: its bar, its place, and the way across the bar, which is towards the panel beside the panel."""
 BY_PANEL = holds(np.eye(3), face.PANEL, STATIONS, margin=_WIDTH)
 BY_PICTURE = holds(np.eye(3), face.PICTURE, STATIONS, margin=_WIDTH)
+RAIL_AT_LEFT, RAIL_AT_RIGHT = 0, 1
 JUNCTIONS = np.array(
     [
         np.hypot(*(STATIONS - place).T) < 11
         for place in ((_LEFT, _RAIL), (_RIGHT, _RAIL), (_POST, _RAIL), (_POST, _BOTTOM))
     ]
 )
-"""Where three stretches meet, the two nearest stations of each. The rail's two ends come first."""
+"""Where three stretches meet, the two nearest stations of each."""
 
 
 def stations_of(poses: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Private. Fits our printed frame to the picture, and tells by it whether something is a card of ours."""
+"""Private. Fits our printed frame to the picture, and notes which parts of it show."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,26 +7,13 @@ import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes.frame import (
-    BARS,
-    BOTTOM,
-    BY_PANEL,
-    BY_PICTURE,
-    INWARDS,
-    JUNCTIONS,
-    POST,
-    RAIL,
-    STATIONS,
-    covered_by,
-    unbroken_runs,
-)
+from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, RAIL, STATIONS, covered_by
 from companion.vision.codes.pose import (
     CARD,
     MODULE,
     Array,
     Pose,
     cut_out,
-    foreshortening,
     is_plausible,
     module_size,
     project,
@@ -80,45 +67,14 @@ class Framing(NamedTuple):
     lined: Array
     """At which it is plainly darker than both its sides."""
     shows_finder: bool
+    is_complete: bool
+    """Whether nearly all shows that no other card covers."""
     is_plain: bool
     """Whether the panel is all of one shade."""
 
     @property
     def share(self) -> float:
         return np.count_nonzero(self.found) / len(self.found)
-
-    def is_ours(self, others: Sequence[Pose]) -> bool:
-        """Whether enough shows, beside what other cards may cover, to tell our frame from any other border."""
-        in_view = ~covered_by(others, project(self.pose, STATIONS))
-        found = self.found & in_view
-        share = np.count_nonzero(found) / len(found)
-        if share < 0.15:
-            return False
-        # Any busy pattern has a dark dash here and there; a bar runs on.
-        unbroken = unbroken_runs(found)
-
-        def showing(part: Array, stations: Array = found) -> float:
-            return np.count_nonzero(stations & part) / np.count_nonzero(part)
-
-        rail, post = showing(BARS == RAIL, unbroken), showing(BARS == POST, unbroken)
-        junctions = (~JUNCTIONS | found).all(axis=1)
-        under_a_card = np.mean(in_view[BY_PANEL]) < 0.75 and showing(in_view) > 0.8
-        if share > 0.82 and min(rail, post) > 0.4:
-            return True
-        if self.shows_finder:
-            # A label may have a border all round its code, but not one that branches.
-            broken_off = showing(BY_PANEL) < 0.85 and np.mean(unbroken) > 0.25 and max(rail, post) > 0.3
-            if junctions.any() and (broken_off or share > 0.7 or under_a_card):
-                return True
-            if under_a_card and share > 0.3 and showing(in_view) > 0.92:
-                return True
-        # What is left is thin evidence, which a squashed pose or a checked cloth could give.
-        if foreshortening(self.pose) < 0.75 or showing(found, self.lined) < 0.7:
-            return False
-        all_but_the_panel = self.is_plain and junctions[1] and showing(~BY_PANEL) > 0.8 and showing(BY_PANEL) < 0.75
-        only_the_picture = showing(BY_PICTURE) > 0.9 and junctions[:2].all() and showing(BARS == BOTTOM) < 0.3
-        tucked = under_a_card and max(rail, post) > 0.3 and (junctions.any() or showing(BY_PICTURE) > 0.85)
-        return bool(all_but_the_panel or only_the_picture or (tucked and share > 0.28))
 
 
 def fit_frame(grey: Array, pose: Pose, others: Sequence[Pose]) -> Framing | None:
@@ -139,11 +95,14 @@ def fit_frame(grey: Array, pose: Pose, others: Sequence[Pose]) -> Framing | None
         share = np.count_nonzero(found & in_view) / len(found)
         if share < least_share:
             return None
-        if share > 0.9:
+        complete = bool(share > 0.88 * np.mean(in_view))
+        if share > 0.93:
             break
     places = project(view, STATIONS)
     found &= ((places >= 0) & (places < crop.shape[::-1])).all(axis=1)
-    return Framing(to_picture @ view, found, lined, _shows_finder(crop, view), _is_plain(crop, view, profiles))
+    return Framing(
+        to_picture @ view, found, lined, _shows_finder(crop, view), complete, _is_plain(crop, view, profiles)
+    )
 
 
 def _profiles(grey: Array, pose: Pose) -> Array:
@@ -181,7 +140,7 @@ def _bars_found(profiles: Array, scale: float) -> tuple[Array, Array]:
         found |= (np.minimum(outer, inner) > least / 4) & (outer + inner > 2 * least)
     if np.mean(found[~BY_PANEL]) > 0.8 and np.mean(inner[BY_PANEL] < least) > 0.3:
         # Where the panel is blacked out, the bars round it have only one edge.
-        found |= BY_PANEL & (outer > 1.5 * least) & (inner > -least)
+        found |= BY_PANEL & (outer > least)
     return found, lined
 
 

@@ -19,17 +19,18 @@ _LEAST_CONTOUR = 44
 _FLAT = 3
 """Grey levels of detail that are only noise."""
 _FAINT, _BUSY = 7, 6
+_WELL_LIT = 150
 _HALO = 5
 """The width of the line round a card in which its edge still makes detail."""
-_LIKELIEST_SIDE = 800
-"""At about this size a table's cards are large enough to find, and no larger."""
+_LIKELIEST_SIDE = 1000
+"""In a frame reduced to about this many pixels across, a table's cards are large enough to find, and no larger."""
 
 
 class Level:
     def __init__(self, grey: Array, halvings: int) -> None:
         self.grey = grey
-        self.to_picture = zoom(2**halvings)
-        self.is_finest = halvings == 0
+        self.reduction = 2**halvings
+        self.to_picture = zoom(self.reduction)
         mean = cv2.blur(grey, (5, 5))
         self._above_mean = cv2.subtract(grey, mean)
         self._detail = cv2.blur(cv2.absdiff(grey, mean), (7, 7))
@@ -55,7 +56,7 @@ class Level:
         """
         if not cv2.countNonZero(_eroded(self.unexplained, 5)):
             return []
-        worth_a_look = self._near_lines & self.unexplained
+        worth_a_look = cv2.bitwise_and(self._near_lines, self.unexplained)
         left, top, width, height = cv2.boundingRect(_eroded(worth_a_look, 7))
         if not width:
             return []
@@ -92,12 +93,21 @@ def _eroded(mask: Array, breadth: int) -> Array:
     return cv2.erode(mask, np.ones((breadth, breadth), np.uint8), borderValue=(0,))
 
 
-def levels_of(grey: Array) -> list[Level]:
+def levels_of(grey: Array, frame_side: int) -> list[Level]:
     """All that are worth searching, starting with the likeliest."""
-    sizes = [grey]
+    sizes = [grey := _brightened(grey)]
     while min(grey.shape) >= 2 * _LEAST_SIDE:
         height, width = grey.shape[0] // 2, grey.shape[1] // 2
         grey = cv2.resize(grey[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
         sizes.append(grey)
     levels = [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS]
-    return sorted(levels, key=lambda level: abs(math.log(max(level.grey.shape) / _LIKELIEST_SIDE)))
+    return sorted(levels, key=lambda level: abs(math.log(frame_side / level.reduction / _LIKELIEST_SIDE)))
+
+
+def _brightened(grey: Array) -> Array:
+    """Make up for dim light, unless all there is to see is a dark cloth."""
+    step = max(2, max(grey.shape) // 200)
+    darkest, brightest, _, _ = cv2.minMaxLoc(cv2.blur(grey[::step, ::step], (2, 2)))
+    if brightest > _WELL_LIT or brightest - darkest < 0.45 * brightest + 6:
+        return grey
+    return cv2.convertScaleAbs(grey, alpha=min(_WELL_LIT / brightest, 3))

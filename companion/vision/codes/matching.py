@@ -15,9 +15,12 @@ from companion.vision.codes import stock
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
 from companion.vision.codes.pose import MIRROR, Array, Pose
+from companion.vision.frames import Frame
 
-_LEAST_LIKENESS = 0.8
+_LEAST_LIKENESS = 0.75
 _HOPELESS_LIKENESS = 0.55
+_LEAST_TRACE = 0.35
+"""A whole panel that correlates less than this is gone or covered."""
 _LEAST_LEAD = 6.5
 
 
@@ -71,15 +74,23 @@ def identify(alignment: Alignment, codebook: Codebook, wary: bool = False) -> st
     """The known code in a roughly placed panel, if it is beyond doubt. Being `wary` of covered parts takes longer."""
     if not alignment.fit(ANY_CODE, 3, wary) or not (nearest := codebook.nearest(alignment.modules())):
         return None
-    text, mirrored = nearest
-    if mirrored:
+    if nearest.mirrored:
         alignment.mirror()
-    return text if _fits(alignment, codebook.modules(text), wary) else None
+    return nearest.text if _fits(alignment, codebook.modules(nearest.text), wary) else None
 
 
-def confirm(alignment: Alignment, modules: Array) -> bool:
-    """Whether a given code is at or near the place."""
-    return alignment.slide_to(modules) > 0.3 and any(_fits(alignment, modules, wary) for wary in (False, True))
+def confirm(picture: Frame, pose: Pose, text: str, codebook: Codebook) -> Pose | None:
+    """The present pose of a known code, if it is at or near its old one."""
+    modules = codebook.modules(text)
+    alignment = Alignment(picture, pose)
+    if alignment.fit(modules, 1) and judge(alignment).sure:
+        return alignment.pose
+    alignment = Alignment(picture, pose)
+    if alignment.slide_to(modules) < _LEAST_TRACE:
+        return None
+    if _fits(alignment, modules, wary=False) or _fits(alignment, modules, wary=True):
+        return alignment.pose
+    return pose if stock.decode_panel(picture, pose) == text else None
 
 
 def sharpened(grey: Array, pose: Pose, modules: Array) -> Pose:

@@ -19,7 +19,7 @@ _AMPLE_AREA = 700
 _LEAST_LIKENESS = 0.52
 _LEAST_LIKENESS_INSIDE = 0.15
 """Without the rim, which any dark square has too."""
-_CLEAR_LIKENESS_INSIDE = 0.5
+_CLEAR_LIKENESS_INSIDE = 0.55
 _AT_A_TIME = 500
 _WAYS_UP = [0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]
 _QUARTER_TURN = FROM_MODULES @ np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]) @ TO_MODULES
@@ -40,7 +40,7 @@ class Panel(NamedTuple):
 
 def squares_among(level: Level, contours: list[Array]) -> list[Pose]:
     """Each squarish bright shape taken for a panel, and each dark one for a code, at some quarter turn."""
-    least_area = _LEAST_AREA if level.is_finest else _AMPLE_AREA
+    least_area = _LEAST_AREA if level.reduction == 1 else _AMPLE_AREA
     long = (contour for contour in contours if len(contour) ** 2 > 8 * least_area)
     return [pose for contour in long if (pose := _as_square(contour, least_area)) is not None]
 

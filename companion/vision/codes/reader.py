@@ -8,7 +8,6 @@ from companion.decks.codes import code_of
 from companion.rules.cards import Card
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes import matching, stock
-from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.pose import CARD, grey_of, is_plausible, outline, pose_from, zoom
 from companion.vision.codes.search import Search
@@ -27,14 +26,14 @@ class CodeReader:
         picture = frame[top:bottom, left:right]
         if not picture.size:
             return Reading()
-        search = Search(grey_of(picture), self._codebook)
-        search.run()
-        others = Counter(search.other_codes)
+        search = Search(grey_of(picture), self._codebook, max(frame.shape[:2]))
+        found = search.run()
+        others = Counter(found.other_codes)
         # Looking for every format costs more than all the rest, so a table with nothing but cards on it is spared.
-        if region is None and (not search.cards or search.leaves_detail()):
+        if region is None and (not found.cards or search.leaves_detail()):
             others |= Counter(text for text in stock.decode_all(picture) if not self._codebook.get(text))
         sightings = (
-            Sighting(outline(zoom(1, left, top) @ pose), "qr", *(printed or ())) for pose, printed in search.cards
+            Sighting(outline(zoom(1, left, top) @ pose), "qr", *(printed or ())) for pose, printed in found.cards
         )
         return Reading(tuple(sightings), tuple(others.elements()))
 
@@ -45,7 +44,5 @@ class CodeReader:
         text, pose = code_of(sighting.card, sighting.copy), pose_from(CARD, sighting.corners)
         if not self._codebook.get(text) or not is_plausible(pose):
             return None
-        alignment = Alignment(frame, pose)
-        if matching.confirm(alignment, self._codebook.modules(text)):
-            return replace(sighting, corners=outline(alignment.pose))
-        return sighting if stock.decode_panel(frame, pose) == text else None
+        now = matching.confirm(frame, pose, text, self._codebook)
+        return None if now is None else replace(sighting, corners=outline(now))

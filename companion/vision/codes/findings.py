@@ -1,0 +1,62 @@
+"""Private. What a search has found so far, and where, so that nothing is found twice."""
+
+from typing import NamedTuple
+
+from companion.vision.codes.codebook import Codebook, Printed
+from companion.vision.codes.pose import CARD, Pose, Spot, spot_of
+
+
+class Found(NamedTuple):
+    pose: Pose
+    printed: Printed | None
+    """None for an unread card."""
+
+
+class Findings:
+    def __init__(self, codebook: Codebook) -> None:
+        self._codebook = codebook
+        self.cards: list[Found] = []
+        self.other_codes: list[str] = []
+        self.frames: list[Pose] = []
+        """Of the cards, and of other decks' cards."""
+        self._card_spots: list[Spot] = []
+        self._code_spots: list[Spot] = []
+        self._stranger_spots: list[Spot] = []
+
+    def add_code(self, text: str, pose: Pose) -> None:
+        if not (printed := self._codebook.get(text)):
+            self.other_codes.append(text)
+            self._stranger_spots.append(spot_of(pose))
+        elif not any(map(spot_of(pose).is_near, self._code_spots)):
+            self.cards.append(Found(pose, printed))
+            self._claim(pose)
+
+    def add_frame(self, pose: Pose) -> None:
+        """It is an unread card's, unless the code in it has been added."""
+        if not self.has_frame_at(pose):
+            if not self.has_stranger_at(pose):
+                self.cards.append(Found(pose, None))
+            self._claim(pose)
+
+    def has_code_at(self, spot: Spot) -> bool:
+        return any(map(spot.is_in, self._code_spots + self._stranger_spots))
+
+    def has_frame_at(self, pose: Pose) -> bool:
+        """The frame is nearly the same upside down, or flipped about its panel, so those count as well."""
+        card, code = spot_of(pose, CARD), spot_of(pose)
+        return any(map(card.is_near, self._card_spots)) or any(map(code.is_near, self._code_spots))
+
+    def has_stranger_at(self, pose: Pose) -> bool:
+        return any(map(spot_of(pose).is_near, self._stranger_spots))
+
+    def is_inside_a_stranger(self, pose: Pose) -> bool:
+        code = spot_of(pose)
+        return any(code.is_in(stranger) and code.width < 0.7 * stranger.width for stranger in self._stranger_spots)
+
+    def card_at(self, spot: Spot) -> Spot | None:
+        return next(filter(spot.is_in, self._card_spots), None)
+
+    def _claim(self, pose: Pose) -> None:
+        self.frames.append(pose)
+        self._card_spots.append(spot_of(pose, CARD))
+        self._code_spots.append(spot_of(pose))
