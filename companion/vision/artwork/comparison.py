@@ -28,7 +28,7 @@ class Comparison:
     strange: float
     """The share of the card's area."""
     misprint: float
-    """How striking the worst one is: mostly below 0.1 for a true card, 0.1 to 0.6 for another digit, and more for another word."""
+    """How striking the worst one is: near 0 for a true card, up to 0.6 for another digit, more for another word."""
     same: Array
     """A mask of the detail that shows."""
     uncovered: Array

@@ -1,4 +1,4 @@
-"""Finds untaught cards, by telling a card's face from other four-sided things: tiles, card backs, labels and patches of cloth."""
+"""Finds untaught cards, by telling a card's face from tiles, card backs, labels and patches of cloth."""
 
 import cv2
 import numpy as np
