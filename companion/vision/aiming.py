@@ -13,6 +13,8 @@ from companion.vision.frames import Frame
 _THUMBNAIL_WIDTH = 160
 _DIM, _BLACK = 70, 36
 """Grey levels of the brightest thing in view."""
+_BOLD_EDGE = 75
+"""Grey levels: more than the grain of a table has, which is soft by nature."""
 _GLARING = 232
 _TINY_CARD, _SMALL_CARD = 37, 56
 """Pixels across."""
@@ -60,7 +62,7 @@ def _blur(grey: Frame, step: int) -> float:
     for row, column in zip(*np.unravel_index(boldest, contrast.shape), strict=True):
         y, x = row * step, column * step
         patch = grey[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
-        if (rise := float(np.ptp(patch))) > 45:
+        if (rise := float(np.ptp(patch))) > _BOLD_EDGE:
             slopes = cv2.magnitude(cv2.Sobel(patch, cv2.CV_32F, 1, 0), cv2.Sobel(patch, cv2.CV_32F, 0, 1)) / 8
             spread = rise / (math.sqrt(2 * math.pi) * max(float(slopes.max()), 1))
             # Measuring a slope over three pixels blurs it by about 0.7 itself.

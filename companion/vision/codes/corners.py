@@ -18,7 +18,9 @@ _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 _MOST_MEETINGS = 4000
 _MOST_CORNERS = 48
 _MOST_GUESSES = 300
-_LEAST_AGREEMENT, _LEAST_PROMISE = 0.2, 0.36
+_LEAST_AGREEMENT = 0.2
+_LEAST_PROMISE, _LEAST_PROMISE_AMONG_CARDS = 0.36, 0.24
+"""Other cards give the scale, which leaves fewer guesses to be wrong."""
 _BENEFIT_OF_DOUBT = 0.7
 """The agreement granted to a part of a frame that lies under another card."""
 _LEAST_DIP = 4
@@ -109,7 +111,8 @@ def ranked(level: Level, poses: Array) -> Array:
         return poses[:0]
     covered = sample(level.on_cards, x[promising], y[promising]).mean(axis=1) / 255
     promise = agreement[promising] + _BENEFIT_OF_DOUBT * covered
-    best = np.argsort(-promise)[: min(np.count_nonzero(promise > _LEAST_PROMISE), _MOST_GUESSES)]
+    least = _LEAST_PROMISE_AMONG_CARDS if level.on_cards.any() else _LEAST_PROMISE
+    best = np.argsort(-promise)[: min(np.count_nonzero(promise > least), _MOST_GUESSES)]
     return np.asarray(level.to_picture @ poses[promising[best]])
 
 

@@ -6,8 +6,6 @@ it must show something that a bordered label, a card's back or a checked cloth w
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from companion.vision.codes import frame
 from companion.vision.codes.frame import BARS, BY_PANEL, BY_PICTURE
 from companion.vision.codes.framing import Framing
@@ -27,7 +25,7 @@ def is_ours(framing: Framing, others: Sequence[Pose]) -> bool:
 
 
 def _share(stations: Array, of: Array) -> float:
-    return float(np.count_nonzero(stations & of) / max(np.count_nonzero(of), 1))
+    return float(stations[of].mean()) if of.any() else 0
 
 
 class _Evidence:
@@ -40,13 +38,15 @@ class _Evidence:
         self._under_a_card = _share(in_view, of=BY_PANEL) < 0.75 and self._share_in_view > 0.8
         # Any busy pattern has a dark dash here and there; a bar runs on.
         self._unbroken = frame.unbroken_runs(self._found)
-        self._dividers = [_share(self._unbroken, of=bar == BARS) for bar in (frame.RAIL, frame.POST)]
+        self._dividers = _share(self._unbroken, of=BARS == frame.RAIL), _share(self._unbroken, of=BARS == frame.POST)
         self._junctions = (~frame.JUNCTIONS | self._found).all(axis=1).tolist()
         self._lined = _share(framing.lined, of=self._found)
         self._foreshortening = foreshortening(framing.pose)
 
     def is_whole(self) -> bool:
-        return self.share > 0.82 and min(self._dividers) > 0.4 and (self._lined > 0.75 or self._foreshortening > 0.75)
+        if self._lined > 0.75 or self._foreshortening > 0.75:
+            return self.share > 0.82 and min(self._dividers) > 0.4
+        return self.share > 0.92 and min(self._dividers) > 0.75
 
     def goes_with_a_code(self) -> bool:
         """A label may have a border all round its code, but not one that branches."""

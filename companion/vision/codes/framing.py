@@ -114,11 +114,14 @@ def _correction(profiles: Array, in_view: Array, tolerance: float) -> Array:
     """The change of pose that brings most stations onto a dark line within about `tolerance` millimetres."""
     middle = profiles[_FLANK:-_FLANK]
     outer, inner = profiles[: -2 * _FLANK] - middle, profiles[2 * _FLANK :] - middle
-    depth = (inner + outer + np.minimum(inner, outer)) / (1 + (_SHIFTS[:, None] / (1.5 * tolerance)) ** 2)
-    deepest = np.maximum(depth.max(axis=0), 0) * in_view
-    peak = np.maximum(depth - 0.7 * deepest, 0) * _NEIGHBOURING[:, depth.argmax(axis=0)]
+    lesser = np.minimum(inner, outer)
+    depth = (inner + outer + lesser) / (1 + (_SHIFTS[:, None] / (1.5 * tolerance)) ** 2)
+    deepest, where = np.maximum(depth.max(axis=0), 0) * in_view, depth.argmax(axis=0)
+    peak = np.maximum(depth - 0.7 * deepest, 0) * _NEIGHBOURING[:, where]
     shifts = _SHIFTS @ peak / (peak.sum(axis=0) + 1e-6)
-    weights = clarity = np.minimum(deepest * (len(deepest) / (deepest.sum() + 1e-6)), 1)
+    # With only one edge to go by, a bar's middle is uncertain.
+    two_sided = lesser[where, np.arange(len(where))] > 0.04 * deepest
+    weights = clarity = np.minimum(deepest * (len(deepest) / (deepest.sum() + 1e-6)), 1) * (0.1 + 0.9 * two_sided)
     for spread in tolerance / 2, tolerance / 4, tolerance / 4:
         weighted = _EFFECTS * weights
         change = cv2.solve(weighted @ _EFFECTS.T + _DAMPING, weighted @ shifts[:, None])[1].ravel()
