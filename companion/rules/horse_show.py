@@ -99,9 +99,11 @@ class HorseShow(Game[Contest]):
             used = "has already been used" if card == ribbon else f"has already won {ribbon.name}"
             return Bar(card, f"{card.name} {used}.")
         for number, entry in self._entered:
-            if card in entry.cards and entry.seat != seat:
+            if card not in entry.cards:
+                continue
+            if entry.seat != seat:
                 return Bar(card, f"{card.name} is in {self.players[entry.seat]}'s stable.")
-            if card in entry.cards and number >= self._show_start:
+            if number >= self._show_start:
                 return Bar(card, f"{card.name} has already been played in this show.")
         return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from companion.rules.cards import Assist, Card, Event, EventType, Horse
@@ -14,7 +15,7 @@ class Entry:
     horse: Horse
     assists: tuple[Assist, ...] = ()
 
-    @property
+    @cached_property
     def cards(self) -> tuple[Card, ...]:
         return self.horse, *self.assists
 
@@ -28,7 +29,7 @@ class Sum:
     idle_assists: tuple[Assist, ...]
     """Those of another type, which score nothing."""
 
-    @property
+    @cached_property
     def total(self) -> int:
         return self.value + sum(points for points, _ in self.extras)
 
@@ -47,17 +48,17 @@ class Verdict:
     ruling: int | None = None
     """Whom the table named when the TBs were equal."""
 
-    @property
+    @cached_property
     def top(self) -> list[Sum]:
         return [each for each in self.sums if each.total == max(other.total for other in self.sums)]
 
-    @property
+    @cached_property
     def best(self) -> list[Sum]:
         """Those still level after the tie-breaker."""
         top = self.top
         return [each for each in top if each.entry.horse.tb == max(other.entry.horse.tb for other in top)]
 
-    @property
+    @cached_property
     def winner(self) -> Entry | None:
         best = self.best
         return next((each.entry for each in best if len(best) == 1 or each.entry.seat == self.ruling), None)
@@ -68,7 +69,7 @@ class Verdict:
             return None
         return "points" if len(self.top) == 1 else "tie-breaker" if len(self.best) == 1 else "ruling"
 
-    @property
+    @cached_property
     def trophy(self) -> tuple[Card, ...]:
         """What is tucked under the ribbon for the rest of the game."""
         winner = self.winner

@@ -91,6 +91,14 @@ class Database:
             raise self.damaged()
         self._found_sound = True
 
+    @contextmanager
+    def making_sense(self) -> Iterator[None]:
+        """Around work on stored rows: SQLite keeps no checksums, so damage may first show as rows that disagree."""
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise self.damaged() from None
+
     def damaged(self) -> StorageError:
         return StorageError(
             f"The history {self.path} is damaged, and has been left as it is.",
@@ -117,7 +125,7 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
                 raise StorageError(f"Another program is holding the history {self.path}.", "Close it.") from None

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from companion import paths
 from companion.decks.snapshots import deck_from_json, snapshot
@@ -80,27 +81,23 @@ class History:
                 "SELECT action, move, move_index, origin, at FROM log WHERE game = ? ORDER BY number", (game_id,)
             ).fetchall()
         key, head, cards, mode, source, started, void = found
-        try:
-            game, deck = game_named(key), deck_from_json(cards)
-
-            def fields(text: str) -> Fields:
-                return Fields(json.loads(_named(text, names)), deck, names)
-
-            log = [Line(action, move and game.read_move(fields(move)), *rest) for action, move, *rest in lines]
-            match = Match(game.start(fields(head)), deck, log)
-        except (CompanionError, ValueError, LookupError):
-            raise self.database.damaged() from None
-        return SavedGame(match, mode, source, started, game_id, len(log), bool(void))
+        with self.database.making_sense():
+            try:
+                match = _match(key, deck_from_json(cards), names, head, lines)
+            except CompanionError:
+                raise self.database.damaged() from None
+        return SavedGame(match, mode, source, started, game_id, len(lines), bool(void))
 
     def listings(self, only: Filter = EVERYTHING) -> list[Listing]:
         """Newest first."""
         players: dict[int, list[str]] = defaultdict(list)
         winners: dict[int, list[str]] = defaultdict(list)
-        with self.database.reading() as db:
+        with self.database.reading() as db, self.database.making_sense():
             seats = db.execute("SELECT game, name, won FROM seats JOIN players ON id = player ORDER BY game, seat")
             for game_id, name, won in seats:
                 players[game_id].append(name)
-                winners[game_id] += [name] * won
+                if won:
+                    winners[game_id].append(name)
             games = db.execute(
                 f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started FROM games"
                 f" WHERE {only.SQL} ORDER BY started DESC, id DESC",
@@ -110,9 +107,9 @@ class History:
 
     def records(self, listings: Iterable[Listing]) -> list[str]:
         """Each game's record, as JSON text."""
-        with self.database.reading() as db:
+        with self.database.reading() as db, self.database.making_sense():
             records = dict(db.execute("SELECT game, record FROM records"))
-        return [_named(records[listing.id], listing.players) for listing in listings]
+            return [_named(records[listing.id], listing.players) for listing in listings]
 
     def last_unfinished(self) -> int | None:
         with self.database.reading() as db:
@@ -124,6 +121,15 @@ class History:
         with self.database.writing() as db:
             db.execute("UPDATE games SET void = ? WHERE id = ?", (void, game.id))
         game.void = void
+
+
+def _match(key: str, deck: Deck, names: tuple[str, ...], head: str, lines: list[Any]) -> AnyMatch:
+    def fields(text: str) -> Fields:
+        return Fields(json.loads(_named(text, names)), deck, names)
+
+    game = game_named(key)
+    log = [Line(action, move and game.read_move(fields(move)), *rest) for action, move, *rest in lines]
+    return Match(game.start(fields(head)), deck, log)
 
 
 def _save(db: sqlite3.Connection, game: SavedGame) -> int:

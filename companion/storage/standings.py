@@ -43,6 +43,7 @@ def _day(text: str, default: date) -> date:
 
 
 EVERYTHING = Filter()
+_Rows = list[Any]
 _COUNTED = (
     f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game != '{Bella.key}' AND {Filter.SQL})"
 )
@@ -96,7 +97,7 @@ def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
 def league(database: Database, only: Filter = EVERYTHING) -> League:
     with database.reading() as db:
 
-        def rows(query: str) -> list[Any]:
+        def rows(query: str) -> _Rows:
             return db.execute(query.replace("counted", f"{_COUNTED} counted", 1), only.values).fetchall()
 
         names = dict(db.execute("SELECT id, name FROM players"))
@@ -110,12 +111,17 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
         )
         meetings = rows(
             "SELECT a.player, b.player, count(*), sum(a.won), sum(b.won) FROM counted JOIN seats a ON a.game = id"
-            " JOIN seats b ON b.game = id AND b.seat != a.seat GROUP BY a.player, b.player"
+            " JOIN seats b ON b.game = id AND b.player > a.player GROUP BY a.player, b.player"
         )
         daily = rows(
             "SELECT player, substr(started, 1, 10), sum(ribbons) FROM counted JOIN seats ON game = id"
             " WHERE ribbons GROUP BY 1, 2"
         )
+    with database.making_sense():
+        return _league(names, totals, won, meetings, daily)
+
+
+def _league(names: dict[int, str], totals: _Rows, won: _Rows, meetings: _Rows, daily: _Rows) -> League:
     by_type: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(map(str, EventType), 0))
     horses: Counter[str] = Counter()
     for player, event_type, horse, count in won:
@@ -124,6 +130,7 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
     rivals: dict[int, dict[str, dict[str, int]]] = defaultdict(dict)
     for player, other, games, wins, losses in meetings:
         rivals[player][names[other]] = {"games": games, "wins": wins, "their_wins": losses}
+        rivals[other][names[player]] = {"games": games, "wins": losses, "their_wins": wins}
     standings = [
         Standing(names[player], games, wins, ribbons, symbols, by_type[player], rivals[player])
         for player, games, wins, ribbons, symbols in totals
