@@ -13,11 +13,13 @@ from companion.vision.codes.levels import Level
 from companion.vision.codes.pose import Array, Pose, corners_of, pose_from, sample
 
 _LEAST_ARM = 11
+"""Pixels."""
 _LEAST_SCALE, _MOST_SCALE = 0.5, 2.2
 """Pixels a millimetre at which a level is searched; other levels take the rest."""
 _MOST_MEETINGS = 4000
 _MOST_CORNERS = 48
 _MOST_GUESSES = 300
+"""Each sieve passes on only so many, which bounds the time spent on a cluttered picture."""
 _LEAST_AGREEMENT = 0.2
 _LEAST_PROMISE, _LEAST_PROMISE_AMONG_CARDS = 0.36, 0.24
 """Other cards give the scale, which leaves fewer guesses to be wrong."""

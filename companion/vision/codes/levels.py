@@ -18,8 +18,12 @@ _LEAST_CONTOUR = 44
 """Pixels round a code of half a pixel a module."""
 _FLAT = 3
 """Grey levels of detail that are only noise."""
-_FAINT, _BUSY = 7, 6
+_FAINT = 7
+"""The least depth of the thin lines on a card."""
+_BUSY = 6
+"""The least detail in a barcode."""
 _WELL_LIT = 150
+"""The brightest grey level of a picture that needs no brightening."""
 _HALO = 5
 """The width of the line round a card in which its edge still makes detail."""
 _LIKELIEST_SIDE = 1000
