@@ -45,6 +45,7 @@ COLUMNS: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("id", "name", "symbol", "count", "message", "image", "code"),
 }
 
+_LIST_ITEMS = 40
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _NUMBER = r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?"
 _SIGN = "[+＋－−–—‐‑‒-]"
@@ -114,7 +115,10 @@ class Row:
         return text[:longest]
 
     def _list(self, column: str) -> list[str]:
-        return [item for part in re.split("[;,]", self._text(column)) if (item := part.strip())]
+        items = [item for part in re.split("[;,]", self._text(column)) if (item := part.strip())]
+        if len(items) > _LIST_ITEMS:
+            self.faults[column] = f"it lists over {_LIST_ITEMS} things. Shorten it."
+        return items[:_LIST_ITEMS]
 
     def _word(self, column: str, allowed: Sequence[str]) -> str:
         text = self._text(column)

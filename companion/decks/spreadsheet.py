@@ -124,7 +124,9 @@ def _text_rows(path: Path, text: str, separator: str) -> Iterator[list[str]]:
         for row in rows:
             if row == [_END]:
                 return
-            if row and header and (row[-1].endswith(_END) or _holds_a_row(row, separator, len(header))):
+            if not "".join(row).strip():
+                row = []
+            elif header and (row[-1].endswith(_END) or _holds_a_row(row, separator, len(header))):
                 break
             header, done = header or _header(row), done + 1
             yield row

@@ -147,6 +147,7 @@ REFUSED = {
     "row 5: the file ends in mid-row": lambda: SHOW[: SHOW.index(",2,Mary")],
     'row 2, column "jumper": "=1+1"': lambda: workbook([ROWS[0], [*ROWS[1][:4], "=1+1", *ROWS[1][5:]]]),
     'row 70000, column "name"': lambda: with_rows(b'<row r="70000"><c r="A70000"><v>1</v></c></row>'),
+    'row 2, column "tags": it lists over 40': lambda: SHOW.replace("mare", "mare;" * 40),
     "is empty": lambda: "",
     "no cards below the header": lambda: SYMBOLS,
     'no row has the column names "id" and "name"': lambda: '{"game": "bella"}',
