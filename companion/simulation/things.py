@@ -86,7 +86,7 @@ def _draw_hand(tone: Colour) -> Frame:
     """One pixel a millimetre, darker towards its edges so that it looks round."""
 
     def at(*points: tuple[int, int]) -> NDArray[Any]:
-        return (np.array(points) - (_HAND_AREA.left, _HAND_AREA.top)).astype(np.int32)
+        return np.asarray(np.array(points) - (_HAND_AREA.left, _HAND_AREA.top), np.int32)
 
     shape = np.zeros((int(_HAND_AREA.height), int(_HAND_AREA.width)), np.uint8)
     cv2.ellipse(shape, at((0, 0))[0].tolist(), (60, 52), 0, 0, 360, 255, cv2.FILLED, cv2.LINE_AA)
