@@ -16,11 +16,12 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import Any
 
 from companion import paths
 from companion.decks.loading import load_deck
 from companion.rules.cards import Deck
-from companion.rules.match import AnyMatch
+from companion.rules.match import Match
 from companion.rules.records import write_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from companion.storage.database import Database
@@ -36,7 +37,7 @@ DIFFERENT_GAMES = 300
 def simulated(count: int) -> list[SavedGame]:
     """Half are Horse Show, a quarter each Moonlight's and Leonardo's, spread over ten years."""
     rng, show, symbols = Random(1), load_deck("horse-show"), load_deck("symbols")
-    kinds: list[tuple[Callable[..., AnyMatch], Deck, int]] = [(play_horse_show, show, 4)] * 2
+    kinds: list[tuple[Callable[..., Match[Any]], Deck, int]] = [(play_horse_show, show, 4)] * 2
     kinds += [(play_moonlight, symbols, 4), (play_leonardo, symbols, 6)]
     matches = [
         play(deck, rng.sample(PLAYERS, rng.randint(2, most)), rng)
