@@ -105,9 +105,10 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
             "SELECT player, count(*), sum(won), sum(ribbons), max(symbols) FROM counted JOIN seats ON game = id"
             " GROUP BY player"
         )
-        won = rows(
-            "SELECT player, type, horse, count(*) FROM counted JOIN ribbons ON ribbons.game = id"
-            " JOIN seats USING (game, seat) GROUP BY player, type, horse"
+        # A line for each ribbon: counting lines takes half as long as SQLite's sorting them into groups.
+        [(won,)] = rows(
+            "SELECT group_concat(player || ' ' || type || ' ' || horse, char(10)) FROM counted"
+            " CROSS JOIN seats ON seats.game = id CROSS JOIN ribbons USING (game, seat)"
         )
         meetings = rows(
             "SELECT a.player, b.player, count(*), sum(a.won), sum(b.won) FROM counted JOIN seats a ON a.game = id"
@@ -118,14 +119,15 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
             " WHERE ribbons GROUP BY 1, 2"
         )
     with database.making_sense():
-        return _league(names, totals, won, meetings, daily)
+        return _league(names, totals, won.split("\n") if won else [], meetings, daily)
 
 
-def _league(names: dict[int, str], totals: _Rows, won: _Rows, meetings: _Rows, daily: _Rows) -> League:
+def _league(names: dict[int, str], totals: _Rows, won: list[str], meetings: _Rows, daily: _Rows) -> League:
     by_type: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(map(str, EventType), 0))
     horses: Counter[str] = Counter()
-    for player, event_type, horse, count in won:
-        by_type[player][event_type] += count
+    for line, count in sorted(Counter(won).items()):
+        winner, event_type, horse = line.split(" ", 2)
+        by_type[int(winner)][event_type] += count
         horses[horse] += count
     rivals: dict[int, dict[str, dict[str, int]]] = defaultdict(dict)
     for player, other, games, wins, losses in meetings:
