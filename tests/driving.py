@@ -1,0 +1,48 @@
+"""Driving the real app."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual.widgets import Input
+
+from companion.tui.app import CompanionApp
+
+
+@asynccontextmanager
+async def running(first=None, size=(80, 24), speed=1000):
+    async with CompanionApp(first, speed).run_test(size=size) as pilot:
+        await pilot.pause()
+        yield pilot
+
+
+def on_screen(pilot):
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+async def until(pilot, condition, patience=60):
+    """Wait for a text to be on the screen, or for a function to give something true."""
+    holds = (lambda: condition in on_screen(pilot)) if isinstance(condition, str) else condition
+    for _ in range(patience * 20):
+        if holds() or not pilot.app.is_running:
+            break
+        await asyncio.sleep(0.05)
+    assert holds(), on_screen(pilot)
+
+
+async def enter(pilot, *lines):
+    for line in lines:
+        field = pilot.app.focused
+        assert isinstance(field, Input), on_screen(pilot)
+        field.value = line
+        await field.action_submit()
+        await pilot.pause()
+
+
+async def fill_in(pilot, *values):
+    """A form's first fields; None leaves one as it is."""
+    await pilot.pause()
+    for field, value in zip(pilot.app.screen.query(".value"), values, strict=False):
+        if value is not None:
+            field.value = value
+    await pilot.press("enter")
+    await pilot.pause()

@@ -1,0 +1,149 @@
+"""Home, and what is reached from it."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+from textual.widgets import Select
+
+from companion.decks.loading import load_deck
+from companion.play.sitting import Plan
+from companion.tui.screens.count import CountScreen
+from companion.tui.screens.setup import SetupScreen
+from companion.tui.screens.table import TableScreen
+from companion.tui.widgets.words import CardLine
+from tests.driving import enter, fill_in, on_screen, running, until
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+
+
+@pytest.fixture
+def past_games(cli):
+    assert (
+        cli("score", *(SAMPLES / f"{game}.json" for game in ("horse-show", "moonlight", "leonardo")), "--save").code
+        == 0
+    )
+
+
+async def test_set_up_ticks_off_each_seat_and_names_the_one_that_is_missing():
+    plan = Plan(players=("Ann", "Ben", "Cleo", "Dev"), source=str(SAMPLES / "event.jpg"))
+    async with running(lambda: SetupScreen(plan)) as pilot:
+        await until(pilot, "Seat 4 is not in view")
+        assert all(text in on_screen(pilot).replace("\u00a0", " ") for text in ("✓ 1 Ann", "✓ 3 Cleo", "○ 4 Dev"))
+
+
+async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
+    async with running() as pilot:
+        await pilot.press("n")
+        await enter(pilot, "Ann")
+        assert "2 to 4 players" in on_screen(pilot)
+        pilot.app.screen.query_one("#players").value = "Ann, Ben, Cleo"
+        pilot.app.screen.query_one("#mode", Select).value = "keys"
+        await pilot.pause()
+        pilot.app.screen.query_one("#dealer", Select).value = "1"
+        await pilot.press("enter")
+        await until(pilot, "Ben: type the first event card")
+    async with running() as pilot:
+        await pilot.press("enter")
+        assert pilot.app.screen.sitting.match.players == ("Ben", "Cleo", "Ann")
+        await enter(pilot, "E01", "H01", "H02", "H03")
+    async with running() as pilot:
+        assert "Carry on: Horse Show" in on_screen(pilot)
+        await pilot.press("enter")
+        assert isinstance(pilot.app.screen, TableScreen) and len(pilot.app.screen.sitting.match.moves) == 1
+
+
+async def test_each_players_pile_is_counted_and_the_winner_named():
+    screen = CountScreen(load_deck("symbols"), str(SAMPLES / "bonus-pile.jpg"), ["Ann", "Ben"])
+    async with running(lambda: screen) as pilot:
+        await until(pilot, "on 10 cards")
+        await pilot.press("f5")
+        await enter(pilot, "harmony")
+        await pilot.press("plus", "plus", "minus")
+        assert "8 hearts" in on_screen(pilot)
+        await pilot.press("f5")
+        assert "Ann wins!" in on_screen(pilot)
+
+
+@pytest.mark.usefixtures("past_games")
+async def test_standings_are_filtered_and_a_player_is_renamed(cli):
+    async with running() as pilot:
+        await pilot.press("s", "r")
+        await fill_in(pilot, "ann", "[/Annie")
+        await until(pilot, "[/Annie")
+        await pilot.press("left")
+        await until(pilot, "└──")
+        await pilot.press("d")
+        await fill_in(pilot, "tomorrow")
+        assert "is not a day" in on_screen(pilot)
+        await fill_in(pilot, "2999-01-01")
+        await until(pilot, "No finished games")
+
+
+@pytest.mark.usefixtures("past_games")
+async def test_history_replays_a_game_prints_it_and_voids_it(cli, tmp_path):
+    async with running() as pilot:
+        await pilot.press("h", "g", "enter")
+        await until(pilot, " 1. Cleo wins")
+        await pilot.press("v", "p")
+        await fill_in(pilot, str(tmp_path / "rosette.pdf"))
+        await until(pilot, "Wrote the results")
+    assert [game["game"] for game in cli("history", "--json").json if game["status"] == "void"] == ["horse-show"]
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "answer"),
+    [
+        ("p", ["table"], "Wrote 12 cards"),
+        ("o", [str(SAMPLES / "event.jpg")], "wins"),
+        ("e", [str(SAMPLES / "leonardo.json")], "turns up"),
+        ("k", ["symbols", "ours.csv"], "sound symbols deck"),
+        ("k", ["nothing.csv"], "no such deck"),
+    ],
+)
+async def test_errands_run_from_home(key, values, answer, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with running() as pilot:
+        await pilot.press(key)
+        await fill_in(pilot, *values)
+        await until(pilot, answer)
+
+
+async def test_sound_can_be_turned_off_for_good():
+    for expected in (True, False):
+        async with running() as pilot:
+            assert pilot.app.sound is expected
+            await pilot.press("f8")
+
+
+KEYS = [
+    *"12abcehisvx+-:, ?[",
+    *["enter"] * 4,
+    "escape",
+    "tab",
+    "up",
+    "down",
+    "left",
+    "ctrl+z",
+    "ctrl+y",
+    "f1",
+    "f3",
+    "f5",
+]
+
+
+@pytest.mark.usefixtures("past_games")
+@pytest.mark.parametrize("seed", range(4))
+async def test_arbitrary_keys_never_end_in_a_traceback(seed, tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    chance, game = Random(seed), ("horse-show", "moonlight", "leonardo", "bella")[seed]
+    cards = [card.id for card in load_deck("symbols" if seed else "horse-show")]
+    cli("play", game, "--players", "Ann" if game == "bella" else "Ann,Ben", "--mode", "keys")
+    async with running() as pilot:
+        await pilot.press("enter")
+        for _ in range(60):
+            if isinstance(pilot.app.focused, CardLine) and chance.random() < 0.4:
+                await enter(pilot, chance.choice(cards))
+            else:
+                await pilot.press(chance.choice(KEYS))
+        assert pilot.app.is_running
