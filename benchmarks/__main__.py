@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import os
 
 NAMES = ("reach", "games", "artwork", "history")
 
@@ -10,7 +9,7 @@ parser = argparse.ArgumentParser(description="Print the tables of docs/performan
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; by default all")
 parser.add_argument("--quick", action="store_true", help="fewer samples")
 arguments = parser.parse_args()
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 for name in arguments.names or NAMES:
     if name not in NAMES:
         parser.error(f"there is no benchmark {name!r}")

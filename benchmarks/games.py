@@ -30,10 +30,13 @@ CLOTHS = ("wood", "dark", "light", "patterned")
 PLAIN_LOOP = """
 import sys, cv2
 video, decoder = cv2.VideoCapture(sys.argv[1]), sys.argv[2]
-if decoder == "zxing-cpp":
-    from zxingcpp import read_barcodes as read
-else:
-    read = len
+if decoder != "none":
+    from zxingcpp import BarcodeFormat, read_barcodes
+read = {
+    "default": lambda frame: read_barcodes(frame),
+    "qr": lambda frame: read_barcodes(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), BarcodeFormat.QRCode),
+    "none": len,
+}[decoder]
 while (frame := video.read()[1]) is not None:
     read(frame)
 """
@@ -129,7 +132,8 @@ def cost(folder, quick):
     save_deck(replace(deck, cards=(*deck.cards, *extras)), folder / "large.csv")
     play = ("-m", "companion", "play", "horse-show", "--players", ",".join(truth.players), "--json", "--source")
     runs = {
-        "Every frame to zxing-cpp": ("-c", PLAIN_LOOP, video, "zxing-cpp"),
+        "Plain loop: every frame to zxing-cpp, grey and QR only": ("-c", PLAIN_LOOP, video, "qr"),
+        "The same with zxing-cpp's defaults": ("-c", PLAIN_LOOP, video, "default"),
         "Decoding every frame, and no more": ("-c", PLAIN_LOOP, video, "none"),
         "`play --json`": (*play, video),
         "`play --json`, a deck ten times as large": (*play, video, "--deck", folder / "large.csv"),

@@ -1,4 +1,4 @@
-"""Makes the samples: `python samples/make.py`. Pictures are simulated, and each result is the simulation's own truth."""
+"""Makes the samples. Pictures are simulated, and each result is the simulation's own truth."""
 
 import json
 from pathlib import Path

@@ -92,7 +92,7 @@ class Commentary:
                 say(call.text.replace("\n", "\n    "))
         if self._as_json:
             return
-        if referee.mode == "keys" and self._is_new("prompt", referee.prompt) and referee.state.status != "finished":
+        if referee.mode != "table" and self._is_new("prompt", referee.prompt) and referee.state.status != "finished":
             say(referee.prompt)
         if referee.question and (referee.mode == "keys" or referee.question.holds_play):
             if self._is_new("question", self._question):

@@ -45,7 +45,6 @@ COLUMNS: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("id", "name", "symbol", "count", "message", "image", "code"),
 }
 
-_LIST_ITEMS = 40
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _NUMBER = r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0*)?"
 _SIGN = "[+＋－−–—‐‑‒-]"
@@ -116,9 +115,9 @@ class Row:
 
     def _list(self, column: str) -> list[str]:
         items = [item for part in re.split("[;,]", self._text(column)) if (item := part.strip())]
-        if len(items) > _LIST_ITEMS:
-            self.faults[column] = f"it lists over {_LIST_ITEMS} things. Shorten it."
-        return items[:_LIST_ITEMS]
+        if len(items) > limits.CARD_LIST_ITEMS:
+            self.faults[column] = f"it lists over {limits.CARD_LIST_ITEMS} things. Shorten it."
+        return items[: limits.CARD_LIST_ITEMS]
 
     def _word(self, column: str, allowed: Sequence[str]) -> str:
         text = self._text(column)

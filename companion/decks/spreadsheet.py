@@ -24,9 +24,6 @@ _TITLE_ROWS = 50
 _COLUMNS = 200
 _SHEET_ROWS = 2**20
 """All that Excel has."""
-_UNZIPPED_BYTES = 6 * limits.DECK_BYTES
-_XML_ELEMENTS = 60 * limits.DECK_ROWS
-"""What reading a workbook costs; a full row has about forty."""
 _END = "\x1a"
 _NEAR_NAMES = {"symbols": "symbol", "modifier": "modifiers", "tag": "tags", "point": "points", "messages": "message"}
 # openpyxl has no error of its own for a damaged workbook.
@@ -162,10 +159,10 @@ def _check_unzipped_size(path: Path, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for member in archive.infolist():
             with archive.open(member) as part:
-                content = part.read(_UNZIPPED_BYTES + 1 - size)
+                content = part.read(limits.WORKBOOK_BYTES + 1 - size)
             size += len(content)
             elements += 0 if "/media/" in member.filename else content.count(b"<") - content.count(b"</")
-            if size > _UNZIPPED_BYTES or elements > _XML_ELEMENTS:
+            if size > limits.WORKBOOK_BYTES or elements > limits.WORKBOOK_ELEMENTS:
                 raise CompanionError(
                     f"{path} unpacks to far more than a deck of {limits.DECK_ROWS:,} cards.",
                     "Save the cards alone, as CSV.",

@@ -9,8 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from companion import files, paths
-from companion.decks.loading import BUILT_IN, DECK_FILE, TABLE, find_deck, load_deck, save_deck
-from companion.decks.rows import COLUMNS, Cells, Row
+from companion.decks.codes import code_of
+from companion.decks.loading import BUILT_IN, DECK_FILE, TABLE, find_deck, load_deck, other_cells, save_deck
+from companion.decks.rows import Cells, Row
 from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, kind_of_line
 from companion.errors import CompanionError
@@ -41,13 +42,9 @@ class Lesson:
             raise CompanionError(
                 f"{self.path}: cards cannot be added to a workbook.", "Save it as CSV, and teach that file."
             )
-        if self.path.exists() and (sheet := read_sheet(self.path)).rows:
+        if self.path.exists() and read_sheet(self.path).rows:
             self.deck = load_deck(deck if fold(deck) not in BUILT_IN else name)
-            for cells in sheet.rows.values():
-                row = dict(zip(sheet.header, cells, strict=False))
-                self._others[row["id"]] = {
-                    key: cell for key, cell in row.items() if key and key not in COLUMNS[self.deck.kind]
-                }
+            self._others = other_cells(self.path, self.deck.kind)
 
     def teach(self, line: str, crop: Frame, photo: Path | None = None) -> Card:
         deck = self.deck if self.deck.cards else replace(self.deck, kind=kind_of_line(line))
@@ -59,7 +56,7 @@ class Lesson:
         return card
 
     def edit(self, card: Card, line: str) -> Card:
-        return self._swap(card, replace(self._card(line, self.deck, card.id), code=card.code, image=card.image))
+        return self._swap(card, replace(self._card(line, self.deck, card.id), code=code_of(card), image=card.image))
 
     def retake(self, card: Card, crop: Frame) -> Card:
         new = self._swap(card, replace(card, image=self._keep(crop, card)))

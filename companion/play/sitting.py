@@ -138,23 +138,31 @@ class Sitting:
 
     def news(self) -> list[Call]:
         """What the referee has to say. Moves are saved first, so that nothing is announced and then lost."""
-        calls, self.referee.calls = self.referee.calls, []
         if len(self.match.log) != self._lines_tried:
             self._lines_tried, before = len(self.match.log), self.unsaved
             self.save()
             if self.unsaved != before:
-                calls.append(Call("warning", self.unsaved or "The game is being saved again, with nothing lost."))
+                self.referee.calls.append(
+                    Call("warning", self.unsaved or "The game is being saved again, with nothing lost.")
+                )
+        calls, self.referee.calls = self.referee.calls, []
         return calls
 
     def save(self) -> None:
         if not self.history or len(self.match.log) == self.game.lines_saved:
             return
+        saved_as = self.game.id
         try:
             self.history.save(self.game)
         except StorageError as error:
             self.unsaved = f"Not saved, but play goes on. {error}"
         else:
             self.unsaved = ""
+            if saved_as not in (None, self.game.id):
+                text = (
+                    f"Another copy of the app is playing game {saved_as}, so this one goes on as game {self.game.id}."
+                )
+                self.referee.calls.append(Call("warning", text))
 
     def result(self) -> Json:
         return result_of(self.match) | {"record": write_record(self.match)}

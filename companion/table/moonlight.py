@@ -123,7 +123,7 @@ class MoonlightReferee(Referee[Moonlight]):
         if (
             (earlier := self._landed.get(seat))
             and earlier.card != track.card
-            and track.laid - earlier.laid > _STRAGGLER
+            and track.laid - earlier.laid > _STRAGGLER_WAIT
         ):
             self._say(
                 "warning", f"{self.players[seat]} has flipped again before the others were read: a flip may be missing."

@@ -27,6 +27,9 @@ class DeckReader:
             return by_code
         return Reading(merged(by_code.sightings, by_art[0].sightings), by_code.other_codes)
 
+    def glance(self, frame: Frame, region: Box) -> tuple[Sighting, ...]:
+        return tuple(sighting for reader in self._readers.values() for sighting in reader.glance(frame, region))
+
     def recheck(self, frame: Frame, sighting: Sighting) -> Sighting | None:
         return self._readers[sighting.by].recheck(frame, sighting)
 

@@ -16,7 +16,7 @@ _TOGETHER = 0.5
 """Seconds within which cards count as laid at once."""
 _CARRIED = 3.0
 """Seconds in which a card may just be on its way from one place on the table to another."""
-_MOVED = 0.7
+_SAME_CARD, _MOVED = 0.5, 0.7
 _BY_AN_ENTRY, _BY_A_SEAT = 2.0, 4.5
 """Card widths."""
 
@@ -215,7 +215,10 @@ class Ring:
 
     def _unread(self, doubts: list[Track], state: HorseShow, since: float, entries: list[Track]) -> Track | None:
         """The first that could be somebody's assist."""
+        hidden = [track.sighting for track in self._tracker.tracks if track.card and track.lying and not track.visible]
         for doubt in doubts:
+            if any(apart(doubt.sighting, known) < _SAME_CARD for known in hidden):
+                continue  # A finger is on its code.
             seat = self._seats.nearest(doubt.sighting)[0]
             if doubt.laid < since and state.ribbons[seat]:
                 continue  # An old trophy whose ribbon is out of sight.

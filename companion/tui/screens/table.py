@@ -1,5 +1,6 @@
 """The table screen, on which any game is followed."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from companion.play.lookout import Look
     from companion.vision.sources.source import Source
 
+_REDRAW = 0.18
 _BEFORE_CEREMONY = 5
 """Seconds in which to read the last sums, and for a late assist or tap."""
 _KEYS = """
@@ -65,6 +67,7 @@ class TableScreen(Page):
         self._camera_status = ""
         self._ceremony: Timer | None = None
         self._lines_shown = -1
+        self._drawn = 0.0
 
     def compose(self) -> ComposeResult:
         yield Words(id="heading", classes="heading")
@@ -85,8 +88,8 @@ class TableScreen(Page):
         for widget in self.query("#typing Button, RichLog"):
             widget.can_focus = False
         self.set_class(self._referee.mode == "keys", "no-camera")
+        self._show()
         self._watch(self._source, self.sitting.start_at)
-        self.call_after_refresh(self._show)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._board.update)
@@ -106,12 +109,18 @@ class TableScreen(Page):
         self._look = look
         if look.view:
             self._referee.see(look.view)
-        self.query_one("#preview", Picture).show_view(look.frame, look.view.sightings if look.view else ())
-        self._show()
+        # News is shown at once. The rest can wait a little, which leaves the processor to the reader.
+        due = time.monotonic() > self._drawn + _REDRAW or not look.view or look.view.photo
+        if due:
+            self._drawn = time.monotonic()
+            self.query_one("#preview", Picture).show_view(look.frame, look.view.sightings if look.view else ())
+        if due or self._referee.calls:
+            self._show()
 
     def _show_camera_status(self, text: str) -> None:
-        self._camera_status = text
-        self._show_trouble()
+        if text != self._camera_status:
+            self._camera_status = text
+            self._show()
 
     def _show_trouble(self) -> None:
         over = self.sitting.match.status == "finished"

@@ -37,6 +37,10 @@ class ArtworkReader:
         unknown = (Sighting(quads.as_quad(corners), "art") for corners in strangers)
         return Reading((*map(self._sighting, verdicts), *unknown))
 
+    def glance(self, frame: Frame, region: Box) -> tuple[Sighting, ...]:
+        """Artwork has no quick way, so this is the whole search."""
+        return tuple(sighting for sighting in self.read(frame, region).sightings if sighting.card)
+
     def recheck(self, frame: Frame, sighting: Sighting) -> Sighting | None:
         """Only a named card can be confirmed."""
         if sighting.card not in self._numbers:

@@ -9,6 +9,7 @@ from companion.rules.cards import Card
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes import matching, stock
 from companion.vision.codes.codebook import Codebook
+from companion.vision.codes.findings import Findings
 from companion.vision.codes.pose import CARD, grey_of, is_plausible, outline, pose_from, zoom
 from companion.vision.codes.search import Search
 from companion.vision.frames import Frame
@@ -22,8 +23,7 @@ class CodeReader:
 
     def read(self, frame: Frame, region: Box | None = None) -> Reading:
         """Only a search of the whole frame looks for barcodes other than plain QR codes."""
-        left, top, right, bottom = (max(edge, 0) for edge in region or (0, 0, frame.shape[1], frame.shape[0]))
-        picture = frame[top:bottom, left:right]
+        picture, corner = _cropped(frame, region)
         if not picture.size:
             return Reading()
         search = Search(grey_of(picture), self._codebook, max(frame.shape[:2]))
@@ -32,10 +32,13 @@ class CodeReader:
         # Looking for every format costs more than all the rest, so a table with nothing but cards on it is spared.
         if region is None and (not found.cards or search.leaves_detail()):
             others |= Counter(text for text in stock.decode_all(picture) if not self._codebook.get(text))
-        sightings = (
-            Sighting(outline(zoom(1, left, top) @ pose), "qr", *(printed or ())) for pose, printed in found.cards
-        )
-        return Reading(tuple(sightings), tuple(others.elements()))
+        return Reading(_sightings(found, corner), tuple(others.elements()))
+
+    def glance(self, frame: Frame, region: Box) -> tuple[Sighting, ...]:
+        picture, corner = _cropped(frame, region)
+        if not picture.size:
+            return ()
+        return _sightings(Search(grey_of(picture), self._codebook, max(frame.shape[:2])).glance(), corner)
 
     def recheck(self, frame: Frame, sighting: Sighting) -> Sighting | None:
         """The sighting at its present place, if its code still shows there."""
@@ -46,3 +49,12 @@ class CodeReader:
             return None
         now = matching.confirm(frame, pose, text, self._codebook)
         return None if now is None else replace(sighting, corners=outline(now))
+
+
+def _cropped(frame: Frame, region: Box | None) -> tuple[Frame, tuple[int, int]]:
+    left, top, right, bottom = (max(edge, 0) for edge in region or (0, 0, frame.shape[1], frame.shape[0]))
+    return frame[top:bottom, left:right], (left, top)
+
+
+def _sightings(found: Findings, corner: tuple[int, int]) -> tuple[Sighting, ...]:
+    return tuple(Sighting(outline(zoom(1, *corner) @ pose), "qr", *(printed or ())) for pose, printed in found.cards)

@@ -53,6 +53,14 @@ class Search:
             self._examine(framing)
         return self._found
 
+    def glance(self) -> Findings:
+        """Only the panels that stand out at the likeliest size; failing those, what the stock decoder reads."""
+        for level in self._levels[:1]:
+            self._look(level)
+        if not self._found.cards:
+            self._decode()
+        return self._found
+
     def leaves_detail(self) -> bool:
         """Whether anything but the cards is intricate enough to be a barcode."""
         for level in self._levels:
