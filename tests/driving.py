@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from textual.widgets import Input
 
 from companion.tui.app import CompanionApp
+from companion.tui.background import still_busy
 
 
 @asynccontextmanager
@@ -13,6 +14,7 @@ async def running(first=None, size=(80, 24), speed=1000):
     async with CompanionApp(first, speed).run_test(size=size) as pilot:
         await pilot.pause()
         yield pilot
+    assert not still_busy(grace=30)
 
 
 def on_screen(pilot):

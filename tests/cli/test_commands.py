@@ -140,7 +140,7 @@ def test_the_public_api():
 def readme_commands():
     """All but the demo and the tests, which this suite runs anyway, and those that need a camera or a screen."""
     lines = re.findall(
-        r"^python3 run\.py (.+?)(?: +#.*)?$", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE
+        r"^ *python3 run\.py (.+?)(?: +#.*)?$", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE
     )
     assert {"demo", "test"} <= set(lines)
     return [
