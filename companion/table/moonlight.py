@@ -15,6 +15,7 @@ from companion.table.tracker import Track, Tracker
 _STRAGGLER = 1.5
 _STRAGGLER_WAIT = 0.3
 """Seconds. A card that completes a flip long after the others may really be the first of the next."""
+_TOGETHER = 0.7
 _TAP_KEEPS = 3.0
 
 
@@ -85,6 +86,13 @@ class MoonlightReferee(Referee[Moonlight]):
             for track in list(pile.arrivals([track for track in lying if owners[track] == seat])):
                 if not self._is_bonus(track, seat):
                     self._land(track, seat)
+            if pile.nudged and seat not in self.flipping and self._came_with_the_flip(pile.nudged):
+                self._land(pile.nudged, seat)
+
+    def _came_with_the_flip(self, track: Track) -> bool:
+        """Twins from a sheet that was printed twice share a code, so only the timing says that one has landed."""
+        together = any(abs(track.laid - other.laid) < _TOGETHER for other in self._landed.values())
+        return together and track.visible and self.view.time - track.laid > _TOGETHER
 
     def _seat_of(self, track: Track) -> int | None:
         """A won card is its winner's, wherever she keeps her bonus pile."""

@@ -15,13 +15,15 @@ class Pile:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
         """Bottom first."""
+        self.nudged: Track | None = None
+        """The top card in a new pose, which may also be a card with the same code laid on it."""
 
     @property
     def top(self) -> Track | None:
         return self._tracks[-1] if self._tracks else None
 
     def add(self, track: Track) -> None:
-        track.spent = True
+        track.spent, self.nudged = True, None
         self._tracks = [*(each for each in self._tracks if each is not track), track]
 
     def holds_place_of(self, track: Track) -> bool:
@@ -47,7 +49,7 @@ class Pile:
             return True  # Artwork cannot tell twins apart, so a new pose has to.
         if depth > 1 and not self.top.visible and self._covers(track):
             return True
-        track.spent = True
+        track.spent, self.nudged = True, track if depth == 0 else None
         self._tracks[place] = track
         if depth == 1 and not self.top.visible and self._covers(track):
             self._tracks.pop()  # The top card has been taken off.

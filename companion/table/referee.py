@@ -18,6 +18,7 @@ from companion.table.tracker import Track, Tracker
 
 Mode = Literal["table", "show", "keys"]
 MODES: tuple[Mode, ...] = ("table", "show", "keys")
+_NO_VIEW = View(0, (1, 1), ())
 HELD_UP_GAP = 0.6
 """Seconds out of sight after which a card that is held up has been shown anew."""
 
@@ -55,7 +56,7 @@ class Referee(ABC, Generic[State]):
         """Not yet passed on; whoever does so empties the list."""
         self.tracker = self._new_tracker() if mode == "table" else Tracker(slide=HELD_UP_GAP)
         self.seats = Seats(self.tracker, len(match.players))
-        self.view = View(0, (1, 1), ())
+        self.view = _NO_VIEW
         self._rng = rng
         self._attended = attended
         self._owners: dict[Track, int] = {}
@@ -79,7 +80,8 @@ class Referee(ABC, Generic[State]):
             return self.match.fault_in_words
         if self.state.status == "finished":
             return self.state.ending()
-        return (self.mode == "table" and self.seats.request(self.players)) or self._prompt()
+        needs_seats = self.mode == "table" and self.view is not _NO_VIEW
+        return (needs_seats and self.seats.request(self.players)) or self._prompt()
 
     @property
     def question(self) -> Question | None:

@@ -77,10 +77,12 @@ class TestMoonlight:
             table.clear()
         assert len(rounds(table)) == 12 and table.result["winners"] == ["Ann", "Ben"]
 
-    def test_twins_by_artwork_are_flips_of_their_own(self, deck):
+    @pytest.mark.parametrize("by", ["art", "qr"])
+    def test_twins_that_look_the_same_are_flips_of_their_own(self, deck, by):
         table = Game("moonlight", deck=deck)
-        flip(table, "h1", "m2", by="art")
-        flip(table, "h1", "s4", by="art", angle=15)
+        flip(table, "h1", "m2", by=by)
+        flip(table, "h1", "s4", by=by, angle=15)
+        table.wait(1)
         assert len(rounds(table)) == 2
 
     @pytest.mark.parametrize("mode", ["show", "keys"])

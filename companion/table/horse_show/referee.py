@@ -186,7 +186,9 @@ class HorseShowReferee(Referee[HorseShow]):
         if not (awaited := lineup.awaited(state.entrants)):
             return "The judges are adding up…" if self._is_complete else "An assist needs a horse."
         if self.mode != "table":
-            return f"{self.players[awaited[0]]}: {verb} your horse first, then any assists."
+            last = [self.players[seat] for seat, card in lineup.played if isinstance(card, Horse)][-1:]
+            still_on = "".join(f"{name}: any assists? Then " for name in last)
+            return f"{still_on}{self.players[awaited[0]]}: {verb} your horse."
         stale = joined([track.card.name for track in self._laid.left_lying if track.card])
         hint = f" {stale} lay there already: to enter it, take it away and lay it again." if stale else ""
         return f"Waiting for {state.names(awaited)}.{hint}"

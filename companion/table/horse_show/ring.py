@@ -220,8 +220,9 @@ class Ring:
             if any(apart(doubt.sighting, known) < _SAME_CARD for known in hidden):
                 continue  # A finger is on its code.
             seat = self._seats.nearest(doubt.sighting)[0]
-            if doubt.laid < since and state.ribbons[seat]:
-                continue  # An old trophy whose ribbon is out of sight.
+            may_be_a_back = doubt.sighting.by == "art" and not doubt.sighting.candidates
+            if doubt.laid < since and (state.ribbons[seat] or may_be_a_back):
+                continue  # An old trophy whose ribbon is out of sight, or her stable lying face down.
             by_an_entry = any(apart(doubt.sighting, track.sighting) < _BY_AN_ENTRY for track in entries)
             if by_an_entry or apart(doubt.sighting, self._seats.places[seat]) < _BY_A_SEAT:
                 return doubt

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Footer, Input
+from textual.widgets import Footer
 
 from companion.errors import CompanionError
 from companion.play.typed import cards_named
@@ -55,7 +55,7 @@ class CountScreen(Page):
             yield Picture()
         yield Words(id="trouble", classes="hint")
         yield Words("Spread the pile under the camera, deal it card on card, or hold cards up.", id="news")
-        yield CardLine(lambda: self._deck.cards, self._hotkey, "Type a card to add it…")
+        yield CardLine(lambda: self._deck.cards, self._hotkey, self._take, "Type a card to add it…")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -116,16 +116,17 @@ class CountScreen(Page):
             action()
         return action is not None
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    def _take(self, line: str) -> bool:
         try:
-            for card in cards_named(event.value, self._deck.cards):
+            for card in cards_named(line, self._deck.cards):
                 assert isinstance(card, SymbolCard)
                 self.counter.add_by_hand(card)
-            event.input.clear()
         except CompanionError as error:
             self.counter.calls.append(Call("warning", str(error)))
-            event.input.select_all()
-        self._show()
+            return False
+        finally:
+            self._show()
+        return True
 
     def action_add_copy(self) -> None:
         self.counter.add_copy()

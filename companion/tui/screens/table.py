@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.timer import Timer
-from textual.widgets import Button, Footer, Input, RichLog
+from textual.widgets import Button, Footer, RichLog
 
 from companion.errors import CompanionError
 from companion.play.sitting import Sitting
@@ -79,7 +79,7 @@ class TableScreen(Page):
         yield Words(id="trouble", classes="trouble")
         yield Announcer()
         with Horizontal(id="typing"):
-            yield CardLine(lambda: playable(self._referee), self._hotkey, "Type a card…")
+            yield CardLine(lambda: playable(self._referee), self._hotkey, self._take, "Type a card…")
             yield Button("", compact=True, id="undo", action="screen.undo")
             yield Button("", compact=True, id="redo", action="screen.redo")
         yield Footer(compact=True)
@@ -180,16 +180,14 @@ class TableScreen(Page):
             return False
         return True
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self._do(lambda: take_line(event.value, self._referee)):
-            event.input.clear()
+    def _take(self, line: str) -> bool:
+        return self._do(lambda: take_line(line, self._referee))
 
     def _do(self, action: Callable[[], None]) -> bool:
         try:
             action()
         except CompanionError as error:
             self._referee.calls.append(Call("warning", str(error)))
-            self.query_one(CardLine).select_all()
             return False
         finally:
             self._show()

@@ -23,18 +23,33 @@ class Words(Static):
 
 
 class CardLine(Input):
-    """Completes a card's name. While it is empty, `hotkey` gets the first chance at each key."""
+    """Completes a card's name. While it is empty, `hotkey` gets the first chance at each key.
 
-    def __init__(self, cards: Callable[[], Sequence[Card]], hotkey: Callable[[str], bool], placeholder: str) -> None:
+    Both it and `take` say whether they have dealt with what they were given.
+    """
+
+    def __init__(
+        self, cards: Callable[[], Sequence[Card]], hotkey: Callable[[str], bool], take: Callable[[str], bool], hint: str
+    ) -> None:
         super().__init__(
-            placeholder=placeholder, suggester=_Completer(cards), compact=True, max_length=400, select_on_focus=False
+            placeholder=hint, suggester=_Completer(cards), compact=True, max_length=400, select_on_focus=False
         )
-        self._hotkey = hotkey
+        self._hotkey, self._take = hotkey, take
+
+    async def action_submit(self) -> None:
+        if self._take(self.value):
+            self.clear()
+        else:
+            self.select_all()
 
     async def _on_key(self, event: events.Key) -> None:
-        if not self.value and event.is_printable and event.character and self._hotkey(event.character):
-            event.stop()
-            event.prevent_default()
+        # Enter is taken here and not by its binding, which the keys typed just after it could overtake.
+        if event.key == "enter":
+            await self.action_submit()
+        elif self.value or not (event.is_printable and event.character and self._hotkey(event.character)):
+            return
+        event.stop()
+        event.prevent_default()
 
 
 class _Completer(Suggester):
