@@ -42,8 +42,19 @@ class Watcher:
         """Cards on a table are read once they lie still; `handheld` ones never do."""
         self._reader = reader
         self._handheld = handheld
-        self._size = (0, 0)
-        self._was_still = False
+        self._scale = 1
+        self._start((0, 0), np.zeros((1, 1), np.int16))
+
+    def _start(self, size: tuple[int, int], grey: Frame) -> None:
+        self._size, self._previous, self._was_still = size, grey, False
+        self._read: list[Sighting] = []
+        self._vanished: list[Sighting] = []
+        self._unread: list[_Unread] = []
+        self._examined, self._searched = Memory(grey), Memory(grey)
+        self._glance_due, self._search_due = np.full((2, *grey.shape), np.inf)
+        """For each place, since when it has been waiting."""
+        self._tabletop = Tabletop()
+        self._bare: Frame = np.zeros(grey.shape, np.uint8)
 
     def look_at_photo(self, frame: Frame, time: float) -> View:
         sightings = self._reader.read(frame).sightings
@@ -72,17 +83,6 @@ class Watcher:
         showing = (each.sighting for each in self._unread if not self._touches(each.sighting, unsearched))
         sightings = merged(self._read, filter(self._could_be_a_card, showing))
         return View(time, size, sightings, _patches(moving, self._scale), _patches(self._bare, self._scale))
-
-    def _start(self, size: tuple[int, int], grey: Frame) -> None:
-        self._size, self._previous, self._was_still = size, grey, False
-        self._read: list[Sighting] = []
-        self._vanished: list[Sighting] = []
-        self._unread: list[_Unread] = []
-        self._examined, self._searched = Memory(grey), Memory(grey)
-        self._glance_due, self._search_due = np.full((2, *grey.shape), np.inf)
-        """For each place, since when it has been waiting."""
-        self._tabletop = Tabletop()
-        self._bare: Frame = np.zeros(grey.shape, np.uint8)
 
     def _recheck(self, frame: Frame, changed: Frame) -> None:
         """Keep the cards that still show; the places of the others count as changed."""
@@ -120,7 +120,7 @@ class Watcher:
         if moving.any():
             due &= (self._search_due <= time - _PATIENCE) & ((moving == 0) | self._handheld)
         if not (self._unread or due.any()):
-            return due
+            return np.asarray(due)
         self._search_due[due] = np.inf
         # A heap that a hand has only passed over is not searched again.
         unsearched = self._searched.changed(grey)

@@ -140,6 +140,18 @@ def test_the_camera_or_the_light_changes_in_mid_game(upset):
     assert not scene.asked
 
 
+def test_a_horse_is_seen_to_go_from_a_patterned_cloth_after_a_bump():
+    scene = Scene(cloth="patterned")
+    scene.remove(*scene.event(FIRST, "H02", "H17"))
+    scene.remove(*scene.event(SECOND, "H03", "H18"))
+    cards = scene.event(THIRD, "H01", "H16")
+    scene.change_camera(shift=(14, 9), brightness=0.7)
+    scene.wait(1)
+    scene.remove(*cards)
+    scene.event(FOURTH, "H04", "H16")
+    assert scene.follow()[3] == (FOURTH, "H04", "H16")
+
+
 def test_another_products_code_holds_nothing_up():
     scene = Scene(cloth="dark")
     scene.put(foreign_label("SOUP4LUNCH"), spot(ANN, "assist"), size=(46, 46))

@@ -84,7 +84,7 @@ class HorseShowReferee(Referee[HorseShow]):
             return bool(successor and successor.laid > self._completed)
         left = not ring.event.visible or ring.ribbon_moved > ring.event.laid or ring.event.card in self.state.trophies
         if (successor and left) or (ring.event.gone and not self.lineup.played):
-            if self._entered and ring.event.card:
+            if self._entered and ring.event.card and ring.event.card not in self.state.trophies:
                 self._say("warning", f"{ring.event.card.name} was cleared away unscored. If it was played, type it.")
             ring.event.spent = True
             self._begin()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from companion.rules.cards import PASS, Assist, Card, ChoiceCard, Event, Horse
 from companion.rules.horse_show import Bar, Contest, HorseShow
-from companion.table.geometry import apart, overlap
+from companion.table.geometry import apart
 from companion.table.horse_show.lineup import Lineup
 from companion.table.horse_show.trophies import Trophies
 from companion.table.seats import Seats
@@ -78,7 +78,12 @@ class Ring:
             for track in self._fresh()
             if isinstance(track.card, Event) and track.visible
             if track.card not in state.trophies.keys() - allowed
-            or (gathered_up and not trophies.has_horse_beneath(track) and not self._carried_off(track))
+            or (
+                gathered_up
+                and track.laid > self._scored
+                and not trophies.is_in_a_heap(track)
+                and not self._carried_off(track)
+            )
         ]
 
     def follow_ribbon(self, time: float) -> None:
@@ -156,11 +161,10 @@ class Ring:
 
     def reused_ribbon(self, state: HorseShow) -> Bar | None:
         """A used event card that has been laid out again, and that somebody has entered a horse for."""
-        fresh = [track for track in self._fresh() if track.visible and not self._carried_off(track)]
+        fresh = [t for t in self._fresh() if t.visible and t.laid > self._scored and not self._carried_off(t)]
         horses = [track for track in fresh if isinstance(track.card, Horse) and track.card not in state.trophies]
         for track in fresh[::-1] if horses else ():
-            alone = not any(overlap(track.sighting, t.sighting) for t in self._tracker.visible() if t is not track)
-            if isinstance(track.card, Event) and alone:
+            if isinstance(track.card, Event) and not Trophies(self._tracker, state).is_in_a_heap(track):
                 return state.bar(track.card)
         return None
 

@@ -28,9 +28,13 @@ class Trophies:
             return False
         return track.laid < since or any(apart(track.sighting, each.sighting) < _WITH_A_RIBBON for each in self.ribbons)
 
-    def has_horse_beneath(self, ribbon: Track) -> bool:
-        own = (track for track in self._tracker.visible() if track.card and self._won.get(track.card) == ribbon.card)
-        return any(overlap(ribbon.sighting, track.sighting) for track in own if track is not ribbon)
+    def is_in_a_heap(self, ribbon: Track) -> bool:
+        """Whether a used event card lies on its horse, or where other ribbons have been put down."""
+        others = [
+            track for track in self._tracker.tracks if track is not ribbon and track.card in self._won and track.lying
+        ]
+        heap = (t for t in others if t.visible or (isinstance(t.card, Event) and not (t.spent and not t.travel)))
+        return any(overlap(ribbon.sighting, track.sighting) for track in heap)
 
     def not_tucked(self, unread: list[Track], unmoved: list[Track]) -> list[Track]:
         """Those that are not in a heap under a ribbon. The `unmoved` ribbons have not been picked up yet."""

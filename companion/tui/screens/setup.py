@@ -133,7 +133,8 @@ class SetupScreen(Page):
         select = self.query_one(f"#{name}", Select)
         select.set_options((Text(label), each) for label, each in options)
         select.value = value
-        select.mutate_reactive(Select.value)  # The value may be the old one under a new label.
+        # Select keeps its old label when the value is the same as before.
+        select.mutate_reactive(Select.value)  # type: ignore[misc]
 
     def _value(self, name: str, other: str = "") -> str:
         field = self.query_one(f"#{name}")
