@@ -108,10 +108,10 @@ def print_(
 @_deck_commands.command(epilog=examples("deck check ours.csv"))
 def check(deck: _Deck, as_json: AsJson = False) -> None:
     """List all of a deck's faults at once."""
-    from companion.decks.loading import check_deck
-    from companion.errands.reports import deck_summary
+    from companion.errands.reports import check_with_pictures, deck_summary
 
-    checked = check_deck(deck)
+    with progress("Looking at the pictures") as show:
+        checked = check_with_pictures(deck, show)
     warn(*checked.faults)
     if as_json:
         emit(

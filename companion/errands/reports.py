@@ -1,10 +1,31 @@
 """A deck's or this machine's health, in words."""
 
+from collections.abc import Callable
+
 from companion.decks.checking import Checked
+from companion.decks.loading import check_deck
 from companion.doctor import Finding, examine
+from companion.errors import CompanionError
 from companion.rules.cards import counted
 from companion.storage.database import StorageError
 from companion.storage.history import History
+
+
+def check_with_pictures(deck: str, progress: Callable[[int, int], None]) -> Checked:
+    """A deck's faults and warnings, with those that only opening its pictures shows."""
+    checked = check_deck(deck)
+    taught = [(card, card.image) for card in checked.deck if card.image]
+    for done, (card, image) in enumerate(taught, 1):
+        from companion.vision.artwork.cropping import crop_card  # Slow to import, and most decks have no pictures.
+        from companion.vision.photos import load_photo
+
+        try:
+            if crop_card(load_photo(image, longest=1200)) is None:
+                checked.warnings.append(f"{image}: no card's outline was found, so all of it is taken for {card.name}.")
+        except CompanionError as error:
+            checked.faults.append(f'the "image" of {card.name} ({card.id}): {error}')
+        progress(done, len(taught))
+    return checked
 
 
 def deck_summary(checked: Checked) -> str:

@@ -11,8 +11,8 @@ _TONES = np.round(LEVELS * np.log1p(np.arange(256) / 50)).astype(np.uint8)
 _ALIKE = 0.06 * LEVELS
 _SHADE = 0.3 * LEVELS
 """How far the light on one part of the table may differ from that on the rest."""
-_OUT_OF_DATE = 0.7
-"""With less of a still table than this recognised, the camera has moved."""
+_BLOCKS, _CLEAN, _CLEAN_BLOCKS = (8, 5), 0.9, 0.25
+"""Arms leave some blocks of the picture clean; a camera that has moved over a pattern leaves next to none."""
 _SAMPLE = np.s_[::4, ::4]
 
 
@@ -23,11 +23,17 @@ def tones(picture: Frame) -> Frame:
 
 class Tabletop:
     def __init__(self) -> None:
+        self.is_known = False
+        """Whether the last picture was of the table as it was learnt."""
         self._empty: Frame | None = None
         self._never_seen: Frame = np.zeros(0, bool)
         """Where cards lay when the table was learnt."""
 
-    def bare(self, picture: Frame, cards: Frame, *, still: bool) -> Frame:
+    def learn(self, picture: Frame, cards: Frame) -> None:
+        """Everything but these cards is the table."""
+        self._empty, self._never_seen, self.is_known = picture.copy(), cards > 0, True
+
+    def bare(self, picture: Frame, cards: Frame) -> Frame:
         """A mask over a small colour picture. `cards` masks the cards that are known to lie there."""
         free = cards == 0
         sample = free[_SAMPLE]
@@ -40,9 +46,9 @@ class Tabletop:
             gain = np.median((picture[_SAMPLE][sample] + 1.0) / (self._empty[_SAMPLE][sample] + 1.0), axis=0)
             relit = tones(cv2.transform(self._empty, np.diag(gain)))
             bare |= _resembles(now - relit, free & ~self._never_seen) & ~self._never_seen
-        if self._empty is None or (still and bare[free].mean() < _OUT_OF_DATE):
-            self._empty, self._never_seen, bare = picture.copy(), ~free, free
-        elif (self._never_seen & free & ~bare).any():
+        blocks = cv2.resize((bare | ~free).astype(np.float32), _BLOCKS, interpolation=cv2.INTER_AREA)
+        self.is_known = bool(self._empty is not None and (blocks > _CLEAN).mean() >= _CLEAN_BLOCKS)
+        if self.is_known and (self._never_seen & free & ~bare).any():
             bare |= self._never_seen & _has_colour_of(now, bare & free)
         return np.asarray(bare & free, np.uint8)
 

@@ -67,7 +67,6 @@ class Watcher:
         grey = grey_tones(small)
         if size != self._size:
             self._start(size, grey)
-            self._search(frame, (0, 0, *size), time)
         moving, self._previous = motion(self._previous, grey), grey
         still, changed = not moving.any(), self._examined.changed(grey)
         if stirred := bool(changed.any()):
@@ -75,14 +74,27 @@ class Watcher:
             self._recheck(frame, changed)
             np.minimum(self._glance_due, time, out=self._glance_due, where=changed)
         if stirred or not self._was_still:
-            bare = self._tabletop.bare(shrunk(small, 2), shrunk(self._mask(self._read), 2), still=still)
-            self._bare = cv2.resize(bare, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            self._find_bare(small)
+        if still and not self._tabletop.is_known:
+            self._learn_table(frame, small, grey, time)
         self._was_still = still
         self._glance_where_due(frame, time, moving)
         unsearched = self._search_where_due(frame, grey, time, moving)
         showing = (each.sighting for each in self._unread if not self._touches(each.sighting, unsearched))
         sightings = merged(self._read, filter(self._could_be_a_card, showing))
         return View(time, size, sightings, _patches(moving, self._scale), _patches(self._bare, self._scale))
+
+    def _find_bare(self, small: Frame) -> None:
+        bare = self._tabletop.bare(shrunk(small, 2), shrunk(self._mask(self._read), 2))
+        self._bare = cv2.resize(bare, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+    def _learn_table(self, frame: Frame, small: Frame, grey: Frame, time: float) -> None:
+        """At the start, and when the camera has moved. Every card is found first, lest it be learnt as table."""
+        self._search(frame, (0, 0, *self._size), time)
+        self._searched = Memory(grey)
+        cards = self._mask([*self._read, *(each.sighting for each in self._unread)])
+        self._tabletop.learn(shrunk(small, 2), shrunk(cards, 2))
+        self._find_bare(small)
 
     def _recheck(self, frame: Frame, changed: Frame) -> None:
         """Keep the cards that still show; the places of the others count as changed."""

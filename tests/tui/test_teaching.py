@@ -91,3 +91,12 @@ def test_photos_are_taught_without_a_terminal_and_a_built_in_deck_is_left_alone(
     done = cli("teach", "symbols", "--source", photos, stdin="Star, 3 hearts\n\nnonsense\n")
     assert done.code == 2 and "2.jpg" in done.err
     assert names("my-symbols") == [*names("symbols"), "Star"]
+
+
+def test_deck_check_opens_the_pictures(photos, cli):
+    (photos / "1.jpg").write_text("no picture")
+    save_photo(CLOSE.photograph([]), photos / "2.jpg")
+    (photos / "deck.csv").write_text("id,name,image\na,Fine,0.jpg\nb,Broken,1.jpg\nc,Cloth,2.jpg\n")
+    found = cli("deck", "check", photos, "--json").json
+    assert len(found["faults"]) == len(found["warnings"]) == 1
+    assert "Broken" in found["faults"][0] and "Cloth" in found["warnings"][0]

@@ -9,7 +9,7 @@ from typing import Any
 
 from textual.app import App
 
-from companion.decks.loading import check_deck, load_deck, save_deck
+from companion.decks.loading import load_deck, save_deck
 from companion.errands.scoring import outcome, replay_file, story
 from companion.errors import CompanionError
 from companion.storage import settings
@@ -124,10 +124,10 @@ def score_form(app: App[Any]) -> Form:
 
 
 def deck_form(app: App[Any]) -> Form:
-    def job(values: Sequence[str], _: Progress) -> list[str]:
-        from companion.errands.reports import deck_summary
+    def job(values: Sequence[str], progress: Progress) -> list[str]:
+        from companion.errands.reports import check_with_pictures, deck_summary
 
-        checked = check_deck(values[0].strip("'\""))
+        checked = check_with_pictures(values[0].strip("'\""), progress)
         lines = [deck_summary(checked), *checked.faults, *(f"warning: {warning}" for warning in checked.warnings)]
         if values[1] and not checked.faults:
             save_deck(checked.deck, _path(values[1]))
