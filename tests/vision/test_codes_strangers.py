@@ -51,6 +51,28 @@ def test_other_formats_and_inverted_codes_beside_a_card_are_listed(reader):
     assert sorted(reading.other_codes) == ["4006381333931", "https://example.org"]
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("side", [40, 160], ids=["fine", "coarse"])
+def test_a_barcode_on_a_checked_cloth_is_listed(reader, side, seed):
+    barcode = zxingcpp.create_barcode("123456", zxingcpp.BarcodeFormat.DataMatrix).to_image(scale=12)
+    label = np.pad(np.asarray(barcode), 12, constant_values=255)
+    laid = [Laid(face_of(ONE), -170, 0), Laid(cv2.cvtColor(label, cv2.COLOR_GRAY2BGR), 60, 0, size=(side, side))]
+    reading = reader.read(Camera((640, 480), 600, cloth="patterned", seed=seed).photograph(laid))
+    assert reading.other_codes == ("123456",)
+
+
+def test_a_failure_of_the_pdf417_decoder_loses_no_other_code(reader, monkeypatch):
+    read_barcodes = zxingcpp.read_barcodes
+
+    def failing(picture, formats=None, **options):
+        if formats is None:
+            raise ValueError("Invalid number of error correction symbols")
+        return read_barcodes(picture, formats, **options)
+
+    monkeypatch.setattr(zxingcpp, "read_barcodes", failing)
+    assert reader.read(255 - drawn_code("https://example.org", 300, border=4)).other_codes == ("https://example.org",)
+
+
 def scrambled(code):
     modules = np.random.default_rng(0).integers(2, size=(21, 21, 1), dtype=np.uint8).repeat(3, axis=2) * 255
     return cv2.resize(modules, code.shape[:2], interpolation=cv2.INTER_NEAREST)

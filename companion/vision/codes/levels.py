@@ -6,11 +6,12 @@ The finders look for cards only at the size that suits them, whether they lie fa
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from companion.vision.codes.pose import CARD, Array, Pose, corners_of, project, zoom
+from companion.vision.codes.pose import CARD, Array, Pose, corners_of, zoom
 
 _MOST_PIXELS = 4_000_000
 _LEAST_SIDE = 48
@@ -22,12 +23,25 @@ _FAINT = 7
 """The least depth of the thin lines on a card."""
 _BUSY = 6
 """The least detail in a barcode."""
+_COSTLY_PIXELS = 200_000
+"""Outlining a fine pattern over so many takes as long as reading ten cards."""
 _WELL_LIT = 150
 """The brightest grey level of a picture that needs no brightening."""
 _HALO = 5
 """The width of the line round a card in which its edge still makes detail."""
 _LIKELIEST_SIDE = 1000
 """In a frame reduced to about this many pixels across, a table's cards are large enough to find, and no larger."""
+_CARD_CORNERS = np.vstack([corners_of(CARD).T, np.ones(4)])
+
+
+class Tracing(NamedTuple):
+    strictness: float
+    """How much brighter than its surroundings a shape must be, in units of how much they vary.
+
+    A fixed threshold would lose the thin frame beside a dark table, where the mean is low.
+    """
+    reach: int
+    """Pixels round the thin lines. Following the table's own pattern would take longer than reading the cards."""
 
 
 class Level:
@@ -45,52 +59,79 @@ class Level:
 
     def explain(self, cards: Sequence[Pose]) -> None:
         """Leave these cards, a list that only grows, out of any further search."""
-        from_picture = cv2.invert(self.to_picture)[1]
-        for pose in cards[self._explained :]:
-            corners = project(from_picture @ pose, corners_of(CARD)).round().astype(np.int32)
-            for mask, value in (self.unexplained, 0), (self.on_cards, 255):
-                cv2.fillConvexPoly(mask, corners, value)
-            cv2.polylines(self.unexplained, [corners], True, 0, _HALO)
+        if len(cards) == self._explained:
+            return
+        corners = zoom(1 / self.reduction) @ np.array(cards[self._explained :]) @ _CARD_CORNERS
+        outlines = list((corners[:, :2] / corners[:, 2:]).swapaxes(1, 2).round().astype(np.int32, order="C"))
+        for outline in outlines:
+            cv2.fillConvexPoly(self.unexplained, outline, (0,))
+            cv2.fillConvexPoly(self.on_cards, outline, (255,))
+        cv2.polylines(self.unexplained, outlines, True, (0,), _HALO)
         self._explained = len(cards)
 
-    def contours(self, strictness: float) -> list[Array]:
-        """Round what is brighter than its surroundings, by `strictness` times as much as they vary.
-
-        A fixed threshold would lose the thin frame beside a dark table, where the mean is low.
-        """
-        if not cv2.countNonZero(_eroded(self.unexplained, 5)):
+    def contours(self, tracing: Tracing) -> list[Array]:
+        """Round what is brighter than its surroundings."""
+        strictness, reach = tracing
+        if not cv2.countNonZero(broad := _eroded(self.unexplained, 5)):
             return []
-        worth_a_look = cv2.bitwise_and(self._near_lines, self.unexplained)
-        left, top, width, height = cv2.boundingRect(_eroded(worth_a_look, 7))
+        left, top, width, height = cv2.boundingRect(lined := cv2.bitwise_and(self._lined, broad))
         if not width:
             return []
-        left, top = max(left - 8, 0), max(top - 8, 0)
-        window = np.s_[top : top + height + 16, left : left + width + 16]
+        left, top = max(left - reach, 0), max(top - reach, 0)
+        window = np.s_[top : top + height + 2 * reach, left : left + width + 2 * reach]
+        worth_a_look = cv2.bitwise_and(_dilated(lined[window], 2 * reach + 1), self.unexplained[window])
         least = cv2.convertScaleAbs(self._detail[window], alpha=strictness, beta=1)
-        bright = cv2.bitwise_and(cv2.compare(self._above_mean[window], least, cv2.CMP_GT), worth_a_look[window])
+        bright = cv2.bitwise_and(cv2.compare(self._above_mean[window], least, cv2.CMP_GT), worth_a_look)
         contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(left, top))
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
 
     def is_busy(self) -> bool:
         """Whether there is a patch of fine detail, broader than any one edge makes, as in every kind of barcode."""
-        return cv2.countNonZero(_eroded(_above(self._detail, _BUSY) & self.unexplained, 11)) > 0
+        return cv2.countNonZero(_eroded(self._strong_detail(), 11)) > 0
+
+    def is_finely_busy(self) -> bool:
+        """Whether such a patch has thin lines in it, which even small checks have not."""
+        patches = _eroded(self._strong_detail(), 11)
+        return cv2.countNonZero(patches) > 0 and cv2.countNonZero(cv2.bitwise_and(patches, self._lined)) > 0
+
+    def is_patterned(self) -> bool:
+        """Whether there is detail over so much of the picture that it must be the cloth's own."""
+        return cv2.countNonZero(self._strong_detail()) > 0.4 * self.grey.size
+
+    def _strong_detail(self) -> Array:
+        return _above(self._detail, _BUSY) & self.unexplained
 
     @cached_property
     def lines(self) -> Array:
         """How much darker than both its sides a thin line is. A mere edge, as on a checked cloth, gives nothing."""
-        return cv2.morphologyEx(self.grey, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8))
+        return _lines_in(self.grey, 7)
 
     @cached_property
-    def _near_lines(self) -> Array:
-        """Following the grain or pattern of the rest of the table would take longer than reading the cards."""
-        lined = cv2.compare(cv2.blur(self.lines, (7, 7)), cv2.max(self._detail, _FAINT), cv2.CMP_GT)
-        return cv2.dilate(
-            cv2.bitwise_and(_eroded(lined, 3), _above(self._detail, _FLAT + 1)), np.ones((15, 15), np.uint8)
-        )
+    def _lined(self) -> Array:
+        """Where the detail is that of thin lines."""
+        lined = self._mostly(self.lines, 1)
+        if lined.size > _COSTLY_PIXELS and cv2.countNonZero(_dilated(lined, 15)) > lined.size / 2:
+            # The cloth's own pattern is fine enough to pass for lines, but a card's are thinner still.
+            return self._mostly(_lines_in(self.grey, 5), 0.85)
+        return lined
+
+    def _mostly(self, lines: Array, least: float) -> Array:
+        """Where there is at least `least` times as much of these lines as of detail."""
+        enough = cv2.convertScaleAbs(cv2.max(self._detail, _FAINT), alpha=least)
+        return _eroded(cv2.compare(cv2.blur(lines, (7, 7)), enough, cv2.CMP_GT), 3) & _above(self._detail, _FLAT + 1)
+
+
+def _lines_in(grey: Array, narrower_than: int) -> Array:
+    # Without the black border, a check that the picture's edge cuts short would be a line.
+    return cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((narrower_than,) * 2, np.uint8), borderValue=(0,))
 
 
 def _above(values: Array, least: int) -> Array:
     return cv2.threshold(values, least, 255, cv2.THRESH_BINARY)[1]
+
+
+def _dilated(mask: Array, breadth: int) -> Array:
+    return cv2.dilate(mask, np.ones((breadth, breadth), np.uint8))
 
 
 def _eroded(mask: Array, breadth: int) -> Array:
@@ -101,11 +142,14 @@ def levels_of(grey: Array, frame_side: int) -> list[Level]:
     """All that are worth searching, starting with the likeliest."""
     sizes = [grey := _brightened(grey)]
     while min(grey.shape) >= 2 * _LEAST_SIDE:
-        height, width = grey.shape[0] // 2, grey.shape[1] // 2
-        grey = cv2.resize(grey[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
-        sizes.append(grey)
+        sizes.append(grey := halved(grey))
     levels = [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS]
     return sorted(levels, key=lambda level: abs(math.log(frame_side / level.reduction / _LIKELIEST_SIDE)))
+
+
+def halved(picture: Array) -> Array:
+    height, width = picture.shape[0] // 2, picture.shape[1] // 2
+    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def _brightened(grey: Array) -> Array:

@@ -62,10 +62,17 @@ def judge(alignment: Alignment) -> Verdict:
     """Whether the picture shows the code to which it has just been fitted."""
     restorer = alignment.restorer()
     seen, expected = alignment.data(restorer).reshape(2, -1)
-    shared, seen_power, expected_power = np.array([seen * expected, seen * seen, expected * expected]) @ _VIEWS.T
+    products = np.array([seen * expected, seen * seen, expected * expected])
+    whole = _best_view(products, restorer.detail, views=1)
+    return whole if whole.sure else _best_view(products, restorer.detail, len(_VIEWS))
+
+
+def _best_view(products: Array, detail: float, views: int) -> Verdict:
+    """Among the first so many."""
+    shared, seen_power, expected_power = products @ _VIEWS[:views].T
     likeness = shared / (np.sqrt(seen_power * expected_power) * 1.001 + 1e-9)
     # Fisher's transformation makes a correlation normal, with a variance of one over its count of independent values.
-    lead = (np.arctanh(likeness) - _NEIGHBOUR_LIKENESS) * np.sqrt(restorer.detail * _IN_VIEW)
+    lead = (np.arctanh(likeness) - _NEIGHBOUR_LIKENESS[:views]) * np.sqrt(detail * _IN_VIEW[:views])
     best = lead.argmax()
     return Verdict(float(likeness[best]), float(lead[best]))
 

@@ -49,9 +49,17 @@ def outline(pose: Pose) -> Quad:
 
 def _slopes(pose: Pose) -> tuple[float, float, float, float]:
     """Where a step of one module across the code leads in the picture, and then one down."""
-    (a, b, x), (c, d, y), (g, h, w) = (pose @ FROM_MODULES).tolist()
-    x, y = x / w, y / w
-    return (a - g * x) / w, (c - g * y) / w, (b - h * x) / w, (d - h * y) / w
+    (a, b, _), (c, d, _), (g, h, _) = pose.tolist()
+    x, y, depth = _seen_at(pose, *CODE_CENTRE)
+    step = MODULE / depth
+    return (a - g * x) * step, (c - g * y) * step, (b - h * x) * step, (d - h * y) * step
+
+
+def _seen_at(pose: Pose, u: float, v: float) -> tuple[float, float, float]:
+    """Where one point of the face shows, and its depth. For so little arithmetic, Python is quicker than numpy."""
+    (a, b, x), (c, d, y), (g, h, w) = pose.tolist()
+    depth = g * u + h * v + w
+    return (a * u + b * v + x) / depth, (c * u + d * v + y) / depth, depth
 
 
 def module_size(pose: Pose) -> tuple[float, float]:
@@ -133,5 +141,5 @@ class Spot(NamedTuple):
 
 
 def spot_of(pose: Pose, area: face.Area = face.CODE) -> Spot:
-    x, y, w = (pose @ (area.left + area.width / 2, area.top + area.height / 2, 1)).tolist()
-    return Spot(x / w, y / w, min(module_size(pose)) / MODULE * area.width)
+    x, y, _ = _seen_at(pose, area.left + area.width / 2, area.top + area.height / 2)
+    return Spot(x, y, min(module_size(pose)) / MODULE * area.width)

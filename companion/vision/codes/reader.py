@@ -29,9 +29,8 @@ class CodeReader:
         search = Search(grey_of(picture), self._codebook, max(frame.shape[:2]))
         found = search.run()
         others = Counter(found.other_codes)
-        # Looking for every format costs more than all the rest, so a table with nothing but cards on it is spared.
-        if region is None and (not found.cards or search.leaves_detail()):
-            others |= Counter(text for text in stock.decode_all(picture) if not self._codebook.get(text))
+        if region is None and (rest := search.left_for_barcodes(picture)) is not None:
+            others |= Counter(text for text in stock.decode_all(rest) if not self._codebook.get(text))
         return Reading(_sightings(found, corner), tuple(others.elements()))
 
     def glance(self, frame: Frame, region: Box) -> tuple[Sighting, ...]:

@@ -19,15 +19,18 @@ from companion.vision.codes.evidence import is_ours
 from companion.vision.codes.findings import Findings
 from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
-from companion.vision.codes.levels import Level, levels_of
+from companion.vision.codes.levels import Level, Tracing, halved, levels_of
 from companion.vision.codes.panels import Panel, cards_among, likely_panels, squares_among
 from companion.vision.codes.pose import CARD, Array, Spot, is_plausible, spot_of
+from companion.vision.frames import Frame
 
-_STRICTNESS = 0.25
-_OTHER_STRICTNESSES = 0.0, 0.55
-"""One mends a broken outline, and the other parts two that have run together."""
+_FIRST_TRACING = Tracing(strictness=0.25, reach=7)
+_OTHER_TRACINGS = Tracing(strictness=0, reach=11), Tracing(strictness=0.55, reach=7)
+"""One mends a faint or broken outline, and the other parts two that have run together."""
 _BEST_WIDTH = 80
 """Pixels across a card."""
+_TINY_CODE = 32
+"""Pixels across a code so roughly placed by its outline that a first try may only bring it near enough for a second."""
 _MOST_FAILED_FITS = 8
 """It bounds the time spent on a cluttered picture. A near miss counts for less than one."""
 
@@ -61,11 +64,22 @@ class Search:
             self._decode()
         return self._found
 
-    def leaves_detail(self) -> bool:
-        """Whether anything but the cards is intricate enough to be a barcode."""
+    def left_for_barcodes(self, picture: Frame) -> Frame | None:
+        """The picture in which to look for every other format, which costs more than all the rest.
+
+        A table with nothing but cards on it is spared, and a patterned cloth with nothing finer on it is halved.
+        """
+        if not self._found.cards:
+            return picture
         for level in self._levels:
             level.explain(self._found.frames)
-        return any(level.is_busy() for level in self._levels)
+        if not any(level.is_busy() for level in self._levels):
+            return None
+        finest = min(self._levels, key=lambda level: level.reduction)
+        # Among checks, what passes for an unread card may be a barcode.
+        if finest.is_finely_busy() or not all(card.printed for card in self._found.cards):
+            return picture
+        return halved(picture) if any(level.is_patterned() for level in self._levels) else picture
 
     def _decode(self) -> None:
         for text, pose in stock.decode_qr(self._grey):
@@ -78,7 +92,7 @@ class Search:
         # A card may lie on one that is read, so the likeliest level is searched whole.
         if level is not self._levels[0]:
             level.explain(self._found.frames)
-        contours = level.contours(_STRICTNESS)
+        contours = level.contours(_FIRST_TRACING)
         self._match(likely_panels(level, squares_among(level, contours)))
         return bool(contours)
 
@@ -91,9 +105,9 @@ class Search:
 
     def _look_closer(self, level: Level) -> None:
         frames, all_corners = self._found.frames, []
-        for strictness in _OTHER_STRICTNESSES if frames or level is self._levels[0] else _OTHER_STRICTNESSES[:1]:
+        for tracing in _OTHER_TRACINGS if frames or level is self._levels[0] else _OTHER_TRACINGS[:1]:
             level.explain(frames)
-            if not (contours := level.contours(strictness)):
+            if not (contours := level.contours(tracing)):
                 return
             all_corners.append(corners := find_corners(level, contours))
             squares = squares_among(level, contours) + squares_at(corners) + cards_among(contours)
@@ -110,7 +124,10 @@ class Search:
             beneath = self._found.card_at(spot)
             if beneath and not (panel.clear and 0.4 < spot.width / beneath.width < 0.8):
                 continue
-            if is_plausible(panel.pose) and not self._identify(Alignment(self._grey, panel.pose)):
+            if not is_plausible(panel.pose):
+                continue
+            alignment = Alignment(self._grey, panel.pose)
+            if not any(self._identify(alignment) for _ in range(2 if spot.width < _TINY_CODE else 1)):
                 self._unmatched[spot] = panel
 
     def _identify(self, alignment: Alignment, wary: bool = False) -> bool:

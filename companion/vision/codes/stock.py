@@ -13,6 +13,9 @@ from companion.vision.codes.pose import MODULE, Array, Pose, cut_out, pose_from
 from companion.vision.frames import Frame
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+_ALL_BUT_PDF417 = zxingcpp.BarcodeFormats(
+    [getattr(zxingcpp.BarcodeFormat, name) for name in ("AllLinear", "Aztec", "DataMatrix", "MaxiCode", "QRCode")]
+)
 _CROP_MODULE = 4
 """Pixels a module in a straightened panel."""
 
@@ -25,7 +28,12 @@ class Decoded(NamedTuple):
 
 def decode_all(picture: Frame) -> list[str]:
     """Codes of every format."""
-    return [code.text for code in zxingcpp.read_barcodes(picture)]
+    try:
+        found = zxingcpp.read_barcodes(picture)
+    except ValueError:
+        # zxing-cpp raises this for some blurred PDF417 codes, and with it loses every other code in the picture.
+        found = zxingcpp.read_barcodes(picture, _ALL_BUT_PDF417)
+    return [code.text for code in found]
 
 
 def decode_qr(grey: Array) -> list[Decoded]:
