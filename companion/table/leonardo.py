@@ -1,5 +1,6 @@
 """Following Leonardo's Game, in which only the cards that are played can be seen."""
 
+from collections.abc import Callable
 from functools import partial
 
 from companion.errors import CompanionError
@@ -27,6 +28,8 @@ class LeonardoReferee(Referee[Leonardo]):
     def _begin(self) -> None:
         self._winning: tuple[SymbolCard, int, Origin] | None = None
         """A hand's last card, which waits for the table to confirm."""
+        self._after_a_draw: tuple[SymbolCard, Origin] | None = None
+        """A card that was typed or held up, and may be the one just drawn or the next player's."""
         self._between_seats: Track | None = None
 
     def _prompt(self) -> str:
@@ -39,11 +42,19 @@ class LeonardoReferee(Referee[Leonardo]):
         state = self.state
         if self._winning:
             card, seat, _ = self._winning
-            answers = [
+            answers: list[tuple[str, Callable[[], None]]] = [
                 ("Yes, the hand is empty", partial(self._confirm, 0)),
                 ("No, one is left", partial(self._confirm, 1)),
             ]
             return Question(f"Was {card.name} {self.players[seat]}'s last card?", answers)
+        if self._after_a_draw:
+            card, origin = self._after_a_draw
+            seats = {"{} drew it": state.previous, "{} plays it": state.on_turn}
+            answers = [
+                (label.format(self.players[seat]), partial(self._offer, card, seat, origin))
+                for label, seat in seats.items()
+            ]
+            return Question(f"Whose is {card.name}?", answers)
         if state.status == "finished":
             return None
         if self._between_seats:
@@ -84,7 +95,7 @@ class LeonardoReferee(Referee[Leonardo]):
             self._attempt(partial(self._offer, track.card, seat, "camera"))
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
-        state = self.state
+        state, self._after_a_draw = self.state, None
         if self._winning:  # Play goes on, so that was not the last card after all.
             self._confirm(1)
             state = self.state
@@ -95,6 +106,8 @@ class LeonardoReferee(Referee[Leonardo]):
             if seat not in (None, 0):
                 raise CompanionError(f"{self.players[0]} is the oldest and starts.", f"Take {card.name} back.")
             self._play(Start(card), origin)
+        elif isinstance(card, SymbolCard) and seat is None and state.last == Turn(draw=True) and self._attended:
+            self._after_a_draw = card, origin
         elif isinstance(card, SymbolCard):
             self._take(card, state.on_turn if seat is None else seat, origin)
         elif card in self.table_cards and state.to_match:
@@ -142,13 +155,13 @@ class LeonardoReferee(Referee[Leonardo]):
 
     @property
     def undo_label(self) -> str:
-        if self._winning:
+        if self._winning or self._after_a_draw:
             return "last card"
         return "the skip and the card after it" if self._skips_before_last() else super().undo_label
 
     def _undo(self) -> None:
-        if self._winning:
-            self._winning = None
+        if self._winning or self._after_a_draw:
+            self._begin()
             return
         for _ in range(self._skips_before_last() + 1):
             super()._undo()

@@ -143,6 +143,14 @@ class TestLeonardo:
         table.type(answer)
         assert (table.result["hands"]["Ben"], table.result["status"]) == (hand, status)
 
+    @pytest.mark.parametrize(
+        ("answer", "turns"), [("1", [{"draw": True, "play": "h2"}]), ("2", [{"draw": True}, {"play": "h2"}])]
+    )
+    def test_a_card_that_is_typed_after_a_draw_is_asked_about(self, deck, answer, turns):
+        table = Game("leonardo", 3, "keys", deck)
+        table.type("h1", "draw", "h2", answer)
+        assert table.record["turns"] == turns
+
     def test_a_game_in_which_all_pass_is_blocked(self, deck):
         table = Game("leonardo", 2, "keys", deck)
         table.type("h1", "h2", *"1" * 30)
