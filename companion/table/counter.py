@@ -11,7 +11,7 @@ from companion.table.tracker import Code, Track, Tracker
 
 LOOKS_A_SECOND = 8
 _SAME_PLACE = 0.15
-_UNREAD_FOR = 0.5
+_AT_REST = _UNREAD_FOR = 0.5
 """Seconds. Any card is unread for a moment on its way down."""
 
 
@@ -27,7 +27,11 @@ class PileCounter:
     def see(self, view: View) -> None:
         if view.photo:
             self.next_source()
+        at_rest = {t: t.travel for t in self._tracker.visible() if t.card and view.time - t.placed > _AT_REST}
         self._tracker.update(view)
+        for track, travel in at_rest.items():
+            if track.card and track.sighting.by == "art" and track.travel > travel:
+                self.calls.append(Call("warning", f"{track.card.name} has moved. If a twin landed on it, add one."))
         visible = self._tracker.visible()
         together = Counter(track.code for track in visible)
         for track in visible:

@@ -203,6 +203,10 @@ class TestCounting:
             table.wait()
         assert counter.pile.by_symbol == {"sun": 8, "heart": 1}
 
+    def test_artwork_that_jumps_with_no_gap_may_be_a_twin_which_is_pointed_out(self, table, counter):
+        table.lay("h1", by="art"), table.wait(), table.lay("h1", by="art", angle=25), table.wait()
+        assert counter.pile.symbols == 1 and "If a twin landed on it" in counter.calls[-1].text
+
     def test_an_unread_card_is_pointed_out_until_it_is_read_or_typed(self, table, counter, deck):
         first, _ = table.lay(None), table.lay(None, at=(400, 0))
         table.wait()
