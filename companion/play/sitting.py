@@ -1,7 +1,9 @@
 """One game being played: its referee, and its place in the history."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -88,9 +90,11 @@ class Sitting:
 
     @classmethod
     def start(cls, plan: Plan, deck: Deck | None = None, *, saved: bool = True, attended: bool = True) -> "Sitting":
-        game = SavedGame(plan.match(deck), plan.mode, plan.source)
-        if saved:
-            replace(plan, players=game.match.players, deck=plan.deck and game.match.deck.origin).remember()
+        game = SavedGame(plan.match(deck), plan.mode, _lasting(plan.source))
+        if saved and attended:
+            replace(
+                plan, players=game.match.players, source=game.source, deck=plan.deck and game.match.deck.origin
+            ).remember()
         return cls._of(game, History.usual(_PATIENCE) if saved else None, attended)
 
     @classmethod
@@ -103,6 +107,7 @@ class Sitting:
         if game_id is None:
             raise CompanionError("There is no unfinished game.", "Start one with `companion play`.")
         game = history.load(game_id)
+        source = source and _lasting(source)
         same_source = source is None or source == game.source
         if source is not None:
             game.source, game.mode = source, "table" if game.mode == "keys" else game.mode
@@ -166,6 +171,11 @@ class Sitting:
 
     def result(self) -> Json:
         return result_of(self.match) | {"record": write_record(self.match)}
+
+
+def _lasting(source: str) -> str:
+    """A file by its full path, so that the game can be resumed from any folder."""
+    return str(Path(source).absolute()) if not source.isdecimal() and os.path.exists(source) else source  # noqa: PTH110
 
 
 def split_names(text: str) -> list[str]:
