@@ -166,7 +166,8 @@ def _camera(subject: str, source: "Source", seconds: float) -> Finding:
 
 
 def _terminal() -> list[Finding]:
-    if not sys.stdout.isatty():
+    terminal = sys.__stdout__  # Inside the app, sys.stdout is Textual's stand-in.
+    if not (terminal and terminal.isatty()):
         remedy = "Run it in a terminal window to get the screens."
         return [
             Finding("Terminal", False, "Output goes to a file or a pipe, so games are told in words.", remedy, True)
@@ -175,8 +176,8 @@ def _terminal() -> list[Finding]:
 
     columns, rows = shutil.get_terminal_size()
     roomy = columns >= _SMALLEST_TERMINAL[0] and rows >= _SMALLEST_TERMINAL[1]
-    colours = {"truecolor": "Millions of", "256": "256"}.get(Console().color_system or "")
-    encoding = codecs.lookup(sys.stdout.encoding).name
+    colours = {"truecolor": "Millions of", "256": "256"}.get(Console(file=terminal).color_system or "")
+    encoding = codecs.lookup(terminal.encoding).name
     better_terminal = _for_this_system(
         linux="Unset NO_COLOR, and run 'export TERM=xterm-256color'.",
         macos="Unset NO_COLOR, and use iTerm2 or run 'export TERM=xterm-256color'.",

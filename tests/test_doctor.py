@@ -110,7 +110,7 @@ class Terminal(io.TextIOWrapper):
 def test_the_terminal_is_judged_on_size_colour_and_text(monkeypatch, columns, no_color, encoding, ok):
     for name, value in {"COLUMNS": columns, "LINES": "24", "TERM": "xterm-256color", "NO_COLOR": no_color}.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr(sys, "stdout", Terminal(io.BytesIO(), encoding))
+    monkeypatch.setattr(sys, "__stdout__", Terminal(io.BytesIO(), encoding))
     assert [found.ok for found in doctor.examine() if "Terminal" in found.subject] == [ok] * 3
 
 

@@ -30,6 +30,8 @@ def in_background(
             owner.call_later(done, work())
         except CompanionError as error:
             owner.call_later(failed, str(error))
+        except Exception as error:  # noqa: BLE001 - or the screen would wait for ever, under a traceback
+            owner.call_later(failed, f"A fault in the companion has stopped this ({error!r}). Please report it.")
 
     _threads[:] = [*(thread for thread in _threads if thread.is_alive()), threading.Thread(target=run, daemon=True)]
     _threads[-1].start()

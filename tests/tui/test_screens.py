@@ -109,6 +109,13 @@ async def test_errands_run_from_home(key, values, answer, tmp_path, monkeypatch)
         await until(pilot, answer)
 
 
+async def test_the_machine_is_checked_from_home(monkeypatch):
+    monkeypatch.setattr("companion.vision.sources.cameras.list_cameras", list)
+    async with running() as pilot:
+        await pilot.press("m")
+        await until(pilot, "ok   Python")
+
+
 async def test_sound_can_be_turned_off_for_good():
     for expected in (True, False):
         async with running() as pilot:
