@@ -27,6 +27,13 @@ FIRST_SEED = 9000
 """Development used seeds below 100."""
 PLAYERS = ("Ann", "Ben", "Cleo", "Dev")
 CLOTHS = ("wood", "dark", "light", "patterned")
+# A process inherits its parent's peak memory, so a small one stands between this and what is measured.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
+"""
 PLAIN_LOOP = """
 import sys, cv2
 video, decoder = cv2.VideoCapture(sys.argv[1]), sys.argv[2]
@@ -100,17 +107,10 @@ def _same(one, other):
 
 def cost_of(folder, *command):
     """CPU seconds, peak megabytes and output of a process."""
-    with (folder / "out").open("w+") as output:
-        process = subprocess.Popen(
-            [sys.executable, *map(str, command)], stdout=output, env=os.environ | {"COMPANION_HOME": str(folder)}
-        )
-        _, _, usage = os.wait4(process.pid, 0)
-        output.seek(0)
-        return (
-            usage.ru_utime + usage.ru_stime,
-            usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3),
-            output.read(),
-        )
+    measured = [sys.executable, "-c", MEASURE, sys.executable, *map(str, command)]
+    done = subprocess.run(measured, capture_output=True, text=True, env=os.environ | {"COMPANION_HOME": str(folder)})
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), done.stdout
 
 
 def repeated(film, longer, times):

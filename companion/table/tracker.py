@@ -78,11 +78,12 @@ class Tracker:
 
     def doubts(self) -> Iterator[Track]:
         """What lies there unread, other than a known card with its code covered."""
-        known = [track.sighting for track in self.tracks if track.card and not track.gone]
         for track in self.tracks:
             if track.card or not track.lying or track.spent:
                 continue
-            if all(shift(track.sighting, each) > self._same_place for each in known):
+            known = (each.sighting for each in self.tracks if each.card and not each.gone)
+            near = (each for each in known if math.dist(each.center, track.sighting.center) < each.width)
+            if all(shift(track.sighting, each) > self._same_place for each in near):
                 yield track
 
     def _by_code(self) -> dict[Code, list[Track]]:
