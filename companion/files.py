@@ -7,7 +7,6 @@ import io
 import itertools
 import locale
 import logging
-import math
 import os
 import re
 import shutil
@@ -23,13 +22,19 @@ from companion.errors import CompanionError
 notices = logging.getLogger("companion.notices")
 """What the user should be told about a file although the job went on. With no handler, it goes to standard error."""
 
-SAVE_AS_UTF8 = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8".'
+SAVE_AS_UTF8 = 'Save the file as UTF-8, which a spreadsheet calls "CSV UTF-8".'
+UTF8 = "UTF-8"
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_WESTERN = "cp1252"
+_UNLIKE_WESTERN = ["cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
+"""Central European and Big5 are left out, since chardet takes Western decks for them: "Señor" becomes "Seńor"."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 
 
 class Text(NamedTuple):
     content: str
     encoding: str
+    """Its usual name, such as "UTF-16" or "Windows-1251"."""
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -50,16 +55,45 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> Text | None:
-    """Text in Unicode or in the code page in which this computer's programs save it. None if it is neither."""
-    from charset_normalizer import from_bytes
+def decode(path: Path, data: bytes) -> Text:
+    """A letter that is not valid in the file's encoding becomes U+FFFD."""
+    if data.isascii() and b"\0" not in data:  # As most files are. Loading chardet takes 0.2 s and 33 MB.
+        return Text(data.decode(), UTF8)
+    import chardet
 
-    code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
-    # A deck has too few accented letters for statistics, which take "Señor" for Polish and some sound UTF-8 for
-    # Korean. So the sample is one letter, and the first of these encodings in which all the bytes are valid wins.
-    candidates = ["utf_8", "utf_16", "utf_32", code_page]
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=candidates).best()
-    return None if match is None else Text(str(match), match.encoding)
+    pages = _code_pages()
+    encoding = chardet.detect(
+        data, include_encodings=_UNICODE + pages, no_match_encoding=pages[0], max_bytes=len(data)
+    )["encoding"]
+    if encoding is None or "\0" in (content := data.decode(encoding, errors="replace")):
+        raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
+    encoding = encoding.replace("utf", "UTF").removesuffix("-SIG")
+    if is_guessed(encoding):
+        _refuse_mixed_encodings(path, data)
+    return Text(content, encoding)
+
+
+def is_guessed(encoding: str) -> bool:
+    """Only Unicode can be told from a file's bytes for certain."""
+    return not encoding.startswith("UTF")
+
+
+def _code_pages() -> list[str]:
+    """Those that a file on this computer may be in, the likeliest first."""
+    if sys.platform == "win32" and locale.getencoding() not in (_WESTERN, "cp65001"):
+        return [locale.getencoding()]
+    return [_WESTERN, *(["mac-roman"] if sys.platform == "darwin" else []), *_UNLIKE_WESTERN]
+
+
+def _refuse_mixed_encodings(path: Path, data: bytes) -> None:
+    """Read in a code page for the sake of one stray byte, a UTF-8 file would have "ZoÃ«" for every "Zoë"."""
+    as_utf8 = data.decode(errors="replace")
+    if 0 < 2 * as_utf8.count("\ufffd") <= sum(not letter.isascii() for letter in as_utf8):
+        line = as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1
+        raise CompanionError(
+            f"{path}, line {line}: a letter is in another encoding than the rest of the file, which is UTF-8.",
+            "Open the file as UTF-8, and type that letter again.",
+        )
 
 
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:

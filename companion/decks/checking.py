@@ -65,8 +65,8 @@ def check_file(path: Path, name: str) -> Checked:
     deck = Deck(name, kind, tuple(with_symbols_spelt_alike(cards.values())))
     doubts = [f'the tab "{tab}" is left out, because {why}.' for tab, why in left_out.items()]
     doubts += [*_encoding_doubts(file), *_id_doubts(deck)]
-    if file.encoding in ("utf_16", "utf_32"):
-        warnings.append(f"its encoding is UTF-{file.encoding[-2:]}, not UTF-8. It is read rightly all the same.")
+    if file.encoding != files.UTF8 and not files.is_guessed(file.encoding):
+        warnings.append(f"its encoding is {file.encoding}, not UTF-8. It is read rightly all the same.")
     warnings += _code_warnings(cards)
     warnings += _show_warnings(deck, cards, whole=not faults) if kind == "horse-show" else _symbol_warnings(deck)
     return Checked(deck, *([f"{path}: {line}" for line in lines] for lines in (faults, doubts + warnings, doubts)))
@@ -167,12 +167,12 @@ def _kind_of(sheet: Sheet) -> DeckKind:
 
 
 def _encoding_doubts(file: DeckFile) -> Iterator[str]:
-    if not file.encoding or file.encoding.startswith("utf"):
+    if not files.is_guessed(file.encoding):
         return
     cells = (cell for row in (file.sheets[0].header, *file.sheets[0].rows.values()) for cell in row)
     example = next((cell for cell in cells if not cell.isascii() and cell.isprintable()), "")
     yield (
-        f"its encoding is not UTF-8, so it is read as {file.encoding.replace('cp', 'Windows-')}"
+        f"its encoding is not UTF-8, and it is read as {file.encoding}"
         + (f', which gives "{example[:40]}"' if example else "")
         + f". If any letters are wrong, it is in another code page. {files.SAVE_AS_UTF8}"
     )

@@ -6,6 +6,7 @@ Printed cards are stored data: neither a code's text nor its pattern may ever ch
 import hashlib
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,9 @@ MODULES = 21
 """Version 1. At level H it holds ten capitals or digits."""
 CODE_FORM = re.compile(r"[A-Z][0-9A-Z]{9}")
 """It starts with a letter so that no spreadsheet takes it for a number."""
+_PADDED_DIGITS = 5
+PADDED_ID = re.compile(rf"[0-9]{{1,{_PADDED_DIGITS}}}")
+"""An id whose card is read whatever number of leading zeros it was printed with."""
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ $%*+-./:"
 _MASK = 2
@@ -32,6 +36,15 @@ def code_of(card: Card, copy: int = 1) -> str:
     origin = card.code or f"{fold(card.id)}\n{fold(card.name)}"
     first = origin if CODE_FORM.fullmatch(origin) else _digest(origin)
     return first if copy == 1 else _digest(f"{first}\n{copy}")
+
+
+def codes_of(card: Card, copy: int = 1) -> list[str]:
+    """`code_of`, and then the codes that the card had if a spreadsheet has since turned its id from 007 into 7."""
+    own = code_of(card, copy)
+    if not PADDED_ID.fullmatch(card.id) or (card.code and card.code != code_of(replace(card, code=""))):
+        return [own]
+    ids = (str(int(card.id)).zfill(width) for width in range(1, _PADDED_DIGITS + 1))
+    return list(dict.fromkeys([own, *(code_of(replace(card, id=each, code=""), copy) for each in ids)]))
 
 
 def _digest(text: str) -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from companion import limits
+from companion import files, limits
 from companion.decks.codes import code_of
 from companion.decks.symbols import singular, symbol_word
 from companion.rules.cards import (
@@ -113,7 +113,9 @@ class Row:
         elif _SPREADSHEET_ERROR.fullmatch(text):
             self.faults[column] = f"{_quoted(text)} is a spreadsheet's error. Mend the formula, or type the value."
         elif "\ufffd" in text:
-            self.faults[column] = "a letter in it was spoilt by saving in another encoding. Type it again."
+            self.faults[column] = (
+                f"a letter in it is spoilt, or in an unknown encoding. Type it again. {files.SAVE_AS_UTF8}"
+            )
         return text[:longest]
 
     def _list(self, column: str) -> list[str]:

@@ -50,8 +50,7 @@ class DeckFile:
     sheets: list[Sheet]
     tabs_left_out: dict[str, str] = field(default_factory=dict)
     """Why, by the name of each tab that holds something."""
-    encoding: str = ""
-    """Of a CSV file."""
+    encoding: str = files.UTF8
 
 
 def read_deck_file(path: Path) -> DeckFile:
@@ -107,9 +106,7 @@ def _below_header(
 
 
 def _read_text(path: Path, data: bytes) -> DeckFile:
-    decoded = files.decode(data)
-    if decoded is None or "\0" in decoded.content:
-        raise CompanionError(f"{path} is not a table of cards, or is in an unknown encoding.", files.SAVE_AS_UTF8)
+    decoded = files.decode(path, data)
     text = decoded.content.removesuffix(_END)
     if text.lstrip()[:20].lower().startswith(("<?xml", "<html", "<!doctype", "<table", "{\\rtf", "%pdf")):
         raise CompanionError(f"{path} is a document or a web page, not a table of cards.", workbooks.SAVE_AGAIN)

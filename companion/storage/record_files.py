@@ -18,12 +18,15 @@ from companion.storage.history import SavedGame
 
 def read_record_file(path: Path) -> Json:
     """Also takes the record out of a result that `play --json` printed, or an entry of `history --json`."""
-    text = files.decode(files.read_bytes(path, limits.RECORD_BYTES))
+    text = files.decode(path, files.read_bytes(path, limits.RECORD_BYTES))
     remedy = "A record is a JSON file in UTF-8; `companion export` writes some."
-    if text is None or "\0" in text.content:
-        raise Malformed(f"{path} is not text, or is in an unknown encoding.", remedy)
-    if not text.encoding.startswith("utf"):
-        files.notices.warning("%s: its encoding is not UTF-8, so check the letters of the players' names.", path)
+    if "\ufffd" in text.content:
+        files.notices.warning(
+            "%s: a letter in it is spoilt, or in an unknown encoding. Check the players' names.", path
+        )
+    elif files.is_guessed(text.encoding):
+        doubt = "%s: its encoding is not UTF-8, and it is read as %s. Check the letters of the players' names."
+        files.notices.warning(doubt, path, text.encoding)
     try:
         record = json.loads(text.content, object_pairs_hook=_without_repeats)
         if isinstance(record, dict) and "players" not in record and isinstance(record.get("record"), dict):

@@ -87,7 +87,6 @@ FORMS = {
     "clean": lambda: SHOW,
     "semicolons": lambda: table(delimiter=";"),
     "tabs in utf-16": lambda: table(delimiter="\t").encode("utf-16"),
-    "utf-32": lambda: SHOW.encode("utf-32"),
     "a title of emoji": lambda: "🐴🐴🐴 星星月亮闪电\n" + SHOW,
     "an empty first row": lambda: ",,,,,,,,,,,,\n" + SHOW,
     "scientific numbers": lambda: (
@@ -160,18 +159,44 @@ def test_western_letters_are_never_taken_for_another_code_page(saved, name):
         assert load_deck(saved(f"id,name\na,{name}\n".encode(encoding))).get("a").name == name
 
 
-@pytest.mark.parametrize(("name", "code_page"), [("Звезда", "cp1251"), ("星星", "cp936"), ("Łatka", "cp1250")])
-def test_another_code_page_is_read_on_a_windows_that_uses_it_and_doubted_elsewhere(saved, monkeypatch, name, code_page):
-    path = saved(f"id,name\na,{name}\n".encode(code_page))
-    (doubt,) = check_deck(path).doubts
-    assert "not UTF-8, so it is read as Windows-1252" in doubt and "CSV UTF-8" in doubt
-    monkeypatch.setattr("companion.files.sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr("locale.getencoding", lambda: code_page)
-    assert load_deck(path).get("a").name == name
+def named(names):
+    return "id,name,symbol,count\n" + "".join(f"S{at},{name},heart,2\n" for at, name in enumerate(names.split()))
 
 
-def test_check_names_utf_16_too(saved):
-    assert "its encoding is UTF-16" in check_deck(saved(SHOW.encode("utf-16"))).warnings[0]
+@pytest.mark.parametrize(
+    ("names", "encoding", "system", "local"),
+    [
+        ("Звезда Луна Ветер Радуга", "Windows-1251", "linux", "utf-8"),
+        ("Αστέρι Φεγγάρι Άνεμος Ήλιος", "Windows-1253", "win32", "cp1252"),
+        ("さくら ユニコーン 疾風 ひかり", "CP932", "linux", "utf-8"),
+        ("星星 月亮 闪电 小白马", "GB18030", "darwin", "utf-8"),
+        ("달빛 번개 무지개 바람", "CP949", "linux", "utf-8"),
+        ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "MacRoman", "darwin", "utf-8"),
+        ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "Windows-1252", "darwin", "utf-8"),
+        ("Łatka", "Windows-1250", "win32", "cp1250"),
+        ("星", "GB18030", "win32", "cp936"),
+        ("閃電 小白馬", "Big5", "win32", "cp950"),
+    ],
+)
+def test_a_code_page_is_read_and_named_with_an_example(saved, monkeypatch, names, encoding, system, local):
+    monkeypatch.setattr("companion.files.sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr("locale.getencoding", lambda: local)
+    checked = check_deck(saved(named(names).encode(encoding)))
+    assert [card.name for card in checked.deck] == names.split()
+    (doubt,) = checked.doubts
+    assert f'not UTF-8, and it is read as {encoding}, which gives "{names.split()[0]}"' in doubt
+
+
+@pytest.mark.parametrize(("names", "encoding"), [("Łatka", "cp1250"), ("Mädchen", "mac-roman"), ("閃電", "cp950")])
+def test_a_code_page_that_cannot_be_told_is_never_misread_without_a_word(cli, saved, names, encoding):
+    ran = cli("deck", "check", saved(named(names).encode(encoding)))
+    assert "encoding is not UTF-8" in ran.out and "CSV UTF-8" in ran.out
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16", "UTF-16-le", "UTF-16-be", "UTF-32"])
+def test_check_names_other_forms_of_unicode_too(saved, encoding):
+    checked = check_deck(saved(SHOW.encode(encoding)))
+    assert checked.deck.cards == CARDS and f"its encoding is {encoding}, not UTF-8" in checked.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -219,12 +244,13 @@ REFUSED = {
     'row 2, column "dressage": "5.5" is not a whole number': lambda: SHOW.replace(",5,", ",5.5,"),
     'row 2, column "tb": "1000" is not a whole number up to 999': lambda: SHOW.replace("17", "1000"),
     'row 3, column "name": it is over 120': lambda: SHOW.replace("horse,Mary-Lou", "horse," + "x" * 121),
-    'row 3, column "name": a letter in it was spoilt': lambda: SHOW.replace("e,Mary", "e,M\ufffdry"),
+    'row 3, column "name": a letter in it is spoilt': lambda: SHOW.replace("e,Mary", "e,M\ufffdry"),
     'row 2, column "tags": "#REF!" is a spreadsheet': lambda: workbook([ROWS[0], [*ROWS[1][:-1], "#REF!"]]),
     '"1,000" is not a whole number': lambda: SHOW.replace("17", '"1,000"'),
     '"1.5E+00" is not a whole number': lambda: SHOW.replace("17", "1.5E+00"),
     '"9E+99" is not a whole number': lambda: SHOW.replace("17", "9E+99"),
-    "unknown encoding. Save it as UTF-8": lambda: SHOW.replace("Zoë’s", "さくら、").encode("cp932"),
+    "line 3: a letter is in another encoding": lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
+    "line 4: a letter is in another encoding": lambda: SHOW.encode("utf-8-sig").replace(b"Sad", b"S\xe4d"),
     "is a document or a web page": lambda: "<html><table><tr><td>id</td><td>name</td></tr></table></html>",
     "Apple's Numbers. Choose File > Export": lambda: zipped({"Index/Document.iwa": "x"}),
     "is not a spreadsheet. Save": lambda: zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<a/>"}),
@@ -244,7 +270,7 @@ REFUSED = {
     "is empty": lambda: "",
     "no cards below the header": lambda: SYMBOLS,
     'no row has the column names "id" and "name"': lambda: '{"game": "bella"}',
-    "is not a table of cards": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "is not text": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "is damaged": lambda: workbook(ROWS)[:-200],
     "is not a spreadsheet": lambda: workbook(ROWS, edit=lambda xml: xml[:-300]),
     "over the limit of 5 MB": lambda: SHOW + "\n" * limits.DECK_BYTES,
