@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -76,13 +77,18 @@ class Patches:
 
     def share_of(self, sighting: Sighting) -> float:
         """How much of a card's place they take up, from 0 to 1."""
-        return sum(map(self.at, sighting.points())) / len(_SAMPLES)
+        return sum(self.at_each(sighting.points())) / len(_SAMPLES)
 
-    def at(self, point: Point) -> bool:
+    def at_each(self, points: Iterable[Point]) -> list[bool]:
         """Beyond the picture, the nearest cell answers."""
-        column = min(max(int(point[0] / self.cell_size), 0), self.columns - 1)
-        row = min(max(int(point[1] / self.cell_size), 0), len(self.cells) // self.columns - 1)
-        return self.cells[row * self.columns + column] > 0
+        cells, columns, size = self.cells, self.columns, self.cell_size
+        rows, found = len(cells) // columns, []
+        for x, y in points:
+            column, row = int(x / size), int(y / size)
+            if not (0 <= column < columns and 0 <= row < rows):
+                column, row = min(max(column, 0), columns - 1), min(max(row, 0), rows - 1)
+            found.append(cells[row * columns + column] > 0)
+        return found
 
 
 NOWHERE = Patches()

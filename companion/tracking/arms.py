@@ -38,6 +38,7 @@ class Arms:
         corners = [complex(*corner) for corner in card.corners]
         middle, width = sum(corners) / 4, min(abs(corners[0] - corners[1]), abs(corners[1] - corners[2]))
         cards = [complex(*each.center) for each in view.sightings]
+        cards = [each for each in cards if abs(each - middle) < (_ALONG_THE_ARM[-1] + _CLEAR_OF_CARDS) * width]
         arms: list[complex] = []
         for direction in _DIRECTIONS:
             ray = (middle + direction * width * reach for reach in _ALONG_THE_ARM)
@@ -56,7 +57,9 @@ class Arms:
 
     def _times_hidden(self, points: list[Point], landed: float) -> int:
         """In how many looks the whole of a ray was hidden, around the time of a landing."""
-        bare = [(time, [patches.at(point) for point in points]) for time, patches in self._recent]
+        if all(any(patches.at_each(points)) for time, patches in self._recent if time > landed - _REACHING):
+            return 0
+        bare = [(time, patches.at_each(points)) for time, patches in self._recent]
         if sum(map(any, zip(*(row for _, row in bare), strict=True))) < _LEAST_FRESH:
             return 0
         return sum(time > landed - _REACHING and not any(row) for time, row in bare)

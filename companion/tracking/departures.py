@@ -55,7 +55,7 @@ def _shows_through(top: Landing) -> bool:
 def _is_bare(place: Sighting, view: View) -> bool:
     """Whether the table shows at a card's place, as far as the cards that are in view leave that open."""
     points = place.points()
-    hidden = [point for point in points if not view.bare.at(point)]
+    hidden = [point for point, is_bare in zip(points, view.bare.at_each(points), strict=True) if not is_bare]
     bare = len(points) - len(hidden)
     if bare < _LEAST_BARE_POINTS:
         return False

@@ -32,6 +32,8 @@ class Spot:
 
     def distance(self, other: "Spot") -> float:
         """From centre to centre."""
+        if self._version == other._version == self._plane.version:  # It is asked hundreds of times a look.
+            return math.dist(self._center, other._center)
         return math.dist(self.center, other.center)
 
     def shift(self, other: "Spot") -> float:

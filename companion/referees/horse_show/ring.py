@@ -230,11 +230,12 @@ class Ring:
         previous = ribbon.previous
         is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.cleared
         is_new = ribbon.time > self.upcoming.began and not (ribbon.was_there or is_nudged)
+        if not (is_new and self.layout.is_event_place(ribbon.spot)):
+            return False
         # Outside the playoff it is against the rules, so it is believed only when a horse is entered for it.
         horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each.time > ribbon.time)
-        is_entered = any(self.layout.from_entry_place(each.spot) < AT_HER_PLACE for each in horses)
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
-        return is_new and (is_entered or is_allowed) and self.layout.is_event_place(ribbon.spot)
+        return is_allowed or any(self.layout.from_entry_place(each.spot) < AT_HER_PLACE for each in horses)
 
     def _fresh_episode(self) -> Episode:
         return Episode(self.layout, self._tracker.lying(), self._now)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 
 from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds, wait_for
 from companion.referees.horse_show.assessment import (
@@ -71,6 +72,7 @@ class TableReading:
         self._owners = {each: typed[each.card] for each in self._present if each.card in typed}
         """The seat of each landing that is part of an entry."""
         self._doubts: list[Doubt] = []
+        self._odds = cache(self._owner_odds)
 
     def assess(self) -> Assessment:
         self._share_horses()
@@ -158,7 +160,7 @@ class TableReading:
         return [other for other in beside if beliefs[other] > max(EVEN, SURE * beliefs[horse])]
 
     def _sure_owner(self, horse: Landing) -> int | None:
-        odds = self._owner_odds(horse)
+        odds = self._odds(horse)
         return odds.index(max(odds)) if sorted(odds)[-2] < -_SURELY_HERS else None
 
     def _owner_odds(self, horse: Landing) -> list[float]:
@@ -171,7 +173,7 @@ class TableReading:
         for each in horses:
             if each not in self._fixed and each.card:
                 is_barred = each.card not in self._typed.allowed and self._state.violation(each.card, seat)
-                owner = self._owner_odds(each)[seat]
+                owner = self._odds(each)[seat]
                 options[each] = log_odds(self._beliefs[each]) + owner - _BARRED * bool(is_barred)
         if fixed := next((each for each in horses if self._fixed.get(each) == seat), None):
             # What was only presumed gives way to a horse that is plainly laid. A sure entry needs more to shake it.
