@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -35,6 +35,8 @@ class Sighting:
     """From 0 to 1: how sure the reader is of the name or, without one, that this is the face of a card at all."""
     fresh: bool = True
     """Whether it was measured in this picture. Otherwise it is repeated, because its place has not changed."""
+    showing: tuple[Point, ...] = ()
+    """For a card named by its face: the outline of the part that shows, as shares of its width and height."""
 
     @cached_property
     def center(self) -> Point:
@@ -48,8 +50,14 @@ class Sighting:
 
     def points(self) -> list[Point]:
         """Some that are spread evenly over the card."""
+        return self._in_picture(_SAMPLES)
+
+    def showing_outline(self) -> Sequence[Point]:
+        return self._in_picture(self.showing) if self.showing else self.corners
+
+    def _in_picture(self, shares: Iterable[Point]) -> list[Point]:
         (x0, y0), (x1, y1), _, (x3, y3) = self.corners
-        return [(x0 + u * (x1 - x0) + v * (x3 - x0), y0 + u * (y1 - y0) + v * (y3 - y0)) for u, v in _SAMPLES]
+        return [(x0 + u * (x1 - x0) + v * (x3 - x0), y0 + u * (y1 - y0) + v * (y3 - y0)) for u, v in shares]
 
     def holds(self, point: Point, margin: float = 0) -> bool:
         """Whether a point is on the card, or within this share of a side's length of it."""

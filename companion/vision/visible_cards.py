@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from companion.frames import Frame
+from companion.rules.cards import SeatCard
 from companion.sightings import Box, Point, Sighting
 from companion.vision.card_reader import CardReader
 from companion.vision.changes import Miniature
@@ -73,6 +74,12 @@ class VisibleCards:
         return [card.sighting for card in self._named]
 
     @property
+    def lying(self) -> list[Sighting]:
+        """The playing cards that are not in a hand."""
+        still = (card.sighting for card in self._named if not card.is_swaying)
+        return [each for each in still if not isinstance(each.card, SeatCard)]
+
+    @property
     def sightings(self) -> tuple[Sighting, ...]:
         return tuple(card.sighting for card in (*self._named, *self._unnamed))
 
@@ -131,9 +138,12 @@ class VisibleCards:
 
     def _still_shows(self, card: _VisibleCard, result: Followed, known: Sequence[Sighting]) -> bool:
         was, outcome = card.sighting, card.follower.follow(self._miniature)
-        has_stopped = outcome == "same" and card.follower.drift > _MOST_DRIFT * was.width
+        was_moved = any(card.stirs) and card.follower.drift > _MOST_DRIFT * was.width
+        has_stopped = outcome == "same" and was_moved and not card.is_swaying
         if outcome == "changed" or (has_stopped and was.card):
-            again = self._reader.recheck(self._frame, was, known)
+            # The half-hidden cards of a fan are of no use, and are dear to read again.
+            is_in_a_fan = card.is_swaying and was.by == "face"
+            again = None if is_in_a_fan else self._reader.recheck(self._frame, was, known)
             if outcome == "changed" and not again:
                 result.lost.append(was)
                 return False

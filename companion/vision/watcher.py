@@ -4,8 +4,6 @@ Each look explains the picture as cheaply as it can. Cards from the last look ar
 rechecked if those have changed. New print gets a glance at once, and a full search as soon as it rests.
 """
 
-import numpy as np
-
 from companion.frames import Frame
 from companion.sightings import EVERYWHERE, Patches, View
 from companion.vision.card_reader import CardReader
@@ -16,8 +14,6 @@ from companion.vision.visible_cards import VisibleCards
 
 _CARDS_ACROSS, _CARDS_ACROSS_HANDHELD = 12, 5
 """How many card widths a picture is taken to span until a card has been read."""
-_FAN = 0.8
-"""Card widths round a card that sways in a hand, in which the rest of that hand of cards is seldom searched."""
 
 
 class Watcher:
@@ -44,7 +40,10 @@ class Watcher:
         """Every card is found first, lest it be learnt as part of the table."""
         width = max(self._size) / (_CARDS_ACROSS_HANDHELD if self._handheld else _CARDS_ACROSS)
         self._cards = VisibleCards(self._reader, frame, miniature, width)
-        self._changes, self._schedule = ChangeDetector(miniature), SearchSchedule(miniature, time)
+        self._changes, self._schedule = (
+            ChangeDetector(miniature),
+            SearchSchedule(miniature, time, handheld=self._handheld),
+        )
         self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings, searched=True)
         places = miniature.mask_of(self._cards.sightings)
         self._tabletop = Tabletop(frame, places)
@@ -56,24 +55,21 @@ class Watcher:
         followed = cards.follow(frame, miniature)
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
         explained = miniature.mask_of(followed.unchanged) | miniature.fitted(self._tabletop.bare)
-        lost = miniature.mask_of(followed.lost)
-        changed = (changed | lost) & ~explained
-        schedule.note_change(miniature, changed, lost, time)
+        if followed.lost:
+            changed |= miniature.mask_of(followed.lost)
+        changed &= ~explained
+        schedule.advance(miniature, time, changed, cards.lying, cards.width)
+        schedule.note_lost(followed.lost)
+        schedule.note_swaying(followed.swaying)
         lines = miniature.lines(cards.width) & ~miniature.fitted(self._tabletop.surely_bare)
 
-        for region in schedule.to_glance_at(lines & changed, cards.width):
+        new_lines = lines & changed
+        for region in schedule.to_glance_at(new_lines):
             cards.add(self._reader.glance(frame, region, cards.named), searched=False)
-        cards.recheck_covered(lines & changed)
+        cards.recheck_covered(new_lines)
 
-        held = np.zeros_like(moving)
-        if self._handheld:
-            moving = held
-        elif followed.swaying:
-            held = grown(miniature.mask_of(followed.swaying), round(_FAN * cards.width / miniature.scale))
         lines &= ~grown(miniature.mask_of(cards.named), 2)
-        for region in schedule.to_search(lines, moving, miniature.mask_of(followed.settled), held, cards.width, time):
-            if found := cards.add(
-                self._reader.read(frame, region, cards.known_to_a_search(region)).sightings, searched=True
-            ):
-                schedule.note_success(miniature.mask_of(found))
+        for region in schedule.to_search(lines, moving, followed.settled):
+            found = self._reader.read(frame, region, cards.known_to_a_search(region)).sightings
+            schedule.note_found(cards.add(found, searched=True))
         return bare
