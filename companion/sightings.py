@@ -1,6 +1,5 @@
 """What the camera saw: the one vocabulary that `vision` speaks and `tracking` hears. Positions are in pixels."""
 
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]
 Box = tuple[int, int, int, int]
 """Left, top, right, bottom."""
-_SAMPLES = list(itertools.product((0.15, 0.38, 0.62, 0.85), repeat=2))
+_SHARES = 0.15, 0.38, 0.62, 0.85
+_SAMPLES = [(across, down) for across in _SHARES for down in _SHARES]
 """Points spread over a card, as shares of its width and height."""
 
 
