@@ -64,10 +64,11 @@ class Miniature:
         return cv2.threshold(depth, _LINE_DEPTH, 255, cv2.THRESH_BINARY)[1]
 
     def mask_of(self, sightings: Iterable[Sighting]) -> Array:
+        """Of what shows of them."""
         mask = np.zeros(self.grey.shape, np.uint8)
         for sighting in sightings:
-            corners = (np.array(sighting.corners) + 0.5) / self.scale - 0.5
-            cv2.fillConvexPoly(mask, (corners * 16).astype(np.int32), (255,), shift=4)
+            outline = (np.array(sighting.showing_outline()) + 0.5) * (16 / self.scale) - 8
+            cv2.fillPoly(mask, [outline.astype(np.int32)], (255,), shift=4)
         return mask
 
     def share_of(self, sighting: Sighting, mask: Array) -> float:

@@ -159,8 +159,8 @@ class Footprint(NamedTuple):
     y: float
     width: float
 
-    def is_in(self, other: "Footprint") -> bool:
-        return math.hypot(self.x - other.x, self.y - other.y) < _INSIDE * other.width
+    def is_in(self, other: "Footprint", reach: float = _INSIDE) -> bool:
+        return math.hypot(self.x - other.x, self.y - other.y) < reach * other.width
 
     def is_same(self, other: "Footprint") -> bool:
         return math.dist(self, other) < _SAME * self.width

@@ -30,6 +30,8 @@ DATA = _data_modules()
 """The 208 modules in which codes differ; the rest are finder squares, timing and format."""
 ANY_CODE = np.where(DATA, 0.5, ~codes.patterns(["0" * 10])[0]).astype(np.float32)
 """What all our codes have in common: paper is 1, ink 0, and data halfway."""
+_DATA_PLACES = np.flatnonzero(DATA)
+_EITHER_WAY = np.array([_DATA_PLACES, np.arange(DATA.size).reshape(DATA.shape).T[DATA]])
 
 
 class Printed(NamedTuple):
@@ -50,23 +52,31 @@ class _Shelf:
     def __init__(self, cards: Sequence[Card], copies: range) -> None:
         self.printed: dict[str, Printed] = {}
         for copy in copies:
-            for card in cards:
-                self.printed.setdefault(codes.code_of(card, copy), Printed(card, copy))
+            for card in reversed(cards):  # Of two cards with one code, the first has it.
+                own, *earlier = codes.codes_of(card, copy)
+                self.printed[own] = Printed(card, copy)
+                for text in earlier:
+                    self.printed.setdefault(text, Printed(card, copy))
         self._texts = list(self.printed)
         self._rows = {text: row for row, text in enumerate(self._texts)}
         self._bits = np.zeros((len(self._texts), _BYTES), np.uint8)
         for start in range(0, len(self._texts), _AT_A_TIME):
-            self._bits[start : start + _AT_A_TIME] = _packed(~codes.patterns(self._texts[start : start + _AT_A_TIME]))
+            paper = ~codes.patterns(self._texts[start : start + _AT_A_TIME])
+            self._bits[start : start + _AT_A_TIME] = _packed(paper[:, DATA])
 
     def modules(self, text: str) -> Array:
         modules = ANY_CODE.copy()
-        modules[DATA] = np.unpackbits(self._bits[self._rows[text]], count=np.count_nonzero(DATA))
+        modules.put(_DATA_PLACES, np.unpackbits(self._bits[self._rows[text]]))
         return modules
 
-    def nearest(self, either_way: Array) -> Nearest:
-        distances, rows = cv2.batchDistance(either_way, self._bits, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=1)
-        way = int(distances.argmin())
-        return Nearest(int(distances[way, 0]), self._texts[rows[way, 0]], mirrored=bool(way))
+    def nearest(self, estimates: Array) -> list[Nearest]:
+        either_way = _packed(estimates.reshape(-1, DATA.size).take(_EITHER_WAY.ravel(), axis=1) > 0.5)
+        found = cv2.batchDistance(either_way, self._bits, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=1)
+        ways = [
+            Nearest(distance, self._texts[row], mirrored=bool(index % 2))
+            for index, (distance, row) in enumerate(np.hstack(found).tolist())
+        ]
+        return list(map(min, ways[::2], ways[1::2]))
 
 
 class Codebook:
@@ -88,17 +98,18 @@ class Codebook:
         """A known code, with paper as 1 and ink as 0."""
         return (self._firsts if text in self._firsts.printed else self._twins).modules(text)
 
-    def nearest(self, modules: Array) -> Nearest | None:
-        """The known code most like an estimate of the modules."""
-        if not self._cards:
-            return None
-        either_way = _packed(np.array([modules, modules.T]) > 0.5)
-        first = self._firsts.nearest(either_way)
-        return first if first.distance < _UNRIVALLED else min(first, self._twins.nearest(either_way))
+    def nearest(self, estimates: Array) -> list[Nearest]:
+        """The known code most like each estimate of a code's modules. An empty codebook gives none."""
+        nearest = self._firsts.nearest(estimates) if self._cards else []
+        if rivalled := [index for index, first in enumerate(nearest) if first.distance >= _UNRIVALLED]:
+            for index, twin in zip(rivalled, self._twins.nearest(estimates[rivalled]), strict=True):
+                nearest[index] = min(nearest[index], twin)
+        return nearest
 
 
-def _packed(paper: Array) -> Array:
-    packed = np.zeros((len(paper), _BYTES), np.uint8)
-    bits = np.packbits(paper[:, DATA], axis=1)
+def _packed(data: Array) -> Array:
+    """A row of bytes for each code's worth of data modules."""
+    bits = np.packbits(data.reshape(-1, len(_DATA_PLACES)), axis=1)
+    packed = np.zeros((len(bits), _BYTES), np.uint8)
     packed[:, : bits.shape[1]] = bits
     return packed

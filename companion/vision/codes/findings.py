@@ -4,7 +4,7 @@ import statistics
 from typing import NamedTuple
 
 from companion.vision.codes.codebook import Codebook, Printed
-from companion.vision.geometry import CARD, FacePose, Footprint, footprint_of
+from companion.vision.geometry import CARD, Array, FacePose, Footprint, corners_of, footprint_of, project
 
 _PART_OF_A_CODE = 0.7
 """Of a foreign code's width. A smaller square inside it is one of its own patterns."""
@@ -30,6 +30,10 @@ class CodeFindings:
         """The other decks' cards among those."""
         self.fragments: list[FacePose] = []
         """Parts of frames that were too slight to count as cards."""
+        self.labels: list[Array] = []
+        """The outlines of other products' labels."""
+        self.outlines: list[Array] = []
+        """Of the frames and the labels: all that needs no further search. They are counted from pixels' corners."""
         self._card_footprints: list[Footprint] = []
         self._code_footprints: list[Footprint] = []
         self._stranger_footprints: list[Footprint] = []
@@ -40,8 +44,9 @@ class CodeFindings:
         return statistics.median(each.width for each in self._card_footprints)
 
     def add_known(self, pose: FacePose, code_shows: bool) -> None:
-        """A card that was found before this search. Where its code is hidden, another card's may lie."""
+        """A card that need not be found again. Where its code is hidden, another card's may lie."""
         self.frames.append(pose)
+        self.outlines.append(project(pose, corners_of(CARD)) + 0.5)
         self._card_footprints.append(footprint_of(pose, CARD))
         if code_shows:
             self._code_footprints.append(footprint_of(pose))
@@ -52,7 +57,7 @@ class CodeFindings:
             self._stranger_footprints.append(footprint_of(pose))
         elif not self.has_code_near(pose):
             self.cards.append(FoundCard(pose, printed, confidence))
-            self._claim(pose)
+            self.add_known(pose, code_shows=True)
 
     def add_frame(self, pose: FacePose, confidence: float) -> None:
         """It is an unread card's, unless the code in it has been added."""
@@ -61,7 +66,11 @@ class CodeFindings:
                 self.strangers.append(pose)
             else:
                 self.cards.append(FoundCard(pose, None, confidence))
-            self._claim(pose)
+            self.add_known(pose, code_shows=True)
+
+    def add_labels(self, outlines: list[Array]) -> None:
+        self.labels += outlines
+        self.outlines += outlines
 
     def has_code_at(self, footprint: Footprint) -> bool:
         return any(map(footprint.is_in, self._code_footprints + self._stranger_footprints))
@@ -86,8 +95,3 @@ class CodeFindings:
 
     def card_at(self, footprint: Footprint) -> Footprint | None:
         return next(filter(footprint.is_in, self._card_footprints), None)
-
-    def _claim(self, pose: FacePose) -> None:
-        self.frames.append(pose)
-        self._card_footprints.append(footprint_of(pose, CARD))
-        self._code_footprints.append(footprint_of(pose))

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from companion.sightings import Point
-from companion.vision.geometry import CARD, Array, FacePose, corners_of, zoom
+from companion.vision.geometry import Array, zoom
 
 _MOST_PIXELS = 4_000_000
 """A larger size takes too long, and its cards show as well at the next."""
@@ -42,7 +42,8 @@ _LIKELIEST_SIDE = 1000
 """In a frame reduced to about this many pixels across, a table's cards are large enough to find, and no larger."""
 _PLACE_CELL, _LEAST_PRINT, _MOST_PLACES = 8, 150, 24
 """Pixels along a cell, and of thin lines in five cells square: a small part of any third of a card."""
-_CARD_CORNERS = np.vstack([corners_of(CARD).T, np.ones(4)])
+_STRAIT = 5
+"""Pixels. Patches of print that lie closer are one island."""
 
 
 class Tracing(NamedTuple):
@@ -77,16 +78,13 @@ class Level:
         """Where there is detail that no card explains."""
         return _above(self._detail, _FLAT)
 
-    def explain(self, cards: Sequence[FacePose]) -> None:
-        """Leave these cards, a list that only grows, out of any further search."""
-        if len(cards) == self._explained:
-            return
-        corners = zoom(1 / self.reduction) @ np.array(cards[self._explained :]) @ _CARD_CORNERS
-        outlines = list((corners[:, :2] / corners[:, 2:]).swapaxes(1, 2).round().astype(np.int32, order="C"))
-        for outline in outlines:
-            cv2.fillConvexPoly(self.unexplained, outline, (0,))
-        cv2.polylines(self.unexplained, outlines, True, (0,), _HALO)
-        self._explained = len(cards)
+    def explain(self, outlines: Sequence[Array]) -> None:
+        """Leave these convex outlines in the picture, a list that only grows, out of any further search."""
+        if new := [(each / self.reduction).astype(np.int32) for each in outlines[self._explained :]]:
+            for outline in new:
+                cv2.fillConvexPoly(self.unexplained, outline, (0,))
+            cv2.polylines(self.unexplained, new, True, (0,), _HALO)
+            self._explained = len(outlines)
 
     def contours(self, tracing: Tracing) -> list[Array]:
         """Round what is brighter than its surroundings."""
@@ -105,6 +103,12 @@ class Level:
         )
         contours, _ = cv2.findContours(bright, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(left, top))
         return [contour for contour in contours if len(contour) > _LEAST_CONTOUR]
+
+    def islands(self) -> list[Array]:
+        """The contours of the patches of thin lines that are left unexplained."""
+        lined = _eroded(_dilated(cv2.bitwise_and(self._lined, self.unexplained), _STRAIT), _STRAIT)
+        contours, _ = cv2.findContours(lined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return [contour.astype(np.float32) for contour in contours if cv2.contourArea(contour) > _LEAST_PRINT]
 
     def printed_places(self) -> list[Point]:
         """Where the most thin lines are left unexplained, a card's width apart, in the picture's pixels."""

@@ -6,6 +6,7 @@ any other valid code, known or not, that chance is ruled out.
 
 import itertools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from companion.decks.codes import MODULES
 from companion.frames import Frame
 from companion.vision.codes import decoders
-from companion.vision.codes.aligning import Alignment
+from companion.vision.codes.aligning import Alignment, align, data_of, modules_of
 from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
 from companion.vision.geometry import MIRROR, Array, FacePose
 
@@ -76,71 +77,82 @@ class CodeMatch(NamedTuple):
     confidence: float
 
 
-def _score(alignment: Alignment) -> CodeScore:
-    """Whether the picture shows the code to which it has just been fitted."""
-    restorer = alignment.restorer()
-    seen, expected = alignment.data(restorer).reshape(2, -1)
-    products = np.array([seen * expected, seen * seen, expected * expected])
-    whole = _best_view(products, restorer.detail, views=1)
-    return whole if whole.sure else _best_view(products, restorer.detail, len(_VIEWS))
-
-
-def _best_view(products: Array, detail: float, views: int) -> CodeScore:
-    """Among the first so many."""
-    shared, seen_power, expected_power = products @ _VIEWS[:views].T
-    likeness = shared / (np.sqrt(seen_power * expected_power) * 1.001 + 1e-9)
-    # Fisher's transformation makes a correlation normal, with a variance of one over its count of independent values.
-    lead = (np.arctanh(likeness) - _NEIGHBOUR_LIKENESS[:views]) * np.sqrt(detail * _IN_VIEW[:views])
-    best = lead.argmax()
-    return CodeScore(float(likeness[best]), float(lead[best]))
-
-
-def identify(alignment: Alignment, codebook: Codebook, wary: bool = False) -> CodeMatch | None:
-    """The known code in a roughly placed panel, if it is beyond doubt. Being `wary` of covered parts takes longer."""
-    if not alignment.fit(ANY_CODE, 3, wary) or not (nearest := codebook.nearest(alignment.modules())):
-        return None
-    if nearest.mirrored:
-        alignment.mirror()
-    score = _sure_fit(alignment, codebook.modules(nearest.text), wary)
-    return CodeMatch(nearest.text, alignment.pose, score.confidence) if score else None
+def identify(alignments: Sequence[Alignment], codebook: Codebook, wary: bool = False) -> dict[Alignment, CodeMatch]:
+    """The known codes in roughly placed panels, where beyond doubt. Being `wary` of covered parts takes longer."""
+    for alignment in alignments:
+        alignment.code = ANY_CODE
+    if not (aligned := align(alignments, 3, wary)):
+        return {}
+    texts = {}
+    for alignment, nearest in zip(aligned, codebook.nearest(modules_of(aligned)), strict=False):
+        texts[alignment], alignment.code = nearest.text, codebook.modules(nearest.text)
+        if nearest.mirrored:
+            alignment.mirror()
+    sure = _sure_fits(list(texts), wary)
+    return {each: CodeMatch(texts[each], each.pose, sure[each].confidence) for each in alignments if each in sure}
 
 
 def confirm(picture: Frame, pose: FacePose, text: str, codebook: Codebook) -> CodeMatch | None:
     """The present pose of a known code, if it is at or near its old one."""
-    modules = codebook.modules(text)
-    alignment = Alignment(picture, pose)
-    if alignment.fit(modules, 1) and (first := _score(alignment)).sure:
+    code = codebook.modules(text)
+    alignment = Alignment(picture, pose, code)
+    if align([alignment], 1) and (first := _scores([alignment])[0]).sure:
         return CodeMatch(text, alignment.pose, first.confidence)
-    alignment = Alignment(picture, pose)
-    if alignment.slide_to(modules) < _LEAST_TRACE:
+    alignment = Alignment(picture, pose, code)
+    if alignment.slide() < _LEAST_TRACE:
         return None
-    if score := _sure_fit(alignment, modules, wary=False) or _sure_fit(alignment, modules, wary=True):
-        return CodeMatch(text, alignment.pose, score.confidence)
+    if sure := _sure_fits([alignment], wary=False) or _sure_fits([alignment], wary=True):
+        return CodeMatch(text, alignment.pose, sure[alignment].confidence)
     return CodeMatch(text, pose, 1) if decoders.decode_panel(picture, pose) == text else None
 
 
-def sharpened(grey: Array, pose: FacePose, modules: Array) -> FacePose:
-    """A stock decoder's pose, which is only good to a pixel, made exact enough to give the whole card's outline."""
+def sharpened(grey: Array, poses: Sequence[FacePose], codes: Sequence[Array]) -> list[FacePose]:
+    """A stock decoder's poses, which are only good to a pixel, made exact enough to give the whole cards' outlines."""
+    exact: dict[int, FacePose] = {}
     # The decoder does not say which way round a mirrored code lies.
-    for wary, guess in itertools.product((False, True), (pose, pose @ MIRROR)):
-        alignment = Alignment(grey, guess)
-        if _sure_fit(alignment, modules, wary):
-            return alignment.pose
-    return pose
+    for wary, mirrored in itertools.product((False, True), repeat=2):
+        left = {
+            Alignment(grey, pose @ MIRROR if mirrored else pose, codes[index]): index
+            for index, pose in enumerate(poses)
+            if index not in exact
+        }
+        exact |= {left[each]: each.pose for each in _sure_fits(list(left), wary)}
+    return [exact.get(index, pose) for index, pose in enumerate(poses)]
 
 
 def spell_out(grey: Array, pose: FacePose) -> str | None:
     """Decode any code of our make, known or not, from its restored modules."""
-    alignment = Alignment(grey, pose)
-    return decoders.decode_modules(alignment.modules()) if alignment.fit(ANY_CODE, 3) else None
+    aligned = align([Alignment(grey, pose)], 3)
+    return decoders.decode_modules(modules_of(aligned)[0]) if aligned else None
 
 
-def _sure_fit(alignment: Alignment, modules: Array, wary: bool) -> CodeScore | None:
-    """One step is mostly enough, and more are taken only for a code that has a chance."""
+def _sure_fits(alignments: list[Alignment], wary: bool) -> dict[Alignment, CodeScore]:
+    """Those that show their `code`. One step is mostly enough, and more are taken only for those that have a chance."""
+    sure: dict[Alignment, CodeScore] = {}
     for steps in (2, 2) if wary else (1, 2):
-        if not alignment.fit(modules, steps, wary):
-            return None
-        score = _score(alignment)
-        if score.sure or score.likeness < _HOPELESS_LIKENESS:
-            return score if score.sure else None
-    return None
+        if not (alignments := align(alignments, steps, wary)):
+            break
+        scores = dict(zip(alignments, _scores(alignments), strict=True))
+        sure |= {each: score for each, score in scores.items() if score.sure}
+        alignments = [each for each in alignments if each not in sure and scores[each].likeness >= _HOPELESS_LIKENESS]
+    return sure
+
+
+def _scores(alignments: Sequence[Alignment]) -> list[CodeScore]:
+    """Whether the picture shows the codes to which these have just been fitted."""
+    seen, expected, detail = data_of(alignments)
+    products = np.array([seen * expected, seen * seen, expected * expected])
+    scores = _best_views(products, detail, views=1)
+    if unsure := [index for index, score in enumerate(scores) if not score.sure]:
+        for index, score in zip(unsure, _best_views(products[:, unsure], detail[unsure], len(_VIEWS)), strict=True):
+            scores[index] = score
+    return scores
+
+
+def _best_views(products: Array, detail: Array, views: int) -> list[CodeScore]:
+    """Among the first so many."""
+    shared, seen_power, expected_power = products.reshape(-1, DATA.size).dot(_VIEWS[:views].T).reshape(3, -1, views)
+    likeness = shared / (np.sqrt(seen_power * expected_power) * 1.001 + 1e-9)
+    # Fisher's transformation makes a correlation normal, with a variance of one over its count of independent values.
+    lead = (np.arctanh(likeness) - _NEIGHBOUR_LIKENESS[:views]) * np.sqrt(detail[:, None] * _IN_VIEW[:views])
+    return [CodeScore(likeness.item(best), lead.item(best)) for best in enumerate(lead.argmax(axis=1).tolist())]

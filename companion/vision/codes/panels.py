@@ -10,7 +10,18 @@ from companion.decks import face
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import CARD, FROM_MODULES, MIRROR, TO_MODULES, Array, FacePose, corners_of, sample
+from companion.vision.geometry import (
+    CARD,
+    FROM_MODULES,
+    MIRROR,
+    TO_MODULES,
+    Array,
+    FacePose,
+    Footprint,
+    corners_of,
+    footprint_of,
+    sample,
+)
 
 _LEAST_AREA = 200
 """Pixels in a panel: about half a pixel a module."""
@@ -28,13 +39,14 @@ _STRAIGHT = 0.03
 """Of a shape's perimeter: how far a straight side may waver."""
 _FOUR_SIDED, _BOXLIKE = 0.88, 0.8
 """How much of a shape its four corners must hold, or else how much of its box it must fill."""
-_TEMPLATE_BLUR = 1.0
+_TEMPLATE_BLUR = optics.blur_of(1, 1)
 """Modules: midway in the range of blur that can be read."""
 _AT_A_TIME = 500
 """Squares judged in one go, which bounds the memory that a cluttered picture takes."""
+_OUTWARDS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 _WAYS_UP = [0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]
 _QUARTER_TURN = FROM_MODULES @ np.array([[0, 1, 0], [-1, 0, 0], [0, 0, 1]]) @ TO_MODULES
-_TURNS = [np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]
+_TURNS = np.array([np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)])
 _Y, _X = np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij")
 _SAMPLES = (FROM_MODULES @ [_X.ravel(), _Y.ravel(), np.ones(_X.size)]).astype(np.float32)
 
@@ -43,6 +55,7 @@ class Panel(NamedTuple):
     """A square that may hold one of our codes."""
 
     pose: FacePose
+    footprint: Footprint
     clear: bool
     """Whether its finder squares show unmistakably."""
 
@@ -66,8 +79,8 @@ def cards_among(contours: list[Array]) -> list[FacePose]:
             corners, area = shape
             if math.dist(corners[0], corners[1]) > math.dist(corners[1], corners[2]):
                 corners = corners[[1, 2, 3, 0]]
-            card = corners_of(CARD, _rounding(corners, area) * CARD.width)
-            poses += [cv2.getPerspectiveTransform(card, corners[order]) for order in _WAYS_UP]
+            margin = _rounding(corners, area) * CARD.width
+            poses += [_pose_of(CARD, margin, corners[order]) for order in _WAYS_UP]
     return poses
 
 
@@ -78,14 +91,16 @@ def likely_panels(level: Level, poses: list[FacePose]) -> list[Panel]:
 
 
 def _likely_in_batch(level: Level, poses: list[FacePose]) -> list[Panel]:
-    x, y, w = (np.array(poses, np.float32) @ _SAMPLES).swapaxes(0, 1)
+    stack = np.array(poses)
+    x, y, w = stack.astype(np.float32).reshape(-1, 3).dot(_SAMPLES).reshape(len(poses), 3, -1).swapaxes(0, 1)
     seen = _standardised(sample(level.grey, x / w, y / w))
     whole, inside = ((seen @ _TEMPLATES.T) / np.sqrt((seen * seen) @ _JUDGED.T + 1e-3)).reshape(-1, 2, 4).swapaxes(0, 1)
     turns = (whole + inside).argmax(axis=1)
     best = whole.max(axis=1) * (inside.max(axis=1) > _LEAST_LIKENESS_INSIDE)
     likely = np.argsort(-best)[: np.count_nonzero(best > _LEAST_LIKENESS)]
     clear = inside.max(axis=1) > _CLEAR_LIKENESS_INSIDE
-    return [Panel(level.to_picture @ poses[index] @ _TURNS[turns[index]], clear[index]) for index in likely]
+    upright = level.to_picture @ stack[likely] @ _TURNS[turns[likely]]
+    return list(map(Panel, upright, map(footprint_of, upright), clear[likely].tolist()))
 
 
 def _as_square(contour: Array, least_area: float) -> FacePose | None:
@@ -97,7 +112,7 @@ def _as_square(contour: Array, least_area: float) -> FacePose | None:
     # A contour runs on the bright side of the edge.
     square, pixels_beyond = (face.CODE, _BEYOND_CODE) if dark else (face.PANEL, _BEYOND_PANEL)
     margin = square.width * (pixels_beyond / area**0.5 + _rounding(corners, area))
-    return cv2.getPerspectiveTransform(corners_of(square, margin), corners)
+    return _pose_of(square, margin, corners)
 
 
 def _four_sided(contour: Array, least_area: float) -> tuple[Array, float] | None:
@@ -117,6 +132,11 @@ def _four_sided(contour: Array, least_area: float) -> tuple[Array, float] | None
     return (cv2.boxPoints(box), area) if area > _BOXLIKE * math.prod(box[1]) else None
 
 
+def _pose_of(area: face.Area, margin: float, corners: Array) -> FacePose:
+    """`corners` lie `margin` millimetres outside the area."""
+    return cv2.getPerspectiveTransform(corners_of(area) + _OUTWARDS * np.float32(margin), corners)
+
+
 def _rounding(corners: Array, area: float) -> float:
     """The margin, as a share of its width, that a shape loses when straight sides join its blurred corners."""
     return (math.sqrt(min(cv2.contourArea(corners) / area, 1)) - 1) / 2
@@ -130,8 +150,7 @@ def _standardised(samples: Array) -> Array:
 
 def _templates() -> tuple[Array, Array]:
     """A soft drawing of what all panels share, and where they share it: whole, then inside only, at each turn."""
-    lens = optics.lens(_TEMPLATE_BLUR)
-    drawn = _standardised(optics.blurred(ANY_CODE, lens, lens)[0, :1]).reshape(optics.SIDE, optics.SIDE)
+    drawn = _standardised(optics.blurred([ANY_CODE], [_TEMPLATE_BLUR])[0, 0]).reshape(optics.SIDE, optics.SIDE)
     shared = ~np.pad(DATA, optics.RIM)
     inside = shared & (np.maximum(abs(_X), abs(_Y)) < 9)
     pairs = [

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from companion.decks.codes import code_of
+from companion.decks.codes import codes_of
 from companion.frames import Frame
 from companion.rules.cards import Card
 from companion.sightings import Box, Point, Reading, Sighting
-from companion.vision.codes import decoders, matching
+from companion.vision.codes import matching
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.framing import fit_frame
@@ -51,8 +51,7 @@ class CodeReader:
         found = search.run()
         others = Counter(found.other_codes)
         if region is None:
-            texts = (text for rest in search.left_for_barcodes(picture) for text in decoders.decode_all(rest))
-            others |= Counter(text for text in texts if not self._codebook.get(text))
+            others |= Counter(text for text in search.barcodes().elements() if not self._codebook.get(text))
         reading = Reading(_sightings(found, to_frame), tuple(others.elements()))
         fragments, strangers = ([to_frame @ pose for pose in poses] for poses in (found.fragments, found.strangers))
         left, top = to_frame[:2, 2].tolist()
@@ -79,12 +78,11 @@ class CodeReader:
         if sighting.card is None:
             return None
         copy = sighting.copy or 1
-        text, pose = code_of(sighting.card, copy), pose_from(CARD, sighting.corners)
-        if not self._codebook.get(text) or not is_plausible(pose):
-            return None
-        if not (match := matching.confirm(frame, pose, text, self._codebook)):
-            return None
-        return replace(sighting, corners=outline(match.pose), by="qr", copy=copy, confidence=match.confidence)
+        pose = pose_from(CARD, sighting.corners)
+        for text in filter(self._codebook.get, codes_of(sighting.card, copy) if is_plausible(pose) else ()):
+            if match := matching.confirm(frame, pose, text, self._codebook):
+                return replace(sighting, corners=outline(match.pose), by="qr", copy=copy, confidence=match.confidence)
+        return None
 
     @staticmethod
     def outlined(frame: Frame, sighting: Sighting) -> Sighting:

@@ -2,25 +2,28 @@
 
 1. zxing-cpp decodes the codes that are sharp enough.
 2. Square shapes that show finder squares are matched against the deck.
-3. Our frame is fitted round each code that did not match, and at each corner that is left. The code in a frame gets
+3. Other products' labels are set aside.
+4. Our frame is fitted round each code that did not match, and at each corner that is left. The code in a frame gets
    every further try, and if all fail the card is reported as unread.
 """
 
 import math
+from collections import Counter
 
-import cv2
 import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Point
 from companion.vision.codes import decoders, matching
 from companion.vision.codes.aligning import Alignment
+from companion.vision.codes.barcodes import read_barcodes
 from companion.vision.codes.corners import find_corners, frames_at, ranked, squares_at
 from companion.vision.codes.evidence import is_ours
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
-from companion.vision.codes.levels import Level, Tracing, brightened, halved, levels_of
+from companion.vision.codes.labels import Label, find_labels
+from companion.vision.codes.levels import Level, Tracing, brightened, levels_of
 from companion.vision.codes.panels import Panel, cards_among, likely_panels, squares_among
 from companion.vision.geometry import CARD, Array, Footprint, footprint_of, is_plausible
 
@@ -33,8 +36,6 @@ _DECODABLE_WIDTH = 85
 """Pixels across a card from which the stock decoder reads most codes."""
 _TINY_CODE = 32
 """Pixels across a code so roughly placed by its outline that a first try may only bring it near enough for a second."""
-_BARCODE_CELL, _QUIET_ZONE = 8, 5
-"""Pixels along a cell in the map of where barcodes may be, and cells of margin that the decoder gets round one."""
 _FRAGMENT_SHARE = 0.2
 """Of a frame's stations. A third of a card shows at least so many."""
 _MOST_FAILED_FITS = 8
@@ -43,6 +44,10 @@ _NEAR_MISS, _NEAR_MISS_COST = 0.35, 0.3
 """A fit that finds this share of a frame counts as only that part of a failure, since a card is probably near."""
 _SMALLEST_CODE, _LARGEST_CODE = 0.4, 0.8
 """Of the width of a card on which another's code lies. A code is 0.53 of its own card's."""
+_INSIDE_A_CODE, _INSIDE_A_CARD = 0.6, 1.6
+"""Code widths from the middle of a code within which another square may be the same code, or on the same card."""
+_AT_A_TIME = 32
+"""Panels matched in one go. More would not fit the processor's cache."""
 _SAME_GUESS = 0.15
 """Card widths within which two guesses would be fitted to the same frame."""
 _OVERLAP = 0.2
@@ -68,9 +73,12 @@ class CodeSearch:
         self._decode()
         unexplained = [level for level in self._levels if self._look(level)]
         self._follow(np.reshape([panel.either_way for panel in self._unmatched.values() if panel.clear], (-1, 3, 3)))
+        labels = self._labels()
+        self._found.add_labels([label.outline for label in labels if label.is_sure])
         for level in unexplained:
             if self._suits(level) and not (self._sized and self._found.card_width > _DECODABLE_WIDTH):
                 self._look_closer(level)
+        self._found.add_labels([label.outline for label in labels if not label.is_sure])
         for framing in sorted(self._partial, key=lambda framing: -framing.share):
             examine_frame(self._grey, framing, self._found)
         return self._found
@@ -89,8 +97,6 @@ class CodeSearch:
     def unexplained(self) -> list[Point]:
         if not self._found.frames:
             return []
-        level = next(filter(self._suits, self._levels))
-        level.explain(self._found.frames)
         # A frame has been sought in vain round these already, so they are other products' codes.
         labels = [
             footprint
@@ -98,42 +104,41 @@ class CodeSearch:
             if panel.clear and not self._found.card_at(footprint)
         ]
         return [
-            place for place in level.printed_places() if not any(Footprint(*place, 0).is_in(label) for label in labels)
+            place
+            for place in self._rest().printed_places()
+            if not any(Footprint(*place, 0).is_in(label) for label in labels)
         ]
 
-    def left_for_barcodes(self, picture: Frame) -> list[Frame]:
-        """The parts of the picture in which to look for every other format, which costs more than all the rest."""
-        if not self._found.cards:
-            return [picture]
-        unread = [card.pose for card in self._found.cards if not card.printed]
-        for level in self._levels:
-            level.explain(self._found.frames)
-        # Among checks, what passes for an unread card may be a barcode.
-        if unread or any(level.is_patterned() for level in self._levels):
-            finest = min(self._levels, key=lambda level: level.reduction)
-            return [picture if unread or finest.is_finely_busy() else halved(picture)]
-        mask: Array = np.zeros([math.ceil(side / _BARCODE_CELL) for side in picture.shape[:2]], np.uint8)
-        for level in self._levels:
-            mask |= cv2.resize(level.busy(), mask.shape[::-1], interpolation=cv2.INTER_LINEAR)
-        boxes = (
-            cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((3, 3), np.uint8), iterations=_QUIET_ZONE))[2][1:]
-            * _BARCODE_CELL
-        )
-        return [picture[top : top + height, left : left + width] for left, top, width, height, _ in boxes.tolist()]
+    def barcodes(self) -> Counter[str]:
+        return read_barcodes(self._grey, self._levels, self._found)
+
+    def _labels(self) -> list[Label]:
+        return find_labels(self._rest(), self._found.frames, self._unmatched) if self._found.frames else []
+
+    def _rest(self) -> Level:
+        """The level that suits the cards, with all that has been found left out."""
+        level = next(filter(self._suits, self._levels))
+        level.explain(self._found.outlines)
+        return level
 
     def _decode(self) -> None:
+        texts, poses = [], []
         for text, pose in decoders.decode_qr(self._bright):
-            if self._codebook.get(text):
-                if self._found.has_code_near(pose):
-                    continue
-                pose = matching.sharpened(self._grey, pose, self._codebook.modules(text))
-            self._found.add_code(text, pose)
+            if not self._codebook.get(text):
+                self._found.add_code(text, pose)
+            elif not self._found.has_code_near(pose):
+                texts.append(text)
+                poses.append(pose)
+        if texts:
+            exact = matching.sharpened(self._grey, poses, list(map(self._codebook.modules, texts)))
+            for text, pose in zip(texts, exact, strict=True):
+                self._found.add_code(text, pose)
 
     def _look(self, level: Level) -> bool:
         """False if there was nothing to look at."""
         # A card may lie on one that is read, so the likeliest level is searched whole.
         if level is not self._levels[0]:
-            level.explain(self._found.frames)
+            level.explain(self._found.outlines)
         contours = level.contours(_FIRST_TRACING)
         self._match(likely_panels(level, squares_among(level, contours)))
         return bool(contours)
@@ -148,7 +153,7 @@ class CodeSearch:
     def _look_closer(self, level: Level) -> None:
         frames, all_corners = self._found.frames, []
         for tracing in _OTHER_TRACINGS if frames or level is self._levels[0] else _OTHER_TRACINGS[:1]:
-            level.explain(frames)
+            level.explain(self._found.outlines)
             if not (contours := level.contours(tracing)):
                 return
             all_corners.append(corners := find_corners(level, contours))
@@ -158,19 +163,37 @@ class CodeSearch:
             self._follow(ranked(level, np.concatenate([frames_at(corners) for corners in all_corners])))
 
     def _match(self, panels: list[Panel]) -> None:
-        for panel in panels:
-            footprint = footprint_of(panel.pose)
-            if self._found.has_code_at(footprint) or any(map(footprint.is_same, self._unmatched)):
-                continue
-            # A card's picture can look a little like a panel, but another card's lies there at its own size.
-            beneath = self._found.card_at(footprint)
-            if beneath and not (panel.clear and _SMALLEST_CODE < footprint.width / beneath.width < _LARGEST_CODE):
-                continue
-            if not is_plausible(panel.pose):
-                continue
-            alignment = Alignment(self._grey, panel.pose)
-            if not any(_identify(alignment, self._found) for _ in range(2 if footprint.width < _TINY_CODE else 1)):
-                self._unmatched[footprint] = panel
+        """In rounds, because a panel is often found twice, and a card's picture may pass for a faint one."""
+        while panels := list(filter(self._is_worth_matching, panels)):
+            now: list[Panel] = []
+            later: list[Panel] = []
+            for panel in panels:
+                reach = _INSIDE_A_CODE if panel.clear else _INSIDE_A_CARD
+                is_apart = not any(panel.footprint.is_in(other.footprint, reach) for other in now)
+                (now if is_apart and len(now) < _AT_A_TIME else later).append(panel)
+            self._identify(now)
+            panels = later
+
+    def _is_worth_matching(self, panel: Panel) -> bool:
+        footprint = panel.footprint
+        if self._found.has_code_at(footprint) or any(map(footprint.is_same, self._unmatched)):
+            return False
+        # A card's picture can look a little like a panel, but another card's lies there at its own size.
+        beneath = self._found.card_at(footprint)
+        if beneath and not (panel.clear and _SMALLEST_CODE < footprint.width / beneath.width < _LARGEST_CODE):
+            return False
+        return is_plausible(panel.pose)
+
+    def _identify(self, panels: list[Panel]) -> None:
+        tried = {Alignment(self._grey, panel.pose): panel for panel in panels}
+        matches = matching.identify(list(tried), self._codebook)
+        tiny = [each for each, panel in tried.items() if each not in matches and panel.footprint.width < _TINY_CODE]
+        matches |= matching.identify(tiny, self._codebook)
+        for alignment, panel in tried.items():
+            if alignment in matches:
+                self._found.add_code(*matches[alignment])
+            else:
+                self._unmatched[panel.footprint] = panel
 
     def _follow(self, guesses: Array) -> None:
         """Fit the frame at each guess, likeliest first, until too many have failed."""
@@ -200,8 +223,10 @@ def examine_frame(picture: Frame, framing: Framing, found: CodeFindings) -> bool
     ours = is_ours(framing, found.frames)
     if not found.has_stranger_at(pose):
         worth_matching = ours or framing.shows_finder
-        if worth_matching and any(_identify(Alignment(picture, pose), found, wary) for wary in (False, True)):
-            return True
+        for wary in (False, True) if worth_matching else ():
+            for match in matching.identify([Alignment(picture, pose)], found.codebook, wary).values():
+                found.add_code(*match)
+                return True
         if ours and (text := decoders.decode_panel(picture, pose) or matching.spell_out(picture, pose)):
             found.add_code(text, pose)
     if ours:
@@ -209,9 +234,3 @@ def examine_frame(picture: Frame, framing: Framing, found: CodeFindings) -> bool
     elif framing.share > _FRAGMENT_SHARE:
         found.fragments.append(pose)
     return ours
-
-
-def _identify(alignment: Alignment, found: CodeFindings, wary: bool = False) -> bool:
-    if match := matching.identify(alignment, found.codebook, wary):
-        found.add_code(*match)
-    return match is not None
