@@ -46,10 +46,10 @@ def test_sample_pile_counts_once_however_often_it_is_shown(cli):
     assert done.json.items() >= expected("bonus-pile").items() and "counted already" in done.err
 
 
-def test_sample_recording_is_followed_and_resuming_it_adds_nothing(cli):
-    result = cli(
-        "play", "horse-show", "--players", "Ann,Ben,Cleo", "--source", SAMPLES / "first-show.mp4", "--json"
-    ).json
+def test_the_readmes_recording_is_followed_and_resuming_it_adds_nothing(cli, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (play,) = (command for command in readme_commands() if command.startswith("play"))
+    result = cli(*shlex.split(play), "--json").json
     assert cli("resume", "--json").json["record"] == result["record"]
     assert [event["totals"] for event in result["events"]] == [
         event["totals"] for event in expected("first-show")["events"]
@@ -181,11 +181,11 @@ def readme_commands():
     ]
 
 
-def test_the_readmes_commands_and_python_run(cli, tmp_path, monkeypatch):
+def test_the_readmes_other_commands_and_python_run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(SAMPLES, "samples")
     for command in readme_commands():
-        assert cli(*shlex.split(command)).code == 0, command
+        assert command.startswith("play") or cli(*shlex.split(command)).code == 0, command
     (example,) = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.DOTALL
     )
