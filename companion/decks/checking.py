@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion import files
-from companion.decks.codes import CODE_FORM, code_of
+from companion.decks.codes import CODE_FORM, PADDED_ID, code_of
 from companion.decks.rows import COLUMNS, KINDS, Row
 from companion.decks.spreadsheet import DeckFile, Sheet, read_deck_file
 from companion.decks.symbols import singular, with_symbols_spelt_alike
@@ -179,9 +179,10 @@ def _encoding_doubts(file: DeckFile) -> Iterator[str]:
 
 
 def _id_doubts(deck: Deck) -> Iterator[str]:
-    if ids := [card.id for card in deck if _NUMBER_OR_DATE.fullmatch(card.id) and not (card.code or card.image)]:
+    ids = [card.id for card in deck if not (card.code or card.image or PADDED_ID.fullmatch(card.id))]
+    if at_risk := next(filter(_NUMBER_OR_DATE.fullmatch, ids), None):
         yield (
-            f'a spreadsheet may take an id such as "{ids[0]}" for a number or a date, and drop its leading zeros. '
+            f'a spreadsheet may take an id such as "{at_risk}" for a number or a date, and change it or drop zeros. '
             "Printed cards would then no longer be read. "
             "Edit the file that `companion deck export` writes, whose codes stay the same whatever the ids become."
         )

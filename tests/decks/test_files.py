@@ -219,14 +219,23 @@ def test_a_fault_on_a_later_tab_names_the_tab(saved):
     assert 'tab "Sheet1", row 2, column "points"' in fault
 
 
-@pytest.mark.parametrize("card_id", ["001", "1E2", "3-4", "MAR1"])
+@pytest.mark.parametrize("card_id", ["0000001", "1E2", "3-4", "MAR1"])
 def test_an_id_that_a_spreadsheet_would_change_is_doubted_until_it_has_a_code(cli, saved, tmp_path, card_id):
     path, exported = saved(f"id,name\n{card_id},Star\n"), tmp_path / "exported.csv"
-    assert "leading zeros" in check_deck(path).doubts[0]
+    assert "for a number or a date" in check_deck(path).doubts[0]
     cli("deck", "export", path, "-o", exported)
     assert not check_deck(exported).warnings
     exported.write_text(exported.read_text().replace(f"{card_id},", "1,"))
     assert code_of(load_deck(exported).get("1")) == code_of(load_deck(path).get(card_id))
+
+
+def test_printed_cards_are_still_read_after_a_spreadsheet_strips_the_zeros_from_their_ids(cli, saved, tmp_path):
+    printed = cli("print", saved("id,name\n007,Star\n"), "--png", tmp_path, "--copies", 2, "--json").json
+    assert not printed["warnings"]
+    cli("deck", "export", saved("id,name\n7,Star\n07,Comet\n"), "-o", tmp_path / "exported.csv")
+    for deck in ("ours.csv", "exported.csv"):
+        photos = cli("scan", tmp_path / "007.png", tmp_path / "007.2.png", "--deck", tmp_path / deck, "--json").json
+        assert [(card["id"], card["copy"]) for photo in photos for card in photo["cards"]] == [("7", 1), ("7", 2)]
 
 
 def test_commas_in_the_messages_of_a_file_with_semicolons(saved):
