@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Sighting
-from companion.vision.geometry import Array
+from companion.vision.geometry import Array, halved
 
 TONE_STEPS = 140
 """Steps of a tone picture for each factor of e in brightness."""
@@ -21,6 +21,8 @@ _SPECK = 6
 """Pixels of the miniature. Fewer than this have not changed."""
 _LINE_DEPTH = 0.14 * TONE_STEPS
 """How much darker than both its sides a card's frame or print is in miniature. Wood grain is less."""
+_SLOW_LOOKS = 3
+"""What changes too slowly to show from one frame to the next is sought at one look in so many."""
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -38,16 +40,15 @@ class Miniature:
 
     def __init__(self, frame: Frame) -> None:
         self.scale = 1
-        if max(frame.shape) > 3 * _WIDEST and min(frame.shape[:2]) > 1:
+        if max(frame.shape) > 3 * _WIDEST and min(frame.shape[:2]) > 3:
             # Every other row is enough of so large a frame, and saves half the time.
-            grey, self.scale = cv2.cvtColor(frame[::2], cv2.COLOR_BGR2GRAY), 2
-            grey = cv2.resize(grey, (grey.shape[1] // 2, len(grey)), interpolation=cv2.INTER_LINEAR)
+            grey, self.scale = halved(cv2.cvtColor(frame[::2], cv2.COLOR_BGR2GRAY)), 4
+            columns = grey.shape[1] // 2
+            grey = cv2.resize(grey[:, : 2 * columns], (columns, len(grey)), interpolation=cv2.INTER_LINEAR)
         else:
             grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         while max(grey.shape) > _WIDEST and min(grey.shape) > 1:
-            rows, columns = grey.shape[0] // 2, grey.shape[1] // 2
-            grey = cv2.resize(grey[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
-            self.scale *= 2
+            grey, self.scale = halved(grey), 2 * self.scale
         self._sharp = grey
         self.grey = cv2.GaussianBlur(grey, (3, 3), 0)
         self.tones = tones(self.grey)
@@ -67,8 +68,8 @@ class Miniature:
         """Of what shows of them."""
         mask = np.zeros(self.grey.shape, np.uint8)
         for sighting in sightings:
-            outline = (np.array(sighting.showing_outline()) + 0.5) * (16 / self.scale) - 8
-            cv2.fillPoly(mask, [outline.astype(np.int32)], (255,), shift=4)
+            outline = [(x // self.scale, y // self.scale) for x, y in sighting.showing_outline()]
+            cv2.fillPoly(mask, [np.array(outline, np.int32)], (255,))
         return mask
 
     def share_of(self, sighting: Sighting, mask: Array) -> float:
@@ -83,9 +84,8 @@ class Miniature:
 
     def differs_from(self, earlier: Array) -> Array:
         """Where this differs from earlier tones by more than a trembling camera would make it."""
-        exposure = self.exposure_since(earlier)
         darkest, brightest = self.tone_range
-        before = cv2.convertScaleAbs(earlier, beta=exposure) if exposure > 0 else cv2.subtract(earlier, -exposure)  # type: ignore[call-overload]
+        before = _shifted(earlier, self.exposure_since(earlier))
         lost = cv2.max(cv2.subtract(before, brightest), cv2.subtract(darkest, before))
         gained = cv2.max(
             cv2.subtract(self.tones, cv2.dilate(before, NEIGHBOURS)),
@@ -97,25 +97,30 @@ class Miniature:
         return grown(differs, 2)
 
     def exposure_since(self, earlier: Array) -> int:
-        differences = np.subtract(self.tones[::8, ::8], earlier[::8, ::8], dtype=np.int16).ravel()
+        differences = np.subtract(self.tones[::12, ::12], earlier[::12, ::12], dtype=np.int16).ravel()
         return int(np.partition(differences, len(differences) // 2)[len(differences) // 2])
 
 
 class ChangeDetector:
-    """Compares each frame with the last, and with how each place looked when it last changed."""
+    """Compares each frame with the last, and now and then with how each place looked when it last changed."""
 
     def __init__(self, first: Miniature) -> None:
         self._previous, self._reference = first.tones, first.tones.copy()
+        self._looks = 0
 
     def update(self, now: Miniature) -> tuple[Array, Array]:
         """Returns what has moved since the last frame, and what has changed, however slowly."""
-        moving = now.differs_from(self._previous)
-        changed: Array = moving | now.differs_from(self._reference)
+        moving, self._previous = now.differs_from(self._previous), now.tones
+        self._looks += 1
+        changed: Array = moving.copy() if self._looks % _SLOW_LOOKS else moving | now.differs_from(self._reference)
         # The reference keeps its own exposure unless the light is really new.
         exposure = now.exposure_since(self._reference)
         if abs(exposure) > _CHANGE:
             self._reference, changed = now.tones.copy(), np.full_like(changed, 255)
         else:
-            cv2.copyTo(cv2.subtract(now.tones, exposure), changed, self._reference)  # type: ignore[call-overload]
-        self._previous = now.tones
+            cv2.copyTo(_shifted(now.tones, -exposure), changed, self._reference)
         return moving, changed
+
+
+def _shifted(picture: Array, steps: int) -> Array:
+    return np.asarray(cv2.add(picture, steps)) if steps else picture

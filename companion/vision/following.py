@@ -25,7 +25,9 @@ _DIFFERENT = 0.4
 """Of the patch's standard deviation, over two samples square: a fingertip, but not noise or a change of focus."""
 _LEAST_CONTRAST = 0.4
 """Of the contrast when the card was read."""
-_PROMPT = 0.12
+_NOISE = 4
+"""Grey levels added to a patch's standard deviation, so that a plain one does not seem to change with its noise."""
+_UNCHANGED = 0.12
 """Of the patch's standard deviation, anywhere: so little that nothing can have moved."""
 
 _Y, _X = (np.mgrid[:_ROWS, :_COLUMNS].reshape(2, -1) - np.array([[_ROWS - 1], [_COLUMNS - 1]]) / 2) / (_ROWS / 2)
@@ -52,17 +54,18 @@ class Follower:
         in_miniature = ((self._read_at + 0.5) / miniature.scale - 0.5).astype(np.float32)
         self._warp: Array = cv2.getPerspectiveTransform(self._corners, in_miniature)
         self._last = patch = self._patch(miniature)
-        self._spread = float(patch.std()) + 4
-        self._terms = _terms((patch - patch.mean()) / self._spread)
+        mean, deviation = (each.item() for each in cv2.meanStdDev(patch))
+        self._spread: float = deviation + _NOISE
+        self._terms = _terms((patch - mean) / self._spread)
         self._solver = cv2.solve(self._terms @ self._terms.T + _DAMPING, self._terms)[1]
 
     def follow(self, miniature: Miniature) -> Outcome:
         """Brings `sighting` up to date, unless the card's looks have changed and it must be read again."""
         patch = self._patch(miniature)
-        if cv2.norm(patch, self._last, cv2.NORM_INF) < _PROMPT * self._spread:
+        if cv2.norm(patch, self._last, cv2.NORM_INF) < _UNCHANGED * self._spread:
             return self._stay()
         for _ in range(_MOST_STEPS):
-            amounts = self._solver @ patch.ravel()
+            amounts = self._solver.dot(patch.ravel())
             contrast = float(amounts[_GAIN])
             if contrast < _LEAST_CONTRAST * self._spread:
                 return "changed"
@@ -71,11 +74,11 @@ class Follower:
             if step > _FARTHEST:
                 return "changed"
             nudge = np.array([[1 + xx, xy, x], [yx, 1 + yy, y], [-slant_x, -slant_y, 1]])
-            self._warp = self._warp @ _UNCENTRED @ cv2.invert(nudge)[1] @ _CENTRED
+            self._warp = self._warp.dot(_UNCENTRED).dot(cv2.invert(nudge)[1]).dot(_CENTRED)
             if step < _SETTLED:
                 break
             patch = self._patch(miniature)
-        residual = patch - (amounts @ self._terms).reshape(_ROWS, _COLUMNS)
+        residual = patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)
         if cv2.norm(cv2.blur(abs(residual), (2, 2)), cv2.NORM_INF) > _DIFFERENT * contrast:
             return "changed"
         self._last = patch

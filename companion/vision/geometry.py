@@ -61,15 +61,15 @@ def as_quad(corners: Array) -> Quad:
 
 def _slopes(pose: FacePose) -> tuple[float, float, float, float]:
     """Where a step of one module across the code leads in the picture, and then one down."""
-    (a, b, _), (c, d, _), (g, h, _) = pose.tolist()
-    x, y, depth = _seen_at(pose, *CODE_CENTRE)
+    (a, b, _), (c, d, _), (g, h, _) = rows = pose.tolist()
+    x, y, depth = _seen_at(rows, *CODE_CENTRE)
     step = MODULE / depth
     return (a - g * x) * step, (c - g * y) * step, (b - h * x) * step, (d - h * y) * step
 
 
-def _seen_at(pose: FacePose, u: float, v: float) -> tuple[float, float, float]:
+def _seen_at(pose: list[list[float]], u: float, v: float) -> tuple[float, float, float]:
     """Where one point of the face shows, and its depth. For so little arithmetic, Python is quicker than numpy."""
-    (a, b, x), (c, d, y), (g, h, w) = pose.tolist()
+    (a, b, x), (c, d, y), (g, h, w) = pose
     depth = g * u + h * v + w
     return (a * u + b * v + x) / depth, (c * u + d * v + y) / depth, depth
 
@@ -82,7 +82,8 @@ def module_size(pose: FacePose) -> tuple[float, float]:
 
 def slopes(pose: FacePose) -> Array:
     """The matrix from a small step on the face, in millimetres, to one in the picture."""
-    return np.asarray(np.reshape(_slopes(pose), (2, 2)).T / MODULE)
+    a, c, b, d = _slopes(pose)
+    return np.array([[a / MODULE, b / MODULE], [c / MODULE, d / MODULE]])
 
 
 def pixels_per_mm(pose: FacePose) -> tuple[float, float]:
@@ -124,24 +125,43 @@ def grey_of(picture: Frame) -> Array:
     return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
 
 
+def halved(picture: Array) -> Array:
+    height, width = picture.shape[0] // 2, picture.shape[1] // 2
+    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
+
+
 def cut_out(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
     """`crop_around`, in grey."""
-    crop, to_picture = crop_around(picture, pose, area, margin, pixels)
-    return grey_of(crop), to_picture
+    crop, left, top = _window(picture, pose, area, margin)
+    return _reduced(grey_of(crop), left, top, min(module_size(pose)) / pixels)
 
 
 def crop_around(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
     """A crop around an area of a card, reduced to no less than `pixels` a module, and the way from it back."""
+    return _reduced(*_window(picture, pose, area, margin), min(module_size(pose)) / pixels)
+
+
+def _window(picture: Frame, pose: FacePose, area: face.Area, margin: float) -> tuple[Array, int, int]:
     height, width = picture.shape[:2]
     left, top, across, down = cv2.boundingRect(project(pose, corners_of(area, margin)))
     right, bottom = min(max(left + across, 1), width), min(max(top + down, 1), height)
     left, top = min(max(left, 0), right - 1), min(max(top, 0), bottom - 1)
-    crop = picture[top:bottom, left:right]
-    factor = max(1, min(int(min(module_size(pose)) / pixels), *crop.shape[:2]))
+    return picture[top:bottom, left:right], left, top
+
+
+def _reduced(crop: Array, left: int, top: int, most: float) -> tuple[Array, Array]:
+    factor = max(1, min(int(most), *crop.shape[:2]))
     if factor > 1:
         rows, columns = crop.shape[0] // factor, crop.shape[1] // factor
         crop = cv2.resize(crop[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
     return crop, zoom(factor, left, top)
+
+
+def sample_face(grey: Array, pose: FacePose, places: Array) -> Array:
+    """The picture's values at any array of places on a card's face."""
+    in_picture = cv2.perspectiveTransform(places.reshape(len(places), -1, 2), pose)
+    values = cv2.remap(grey, in_picture, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return np.asarray(values, np.float32).reshape(places.shape[:-1])
 
 
 def sample(grey: Array, x: Array, y: Array) -> Array:
@@ -170,5 +190,5 @@ class Footprint(NamedTuple):
 
 
 def footprint_of(pose: FacePose, area: face.Area = face.CODE) -> Footprint:
-    x, y, _ = _seen_at(pose, area.left + area.width / 2, area.top + area.height / 2)
+    x, y, _ = _seen_at(pose.tolist(), area.left + area.width / 2, area.top + area.height / 2)
     return Footprint(x, y, min(module_size(pose)) / MODULE * area.width)

@@ -35,7 +35,7 @@ _SMOOTHING = 0.42
 """Modules. One sample a module is enough only for a picture that is at least so soft."""
 _SENSOR_NOISE = 5.0
 """Grey levels, compression included."""
-_CROP_MARGIN, _CROP_MODULE = 10, 1.8
+_CROP_MARGIN, _CROP_MODULE = 10, 1.5
 """Millimetres cut out round a panel, in which a fit may move, and the pixels a module to which it may be reduced."""
 _AVERAGING_BLUR = 0.3
 """Of a reduced pixel: the blur that reducing a picture adds."""

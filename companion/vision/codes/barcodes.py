@@ -9,8 +9,8 @@ import numpy as np
 
 from companion.vision.codes import decoders
 from companion.vision.codes.findings import CodeFindings
-from companion.vision.codes.levels import Level, halved
-from companion.vision.geometry import Array
+from companion.vision.codes.levels import Level
+from companion.vision.geometry import Array, halved
 
 _CELL, _QUIET_ZONE = 8, 5
 """Pixels along a cell in the map of where barcodes may be, and cells of margin that the decoder gets round one."""

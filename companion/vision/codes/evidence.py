@@ -35,7 +35,7 @@ def is_ours(framing: Framing, others: Sequence[FacePose]) -> bool:
 
 
 def _share(stations: Array, of: Array) -> float:
-    return float(stations[of].mean()) if of.any() else 0
+    return frame.share_of(stations[of])
 
 
 class _Evidence:
@@ -43,7 +43,7 @@ class _Evidence:
         self._framing = framing
         in_view = ~frame.covered_by(others, project(framing.pose, frame.STATIONS))
         self._found = framing.found & in_view
-        self.share = float(self._found.mean())
+        self.share = frame.share_of(self._found)
         # Any busy pattern has a dark dash here and there; a bar runs on.
         self._unbroken = frame.unbroken_runs(self._found)
         self._dividers = _share(self._unbroken, of=BARS == frame.RAIL), _share(self._unbroken, of=BARS == frame.POST)

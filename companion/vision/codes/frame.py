@@ -85,6 +85,11 @@ def covered_by(cards: Sequence[FacePose], places: Array) -> Array:
     return np.asarray(on_card.any(axis=0)).reshape(places.shape[:-1])
 
 
+def share_of(stations: Array) -> float:
+    """How many of them are marked, from 0 to 1."""
+    return int(np.count_nonzero(stations)) / max(len(stations), 1)
+
+
 def unbroken_runs(found: Array) -> Array:
     """The stations that are among three or more found in a row on one bar."""
     middles = found[:-2] & found[1:-1] & found[2:] & (BARS[:-2] == BARS[2:])

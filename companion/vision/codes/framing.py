@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.decks import face
-from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, RAIL, STATIONS, covered_by
+from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, RAIL, STATIONS, covered_by, share_of
 from companion.vision.geometry import (
     CARD,
     MODULE,
@@ -17,7 +17,7 @@ from companion.vision.geometry import (
     is_plausible,
     module_size,
     project,
-    sample,
+    sample_face,
 )
 
 _OFFSETS = np.arange(-11, 12, dtype=np.float32) / 2
@@ -81,7 +81,7 @@ def _finders() -> tuple[Array, Array]:
 
 _EFFECTS = _effects()
 _FINDER_PLACES, _FINDER = _finders()
-_OVER_THE_CODE = (np.mgrid[2:19:2, 2:19:2].T * MODULE + face.CODE[:2]).astype(np.float32)
+_OVER_THE_CODE = (np.mgrid[2:19:2, 2:19:2].T * MODULE + face.CODE[:2]).astype(np.float32, order="C")
 
 
 class Framing(NamedTuple):
@@ -92,48 +92,52 @@ class Framing(NamedTuple):
     """At which stations the bar shows."""
     lined: Array
     """At which it is plainly darker than both its sides."""
-    shows_finder: bool
     is_complete: bool
     """Whether nearly all shows that no other card covers."""
-    is_plain: bool
-    """Whether the panel is all of one shade."""
+    crop: Array
+    pose_in_crop: FacePose
 
     @property
     def share(self) -> float:
-        return np.count_nonzero(self.found) / len(self.found)
+        return share_of(self.found)
+
+    @property
+    def shows_finder(self) -> bool:
+        seen = sample_face(self.crop, self.pose_in_crop, _FINDER_PLACES)
+        seen -= seen.mean(axis=1, keepdims=True)
+        return bool((seen @ _FINDER > _FINDER_LIKENESS * np.linalg.norm(seen, axis=1) + _FINDER_NOISE).any())
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the panel is all of one shade."""
+        seen, profiles = (sample_face(self.crop, self.pose_in_crop, places) for places in (_OVER_THE_CODE, _PLACES[1]))
+        return bool(abs(seen[1:] - seen[:-1]).mean() < _PLAIN_NOISE + _PLAIN * np.ptp(profiles, axis=0).mean())
 
 
 def fit_frame(grey: Array, pose: FacePose, others: Sequence[FacePose]) -> Framing | None:
     """The frame near a rough pose, where `others` leave it open to view. None if there is nothing like one."""
     in_view = ~covered_by(others, project(pose, STATIONS))
-    if np.count_nonzero(in_view) < _LEAST_IN_VIEW * len(in_view):
+    if (open_share := share_of(in_view)) < _LEAST_IN_VIEW:
         return None
     crop, to_picture = cut_out(grey, pose, CARD, _CROP_MARGIN, _CROP_MODULE)
     view = cv2.invert(to_picture)[1] @ pose
     scale = min(module_size(view)) / MODULE
-    profiles = _profiles(crop, view)
+    profiles = sample_face(crop, view, _PLACES)
     for tolerance, least_share in _ROUNDS:
         view = view @ _correction(profiles.sum(axis=0), in_view, tolerance)
         if not is_plausible(view):
             return None
-        profiles = _profiles(crop, view)
+        profiles = sample_face(crop, view, _PLACES)
         found, lined = _bars_found(profiles, scale)
-        share = np.count_nonzero(found & in_view) / len(found)
+        share = share_of(found & in_view)
         if share < least_share:
             return None
-        complete = bool(share > _COMPLETE * np.mean(in_view))
+        complete = share > _COMPLETE * open_share
         if share > _DONE:
             break
     places = project(view, STATIONS)
     found &= ((places >= 0) & (places < crop.shape[::-1])).all(axis=1)
-    return Framing(
-        to_picture @ view, found, lined, _shows_finder(crop, view), complete, _is_plain(crop, view, profiles)
-    )
-
-
-def _profiles(grey: Array, pose: FacePose) -> Array:
-    places = project(pose, _PLACES)
-    return sample(grey, places[..., 0], places[..., 1])
+    return Framing(to_picture.dot(view), found, lined, complete, crop, view)
 
 
 def _correction(profiles: Array, in_view: Array, tolerance: float) -> Array:
@@ -143,19 +147,20 @@ def _correction(profiles: Array, in_view: Array, tolerance: float) -> Array:
     lesser = np.minimum(inner, outer)
     depth = (inner + outer + lesser) / (1 + (_SHIFTS[:, None] / (_REACH * tolerance)) ** 2)
     deepest, where = np.maximum(depth.max(axis=0), 0) * in_view, depth.argmax(axis=0)
-    peak = np.maximum(depth - _PEAK * deepest, 0) * _NEIGHBOURING[:, where]
+    peak = np.maximum(depth - _PEAK * deepest, 0) * _NEIGHBOURING.take(where, axis=1)
     shifts = _SHIFTS @ peak / (peak.sum(axis=0) + 1e-6)
     # With only one edge to go by, a bar's middle is uncertain.
     two_sided = lesser[where, np.arange(len(where))] > _TWO_SIDED * deepest
     weights = clarity = np.minimum(deepest * (len(deepest) / (deepest.sum() + 1e-6)), 1) * np.where(
         two_sided, 1, _ONE_SIDED_WEIGHT
     )
-    for spread in tolerance / 2, tolerance / 4, tolerance / 4:
+    for spread in tolerance / 2, tolerance / 4, None:
         weighted = _EFFECTS * weights
-        change = cv2.solve(weighted @ _EFFECTS.T + _DAMPING, weighted @ shifts[:, None])[1].ravel()
-        weights = clarity / (1 + ((shifts - change @ _EFFECTS) / spread) ** 2) ** 2
+        change = cv2.solve(weighted.dot(_EFFECTS.T) + _DAMPING, weighted.dot(shifts[:, None]))[1].ravel()
+        if spread:
+            weights = clarity / np.square(1 + np.square((shifts - change.dot(_EFFECTS)) / spread))
     a, b, c, d, e, f, g, h = change.tolist()
-    return np.asarray(_UNCENTRED @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ _CENTRED)
+    return np.asarray(_UNCENTRED.dot([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]).dot(_CENTRED))
 
 
 def _bars_found(profiles: Array, scale: float) -> tuple[Array, Array]:
@@ -169,20 +174,7 @@ def _bars_found(profiles: Array, scale: float) -> tuple[Array, Array]:
     if scale < _THIN_MARGIN:
         found |= (BARS < RAIL) & (inner > least) & (outer > -_DARK_TABLE * inner)
         found |= (np.minimum(outer, inner) > least / 4) & (outer + inner > 2 * least)
-    if np.mean(found[~BY_PANEL]) > _REST_SHOWS and np.mean(inner[BY_PANEL] < least) > _PANEL_IS_DARK:
+    if share_of(inner[BY_PANEL] < least) > _PANEL_IS_DARK and share_of(found[~BY_PANEL]) > _REST_SHOWS:
         # Where the panel is blacked out, the bars round it have only one edge.
         found |= BY_PANEL & (outer > least)
     return found, lined
-
-
-def _shows_finder(grey: Array, pose: FacePose) -> bool:
-    places = project(pose, _FINDER_PLACES)
-    seen = sample(grey, places[..., 0], places[..., 1])
-    seen -= seen.mean(axis=1, keepdims=True)
-    return bool((seen @ _FINDER > _FINDER_LIKENESS * np.linalg.norm(seen, axis=1) + _FINDER_NOISE).any())
-
-
-def _is_plain(grey: Array, pose: FacePose, profiles: Array) -> bool:
-    places = project(pose, _OVER_THE_CODE)
-    seen = sample(grey, places[..., 0], places[..., 1])
-    return bool(abs(seen[1:] - seen[:-1]).mean() < _PLAIN_NOISE + _PLAIN * np.ptp(profiles[1], axis=0).mean())

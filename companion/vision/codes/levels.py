@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from companion.sightings import Point
-from companion.vision.geometry import Array, zoom
+from companion.vision.geometry import Array, halved, zoom
 
 _MOST_PIXELS = 4_000_000
 """A larger size takes too long, and its cards show as well at the next."""
@@ -184,11 +184,6 @@ def levels_of(grey: Array, frame_side: int) -> list[Level]:
         sizes.append(grey := halved(grey))
     levels = [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS]
     return sorted(levels, key=lambda level: abs(math.log(frame_side / level.reduction / _LIKELIEST_SIDE)))
-
-
-def halved(picture: Array) -> Array:
-    height, width = picture.shape[0] // 2, picture.shape[1] // 2
-    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def brightened(grey: Array) -> Array:

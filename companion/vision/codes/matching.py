@@ -22,8 +22,8 @@ _LEAST_LIKENESS = 0.75
 """A correlation. The nearest other codes reach about 0.35."""
 _HOPELESS_LIKENESS = 0.55
 """A correlation from which further steps of a fit never reach the one above."""
-_LEAST_TRACE = 0.35
-"""A whole panel that correlates less than this is gone or covered."""
+_LEAST_TRACE, _PARTLY_COVERED = 0.35, 0.55
+"""Correlations of a whole panel. Below the first it is gone, and below the second it has turned or is half hidden."""
 _LEAST_LEAD = 6.5
 """Standard deviations, which chance gives less than once in ten thousand million."""
 _SPOT_RADII, _EDGE_DISTANCES = (4.5, 7), (1.5, 3.5, 5.5, 7.5)
@@ -94,16 +94,15 @@ def identify(alignments: Sequence[Alignment], codebook: Codebook, wary: bool = F
 
 def confirm(picture: Frame, pose: FacePose, text: str, codebook: Codebook) -> CodeMatch | None:
     """The present pose of a known code, if it is at or near its old one."""
-    code = codebook.modules(text)
-    alignment = Alignment(picture, pose, code)
-    if align([alignment], 1) and (first := _scores([alignment])[0]).sure:
-        return CodeMatch(text, alignment.pose, first.confidence)
-    alignment = Alignment(picture, pose, code)
-    if alignment.slide() < _LEAST_TRACE:
+    alignment = Alignment(picture, pose, codebook.modules(text))
+    if (trace := alignment.slide()) < _LEAST_TRACE:
         return None
-    if sure := _sure_fits([alignment], wary=False) or _sure_fits([alignment], wary=True):
-        return CodeMatch(text, alignment.pose, sure[alignment].confidence)
-    return CodeMatch(text, pose, 1) if decoders.decode_panel(picture, pose) == text else None
+    for wary in (False, True) if trace > _PARTLY_COVERED else (False,):
+        if sure := _sure_fits([alignment], wary):
+            return CodeMatch(text, alignment.pose, sure[alignment].confidence)
+    return (
+        CodeMatch(text, pose, 1) if trace > _PARTLY_COVERED and decoders.decode_panel(picture, pose) == text else None
+    )
 
 
 def sharpened(grey: Array, poses: Sequence[FacePose], codes: Sequence[Array]) -> list[FacePose]:
