@@ -65,8 +65,9 @@ def decode(path: Path, data: bytes) -> Text:
     encoding = chardet.detect(
         data, include_encodings=_UNICODE + pages, no_match_encoding=pages[0], max_bytes=len(data)
     )["encoding"]
-    if encoding is None or "\0" in (content := data.decode(encoding, errors="replace")):
+    if encoding is None:
         raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
+    content = data.decode(encoding, errors="replace")
     encoding = encoding.replace("utf", "UTF").removesuffix("-SIG")
     if is_guessed(encoding):
         _refuse_mixed_encodings(path, data)

@@ -1,5 +1,6 @@
 """The `companion` command. Each subcommand imports what it needs when it runs, so that --help is instant."""
 
+import gc
 import io
 import os
 import signal
@@ -12,6 +13,9 @@ from companion import native
 from companion.cli import cards, games, league, printing, teaching, voice
 from companion.cli.output import BAD_INPUT, examples, has_screen, say, warn
 from companion.errors import CompanionError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
+"""At Python's own 700, collecting garbage takes a tenth of the start, where there is hardly any."""
 
 app = typer.Typer(
     add_completion=False,
@@ -56,6 +60,7 @@ def main() -> None:
     # Our matrices and pictures are small: pools of threads would cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _use_utf8_in_pipes()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a result is printed, as after Ctrl-C
     with native.native_output_hidden():
