@@ -16,6 +16,7 @@ from companion.rules.fields import did_you_mean
 BUILT_IN = ("horse-show", "symbols")
 TABLE = Deck("table", "table", TABLE_CARDS)
 DECK_FILE = "deck.csv"
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 _FAULTS_SHOWN = 8
 
 
@@ -71,7 +72,7 @@ def other_cells(path: Path, kind: DeckKind) -> dict[str, Cells]:
 
 def save_deck(deck: Deck, path: Path, others: Mapping[str, Cells] | None = None) -> None:
     """`others` has, by id, cells of further columns to keep. A deck saved over its own file keeps that file's."""
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"):
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise CompanionError(f"{path}: decks are written as CSV.", "Give a name that ends in .csv.")
     # Only a later export of the same deck replaces an export without a copy, and only teaching a taught deck.
     made_from = deck.origin if others is None else "teaching"
