@@ -7,9 +7,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.faces.cutout import Cutout
+from companion.sightings import Point
+from companion.vision.faces.cutout import POWERS, Cutout
+from companion.vision.faces.shapes import Shape, steps
 from companion.vision.faces.templates import COLUMNS, ROWS, TEMPLATE_BLUR
-from companion.vision.geometry import Array, FacePose, is_plausible
+from companion.vision.geometry import Array
 
 _MOST_BLUR = 3.0
 """Millimetres. Beyond this a face is only a smudge."""
@@ -35,8 +37,12 @@ _HOPELESS = 0.05
 """A fit is given up when less than this share of the card is trusted."""
 _NAME, _LEAST_NAME = np.s_[5:10, 5:45], 100
 """Where every face bears its name, in millimetres down and across, and the square millimetres that must show."""
+_CODE, _MOST_OF_THE_CODE = np.s_[48:81, 7:40], 0.8
+"""Where the code is, and the share of it that must show for it to be worth reading."""
 _OTHER_NAME, _LEAST_ERROR = 3.5, 0.03
 """Another name has over four times the face's usual error, and the right one under 1.5. No usual error is nil."""
+_BROAD = 15, 15
+"""Millimetres. An error that is even over such a patch is the light's."""
 _NEGLIGIBLE = 0.02
 """A place with less weight than this, of 1, is left out of a step to save time."""
 _LEAST_VARIANCE, _KERNEL_REACH = 0.1, 2.2
@@ -44,20 +50,16 @@ _LEAST_VARIANCE, _KERNEL_REACH = 0.1, 2.2
 _RIM, _LEAST_CROSSING = 3, 4
 """Whatever covers a card crosses the margin and the frame: so many millimetres from its edge, and so many square."""
 
-_HALF = ROWS / 2
-_CENTRED = np.array([[1 / _HALF, 0, -COLUMNS / ROWS], [0, 1 / _HALF, -1], [0, 0, 1]])
-_UNCENTRED = np.linalg.inv(_CENTRED)
-_Y, _X = ((np.mgrid[:ROWS, :COLUMNS] + 0.5 - np.array([ROWS, COLUMNS])[:, None, None] / 2) / _HALF).astype(np.float32)
-_LIGHT = np.array([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y]).reshape(6, -1)
+_LIGHT = np.ascontiguousarray(POWERS.T)
 """Lamps and the shine of a sleeve vary smoothly over a card."""
 _IN_RIM = ~np.pad(np.ones((ROWS - 2 * _RIM, COLUMNS - 2 * _RIM), bool), _RIM)
 _SQUARES = {side: np.ones((side, side), np.uint8) for side in (3, 5)}
 
-# The terms of the fit: light, then the eight numbers of a homography, then the three of the blur.
-_OFFSET, _GAIN, _GAMMA, _MOVE, _BLUR, _TERMS = slice(0, 6), slice(6, 12), 12, slice(13, 21), slice(21, 24), 24
+# The terms of the fit: light, then the twelve numbers of a shape, then the three of the blur.
+_OFFSET, _GAIN, _GAMMA, _MOVE, _BLUR, _TERMS = slice(0, 6), slice(6, 12), 12, slice(13, 25), slice(25, 28), 28
 _DAMPING = np.diag(
     np.array(
-        [1e-4, 1, 1, 4, 4, 4, 1e-4, 1, 1, 2, 2, 2, 0.3, *(0.02, 0.15, 0.15) * 2, 1.5, 1.5, 0.1, 0.1, 0.1], np.float32
+        [1e-4, 1, 1, 4, 4, 4, 1e-4, 1, 1, 2, 2, 2, 0.3, *(0.02, 0.15, 0.1, 1, 1, 0.2) * 2, 0.1, 0.1, 0.1], np.float32
     )
 )
 """For each term. It keeps the fit near its start in whatever the part that shows does not settle."""
@@ -73,14 +75,14 @@ class Lead(NamedTuple):
 
 
 class FaceComparison:
-    """One template fitted to one card: its pose, the blur and the light, by Gauss-Newton steps.
+    """One template fitted to one card: its shape, the blur and the light, by Gauss-Newton steps.
 
     Parts that fit badly count for less at each step, so a thumb does not pull the fit aside.
     """
 
-    def __init__(self, cutout: Cutout, pose: FacePose, template: Array) -> None:
-        self.pose = pose
-        self._cutout, self._template, self._blur = cutout, template.astype(np.float32), cutout.blur
+    def __init__(self, cutout: Cutout, shape: Shape, template: Array) -> None:
+        self.shape = shape
+        self._cutout, self._template, self._blur = cutout, template.astype(np.float32), cutout.blur(shape)
         self.showing: Array = np.zeros((ROWS, COLUMNS), bool)
         """Where nothing covers the card."""
         self.contradiction = 0
@@ -89,12 +91,30 @@ class FaceComparison:
         """How much of the card matches, and how closely, from 0 to 1. It tells the better of two fits."""
         self.vividness = 1.0
         """Of the picture's colours beside the template's: 0 for a print in grey."""
-        if self._fit():
+        self.refit()
+
+    def refit(self, trust: Array | None = None) -> None:
+        """Goes on from the present shape, at first trusting these places or those that look right."""
+        self.showing, self.agreement = np.zeros_like(self.showing), 0.0
+        if self._fit(trust):
             self._sort_out()
 
     @property
     def share(self) -> float:
         return np.count_nonzero(self.showing) / self.showing.size
+
+    @property
+    def outline(self) -> tuple[Point, ...]:
+        """Round the largest part that shows, as shares of the card's width and height."""
+        parts = cv2.findContours(self.showing.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        hull = cv2.approxPolyDP(cv2.convexHull(max(parts, key=cv2.contourArea)), 1, closed=True)[:, 0] + 0.5
+        size = np.array([COLUMNS, ROWS])
+        hull = np.where(hull < _RIM + 2, 0, np.where(hull > size - _RIM - 2, size, hull))
+        return tuple(map(tuple, (hull / size).tolist()))
+
+    @property
+    def shows_code(self) -> bool:
+        return bool(self.showing[_CODE].mean() > _MOST_OF_THE_CODE)
 
     @property
     def has_other_name(self) -> bool:
@@ -105,7 +125,7 @@ class FaceComparison:
         return bool(name.mean() > _OTHER_NAME * (np.median(self._brightness_error[self.showing]) + _LEAST_ERROR))
 
     def leads_over(self, rivals: Sequence[Array]) -> list[Lead]:
-        """Differences that another light or a slightly different pose would make up for do not count."""
+        """Differences that another light or a slightly different shape would make up for do not count."""
         places = np.flatnonzero(self.showing)
         own, residual = self._in_residual_units(self._template)[:, places], self._residual[:, places].ravel()
         excuses = np.zeros((_TERMS + 3, *own.shape), np.float32)
@@ -120,10 +140,9 @@ class FaceComparison:
         noise = float(residual @ residual) / len(places) + _LEAST_NOISE**2
         return list(map(Lead, (1 + apart @ residual / energies).tolist(), np.sqrt(energies / noise).tolist()))
 
-    def _fit(self) -> bool:
-        trust = None
+    def _fit(self, trust: Array | None) -> bool:
         for step in range(_MOST_STEPS):
-            seen, in_view = self._cutout.straightened(self.pose)
+            seen, in_view = self._cutout.straightened(self.shape)
             self._in_view: Array = in_view
             self._kernel: Array = _kernel(self._blur)
             drawn = self._softened(self._template[..., 0])
@@ -131,7 +150,7 @@ class FaceComparison:
                 trust = first_trust(seen[..., 0], drawn)
             weights = (trust * self._in_view).ravel()
             moved = self._step(seen[..., 0].ravel(), drawn, weights)
-            if moved is None or not is_plausible(self.pose):
+            if moved is None:
                 return False
             self._error = self._brightness_residual.reshape(ROWS, COLUMNS) ** 2 / self._tolerance * self._in_view
             trust = 1 / (1 + cv2.blur(self._error, (7, 7)) ** 2) ** 2
@@ -141,13 +160,16 @@ class FaceComparison:
                 return False
         colour = self._colour_residual(seen, (trust * self._in_view).ravel())
         self._residual = np.vstack([self._brightness_residual, colour])
-        squares = (self._residual * self._residual).sum(axis=0).reshape(ROWS, COLUMNS)
-        self._brightness_error = cv2.blur(self._error, (3, 3))
+        residual, trust = self._brightness_residual.reshape(ROWS, COLUMNS), trust * self._in_view
+        broad = cv2.blur(residual * trust, _BROAD) / (cv2.blur(trust, _BROAD) + 0.1)
+        squares = np.square(residual - broad)
+        self._brightness_error = cv2.blur(squares / self._tolerance * self._in_view, (3, 3))
+        squares += (colour * colour).sum(axis=0).reshape(ROWS, COLUMNS)
         self._error = cv2.blur(squares / self._tolerance * self._in_view, (3, 3))
         return True
 
     def _step(self, seen: Array, drawn: Array, weights: Array) -> float | None:
-        """Returns how far the pose moved, in millimetres, or None if nothing like the template is there."""
+        """Returns how far the shape moved, in millimetres, or None if nothing like the template is there."""
         self._terms = terms = _terms(drawn / 255 - 0.5)
         trusted = np.flatnonzero(weights > _NEGLIGIBLE)
         some = terms[:, trusted]
@@ -159,13 +181,11 @@ class FaceComparison:
             return None
         self._gain = np.maximum(gain, contrast / 2) / 255
         self._brightness_residual = (seen - amounts @ terms) / self._gain
-        slope = terms[_MOVE.start] ** 2 + terms[_MOVE.start + 3] ** 2
+        slope = terms[_MOVE.start] ** 2 + terms[_MOVE.start + 6] ** 2
         near_edges = cv2.blur(slope.reshape(ROWS, COLUMNS), (3, 3))
         self._tolerance = _FLAT_TOLERANCE**2 + (255 * _EDGE_TOLERANCE) ** 2 * near_edges
 
-        x, xx, xy, y, yx, yy, slant_x, slant_y = (amounts[_MOVE] / contrast / _HALF).tolist()
-        nudge = np.array([[1 + xx, xy, x], [yx, 1 + yy, y], [-slant_x, -slant_y, 1]])
-        self.pose = self.pose @ _UNCENTRED @ cv2.invert(nudge)[1] @ _CENTRED
+        self.shape = self.shape - (amounts[_MOVE] / contrast).reshape(2, 6).T @ steps(self.shape)
         wider, slanted, taller = (amounts[_BLUR] / contrast).tolist()
         # Adding t times a curvature is blurring by a further variance of 2t.
         self._blur = self._blur + np.array([(2 * wider, slanted), (slanted, 2 * taller)])
@@ -233,9 +253,7 @@ def _terms(shade: Array) -> Array:
     across, down = (cv2.Sobel(shade, -1, dx, 1 - dx, ksize=1, scale=0.5).ravel() for dx in (1, 0))
     terms = np.empty((_TERMS, shade.size), np.float32)
     terms[_OFFSET], terms[_GAIN], terms[_GAMMA] = _LIGHT, shade.ravel() * _LIGHT, shade.ravel() ** 2
-    move = terms[_MOVE]
-    move[:3], move[3:6] = across * _LIGHT[:3], down * _LIGHT[:3]
-    move[6:] = (move[1] + move[5]) * _LIGHT[1:3]
+    terms[_MOVE] = np.concatenate([across * _LIGHT, down * _LIGHT])
     terms[_BLUR] = [cv2.Sobel(shade, -1, dx, 2 - dx, ksize=3, scale=0.25).ravel() for dx in (2, 1, 0)]
     return terms
 

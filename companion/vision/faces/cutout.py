@@ -1,59 +1,55 @@
 """Straightens a card in the picture, so that it can be compared with templates."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from companion.frames import Frame
+from companion.vision.faces.crops import Crop, box_round, grown
+from companion.vision.faces.shapes import Shape, corners, powers, steps
 from companion.vision.faces.templates import COLUMNS, ROWS, TEMPLATE_BLUR
-from companion.vision.geometry import (
-    CARD,
-    LENS_BLUR,
-    Array,
-    FacePose,
-    corners_of,
-    crop_around,
-    pixels_per_mm,
-    project,
-    slopes,
-)
+from companion.vision.geometry import LENS_BLUR, Array
 
+POWERS = powers(np.mgrid[:COLUMNS, :ROWS].T + 0.5).reshape(-1, 6)
+"""Of each pixel of a template."""
 _SLACK = 8
-"""Millimetres round the first pose that are cut out with it, in which a fit may move."""
-_PIXELS_A_MODULE = 2.4
-"""A closer card is reduced to no less than this, which is a pixel and a half a millimetre."""
+"""Millimetres round the first shape that are cut out with it, in which a fit may move."""
+_LEAST_RESOLUTION = 1.5
+"""Pixels a millimetre. A closer card is reduced to no less than this."""
 _COVER_MARGIN = 1.2
 """Millimetres round a covering card that its shadow spoils, besides the blur of its edge."""
 _SPILL = 1.5
 """The table's colour spills over the card's thin margin by so many times the blur."""
-_TO_FACE = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-"""From a template's pixels to millimetres."""
 
 
 class Cutout:
     """The part of a picture around one card, smoothed so that it can be sampled once a millimetre."""
 
-    def __init__(self, frame: Frame, pose: FacePose, covers: Sequence[FacePose] = ()) -> None:
-        """`covers` are cards that may lie on this one."""
-        crop, to_picture = crop_around(frame, pose, CARD, _SLACK, _PIXELS_A_MODULE)
-        smoothing = TEMPLATE_BLUR * min(pixels_per_mm(pose))
-        self._pixels = cv2.GaussianBlur(cv2.cvtColor(crop, cv2.COLOR_BGR2YCrCb), (0, 0), smoothing / to_picture[0, 0])
-        self._from_picture = cv2.invert(to_picture)[1]
-        to_millimetres = np.linalg.inv(slopes(pose))
-        self.blur: Array = (LENS_BLUR**2 + smoothing**2) * to_millimetres @ to_millimetres.T
-        """As a covariance on the face, in square millimetres. A slanting view smears a card along one line."""
-        self._reach = np.sqrt(self.blur.diagonal()).tolist()
-        self._open = np.full(crop.shape[:2], 255, np.uint8)
-        for cover in covers:
-            outline = project(self._from_picture @ cover, corners_of(CARD, round(_COVER_MARGIN + max(self._reach), 1)))
-            cv2.fillConvexPoly(self._open, outline.round().astype(np.int32), (0,))
+    def __init__(self, frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array] = ()) -> None:
+        """It takes in all the `shapes` that the card may have. `covers` are outlines of cards that may lie on it."""
+        resolutions = np.hypot(*steps(shapes[0]).T).tolist()
+        box = grown(box_round(np.concatenate([corners(shape) for shape in shapes])), _SLACK * max(resolutions))
+        self._crop = crop = Crop(frame, box, min(resolutions) / _LEAST_RESOLUTION)
+        smoothing = TEMPLATE_BLUR * min(resolutions)
+        self._pixels = cv2.GaussianBlur(
+            cv2.cvtColor(crop.pixels, cv2.COLOR_BGR2YCrCb), (0, 0), smoothing / crop.reduction
+        )
+        self._blur = math.hypot(LENS_BLUR, smoothing)
+        margin = round((_COVER_MARGIN * max(resolutions) + self._blur) / crop.reduction - 0.5)
+        self._open = cv2.erode(crop.outside(covers), np.ones((2 * margin + 1,) * 2, np.uint8))
 
-    def straightened(self, pose: FacePose) -> tuple[Array, Array]:
-        """The face at a pose, like a template, and where it is in the picture and under no known card."""
-        warp, size, flags = self._from_picture @ pose @ _TO_FACE, (COLUMNS, ROWS), cv2.WARP_INVERSE_MAP
-        seen = cv2.warpPerspective(self._pixels, warp, size, flags=flags | cv2.INTER_LINEAR)
-        in_view = cv2.warpPerspective(self._open, warp, size, flags=flags | cv2.INTER_LINEAR) == 255
-        sides, ends = (max(1, round(_SPILL * blur)) for blur in self._reach)
+    def blur(self, shape: Shape) -> Array:
+        """As a covariance on the face, in square millimetres. A slanting view smears a card along one line."""
+        to_millimetres = cv2.invert(steps(shape))[1]
+        return np.asarray(self._blur**2 * to_millimetres.T @ to_millimetres)
+
+    def straightened(self, shape: Shape) -> tuple[Array, Array]:
+        """The face of that shape, like a template, and where it is in the picture and under no known card."""
+        x, y = self._crop.planes(shape[None], POWERS).reshape(2, ROWS, COLUMNS)
+        seen = cv2.remap(self._pixels, x, y, cv2.INTER_LINEAR)
+        in_view = cv2.remap(self._open, x, y, cv2.INTER_NEAREST) > 0
+        sides, ends = (max(1, round(_SPILL * variance**0.5)) for variance in self.blur(shape).diagonal().tolist())
         in_view[:ends] = in_view[-ends:] = in_view[:, :sides] = in_view[:, -sides:] = False
         return seen.astype(np.float32), in_view

@@ -1,220 +1,253 @@
-"""Finds a partly hidden card by the bars of its printed frame.
+"""Fits the printed frame of a partly hidden card to the bars that show, from many guesses at once."""
 
-A known card gives the table's plane and the scale, so only a place and an angle are left to find. `covers` are always
-the poses of the known cards nearby.
-"""
-
-import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from companion.decks import face
 from companion.frames import Frame
 from companion.vision.codes.frame import BARS, INWARDS, RAIL, STATIONS
-from companion.vision.faces import plane
-from companion.vision.faces.overhead import SCALE, BarMap, Overhead, Placement
-from companion.vision.geometry import (
-    CARD,
-    Array,
-    FacePose,
-    corners_of,
-    cut_out,
-    footprint_of,
-    pixels_per_mm,
-    project,
-    sample,
-    slopes,
-)
+from companion.vision.faces.shapes import SIZE, Shape, powers, steps
+from companion.vision.faces.surroundings import TO_MARGIN, Surroundings, middling
+from companion.vision.geometry import Array
 
-_PIXELS_A_MODULE = 1.6
-"""A closer card is reduced to no less than this, which is a pixel a millimetre."""
-_LEAST_RESOLUTION = 0.85
-"""Pixels a millimetre, below which a bar runs together with the margin of the card on top."""
-_NEAR, _FAR = 12, 92
-"""Millimetres round a card in which a bar must show for a search to start, and that the search takes in."""
-_RECHECKED, _SLACK = 24, 3
-"""Millimetres round an edge that are looked at again, and pixels by which it may have moved."""
-_COVER_REACH = 3.5
-"""Card widths from a card within which another may cover something that lies beside it."""
-_COVER = corners_of(CARD, 0.2)
-"""A little more than a known card, whose edge is never quite where it was measured."""
-_BAR_DEPTH, _LEAST_DEPTH = 0.4, 8
-"""How dark a line must be: as a share of the depth of a known card's bars, and at least in grey levels."""
-_LEAST_SCORE = 14
-"""Of a placement: about that many pixels of bar."""
-_BOLD = 1.6
-"""Times that depth, for a line that lies by no known card. The pattern on a card's back is fainter."""
+_STATION_GAP = 5
+"""Millimetres of bar for which a station stands."""
+_ALONG = 1.3
+"""Millimetres either way for which a bar must run on, as the strokes of letters and the modules of a code do not."""
+_BAR_DEPTH, _DIM_SIDE = 0.33, 3
+"""How dark a bar must be, as a share of a card's contrast. Beside a night sky, one side rises so many times less."""
+_TOLERANCES = 2.5, 1.5, 1.0
+"""For each round of a fit: the millimetres from its expected place at which a dark line counts half."""
+_ON_THE_LINE = 0.8
+"""Millimetres from the fitted frame within which a bar is its own."""
+_SLACK, _NOISE = np.array([(4, 4), (1.5, 2), (2.5, 2), (0.7, 0.7), (0.7, 0.7), (2, 2)]), 0.5
+"""Millimetres by which each number of a shape may be out, across and down, and a bar be mismeasured."""
+_ABSENT = 0.3
+"""What a missing bar takes from a score, to which one that shows adds 1. A hand may hide it."""
+_RUNNER_UP, _MOST_RIVALS = 0.65, 4
+"""The faces in other frames are compared too if they have this share of the best score, and in no more than so many."""
+_HOPEFUL_SHARE = 0.45
+"""A guess is fitted further if dark lines lie near this share of its uncovered bars, or enough to name it by."""
 _LONE = 0.2
 """With less than this share of its uncovered bars one way, a frame is only a line the other way."""
-_RUNNER_UP = 0.7
-"""Another way up is kept if it has this share of the best score. The face then decides."""
-_TO_MARGIN = 1.75
-"""Millimetres from the middle of a bar to that of the white margin."""
-_MOST_BOW = 5
-"""Millimetres by which the side of a curled card may bow out of its straight outline."""
+_LEAST_EDGE, _LEAST_SHARE = 18, 0.7
+"""Millimetres of bar in a corner that sticks out by a centimetre, and a share that chance lines do not reach."""
+_LONG_EDGE, _TUCKED, _LEAST_TUCKED_SHARE = 80, 0.3, 0.4
+"""So many millimetres, of a frame with that share under a card, are no chance, though the rest is bent or covered."""
+_STILL_THERE = 0.6
+"""An edge that has been found is kept on this share of the evidence, so that it does not come and go."""
+_NAMEABLE_EDGE = 55
+"""Millimetres of bar. Any third of a card has more."""
+_LEAST_MARGIN, _MOST_STAIN = 0.68, 0.2
+"""On a scale from ink to paper: how bright a margin must be, and how far a bar's hue may be from that of ink."""
+_SAME_BAR, _MISPLACED = 3, 10
+"""Millimetres from a station of a known card within which a bar is its own, and may be if that bar was not found."""
 
-_STATIONS, _INWARDS = STATIONS[BARS < RAIL], INWARDS[BARS < RAIL]
-_PROFILES = _STATIONS + np.linspace(-_TO_MARGIN, _TO_MARGIN, 5, dtype=np.float32)[:, None, None] * _INWARDS
+_OFFSETS = np.arange(-6, 7, dtype=np.float32) * TO_MARGIN / 2
+"""Millimetres across a bar at which its profile is taken."""
+_SHIFTS = _OFFSETS[2:-2]
+_NEIGHBOURING = (abs(_SHIFTS - _SHIFTS[:, None]) < TO_MARGIN * 0.6).astype(np.float32)
+_IS_OUTER, _NEXT_ON_BAR = BARS < RAIL, BARS[1:] == BARS[:-1]
+_WAYS = (INWARDS != 0).astype(int)
+"""For each station, whether its bar is upright and whether it is level."""
+_POWERS = powers(STATIONS)
+_ACROSS = STATIONS + _OFFSETS[:, None, None] * INWARDS
+_PROFILES = powers(np.stack([_ACROSS + way * INWARDS[:, ::-1] for way in (-_ALONG, _ALONG)])).reshape(-1, 6)
+_OUTER_PROFILES = powers(_ACROSS[4:9, _IS_OUTER])
 """Five places across each outer station, from the margin to just inside the frame."""
-_OUTWARDS = np.arange(-4, 2 + round(2 * (_MOST_BOW + _TO_MARGIN) / _TO_MARGIN), dtype=np.float32) * _TO_MARGIN / 2
+_BAR_AND_MARGIN = powers(np.concatenate([STATIONS, STATIONS - TO_MARGIN * INWARDS * _IS_OUTER[:, None]]))
+_AROUND_STATIONS = np.clip(STATIONS[:, None] + 1.5 * _STATION_GAP * np.mgrid[-1:2:2, -1:2:2].T.reshape(-1, 2), 0, SIZE)
+_EFFECTS = (_POWERS[:, :, None] * INWARDS[:, None]).reshape(len(STATIONS), -1)
+"""How far each number of a shape moves each station across its bar."""
+_PRODUCTS = (_EFFECTS[:, :, None] * _EFFECTS[:, None]).reshape(len(STATIONS), -1)
+_STIFFNESS = np.diag((_NOISE / _SLACK.ravel()) ** 2).astype(np.float32)
+_STRETCHES = np.zeros((10, 6, 2))
+_STRETCHES[:6, 2] = (0, -7), (0, -3.5), (0, 3.5), (0, 7), (-5, 0), (5, 0)
+_STRETCHES[6:, 1] = (-5, 0), (5, 0), (0, -5), (0, 5)
 _SPREADS = np.linspace(0, 1, 6)[:, None]
 
 
-class EdgeMatch(NamedTuple):
-    poses: list[FacePose]
-    """The likeliest first. The frame looks much the same either way up."""
+class Edge(NamedTuple):
+    """What shows of one frame."""
+
+    shape: Shape
+    found: Array
+    """At which stations."""
     length: float
-    """Millimetres of bar that show."""
+    """Millimetres of bar."""
     share: float
     """Of the bars that no known card covers."""
     covered: float
     """The share of the frame that known cards cover, or that is outside the picture."""
-    margin: float
-    """The brightness just outside those bars, where a known card's ink is 0 and its white margin is 1."""
-    stain: float
-    """How far the bars' hue is from that of the ink, on the same scale."""
+    score: float
+    has_corner: bool
+    """Whether bars show both ways."""
+
+    @property
+    def is_nameable(self) -> bool:
+        return self.length > _NAMEABLE_EDGE and self.has_corner
+
+    @property
+    def is_plainly_a_frame(self) -> bool:
+        is_tucked = self.length > _LONG_EDGE and self.covered > _TUCKED
+        return self.length > _LEAST_EDGE and self.share > (_LEAST_TUCKED_SHARE if is_tucked else _LEAST_SHARE)
+
+    @property
+    def is_still_a_frame(self) -> bool:
+        if self.length > _LONG_EDGE:
+            return True
+        return self.length > _STILL_THERE * _LEAST_EDGE and self.share > _STILL_THERE * _LEAST_SHARE
+
+    @property
+    def confidence(self) -> float:
+        return 1 - 0.5 * _LEAST_EDGE / self.length
 
 
-class _Shades(NamedTuple):
-    """The colours of a known card's outer bars and of its margin."""
-
-    ink: Array
-    paper: Array
-    least_depth: float
-    """How many grey levels darker than both its sides a line must be to count as a bar in that light."""
-
-
-def near(pose: FacePose, cards: Sequence[FacePose]) -> list[FacePose]:
-    """The cards that could cover part of one that lies at or beside `pose`."""
-    if not cards:
+def likeliest(surroundings: Surroundings, guesses: Shape, contrast: float) -> list[Edge]:
+    """The frames that may lie near rough guesses, the best first. `contrast` is a card's in that light."""
+    fit = _Fit(surroundings, guesses, contrast)
+    fit.step(_TOLERANCES[0])
+    if not fit.keep_hopeful():
         return []
-    middles = np.array(cards) @ (face.WIDTH / 2, face.HEIGHT / 2, 1)
-    apart = np.hypot(*(middles[:, :2] / middles[:, 2:] - footprint_of(pose, CARD)[:2]).T)
-    reach = _COVER_REACH * face.WIDTH * abs(slopes(pose)).max()
-    return [card for card, distance in zip(cards, apart.tolist(), strict=True) if distance < reach]
+    for tolerance in _TOLERANCES[1:]:
+        fit.step(tolerance)
+    return sorted(fit.edges(), key=lambda edge: -edge.score * (1 + edge.share))
 
 
-def beside(frame: Frame, top: FacePose, cards: Sequence[FacePose], covers: Sequence[FacePose]) -> list[EdgeMatch]:
-    """The frames that may stick out from under the card at `top`, the likeliest first. `cards` give the plane."""
-    if max(pixels_per_mm(top)) < _LEAST_RESOLUTION:
-        return []
-    shades, close_up = _shades(frame, top), _cropped(frame, top, _NEAR)
-    outlines = [
-        *(project(cover, _COVER) for cover in covers),
-        project(top, _bowed_outline(*close_up, shades.least_depth)),
-    ]
-    if not Overhead(*close_up, _on_card(top, outlines), 0, _NEAR).has_lines(shades.least_depth):
-        return []
-    return _search(frame, plane.flattened(top, cards), shades, outlines)
+def refitted(surroundings: Surroundings, shapes: Shape, contrast: float | Array, *, rough: bool = False) -> list[Edge]:
+    """What shows of each frame that is about in place. `contrast` may be given for each."""
+    fit = _Fit(surroundings, shapes, contrast)
+    for tolerance in _TOLERANCES[::2] if rough else _TOLERANCES[1:]:
+        fit.step(tolerance)
+    return fit.edges()
 
 
-def around(frame: Frame, place: FacePose, model: FacePose, covers: Sequence[FacePose]) -> list[EdgeMatch]:
-    """The frames that may overlap a card's `place` on the table. `model` is a card that lies in the same light."""
-    return _search(frame, place, _shades(frame, model), [project(cover, _COVER) for cover in covers], _BOLD)
+def rivals(edges: list[Edge]) -> list[Edge]:
+    """The different ones that score nearly as well as the best. Part of a frame looks the same in several places."""
+    least, kept = _RUNNER_UP * max((edge.score for edge in edges), default=0), list[Edge]()
+    for edge in edges:
+        apart = (abs(edge.shape - other.shape)[:3].max() / abs(steps(edge.shape)).max() for other in kept)
+        if edge.score >= least and all(millimetres > 2 * _ON_THE_LINE for millimetres in apart):
+            kept.append(edge)
+    return kept[:_MOST_RIVALS]
 
 
-def at(frame: Frame, pose: FacePose, covers: Sequence[FacePose]) -> EdgeMatch:
-    """What shows now of a frame that was at `pose`, give or take a few millimetres."""
-    # Most of the place may be taken up by the card on top, whose bars are then the measure.
-    middle = footprint_of(pose, CARD)
-    nearest = min(covers, key=lambda cover: math.dist(middle, footprint_of(cover, CARD)), default=pose)
-    shades = _shades(frame, nearest if middle.is_in(footprint_of(nearest, CARD)) else pose)
-    outlines = _on_card(pose, [project(cover, _COVER) for cover in covers])
-    view = Overhead(*_cropped(frame, pose, _RECHECKED), outlines, 0, _RECHECKED)
-    bars, (y, x) = view.bar_map(shades.least_depth), (side // 2 for side in view.open.shape)
-    stayed, moved = bars.best_near(0, x, y, 0), bars.best_near(0, x, y, _SLACK)
-    return _edge_match(frame, pose, view, bars, [stayed if stayed.score > _RUNNER_UP * moved.score else moved], shades)
+def stretched(edge: Edge) -> Shape:
+    """Guesses that leave its bars about in place but move the rest, as a curl or an error in the plane would."""
+    x, y = _POWERS[edge.found, 1:3].mean(axis=0).tolist()
+    moves = _STRETCHES.copy()
+    moves[:, 0] = -x * moves[:, 1] - y * moves[:, 2]
+    return np.asarray(edge.shape + moves @ steps(edge.shape))
 
 
-def _search(
-    frame: Frame, place: FacePose, shades: _Shades, covered: Sequence[Array], boldness: float = 1
-) -> list[EdgeMatch]:
-    outlines = _on_card(place, covered)
-    angles = Overhead(*_cropped(frame, place, _NEAR), outlines, 0, _NEAR).line_angles(boldness * shades.least_depth)
-    if not angles:
-        return []
-    found, surroundings = [], _cropped(frame, place, _FAR)
-    for angle in angles:
-        view = Overhead(*surroundings, outlines, angle, _FAR)
-        bars = view.bar_map(shades.least_depth)
-        placements = bars.best_placements()
-        if placements[0].score > _LEAST_SCORE:
-            found.append((placements[0].score, _edge_match(frame, place, view, bars, placements, shades)))
-    return [edge for _, edge in sorted(found, key=lambda each: -each[0])]
+def outline(edge: Edge) -> Array:
+    """In the picture, round the bars that show."""
+    hull = cv2.convexHull(_AROUND_STATIONS[edge.found].reshape(-1, 2).astype(np.float32))[:, 0]
+    return np.asarray(powers(hull) @ edge.shape)
 
 
-def _cropped(frame: Frame, pose: FacePose, margin: float) -> tuple[Array, FacePose]:
-    """A grey crop with no black in it, which stands for what is outside the picture, and the pose in that crop."""
-    crop, to_picture = cut_out(frame, pose, CARD, margin, _PIXELS_A_MODULE)
-    return np.maximum(crop, 1), cv2.invert(to_picture)[1] @ pose
+def runs_along(edge: Edge, lines: Array) -> Array:
+    """Which lines, each given by its two ends, lie along the bars that show."""
+    middles, starts = (_millimetres(edge, places).min(axis=0) for places in (lines.mean(axis=1), lines[:, 0]))
+    return np.asarray((middles < 0.8 * _STATION_GAP) & (starts < 2 * _STATION_GAP))
 
 
-def _on_card(pose: FacePose, outlines: Sequence[Array]) -> list[Array]:
-    """From the picture's pixels to the millimetres of the card at `pose`."""
-    from_picture = cv2.invert(pose)[1]
-    return [project(from_picture, outline) for outline in outlines]
+def is_apart_from(edge: Edge, cards: list[Edge]) -> bool:
+    """Whether enough of its bars cannot be those of these known cards."""
+    apart = np.ones(np.count_nonzero(edge.found), bool)
+    for card in cards:
+        lacks = np.bincount(BARS, card.found) < _LONE * np.bincount(BARS)
+        apart &= (_millimetres(edge, _POWERS @ card.shape) > np.where(lacks[BARS], _MISPLACED, _SAME_BAR)).all(axis=1)
+    return bool(_STATION_GAP * np.count_nonzero(apart) > _LEAST_EDGE)
 
 
-def _bowed_outline(crop: Array, pose: FacePose, depth: float) -> Array:
-    """A card's outline as its own bars trace it, lest the side of a curled card be taken for another's edge."""
-    places = project(pose, _STATIONS - _OUTWARDS[:, None, None] * _INWARDS)
-    profiles = sample(crop, places[..., 0], places[..., 1])
-    is_bar = np.minimum(profiles[:-4], profiles[4:]) - profiles[2:-2] > depth / 2
-    bow = np.maximum(_OUTWARDS[2:-2][is_bar.argmax(axis=0)], 0)
-    edge = _STATIONS - (bow[:, None] + _TO_MARGIN + 1) * _INWARDS
-    return np.asarray(cv2.convexHull(np.vstack([edge, _COVER]).astype(np.float32))[:, 0])
+def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:
+    """Whether its colours are those of a `model` card. A sliver of red check beside a card is a bar but for that."""
+    if not (found := edge.found[_IS_OUTER]).any():
+        return False
+    paper, ink, _ = _margin_bar_and_face(frame, _OUTER_PROFILES @ model)
+    margin, bar, inside = _margin_bar_and_face(frame, _OUTER_PROFILES[:, found] @ edge.shape)
+    contrast = max(float((paper - ink).mean()), 1)
+    # The colour of the face spreads over a bar, since cameras keep colour coarsely.
+    stain = np.ptp(bar - ink - _SPREADS * (inside - paper), axis=1).min()
+    most_stain = _MOST_STAIN * (2 if edge.length > _LONG_EDGE and edge.has_corner else 1)
+    return bool((margin - ink).mean() > _LEAST_MARGIN * contrast and stain < most_stain * contrast)
 
 
-def _edge_match(
-    frame: Frame, card: FacePose, view: Overhead, bars: BarMap, placements: list[Placement], shades: _Shades
-) -> EdgeMatch:
-    best, *others = placements
-    either_way = bars.along(best)
-    along = np.concatenate(either_way)
+class _Fit:
+    """Moves each guess onto the nearest dark lines, by least squares in which strays count for little."""
+
+    def __init__(self, surroundings: Surroundings, guesses: Shape, contrast: float | Array) -> None:
+        self._surroundings, self._least_depth = surroundings, _BAR_DEPTH * np.reshape(contrast, (-1, 1))
+        self._shapes = self._guesses = guesses
+        self._moves = np.zeros((len(guesses), _EFFECTS.shape[1]), np.float32)
+
+    def step(self, tolerance: float) -> None:
+        # The margin must be in the open too, or a gap between two cards would pass for a bar.
+        is_open = self._surroundings.is_open(self._shapes, _BAR_AND_MARGIN)
+        self._is_open: Array = is_open[:, : len(STATIONS)] & is_open[:, len(STATIONS) :]
+        shifts, depths = self._nearest_bars(tolerance)
+        self._is_dark: Array = (depths > self._least_depth) & self._is_open
+        wanted = shifts + self._moves @ _EFFECTS.T
+        for spread in tolerance, tolerance / 2:
+            weights = self._is_dark / np.square(1 + np.square(shifts / spread))
+            normal = (weights @ _PRODUCTS).reshape(-1, *_STIFFNESS.shape) + _STIFFNESS
+            self._moves = np.linalg.solve(normal, ((weights * wanted) @ _EFFECTS)[..., None])[..., 0]
+            shifts = wanted - self._moves @ _EFFECTS.T
+        self._strays = abs(shifts)
+        self._shapes = self._guesses + self._moves.reshape(-1, 6, 2) @ steps(self._guesses)
+
+    def keep_hopeful(self) -> bool:
+        """False if none is left."""
+        found = self._found(2 * _ON_THE_LINE) @ _WAYS
+        some, most = found.sum(axis=1), self._is_open.sum(axis=1)
+        kept = (some > _HOPEFUL_SHARE * most) | ((some * _STATION_GAP > _NAMEABLE_EDGE) & found.all(axis=1))
+        self._guesses, self._shapes, self._moves = self._guesses[kept], self._shapes[kept], self._moves[kept]
+        return bool(kept.any())
+
+    def edges(self) -> list[Edge]:
+        found = self._found(_ON_THE_LINE)
+        return list(map(_edge, self._shapes, found, (found @ _WAYS).tolist(), (self._is_open @ _WAYS).tolist()))
+
+    def _found(self, within: float) -> Array:
+        """The stations at which a bar shows, as it does at the next one too."""
+        on_the_line = self._is_dark & (self._strays < within)
+        pairs, found = on_the_line[:, 1:] & on_the_line[:, :-1] & _NEXT_ON_BAR, np.zeros_like(on_the_line)
+        found[:, 1:] = pairs
+        found[:, :-1] |= pairs
+        return np.asarray(found)
+
+    def _nearest_bars(self, tolerance: float) -> tuple[Array, Array]:
+        """By shape and station: the millimetres inwards to the likeliest dark line, and its depth in grey levels."""
+        count = len(self._shapes)
+        by_shape = self._surroundings.brightness(self._shapes, _PROFILES).reshape(count, 2, len(_OFFSETS), -1)
+        profiles = by_shape.transpose(2, 1, 0, 3).reshape(len(_OFFSETS), -1)
+        outer, inner = profiles[:-4] - profiles[2:-2], profiles[4:] - profiles[2:-2]
+        depths = np.minimum((outer + inner) / 2, _DIM_SIDE * np.minimum(outer, inner)).reshape(len(_SHIFTS), 2, -1)
+        depths = np.maximum(np.minimum(depths[:, 0], depths[:, 1]), 0)
+        nearest = (depths / (1 + np.square(_SHIFTS[:, None] / tolerance))).argmax(axis=0)
+        peaks = depths * _NEIGHBOURING.take(nearest, axis=1)
+        shifts = _SHIFTS @ peaks / (peaks.sum(axis=0) + 1e-6)
+        return shifts.reshape(count, -1), peaks.max(axis=0).reshape(count, -1)
+
+
+def _edge(shape: Shape, found: Array, shown: list[int], in_view: list[int]) -> Edge:
+    """The counts are of stations on upright bars, and on level ones."""
     # A lone line, with nothing where the next sides should lead from it, is a shadow or a gap.
-    is_lone = any(np.mean(way[way != 0] > 0) < _LONE for way in either_way if np.count_nonzero(way) > _LEAST_SCORE)
-    shown, absent = int(np.count_nonzero(along > 0)), int(np.count_nonzero(along < 0))
-    likely = [best, *(other for other in others if other.score > _RUNNER_UP * best.score)]
-    poses = [card @ view.to_card @ placement.pose for placement in likely]
-
-    # The margin must be in the open too, or it is only that of the next card.
-    on_bar, on_margin = project(best.pose, _PROFILES[[2, 0]])
-    lit = (sample(np.maximum(*bars), *on_bar.T[:, None]) > 0.5) & (sample(view.open, *on_margin.T[:, None]) > 127)
-    margin, stain = 0.0, 1.0
-    if lit.any():
-        profiles = _profiles(frame, poses[0])[:, lit[0]]
-        contrast = max(float((shades.paper - shades.ink).mean()), 1)
-        outside, bar, inside = _middling(
-            np.stack([profiles[:2].max(axis=0), profiles[1:4].min(axis=0), profiles[4]], axis=1)
-        )
-        margin = float((outside - shades.ink).mean()) / contrast
-        # The colour of the face spreads over a bar, since cameras keep colour coarsely.
-        stain = float(np.ptp(bar - shades.ink - _SPREADS * (inside - shades.paper), axis=1).min()) / contrast
-    return EdgeMatch(
-        poses,
-        shown / SCALE,
-        0 if is_lone else shown / max(shown + absent, 1),
-        1 - (shown + absent) / len(along),
-        margin,
-        stain,
-    )
+    is_lone = any(some < _LONE * most for some, most in zip(shown, in_view, strict=True) if most > 3)
+    some, most = sum(shown), sum(in_view)
+    share, score = 0 if is_lone else some / max(most, 1), some - _ABSENT * (most - some)
+    return Edge(shape, found, some * _STATION_GAP, share, 1 - most / len(found), score, all(shown))
 
 
-def _profiles(frame: Frame, pose: FacePose) -> Array:
-    """The colours across the outer bars: by step inwards, station and channel."""
-    x, y = cv2.split(project(pose, _PROFILES))
-    return cv2.remap(frame, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+def _millimetres(edge: Edge, places: Array) -> Array:
+    """From each station at which a bar shows to each of some places in the picture."""
+    offsets = ((_POWERS[edge.found] @ edge.shape)[:, None] - places) @ cv2.invert(steps(edge.shape))[1]
+    return np.asarray(np.hypot(offsets[..., 0], offsets[..., 1]))
 
 
-def _shades(frame: Frame, pose: FacePose) -> _Shades:
-    outside, _, bar, _, inside = _profiles(frame, pose)
-    ink, paper, depth = _middling(np.stack([bar, outside, np.minimum(outside, inside) - bar], axis=1))
-    return _Shades(ink, paper, max(_LEAST_DEPTH, _BAR_DEPTH * float(depth.mean())))
-
-
-def _middling(by_station: Array) -> Array:
-    """The median, in a fraction of the time that numpy's takes for so few."""
-    return np.asarray(np.sort(by_station, axis=0)[len(by_station) // 2])
+def _margin_bar_and_face(frame: Frame, places: Array) -> Array:
+    x, y = cv2.split(places.astype(np.float32))
+    across = cv2.remap(frame, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+    return middling(np.array([across[:2].max(axis=0), across[1:4].min(axis=0), across[4]]), axis=1)

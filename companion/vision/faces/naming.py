@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.frames import Frame
 from companion.rules.cards import Card
+from companion.sightings import Sighting
 from companion.vision.faces.comparison import FaceComparison, Lead, first_trust
 from companion.vision.faces.cutout import Cutout
+from companion.vision.faces.shapes import Shape, corners
 from companion.vision.faces.templates import Templates
-from companion.vision.geometry import Array, FacePose
+from companion.vision.geometry import Array
 
+UNKNOWN_COPY = 0
 _LEAST_LIKENESS = 0.05
 """Of `Templates.ranked`, where a whole face scores about 0.8. Less is not worth a fit."""
 _LEAST_SHARE = 0.17
@@ -23,6 +27,8 @@ _MOST_CONTRADICTION = 65
 """Square millimetres for a whole card, and less for part of one: specks, and less than another name makes."""
 _RIVALS, _MOST_FITS = 8, 3
 """So many of the likeliest cards are compared closely, and so many of those may get a fit of their own."""
+_CLOSE = 0.6
+"""Of the best likeness. A card with less is no rival."""
 _LEAN_SLACK, _LEAST_DIFFERENCE = 0.25, 12
 """The `Lead` that a card needs over every rival to be named. The lean must be so near to 1; a half is a toss-up."""
 _PALE = 0.6
@@ -30,12 +36,12 @@ _PALE = 0.6
 
 
 class FaceMatch(NamedTuple):
-    pose: FacePose
-    card: Card | None
-    candidates: tuple[Card, ...]
-    """Without a `card`: those that look the same in the part that shows."""
-    confidence: float
-    """Without a `card`, it is above a half if the face is certainly one of ours."""
+    sighting: Sighting
+    """Without a card, its candidates are those that look the same in the part that shows."""
+    shape: Shape
+    is_sound: bool
+    """Whether the face is certainly one of the deck's."""
+    shows_code: bool
 
 
 class _Fit(NamedTuple):
@@ -49,26 +55,26 @@ class _Fit(NamedTuple):
         return share > _LEAST_SHARE and self.comparison.contradiction <= _MOST_CONTRADICTION * share
 
 
-def name_face(
-    frame: Frame, poses: Sequence[FacePose], covers: Sequence[FacePose], templates: Templates
-) -> FaceMatch | None:
-    """The face at the likeliest of some rough poses. None if too little of any known face shows there."""
-    tries = []
-    for pose in poses:
-        cutout = Cutout(frame, pose, covers)
-        seen, in_view = cutout.straightened(pose)
+def name_face(frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array], templates: Templates) -> FaceMatch | None:
+    """The face at the likeliest of some rough shapes. None if too little of any known face shows there."""
+    tries, cutout = [], Cutout(frame, shapes, covers)
+    for shape in shapes:
+        seen, in_view = cutout.straightened(shape)
         if in_view.mean() > _LEAST_SHARE_OF_A_DOUBT:
-            tries.append((*templates.ranked(seen[..., 0], in_view, 1)[0], cutout, pose))
+            tries.append((*templates.ranked(seen[..., 0], in_view, 1)[0], shape))
     if not tries:
         return None
-    likeness, card, cutout, pose = max(tries, key=lambda each: each[0])
+    likeness, card, shape = max(tries, key=lambda each: each[0])
     if likeness < _LEAST_LIKENESS:
         return None
-    fits = [_fitted(cutout, pose, card, templates)]
+    fits = [_fitted(cutout, shape, card, templates)]
     while True:
         best = max(fits, key=lambda fit: fit.comparison.agreement)
-        seen, in_view = cutout.straightened(best.comparison.pose)
-        ranking = [card for _, card in templates.ranked(seen[..., 0], in_view, _RIVALS, best.low_ink)]
+        if best.comparison.share <= _LEAST_SHARE_OF_A_DOUBT:
+            return None
+        seen, _ = cutout.straightened(best.comparison.shape)
+        ranked = templates.ranked(seen[..., 0], best.comparison.showing, _RIVALS, best.low_ink)
+        ranking = [card for likeness, card in ranked if likeness >= _CLOSE * ranked[0][0]]
         leads = _leads(best, ranking, templates)
         worth_a_fit = [
             ranking[0],
@@ -76,29 +82,31 @@ def name_face(
         ]
         untried = [card for card in worth_a_fit if all(card != fit.card for fit in fits)]
         if not untried or len(fits) == _MOST_FITS:
-            return _judged(best, leads) if best.comparison.share > _LEAST_SHARE_OF_A_DOUBT else None
-        fits.append(_fitted(cutout, best.comparison.pose, untried[0], templates))
+            return _judged(best, leads)
+        fits.append(_fitted(cutout, best.comparison.shape, untried[0], templates))
 
 
-def confirm_face(frame: Frame, pose: FacePose, card: Card, templates: Templates) -> FacePose | None:
-    """The present pose of a card that was named before, if enough of it still shows at or near its old one."""
-    cutout = Cutout(frame, pose)
-    seen, in_view = cutout.straightened(pose)
-    if templates.likeness(card, seen[..., 0], in_view) < _LEAST_LIKENESS:
-        return None
-    fit = _fitted(cutout, pose, card, templates)
-    return fit.comparison.pose if fit.is_sound else None
-
-
-def _fitted(cutout: Cutout, pose: FacePose, card: Card, templates: Templates) -> _Fit:
+def _fitted(cutout: Cutout, shape: Shape, card: Card, templates: Templates) -> _Fit:
     """To the card as it is printed in full colour or with little ink, whichever fits better."""
-    seen, in_view = cutout.straightened(pose)
-    full = templates.of(card)
-    weights = (first_trust(seen[..., 0], full[..., 0].astype(np.float32)) * in_view).ravel() + 1e-9
-    fits = [_Fit(card, False, FaceComparison(cutout, pose, full))]
-    if fits[0].comparison.vividness < _PALE or _colourfulness(seen, weights) < _PALE * _colourfulness(full, weights):
-        fits.append(_Fit(card, True, FaceComparison(cutout, pose, templates.of(card, low_ink=True))))
-    return max(fits, key=lambda fit: fit.comparison.agreement)
+    fit = _fitted_in_ink(cutout, shape, card, templates, low_ink=False)
+    if fit.comparison.vividness < _PALE or not (fit.is_sound or _is_colourful(cutout, shape, templates.of(card))):
+        pale = _fitted_in_ink(cutout, shape, card, templates, low_ink=True)
+        return max(fit, pale, key=lambda fit: fit.comparison.agreement)
+    return fit
+
+
+def _fitted_in_ink(cutout: Cutout, shape: Shape, card: Card, templates: Templates, *, low_ink: bool) -> _Fit:
+    fit = _Fit(card, low_ink, FaceComparison(cutout, shape, templates.of(card, low_ink)))
+    if fit.comparison.share > _LEAST_SHARE and not fit.is_sound:
+        # A part that a curl has put far out of place was not trusted, and so did not pull the fit its way.
+        fit.comparison.refit(fit.comparison.showing)
+    return fit
+
+
+def _is_colourful(cutout: Cutout, shape: Shape, template: Array) -> bool:
+    seen, in_view = cutout.straightened(shape)
+    weights = (first_trust(seen[..., 0], template[..., 0].astype(np.float32)) * in_view).ravel() + 1e-9
+    return _colourfulness(seen, weights) > _PALE * _colourfulness(template, weights)
 
 
 def _colourfulness(face: Array, weights: Array) -> float:
@@ -110,7 +118,7 @@ def _colourfulness(face: Array, weights: Array) -> float:
 
 def _leads(fit: _Fit, cards: Sequence[Card], templates: Templates) -> dict[Card, Lead]:
     rivals = [card for card in cards if card != fit.card]
-    if not rivals or fit.comparison.share <= _LEAST_SHARE_OF_A_DOUBT:
+    if not rivals:
         return {}
     leads = fit.comparison.leads_over([templates.of(rival, fit.low_ink) for rival in rivals])
     return dict(zip(rivals, leads, strict=True))
@@ -122,9 +130,12 @@ def _is_unsettled(lead: Lead) -> bool:
 
 
 def _judged(fit: _Fit, leads: dict[Card, Lead]) -> FaceMatch:
-    pose, share = fit.comparison.pose, fit.comparison.share
+    comparison, share = fit.comparison, fit.comparison.share
     close = [rival for rival, lead in leads.items() if _is_unsettled(lead) or lead.difference < _LEAST_DIFFERENCE]
-    if close or not fit.is_sound or fit.comparison.has_other_name:
-        return FaceMatch(pose, None, (fit.card, *close), (1 + share) / 2 if fit.is_sound else 0.5)
-    margin = min([share / _LEAST_SHARE, *(lead.difference / _LEAST_DIFFERENCE for lead in leads.values())])
-    return FaceMatch(pose, fit.card, (), 1 - 0.5 / margin**2)
+    sighting = Sighting(corners(comparison.shape), "face", copy=UNKNOWN_COPY, showing=comparison.outline)
+    if close or not fit.is_sound or comparison.has_other_name:
+        sighting = replace(sighting, candidates=(fit.card, *close), confidence=(1 + share) / 2)
+    else:
+        margin = min([share / _LEAST_SHARE, *(lead.difference / _LEAST_DIFFERENCE for lead in leads.values())])
+        sighting = replace(sighting, card=fit.card, confidence=1 - 0.5 / margin**2)
+    return FaceMatch(sighting, comparison.shape, fit.is_sound, comparison.shows_code)

@@ -6,12 +6,10 @@ import numpy as np
 
 from companion.decks import face
 from companion.sightings import Point
-from companion.vision.geometry import CARD, FacePose, corners_of, footprint_of, project
+from companion.vision.geometry import CARD, FacePose, corners_of
 
 _MIDDLE = np.array([face.WIDTH / 2, face.HEIGHT / 2, 1])
 _CORNERS = np.vstack([corners_of(CARD).T, np.ones(4)])
-_FROM_CORNERS = np.linalg.pinv(_CORNERS)
-"""Takes four corners to the affine map that comes nearest to giving them."""
 _OFF_THE_TABLE = 0.02
 """A card whose size is out by this share counts half, as it may be held in the air."""
 
@@ -42,11 +40,3 @@ def pose_at(place: Point, cards: Sequence[FacePose]) -> FacePose:
     steps = np.linalg.cholesky(shape) * (1 if np.linalg.det(slopes).sum() > 0 else -1, 1)
     on_table = np.vstack([np.column_stack([steps, -steps @ _MIDDLE[:2]]), (0, 0, 1)])
     return np.asarray(np.array([[1, 0, place[0]], [0, 1, place[1]], [0, 0, 1]]) @ np.linalg.inv(flatten) @ on_table)
-
-
-def flattened(card: FacePose, cards: Sequence[FacePose]) -> FacePose:
-    """A card's pose with the table's perspective in place of its own, which is false if the card is curled."""
-    table = pose_at(footprint_of(card, CARD)[:2], cards)
-    corners = project(np.linalg.inv(table) @ card, corners_of(CARD))
-    on_table = np.vstack([corners.T @ _FROM_CORNERS, (0, 0, 1)])
-    return np.asarray(table @ on_table)

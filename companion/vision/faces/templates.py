@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -20,8 +21,8 @@ TEMPLATE_BLUR = 0.5
 """Millimetres. Any sharper, and lettering would alias at that size."""
 _BLOCK_ROWS, _BLOCK_COLUMNS = 8, 9
 """Millimetres. A block is small enough to lie wholly on one side of a finger's edge more often than not."""
-_LEAST_BLOCK = 20
-"""Square millimetres of a block that must be in view for it to count."""
+_LEAST_BLOCK = 0.5
+"""The share of a block that must be in view for it to count."""
 _FLAT, _NOISE = 3, 2
 """Grey levels. A block that varies less than this, in a template and in the picture, says nothing."""
 _CLEAR_OF_THE_FRAME = 1.9
@@ -68,12 +69,9 @@ class Templates:
         likeness = _likeness(self._all_blocks(low_ink), brightness, in_view)
         return [(float(likeness[row]), self.cards[row]) for row in np.argsort(-likeness)[:most]]
 
-    def likeness(self, card: Card, brightness: Array, in_view: Array) -> float:
-        return float(_likeness(_softened_blocks(self.of(card)[..., 0])[:, None], brightness, in_view)[0])
-
     def _all_blocks(self, low_ink: bool) -> Array:
         if low_ink not in self._blocks:
-            faces = [_softened_blocks(self.of(card, low_ink)[..., 0]) for card in self.cards]
+            faces = [_unit_blocks(self.of(card, low_ink)) for card in self.cards]
             self._blocks[low_ink] = np.stack(faces, axis=1)
         return self._blocks[low_ink]
 
@@ -92,6 +90,7 @@ class Templates:
         return template
 
 
+@lru_cache(maxsize=512)
 def _draw(card: Card, low_ink: bool) -> Array:
     from companion.printing.faces import render_face  # The PDF libraries are slow to import.
 
@@ -103,18 +102,23 @@ def _draw(card: Card, low_ink: bool) -> Array:
 
 def _likeness(faces: Array, brightness: Array, in_view: Array) -> Array:
     """For each face, its mean over all blocks of a power of the correlation. `faces` are by block, face and pixel."""
-    weights = _in_blocks((in_view & _IN_WINDOWS).astype(np.float32))
-    counted = weights.sum(axis=1) > _LEAST_BLOCK
-    if not counted.any():
-        return np.zeros(faces.shape[1])
-    faces, weights, seen = faces[counted], weights[counted], _softened_blocks(brightness)[counted]
-    area = weights.sum(axis=1, keepdims=True)
-    seen = (seen - (seen * weights).sum(axis=1, keepdims=True) / area) * weights
-    shared, total = (faces @ np.stack([seen, weights], axis=2)).transpose(2, 0, 1)
-    variance = np.einsum("bnp,bnp,bp->bn", faces, faces, weights) - total * total / area
-    seen_variance = (seen * seen).sum(axis=1, keepdims=True)
-    correlation = np.maximum(shared, 0) / np.sqrt((variance + _FLAT**2 * area) * (seen_variance + _NOISE**2 * area))
-    return np.asarray((correlation * correlation * correlation * area).sum(axis=0) / np.count_nonzero(_IN_WINDOWS))
+    weights = _in_blocks(in_view) * _WINDOW_BLOCKS
+    area = weights @ _ONES
+    weights *= (area > _LEAST_BLOCK * _BLOCK_AREAS)[:, None]
+    correlation = np.maximum((faces @ _normalised(brightness, weights, _NOISE)[..., None])[..., 0], 0)
+    return np.asarray(area @ (correlation * correlation * correlation) / _BLOCK_AREAS.sum())
+
+
+def _unit_blocks(template: Array) -> Array:
+    return _normalised(template[..., 0].astype(np.float32), _WINDOW_BLOCKS, _FLAT)
+
+
+def _normalised(brightness: Array, weights: Array, flat: float) -> Array:
+    """Its blocks, each with a mean of 0 and a length of 1, or less if it is nearly flat."""
+    blocks = _in_blocks(cv2.GaussianBlur(brightness, (0, 0), _RANKING_BLUR))
+    area = weights @ _ONES + 1e-6
+    blocks = (blocks - ((blocks * weights) @ _ONES / area)[:, None]) * weights
+    return np.asarray(blocks / np.sqrt((blocks * blocks) @ _ONES + flat**2 * area)[:, None])
 
 
 def _in_blocks(plane: Array) -> Array:
@@ -122,6 +126,6 @@ def _in_blocks(plane: Array) -> Array:
     return blocks.swapaxes(1, 2).reshape(-1, _BLOCK_ROWS * _BLOCK_COLUMNS)
 
 
-def _softened_blocks(brightness: Array) -> Array:
-    blocks = _in_blocks(cv2.GaussianBlur(brightness.astype(np.float32), (0, 0), _RANKING_BLUR))
-    return np.asarray(blocks - blocks.mean(axis=1, keepdims=True))
+_WINDOW_BLOCKS = _in_blocks(_IN_WINDOWS).astype(np.float32)
+_ONES = np.ones(_BLOCK_ROWS * _BLOCK_COLUMNS, np.float32)
+_BLOCK_AREAS = _WINDOW_BLOCKS @ _ONES

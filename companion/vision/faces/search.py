@@ -1,0 +1,187 @@
+"""Looks in one picture for the printed cards whose codes were not read.
+
+Each straight dark line that no known card explains is tried as a side of our frame. Where the frame fits, the face in
+it is compared with the deck's. What is plainly a frame but gets no name is reported as unread.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.frames import Frame
+from companion.sightings import Box, Sighting
+from companion.vision.codes.reader import CodeReader
+from companion.vision.faces import edges, guesses, plane
+from companion.vision.faces.crops import box_round, grown
+from companion.vision.faces.edges import Edge
+from companion.vision.faces.naming import UNKNOWN_COPY, name_face
+from companion.vision.faces.placed_cards import PlacedCard, fit_own_bars
+from companion.vision.faces.shapes import Shape, corners, shape_of, steps
+from companion.vision.faces.surroundings import Lines, Surroundings
+from companion.vision.faces.templates import Templates
+from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, pose_from
+
+_LEAST_RESOLUTION = 0.8
+"""Pixels a millimetre, below which a bar runs together with its margin."""
+_BESIDE, _CARD_LENGTH = 0.5, 1.4
+"""Card widths round a region in which lines are sought, and from a line to the far end of its card."""
+_FAN = 1.4
+"""Card widths from the middle of a card in a hand to the far side of the others that are held with it."""
+_OWN_BAR = 1.1
+"""Card widths from a known card's middle within which a line may be its own bar, bowed out by a curl."""
+_SAME_CARD, _NEARBY = 0.3, 2
+"""Card widths between two rough places of one card, and between cards that may overlap or share a plane."""
+_PATIENCE, _PATIENCE_A_CARD, _COST_OF_A_FRAME = 5, 0.5, 0.25
+"""Lines that may be tried in vain, more for each card in view, and what one counts that is an unread card's."""
+_MISFIT_SHARE, _MOST_COVERED, _BETTER_SCORE = 0.9, 0.7, 2
+"""A frame with less of its bars, and less under cover, is tried in other shapes. One must score this much more."""
+
+
+class _Nameless(NamedTuple):
+    """A frame, and the face in it if that is surely one of the deck's."""
+
+    edge: Edge
+    face: PlacedCard | None
+    contrast: float
+
+
+class HiddenCardSearch:
+    def __init__(self, frame: Frame, codes: CodeReader, templates: Templates, known: Sequence[Sighting]) -> None:
+        self._frame, self._codes, self._templates = frame, codes, templates
+        self._cards = list(map(PlacedCard.seen_as, known))
+        self._flat_shapes: list[Shape] = []
+        self.found: list[Sighting] = []
+
+    @property
+    def named(self) -> list[PlacedCard]:
+        """They give the table's plane and the shades of ink and paper."""
+        return [card for card in self._cards if card.is_printed_and_named]
+
+    def follow(self, pose: FacePose, unread: Sighting | None = None) -> None:
+        """Names the face in a frame that the code reader found. If it is `unread`, it is a card even with no name."""
+        # Part of the frame looks the same upside down, and in a mirror.
+        ways = [shape_of(pose @ way) for way in (np.eye(3), HALF_TURN, LEFT_TO_RIGHT, HALF_TURN @ LEFT_TO_RIGHT)]
+        if any(card.widths_from(ways[0]) < _SAME_CARD for card in self._cards):
+            return
+        if card := self._identify(ways) or (unread and PlacedCard.seen_as(unread)):
+            self._add(card)
+
+    def look(self, region: Box, held: Sequence[Sighting]) -> None:
+        """Searches a region, but not among the cards that are `held` in a hand."""
+        if not self.named:
+            return
+        middle = (region[0] + region[2]) / 2, (region[1] + region[3]) / 2
+        nearest, *others = sorted(self.named, key=lambda card: math.dist(card.sighting.center, middle))
+        left, top, right, bottom = reach = grown(region, (_BESIDE + _CARD_LENGTH) * nearest.sighting.width)
+        inside = (card for card in others if left < card.shape[0, 0] < right and top < card.shape[0, 1] < bottom)
+        models = [nearest, *inside]
+        width = statistics.median(card.sighting.width for card in models)
+        if width < _LEAST_RESOLUTION * CARD.width:
+            return
+        box = box_round(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
+        self._surroundings = Surroundings(self._frame, box, width / CARD.width)
+        self._cover()
+        lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
+        for card in held:
+            lines = lines.only(lines.distances_to(card.center) > _FAN * card.width)
+        if not len(lines.ends):
+            return
+        if beside := [card for card in models if lines.distances_to(card.shape[0]).min() < _OWN_BAR * width]:
+            self._surroundings.cover([])
+            fit_own_bars(beside, self._surroundings)
+            self._cover()
+        # A frame with no name waits until the end, as its bars may yet be explained by a card that gets one.
+        nameless = self._try(lines, _PATIENCE + _PATIENCE_A_CARD * len(models))
+        for each in sorted(nameless, key=lambda each: -each.edge.score):
+            self._report(*each)
+
+    def _try(self, lines: Lines, patience: float) -> list[_Nameless]:
+        nameless = []
+        while patience > 0 and len((lines := self._surroundings.uncovered(lines)).ends):
+            ends, contrast, lines = lines.ends[0], lines.contrasts[0], lines.only(np.s_[1:])
+            likely, card = self._examine(guesses.along(ends, self._flat_near(ends[0])), contrast)
+            if card and card.sighting.card:
+                self._add(card)
+                self._cover()
+            elif edge := card.edge if card else next((each for each in likely if each.is_plainly_a_frame), None):
+                nameless.append(_Nameless(edge, card, contrast))
+                lines = lines.only(~edges.runs_along(edge, lines.ends))
+                patience -= _COST_OF_A_FRAME
+            else:
+                patience -= 1
+        return nameless
+
+    def _examine(self, shapes: Shape, contrast: float) -> tuple[list[Edge], PlacedCard | None]:
+        """The frames that fit some guesses, the likeliest first, and the face in one of them."""
+        likely = edges.likeliest(self._surroundings, shapes, contrast)
+        card = self._identify_among(likely)
+        if card or not likely or not likely[0].is_nameable:
+            return likely, card
+        if likely[0].share < _MISFIT_SHARE and likely[0].covered < _MOST_COVERED:
+            shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2]])
+            better = edges.likeliest(self._surroundings, shapes, contrast)
+            if better and better[0].score > likely[0].score + _BETTER_SCORE:
+                return better + likely, self._identify_among(better)
+        return likely, None
+
+    def _identify_among(self, likely: list[Edge]) -> PlacedCard | None:
+        new = [edge for edge in edges.rivals(likely) if edge.is_nameable and not self._is_known(edge.shape)]
+        if card := self._identify([edge.shape for edge in new]) if new else None:
+            card.edge = min(new, key=lambda edge: abs(edge.shape - card.shape).sum())
+        return card
+
+    def _identify(self, shapes: Sequence[Shape]) -> PlacedCard | None:
+        """The face in the likeliest of some rough shapes: named if that is beyond doubt, else with candidates."""
+        covers = [card.outline for card in self._cards if card.widths_from(shapes[0]) < _NEARBY]
+        if not (match := name_face(self._frame, shapes, covers, self._templates)):
+            return None
+        by_face = match.sighting
+        # The face gives so exact a shape that a code which was too coarse to find may now be confirmed.
+        guess = replace(by_face, card=by_face.card or by_face.candidates[0], candidates=(), showing=())
+        by_code = self._codes.recheck(self._frame, guess) if match.shows_code else None
+        return PlacedCard(by_code or by_face, match.shape) if by_code or match.is_sound else None
+
+    def _report(self, edge: Edge, face: PlacedCard | None, contrast: float) -> None:
+        """Adds a card with no name, if what no other explains is plainly one."""
+        if self.found:
+            (edge,) = edges.refitted(self._surroundings, edge.shape[None], contrast)
+        if self._is_known(edge.shape) or not (edge.is_nameable if face else edge.is_plainly_a_frame):
+            return
+        if not face:
+            near = [card for card in self._cards if card.widths_from(edge.shape) < _NEARBY]
+            model = min(self.named, key=lambda card: card.widths_from(edge.shape))
+            if not edges.is_apart_from(edge, [card.edge for card in near if card.edge]):
+                return
+            if not edges.is_ink_on_paper(edge, self._frame, model.shape):
+                return
+        unread = Sighting(corners(edge.shape), "face", copy=UNKNOWN_COPY, confidence=edge.confidence)
+        self._add(face or PlacedCard(unread, edge.shape))
+        self._cover()
+
+    def _flat_near(self, place: Array) -> Shape:
+        """The shape of a card that lay flat on the table somewhere near."""
+        for shape in self._flat_shapes:
+            if math.dist(place, shape[0]) < _NEARBY * CARD.width * abs(steps(shape)).max():
+                return shape
+        poses = [pose_from(CARD, corners(card.shape)) for card in self.named]
+        self._flat_shapes.append(shape_of(plane.pose_at(tuple(place), poses)))
+        return self._flat_shapes[-1]
+
+    def _is_known(self, shape: Shape) -> bool:
+        return any(card.lies_as(shape) for card in self._cards)
+
+    def _add(self, card: PlacedCard) -> None:
+        for other in self.named:
+            # A code alone may misplace the far end of a curled card, which is then found again by its face.
+            if other.sighting.card == card.sighting.card and other.widths_from(card.shape) < _SAME_CARD:
+                other.shape, other.edge = card.shape, None
+                return
+        self._cards.append(card)
+        self.found.append(card.sighting)
+
+    def _cover(self) -> None:
+        self._surroundings.cover([card.outline for card in self._cards])

@@ -1,0 +1,39 @@
+"""Where each point of a card's face is in the picture, even if the paper curls or the lens bends it."""
+
+import numpy as np
+
+from companion.decks import face
+from companion.sightings import Quad
+from companion.vision.geometry import CARD, Array, FacePose, as_quad, corners_of, project
+
+Shape = Array
+"""Six rows of pixels (x, y): what each of a point's `powers` adds to its place. Several may be stacked."""
+
+SIZE = np.array([face.WIDTH, face.HEIGHT], np.float32)
+_UNIT = face.HEIGHT / 2
+_FACTORS = np.triu_indices(3)
+
+
+def powers(points: Array) -> Array:
+    """1, x, y, xx, xy and yy of points in millimetres, measured from the card's middle in half heights."""
+    scaled = np.ones((*np.shape(points)[:-1], 3), np.float32)
+    scaled[..., 1:] = (points - SIZE / 2) / _UNIT
+    return np.asarray(scaled.take(_FACTORS[0], axis=-1) * scaled.take(_FACTORS[1], axis=-1))
+
+
+_GRID = (np.mgrid[0:1:4j, 0:1:4j].T.reshape(-1, 2) * SIZE).astype(np.float32)
+_FROM_GRID = np.linalg.pinv(powers(_GRID))
+_CORNERS = powers(corners_of(CARD))
+
+
+def shape_of(pose: FacePose) -> Shape:
+    return np.asarray(_FROM_GRID @ project(pose, _GRID))
+
+
+def steps(shape: Shape) -> Array:
+    """Where a millimetre across the card leads in the picture, and one down it, as two rows."""
+    return shape[..., 1:3, :] / _UNIT
+
+
+def corners(shape: Shape) -> Quad:
+    return as_quad(_CORNERS @ shape)
