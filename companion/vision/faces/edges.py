@@ -17,6 +17,8 @@ _ALONG = 1.3
 """Millimetres either way for which a bar must run on, as the strokes of letters and the modules of a code do not."""
 _BAR_DEPTH, _DIM_SIDE = 0.33, 3
 """How dark a bar must be, as a share of a card's contrast. Beside a night sky, one side rises so many times less."""
+_SHARP = 1.1
+"""Pixels a millimetre across a bar, below which it fades into its margin."""
 _TOLERANCES = 2.5, 1.5, 1.0
 """For each round of a fit: the millimetres from its expected place at which a dark line counts half."""
 _ON_THE_LINE = 0.8
@@ -179,7 +181,9 @@ class _Fit:
     """Moves each guess onto the nearest dark lines, by least squares in which strays count for little."""
 
     def __init__(self, surroundings: Surroundings, guesses: Shape, contrast: float | Array) -> None:
-        self._surroundings, self._least_depth = surroundings, _BAR_DEPTH * np.reshape(contrast, (-1, 1))
+        self._surroundings = surroundings
+        resolutions = 1 / np.linalg.norm(np.linalg.inv(steps(guesses)), axis=1) @ _WAYS.T
+        self._least_depth = _BAR_DEPTH * np.reshape(contrast, (-1, 1)) * np.minimum(resolutions / _SHARP, 1) ** 2
         self._shapes = self._guesses = guesses
         self._moves = np.zeros((len(guesses), _EFFECTS.shape[1]), np.float32)
 
@@ -204,6 +208,7 @@ class _Fit:
         some, most = found.sum(axis=1), self._is_open.sum(axis=1)
         kept = (some > _HOPEFUL_SHARE * most) | ((some * _STATION_GAP > _NAMEABLE_EDGE) & found.all(axis=1))
         self._guesses, self._shapes, self._moves = self._guesses[kept], self._shapes[kept], self._moves[kept]
+        self._least_depth = self._least_depth[kept]
         return bool(kept.any())
 
     def edges(self) -> list[Edge]:

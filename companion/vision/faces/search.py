@@ -25,8 +25,8 @@ from companion.vision.faces.surroundings import Lines, Surroundings
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, pose_from
 
-_LEAST_RESOLUTION = 0.8
-"""Pixels a millimetre, below which a bar runs together with its margin."""
+_LEAST_RESOLUTION = 0.6
+"""Pixels a millimetre, below which a frame cannot be told from other print."""
 _BESIDE, _CARD_LENGTH = 0.5, 1.4
 """Card widths round a region in which lines are sought, and from a line to the far end of its card."""
 _FAN = 1.4
@@ -175,9 +175,10 @@ class HiddenCardSearch:
         return any(card.lies_as(shape) for card in self._cards)
 
     def _add(self, card: PlacedCard) -> None:
+        names = card.sighting.card, *card.sighting.candidates
         for other in self.named:
             # A code alone may misplace the far end of a curled card, which is then found again by its face.
-            if other.sighting.card == card.sighting.card and other.widths_from(card.shape) < _SAME_CARD:
+            if other.sighting.card in names and other.widths_from(card.shape) < _SAME_CARD:
                 other.shape, other.edge = card.shape, None
                 return
         self._cards.append(card)
