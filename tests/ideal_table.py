@@ -38,6 +38,11 @@ class Thing:
     copy: int = 1
     by: str = "qr"
     covered: bool = False
+    """By a hand, whose arm hides some of the table too."""
+    fingered: bool = False
+    """The same, but the card still shows."""
+    washed_out: bool = False
+    """By glare, so that the reader reports nothing."""
     candidates: tuple = ()
     confidence: float = 1
     scale: float = 1
@@ -94,7 +99,7 @@ class IdealTable:
         shown = [
             thing.sighting(self.camera)
             for index, thing in enumerate(self.things)
-            if not (thing.covered or self.dark)
+            if not (thing.covered or thing.washed_out or self.dark)
             if all(math.dist((thing.x, thing.y), (over.x, over.y)) > 20 for over in self.things[index + 1 :])
         ]
         self._see(self._codec.encode(View(self.time, _SIZE, tuple(shown), **details))[1])
@@ -104,7 +109,8 @@ class IdealTable:
         cells = bytearray(b"\1" * columns * rows)
         for thing in self.things:
             x, y = (round(value / _CELL) for value in self.camera(thing.x, thing.y))
-            for row in range(max(y - 3, 0), min(y + 3, rows)):
+            arm = 12 * (thing.covered or thing.fingered)
+            for row in range(max(y - 3 - arm * (thing.y < 0), 0), min(y + 3 + arm * (thing.y >= 0), rows)):
                 for column in range(max(x - 2, 0), min(x + 2, columns)):
                     cells[row * columns + column] = 0
         return Patches(bytes(cells), columns, _CELL)

@@ -1,9 +1,10 @@
 """The heaps of symbol cards on the table: those that are played onto, and those that are only kept there."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 
 from companion.referees.evidence import EVEN
+from companion.rules.cards import Card
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -28,11 +29,13 @@ class Piles:
     def __init__(self) -> None:
         self.tops: dict[int, Landing] = {}
         """The last card that was played onto each pile, by the seat of the player who began that pile."""
+        self._played: dict[int, set[Card | None]] = defaultdict(set)
         self._kept: deque[Landing] = deque(maxlen=_KEPT_REMEMBERED)
 
     def play(self, landing: Landing, pile: int) -> None:
         kept = self._kept_places()
         self.tops[pile] = landing
+        self._played[pile].add(landing.card)
         self._kept = deque((each for each in kept if each.distance(landing) > ON_TOP), _KEPT_REMEMBERED)
 
     def keep(self, landing: Landing) -> None:
@@ -64,9 +67,12 @@ class Piles:
 
     def belief(self, landing: Landing) -> float:
         """How sure it is that a landing is a card being played, from where it lies and how it came there."""
-        if landing.was_there or is_uncovered(landing):
+        pile = self.pile_at(landing.spot)
+        # The first card of a pile may really be the top of a stack, with any other beneath it.
+        may_have_lain_there = pile is None or len(self._played[pile]) < 2 or landing.card in self._played[pile]
+        if landing.was_there or (is_uncovered(landing) and may_have_lain_there):
             return 0
-        on_a_pile = self.pile_at(landing.spot) is not None
+        on_a_pile = pile is not None
         place = 1 if on_a_pile else OFF_THE_PILE * ramp(self.from_kept(landing.spot), *_CLEAR_OF_KEPT)
         return landing.flatness * place * (NUDGED * on_a_pile if is_nudged(landing) else 1)
 

@@ -1,27 +1,35 @@
-"""From which side an arm reached to a place, going by where the bare table was hidden for a moment.
+"""Where arms are and have been, going by where the bare table is hidden for a while.
 
 It gives a direction for a card that was not read on its way: one that was blurred, or came face down.
 """
 
-import cmath
-import math
 from collections import deque
+from typing import Any, NamedTuple
 
-from companion.sightings import Patches, Point, Quad, Sighting, View
+import numpy as np
+from numpy.typing import NDArray
 
-_REMEMBERED = 2.0
-"""Seconds."""
-_REACHING = 0.8
-"""Seconds before a card comes to rest, in which the arm that brings it is in view."""
-_DIRECTIONS = [cmath.rect(1, turn * math.tau / 24) for turn in range(24)]
-_ALONG_THE_ARM = 1.3, 1.8, 2.3, 2.8, 3.3
-"""Card widths from the card's middle."""
-_CLEAR_OF_CARDS = 1.1
-"""Card widths. Other cards hide the table too, so points nearer to one than this say nothing."""
-_SAME_ARM = math.cos(math.radians(50))
-"""Rays whose directions agree this well may lie on one arm. Any other is a second arm, and then nothing is plain."""
-_LEAST_FRESH = 2
-"""Points of a ray that must be bare at another moment, or else it is something that lies there."""
+from companion.sightings import Patches, Quad, Sighting, View
+
+# Seconds.
+_REMEMBERED = 2.4
+_REACHING = 0.7
+"""Before a card comes to rest, in which the arm that brings it is in view."""
+
+# Card widths from a card's middle.
+_ALONG_THE_ARM = 1.2, 3.6
+_CLEAR_OF_CARDS = 1.0
+"""Other cards hide the table too, so places nearer to one than this say nothing."""
+
+_LEAST_ARM = 0.3
+"""Square card widths that must be hidden, summed over the looks."""
+
+
+class Reach(NamedTuple):
+    elbow: Quad
+    """The card's outline, moved towards where it came from."""
+    agreement: float
+    """From 1 if all that was hidden lies in that direction, to 0 for arms from every side."""
 
 
 class Arms:
@@ -29,37 +37,35 @@ class Arms:
         self._recent: deque[tuple[float, Patches]] = deque()
 
     def note(self, view: View) -> None:
+        last = self._recent[-1][1] if self._recent else view.bare
+        if (last.columns, len(last.cells)) != (view.bare.columns, len(view.bare.cells)):
+            self._recent.clear()
         self._recent.append((view.time, view.bare))
         while self._recent[0][0] < view.time - _REMEMBERED:
             self._recent.popleft()
 
-    def elbow(self, card: Sighting, landed: float, view: View) -> Quad | None:
-        """The card's outline, moved along the arm that brought it. None unless exactly one arm reached there."""
-        corners = [complex(*corner) for corner in card.corners]
-        middle, width = sum(corners) / 4, min(abs(corners[0] - corners[1]), abs(corners[1] - corners[2]))
-        cards = [complex(*each.center) for each in view.sightings]
-        cards = [each for each in cards if abs(each - middle) < (_ALONG_THE_ARM[-1] + _CLEAR_OF_CARDS) * width]
-        arms: list[complex] = []
-        for direction in _DIRECTIONS:
-            ray = (middle + direction * width * reach for reach in _ALONG_THE_ARM)
-            points = [
-                (each.real, each.imag)
-                for each in ray
-                if 0 <= each.real < view.size[0] and 0 <= each.imag < view.size[1]
-                if all(abs(each - other) > _CLEAR_OF_CARDS * width for other in cards)
-            ]
-            arms += [direction] * self._times_hidden(points, landed)
-        mean = sum(arms) / (abs(sum(arms)) or 1)
-        if not arms or any((each * mean.conjugate()).real < _SAME_ARM for each in arms):
+    def reach(self, card: Sighting, landed: float, view: View) -> Reach | None:
+        """From where something came to a card's place as it landed, be it an arm or the card itself in flight."""
+        times = np.array([time for time, _ in self._recent])
+        reaching = times > landed - _REACHING
+        if reaching.all() or len(view.bare.cells) == 1:
             return None
-        a, b, c, d = ((p.real, p.imag) for p in (corner + mean * width * _ALONG_THE_ARM[-1] for corner in corners))
-        return a, b, c, d
+        places = _cell_middles(view.bare)
+        offsets = (places - complex(*card.center)) / card.width
+        near = np.flatnonzero((abs(offsets) > _ALONG_THE_ARM[0]) & (abs(offsets) < _ALONG_THE_ARM[1]))
+        cards = np.array([complex(*each.center) for each in (card, *view.sightings)])
+        near = near[abs(places[near, None] - cards).min(axis=1) > _CLEAR_OF_CARDS * card.width]
+        hidden = np.array([np.frombuffer(bare.cells, np.uint8)[near] == 0 for _, bare in self._recent])
+        # What was often hidden before is a thing that lies there, or an arm that never rests.
+        weights = hidden[reaching].sum(axis=0) * (1 - hidden[~reaching].mean(axis=0)) ** 4
+        if weights.sum() * (view.bare.cell_size / card.width) ** 2 < _LEAST_ARM:
+            return None
+        direction = complex(np.average(offsets[near] / abs(offsets[near]), weights=weights))
+        step = direction / (abs(direction) or 1) * card.width * _ALONG_THE_ARM[1]
+        a, b, c, d = ((x + step.real, y + step.imag) for x, y in card.corners)
+        return Reach((a, b, c, d), abs(direction))
 
-    def _times_hidden(self, points: list[Point], landed: float) -> int:
-        """In how many looks the whole of a ray was hidden, around the time of a landing."""
-        if all(any(patches.at_each(points)) for time, patches in self._recent if time > landed - _REACHING):
-            return 0
-        bare = [(time, patches.at_each(points)) for time, patches in self._recent]
-        if sum(map(any, zip(*(row for _, row in bare), strict=True))) < _LEAST_FRESH:
-            return 0
-        return sum(time > landed - _REACHING and not any(row) for time, row in bare)
+
+def _cell_middles(patches: Patches) -> NDArray[Any]:
+    rows, columns = np.divmod(np.arange(len(patches.cells)), patches.columns)
+    return np.asarray((columns + 0.5 + 1j * (rows + 0.5)) * patches.cell_size)

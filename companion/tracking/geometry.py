@@ -30,6 +30,17 @@ class Spot:
             self._center = sum(xs) / 4, sum(ys) / 4
         return self._center
 
+    @property
+    def facing(self) -> complex:
+        """On the table, from the card's bottom to its top."""
+        top, *_, bottom = (complex(*self._plane.place(corner)) for corner in self.outline)
+        return top - bottom
+
+    def direction_to(self, other: "Spot") -> complex:
+        """On the table, and of length 1."""
+        step = complex(*other.center) - complex(*self.center)
+        return step / (abs(step) or 1)
+
     def distance(self, other: "Spot") -> float:
         """From centre to centre."""
         if self._version == other._version == self._plane.version:  # It is asked hundreds of times a look.
@@ -58,8 +69,7 @@ class Side(NamedTuple):
 
     def agreement(self, start: Spot, seat: Spot) -> float:
         """From 1 if that direction surely points from the card to this seat, to -1 if it surely points away."""
-        first, second = (complex(*each.center) - complex(*start.center) for each in (self.towards, seat))
-        return self.sureness * (first * second.conjugate()).real / (abs(first) * abs(second) or 1)
+        return self.sureness * (start.direction_to(self.towards) * start.direction_to(seat).conjugate()).real
 
 
 def ramp(value: float, low: float, high: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from companion.rules.cards import Assist, Card, Event, Horse, SeatCard
+from companion.rules.cards import Assist, Card, Event, Horse, SeatCard, SymbolCard
 from companion.sightings import Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
@@ -26,6 +26,12 @@ def noise_of(sighting: Sighting) -> float:
 def is_unique(card: Card | None) -> bool:
     """Symbol cards come in twins, and pass cards are all alike."""
     return isinstance(card, Horse | Assist | Event | SeatCard)
+
+
+def shows_lookalike_twins(view: View) -> bool:
+    cards = [each for each in view.sightings if isinstance(each.card, SymbolCard)]
+    codes = [(each.card, each.copy) for each in cards if each.by == "qr"]
+    return len(set(codes)) < len(codes) or any(each.by == "art" for each in cards)
 
 
 def landing_at(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Landing | None:

@@ -47,9 +47,13 @@ class Landing:
     among_held_cards: bool = False
     was_only_glimpsed: bool = False
     """Another card hid it before it could be seen to lie still."""
+    is_presumed: bool = False
+    """The reader never reported it. It is only known by the code that it hides."""
     was_there: bool = False
     """It was lying there when the camera first looked, so nobody was seen to lay it."""
     visible: bool = True
+    last_hidden: float = -math.inf
+    """When its code was last out of sight."""
     left: float = math.inf
     """When the card was first known to have gone."""
     cleared: bool = False
@@ -103,9 +107,6 @@ class Track:
     """Seconds for which it has been still at the end of its path, each weighted by how flat it lay."""
     flatness: float | None = None
     """There, once it has been worked out."""
-    held_at: Spot | None = None
-    """Where it last hovered, as a card in a hand does."""
-    last_held: float = -math.inf
 
     @property
     def lying(self) -> bool:

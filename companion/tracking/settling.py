@@ -16,13 +16,10 @@ _ARRIVING, _HELD_REST = 0.4, 0.8
 """A card may take the first to slow down. After hovering for longer, it must rest for up to the second as well."""
 _APPROACH = 1.2
 """How much of the path before a landing gives its direction."""
-_HAND_STAYS = 10.0
-"""For how long a place where cards were held is taken to be where a player holds her hand."""
 
 # Card widths.
 _HOVERING = 0.7
 """A card that stays within this distance without lying still is being held."""
-_IN_ONE_FAN = 0.8
 _OVERLAPS = 1.2
 _GIVES_A_DIRECTION = 0.9
 
@@ -58,8 +55,6 @@ class Settling:
             return
         path.append((time, spot))
         track.rest, track.flatness = 0, None
-        if track.card and _hovered(track) > _ARRIVING + _HELD_REST:
-            track.held_at, track.last_held = spot, time
 
     def has_settled(self, track: Track) -> bool:
         """A fan in a hand stops at each end of its sway, so a card that has hovered must rest for longer."""
@@ -79,13 +74,15 @@ class Settling:
             if self._plane.flatness(track.spot.outline, track.sighting) > _AMONG_HELD_CARDS
         ]
 
-    def landing(self, track: Track, tracks: list[Track]) -> Landing:
+    def landing(self, track: Track, *, among_held_cards: bool) -> Landing:
         """Where a card that has settled lies, and how it got there."""
         (time, _), spot, previous = track.path.pop(), track.spot, track.landing
+        if previous and previous.flatness < _IN_DOUBT and (earlier := previous.previous):
+            # A poor outline of a card where it lay does not mean that it was ever picked up.
+            previous = earlier if earlier.distance(previous) < ON_TOP / 2 and not earlier.cleared else previous
         landing = Landing(track, time, spot, 0, track.last_seen, track.sighting, previous=previous)
         landing.visible, landing.was_only_glimpsed = track.visible, not track.visible
-        held = (each for each in tracks if each is not track and time - each.last_held < _HAND_STAYS)
-        landing.among_held_cards = any(each.held_at and each.held_at.distance(spot) < _IN_ONE_FAN for each in held)
+        landing.among_held_cards = among_held_cards
         self.judge_flatness(landing)
         afar = [(when, each) for when, each in track.path if each.distance(spot) > _GIVES_A_DIRECTION]
         landing.came_from = next((each for when, each in afar if when >= afar[-1][0] - _APPROACH), None)

@@ -8,8 +8,10 @@ from companion.sightings import Quad, Sighting, View
 from companion.tracking import identity
 from companion.tracking.arms import Arms
 from companion.tracking.departures import notice_departures
-from companion.tracking.geometry import Side, Spot
+from companion.tracking.geometry import Side, Spot, ramp
+from companion.tracking.hands import Hands
 from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
+from companion.tracking.overlays import Overlays
 from companion.tracking.plane import TablePlane
 from companion.tracking.settling import Settling
 from companion.tracking.stabilizer import Landmark, Stabilizer
@@ -24,6 +26,8 @@ _PLAIN_DIRECTION = 2.0
 """Card widths. For a card that was seen to travel less, the arm that brought it says more of its side."""
 _ROUGH_DIRECTION = 0.6
 """How much an arm or a short path says, against a long path."""
+_ONE_ARM = 0.6, 0.9
+"""From no evidence to full: how well what was hidden round a card agrees on one direction."""
 _SEAT_WEIGHT = 3
 """Seat cards are seldom moved, so each says as much about the camera as this many other cards."""
 _REMEMBERED = 300
@@ -38,11 +42,13 @@ class Tracker:
         """Each track's latest, oldest first."""
         self.changed = False
         """Whether any card landed, left, or was covered or uncovered in the last view."""
+        self.has_lookalike_twins = False
+        """Whether two cards may not be told apart: bought ones, or printed ones that have shown the same code."""
         self._handheld = handheld
         self._plane = TablePlane()
         self._settling = Settling(self._plane)
         self._stabilizer = Stabilizer()
-        self._arms = Arms()
+        self._arms, self._hands, self._overlays = Arms(), Hands(), Overlays(self.outline)
         self._taught_plane: set[Landing] = set()
         self._last_state: list[object] = []
         self._started = math.inf
@@ -68,6 +74,7 @@ class Tracker:
             self._started = view.time
             self._plane.frame(view.size, view.sightings[0].width)
         self._arms.note(view)
+        self.has_lookalike_twins = self.has_lookalike_twins or identity.shows_lookalike_twins(view)
         by_card: dict[Card | None, list[Track]] = defaultdict(list)
         for track in self.tracks:
             track.visible = False
@@ -80,12 +87,22 @@ class Tracker:
         placed = [(sighting, self.spot(sighting.corners), by_card[sighting.card]) for sighting in named_first]
         elsewhere = [each for each in placed if not self._find_in_place(*each, view)]
         moving = [self._follow(*each, view) for each in elsewhere]
+        is_a_table = not (self._handheld or view.photo)
+        if is_a_table:
+            self._notice_hands(view)
         notice_departures(self.landings, view, self.outline)
         landed = [self._land(track, view) for track in moving if view.photo or self._settling.has_settled(track)]
         landed += [self._land(each, view) for each in self._settling.hidden_by(landed, self.tracks)]
+        for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
+            self.tracks.append(overlay.track)
+            self.landings.append(overlay)
+            landed.append(overlay)
+        for landing in self.landings:
+            if not landing.visible or landing.track.sighting.by == "face":
+                landing.last_hidden = view.time
         self._teach_plane(view)
         self._forget(view)
-        state = [self._plane.version, *((each, each.left, each.cleared, each.visible) for each in self.landings)]
+        state = [self._plane.version, *((e, e.left, e.cleared, e.visible, e.flatness) for e in self.landings)]
         self.changed, self._last_state = state != self._last_state, state
         return landed
 
@@ -125,8 +142,16 @@ class Tracker:
         track.see(sighting, spot, view.time)
         return track
 
+    def _notice_hands(self, view: View) -> None:
+        in_view = [each for each in self.tracks if each.visible and each.card and not isinstance(each.card, SeatCard)]
+        self._hands.note(in_view, view.time)
+        for landing in (track.landing for track in in_view if track.landing and track.landing.visible):
+            if self._hands.is_held(landing.track, landing.among_held_cards) != landing.among_held_cards:
+                landing.among_held_cards ^= True
+                self._settling.judge_flatness(landing)
+
     def _land(self, track: Track, view: View) -> Landing:
-        landing = self._settling.landing(track, self.tracks)
+        landing = self._settling.landing(track, among_held_cards=self._hands.holds_cards_at(track.spot))
         if view.photo:
             landing.flatness, landing.came_from, landing.was_lifted = 1, None, False
         elif not self._handheld:
@@ -135,17 +160,18 @@ class Tracker:
         landing.was_there = not view.photo and self.is_first_look(landing.time)
         if previous := landing.previous:
             previous.previous = previous.beneath = None  # Or a fidgeted card would keep all its past alive.
+        self.landings = [*(each for each in self.landings if each is not track.landing), landing]
         track.rest_at(landing)
-        self.landings = [*(each for each in self.landings if each is not previous), landing]
         return landing
 
     def _side(self, landing: Landing, view: View) -> Side | None:
         origin = landing.came_from
         if origin and origin.distance(landing.spot) > _PLAIN_DIRECTION:
             return Side(origin, 1)
-        elbow = self._arms.elbow(landing.sighting, landing.time, view) if landing.card else None
-        towards = self.spot(elbow) if elbow else origin
-        return Side(towards, _ROUGH_DIRECTION) if towards else None
+        reach = self._arms.reach(landing.sighting, landing.time, view) if landing.card else None
+        if reach and (sureness := ramp(reach.agreement, *_ONE_ARM)):
+            return Side(self.spot(reach.elbow), _ROUGH_DIRECTION * sureness)
+        return Side(origin, _ROUGH_DIRECTION) if origin else None
 
     def _put_on_top(self, landing: Landing) -> None:
         """Note what a new landing lies on. If that was unread and shows no more, it is this card, read at last."""

@@ -148,6 +148,8 @@ class VisibleCards:
                 result.lost.append(was)
                 return False
             card.tries = 0
+            # What has come to hide its code may be another card, however faint its lines are.
+            card.unsettled |= bool(again and again.by != was.by)
             card.follower = Follower(replace(again, fresh=True) if again else card.sighting, self._miniature)
         if outcome != "changed":
             result.unchanged.append(card.sighting)

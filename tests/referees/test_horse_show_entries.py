@@ -529,3 +529,40 @@ def test_an_edge_under_a_horse_that_the_reader_sees_only_now_and_then_is_asked_a
     for edge.covered in (False, True) * 3:
         show.wait(0.3)
     assert "can't read a card (by Ann" in show.asked
+
+
+@pytest.mark.parametrize("then", ["stays", "is read", "is taken off"])
+def test_an_assist_that_glare_hides_is_known_by_the_code_that_it_covers(show, then):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    horse.by, assist = "face", show.lay("A1", ANN, at=(34, 0), washed_out=True)
+    show.wait(1.2)
+    assist.washed_out = then != "is read"
+    if then == "is taken off":
+        horse.by = "qr"
+    show.wait(1.5)
+    assert ("can't read a card (by Ann" in show.asked) == (then == "stays")
+    assert show.entries == [["H1 A1" if then == "is read" else "H1", "H2"]]
+
+
+def test_a_hand_that_rests_on_an_entry_is_no_unread_card(show):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    horse.covered = True
+    show.wait(4)
+    assert not show.was_asked
+
+
+def test_a_left_horse_that_is_badly_outlined_for_a_while_has_not_been_laid_again(show):
+    loser = show.first_show()
+    show.enter("E4", None, "H14")
+    for loser.scale in (1.22, 1):
+        show.wait(2)
+    assert show.prompt.startswith("Waiting for Ann")
+
+
+def test_an_edge_that_shows_as_the_entries_are_put_away_is_no_doubt(show):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    show.lay(None, ANN, at=(-95, 0))
+    show.wait(0.2)
+    show.take(horse)
+    show.wait(3)
+    assert not show.was_asked

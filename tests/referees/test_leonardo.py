@@ -232,3 +232,95 @@ def test_a_resumed_game_goes_on_onto_the_piles_that_lie_there(empty, one_pile):
             empty.wait(2)
         play(empty, card, None if one_pile else turn % 3, angle=9 * turn)
     assert turns(empty) == ["h2", "h3", "h4", "m4"]
+
+
+def test_on_one_pile_the_way_up_of_a_card_says_who_drew_it_once_that_has_held_true(deck):
+    table = Game("leonardo", 2, deck=deck, start=0)
+    table.seats[BEN].angle = 180
+    table.wait(1)
+    for turn, card in enumerate(("h1", "h2", "h3", "h4", "m4")):
+        play(table, card, None, angle=180 * (turn % 2) + 5 * turn)
+    table.type("1")
+    play(table, "m3", None, angle=170)
+    assert turns(table)[-1] == "draw m3" and not table.was_asked
+
+
+def test_on_one_pile_each_player_is_known_by_the_side_from_which_her_cards_come(empty):
+    def toss(card, start):
+        empty.carry(empty.lay(card, at=start, height=90, angle=50 * len(empty.things)))
+        empty.wait(1.2)
+
+    hands = (-330, 60), (-330, -140), (330, -200)
+    for turn, card in enumerate(("h1", "h2", "h3", "h4", "m4", "m3")):
+        toss(card, hands[turn % 3])
+    empty.type("1")
+    toss("m2", hands[ANN])
+    assert turns(empty)[-1] == "draw m2" and not empty.was_asked
+
+
+def test_a_card_that_glare_hides_on_a_pile_is_asked_about_but_a_hand_is_not(table):
+    top = play(table, "h2", BEN)
+    top.covered = True
+    table.wait(3)
+    top.covered = False
+    play(table, "h3", CLEO), play(table, "h4", ANN)
+    assert not table.was_asked
+    top.by = "face"
+    table.lay("m4", BEN, at=(22, 0), washed_out=True)
+    table.wait(2)
+    assert "can't read a card (by Ben" in table.asked
+
+
+def round_of_hearts(table):
+    """Ben's pile shows two hearts, and it is his turn on four hearts."""
+    top = play(table, "h2", BEN)
+    play(table, "h3", CLEO), play(table, "h4", ANN)
+    return top
+
+
+@pytest.mark.parametrize(("answer", "last"), [("Yes", "h2"), ("No", "h4")])
+def test_among_lookalike_twins_a_shifted_top_card_is_asked_about_on_her_turn(table, answer, last):
+    table.lay("s1", ANN, "hand", height=150), table.lay("s1", BEN, "hand", height=150)
+    round_of_hearts(table).x += 15
+    table.wait(2)
+    assert table.asked.startswith("Was that card played (by Ben")
+    table.answer(answer)
+    assert turns(table)[-1] == last and not table.asked
+
+
+def test_where_each_copy_has_its_own_code_a_shifted_top_card_is_no_doubt(table):
+    round_of_hearts(table).x += 15
+    table.wait(2)
+    assert not table.was_asked
+
+
+@pytest.mark.parametrize(("next_card", "expected"), [("m2", ["h2", "m2"]), ("h1", ["draw", "h1"])])
+def test_a_twin_that_landed_squarely_counts_if_only_it_explains_the_next_card(table, next_card, expected):
+    top = round_of_hearts(table)
+    for top.covered in (True, False):
+        table.wait(0.4)
+    play(table, next_card, CLEO, copy=2)
+    assert turns(table)[3:] == expected
+
+
+def test_a_card_beside_a_players_pile_is_asked_about_and_counts_if_the_next_player_goes_on(table):
+    round_of_hearts(table)
+    play(table, "m4", BEN, at=(140, 0))
+    table.wait(1)
+    assert table.asked.startswith("Was that card played")
+    play(table, "m3", CLEO)
+    assert turns(table)[3:] == ["m4", "m3"]
+
+
+def test_a_half_hidden_card_in_a_still_fan_begins_no_pile(table):
+    table.lay("h2", BEN, by="face"), table.lay("s3", BEN, at=(30, 0), height=150)
+    table.wait(3)
+    assert turns(table) == []
+
+
+def test_a_player_whose_seat_card_is_unread_may_begin_a_pile_near_another(deck):
+    table = Game("leonardo", 3, deck=deck, start=0)
+    table.take(table.seats[CLEO])
+    table.wait(1)
+    play(table, "h1", ANN), play(table, "h2", BEN), play(table, "h3", BEN, at=(100, -80))
+    assert turns(table) == ["h2", "h3"]

@@ -90,6 +90,17 @@ def test_a_card_that_stops_among_held_cards_is_less_sure(table):
     assert table.landed[0].flatness < 0.8 < table.landed[1].flatness
 
 
+def test_a_card_that_sways_after_it_lands_is_less_sure_until_it_has_lain_still(table):
+    card = table.lay("H01", ANN, "hand")
+    table.wait(1)
+    for step in range(8):
+        card.x += 4 * (-1) ** step
+        table.wait(0.2)
+    assert table.landed[0].flatness < 0.8
+    table.wait(3.5)
+    assert table.landed[0].flatness > 0.95
+
+
 def test_covered_is_not_gone_and_uncovered_is_not_new(table):
     card = table.lay("H01")
     for card.covered in (False, True, False):
@@ -203,7 +214,7 @@ def test_two_glimpses_at_one_place_are_not_proof_of_rest(table):
 def test_a_finger_on_a_code_makes_no_unread_card_and_a_glimpse_is_forgotten(table):
     card = table.lay("H01")
     table.wait(1)
-    card.card, glimpse = None, table.lay(None, ANN)
+    card.card, card.fingered, glimpse = None, True, table.lay(None, ANN)
     table.wait(0.3)
     glimpse.covered = True
     table.wait(1)

@@ -30,6 +30,8 @@ _LAID_OUT = 2.0
 """Seconds within which one player's horses, laid side by side, are her hand being put down."""
 _ON_ITS_WAY = 1.5
 """Seconds. A horse that is picked from beside another may be the one that is about to be entered."""
+_CLEARING = 0.4
+"""Seconds before the first entry is seen to have gone, in which others may already have been put away."""
 
 # Log-odds.
 _BARRED = 2.4
@@ -261,7 +263,9 @@ class TableReading:
         heap = (each for each in heap if each.left > assist.time - _LAID_OUT and not isinstance(each.card, Event))
         if distance > _BESIDE and not assist.came_from and any(each.distance(assist) < _OVERLAPS for each in heap):
             return 1 - SURE  # It has come into view in a fan or a stable.
-        belief = 1 - EVEN * ramp(distance, _BESIDE, _STRAYED)
+        # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
+        astray = ramp(distance, _BESIDE, _STRAYED)
+        belief = (1 - EVEN * astray) * math.pow(assist.flatness, 2 * astray)
         if assist.time < self._cleared:
             return belief
         still_on = horse and assist.time < min(_left(horse), self._episode.ribbon_taken)
@@ -273,7 +277,7 @@ class TableReading:
         awaited = set(self._typed.awaited(self._state.entrants)) - entered
         over = min(self._cleared, self._episode.ribbon_taken) if self._episode.fixed else math.inf
         for unread in self._present:
-            if unread.card or self._beliefs[unread] <= EVEN or unread.time > over:
+            if unread.card or self._beliefs[unread] <= EVEN or unread.time > over - _CLEARING:
                 continue
             named = [each for each in self._present if each.card and each not in self._layout.entered - {*self._owners}]
             neighbour = min(named, key=unread.distance, default=None)

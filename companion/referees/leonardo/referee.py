@@ -9,6 +9,7 @@ from typing import NamedTuple
 from companion.errors import CompanionError
 from companion.referees import prompts, questions
 from companion.referees.announcements import TurnTaken
+from companion.referees.leonardo.signals import Signals
 from companion.referees.leonardo.table import LeonardoTable
 from companion.referees.prompts import Prompt
 from companion.referees.queries import Actions, Query, ask_unread, by_player
@@ -48,6 +49,7 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _prepare(self) -> None:
         self._table = LeonardoTable(self.tracker, self.seats)
+        self._signals = Signals(self.tracker, self.seats)
 
     def _begin(self) -> None:
         self._last_card: _Pending | None = None
@@ -70,7 +72,7 @@ class LeonardoReferee(Referee[Leonardo]):
                 self._begin()
                 while len(self.match.moves) > 1:
                     self.match.strike(1)
-            while signal := self._table.next_signal(self.state, now):
+            while signal := self._signals.next(self.state, now):
                 self._attempt(partial(self._offer, *signal, "camera"))
             while landing := self._table.next_card(self.state, now):
                 self._attempt(partial(self._take_landing, landing))
@@ -80,10 +82,29 @@ class LeonardoReferee(Referee[Leonardo]):
     def _take_landing(self, landing: Landing) -> None:
         assert isinstance(landing.card, SymbolCard)
         self._settle_pending()
+        self._play_what_was_passed_over(landing, landing.card)
         if len(seats := self._table.play(landing, self.state)) > 1:
             self._unowned = _Pending(landing.card, seats, "camera")
         else:
             self._offer(landing.card, seats[0], "camera")
+
+    def _play_what_was_passed_over(self, landing: Landing, card: SymbolCard) -> None:
+        """The next player's card may show that a doubtful one before it was played."""
+        state, (owner, *_) = self.state, self._table.owners(landing, self.state)
+        before = (owner - 1) % len(self.players)
+        doubtful = self._table.doubtful_play(state)
+        hers = doubtful[0] if doubtful and doubtful[1] == before else None
+        if not hers and state.to_match and not card.matches(state.to_match) and before == state.on_turn:
+            hers = self._table.hidden_twin(before, state)
+        if hers and isinstance(hers.card, SymbolCard) and card.matches(hers.card):
+            self._settle_doubtful(hers, before, "camera")
+            self._settle_pending()
+
+    def _settle_doubtful(self, landing: Landing, seat: int, origin: Origin) -> None:
+        assert isinstance(landing.card, SymbolCard)
+        self._table.dismiss(landing)
+        self._table.piles.play(landing, seat)
+        self._take(landing.card, seat, origin)
 
     def _settle_pending(self) -> None:
         """Play has gone on without an answer."""
@@ -179,6 +200,10 @@ class LeonardoReferee(Referee[Leonardo]):
             return ask_unread(
                 self._whereabouts(unread.spot), unread.sighting.candidates, partial(self._settle_unread, unread)
             )
+        if state.to_match and (doubtful := self._table.doubtful_play(state)):
+            landing, seat = doubtful
+            yes, no = partial(self._settle_doubtful, landing, seat, "keys"), partial(self._table.dismiss, landing)
+            return Query(questions.WasItPlayed(self._whereabouts(landing.spot)), {Reply.YES: yes, Reply.NO: no})
         if (held := self._ask_about_held_card()) or state.to_match is None:
             return held
         reply = Reply.DRAW if state.idle_turn.draw else Reply.PASS

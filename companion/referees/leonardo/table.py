@@ -1,22 +1,21 @@
 """Which landings in Leonardo's Game are plays, and whose, on a pile for each player or on one in the middle."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Container
 
-from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, wait_for
-from companion.referees.piles import Piles, is_nudged, is_uncovered
-from companion.rules.cards import DRAW, PASS, Card, SymbolCard
+from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, wait_for
+from companion.referees.leonardo.manners import Manners
+from companion.referees.piles import NUDGED, Piles, is_nudged, is_uncovered
+from companion.rules.cards import Card, SymbolCard
 from companion.rules.leonardo import Leonardo, Turn
-from companion.tracking.geometry import Spot, ramp
-from companion.tracking.landings import Landing, Track
+from companion.tracking.geometry import ramp
+from companion.tracking.landings import Landing
 from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 # Seconds.
 _SETTLES = 0.2, 1.6
 """For how long a card must lie before it is taken for a play: if it is surely one, and if barely so."""
-_SIGNAL_SEEN = 0.3
-"""For how long a draw or pass card must stay by a seat. It may be held there, so it need not land."""
 _LAID_OUT = 2.5
 """Cards that land side by side within this are a hand being laid out."""
 _AT_ONCE = 0.5
@@ -25,42 +24,36 @@ _AT_ONCE = 0.5
 # Card widths.
 _BESIDE = 1.4
 """From centre to centre, the furthest that two cards lie when they are side by side."""
+_OVERLAPS = 1.0
 _CLEAR_OF_A_HAND = 1.2, 1.6
 _SAME_POSE = 0.1
 """An unread outline this near to where a card lay is that card."""
-_SIGNAL_MOVED = 1.0
-"""A draw or pass card that has moved this far is being shown again, and not only nudged."""
+
+_SECOND_PILE = 0.5
+"""What is left of the belief in a card that would begin a pile for a player who has one."""
 
 # Log-odds, for whose a card on the shared pile is.
 _SKIP = 3.0
 """Lost for each player who would have had to draw unseen."""
-_DIRECTION = 4.0
 _JUST_DREW = 0.5
 """Lost by a player who has just drawn, against the next: most drawn cards are kept."""
 _IN_THE_MIDDLE = 0.45
 """A pile whose distance from the nearest seat is over this share of that from the furthest is nobody's own."""
 
 
-class _Signal(NamedTuple):
-    """Where and since when a draw or pass card has been in view."""
-
-    spot: Spot
-    since: float
-    is_taken: bool
-
-
 class LeonardoTable:
     def __init__(self, tracker: Tracker, seats: Seats) -> None:
         self.piles = Piles()
         self._tracker, self._seats = tracker, seats
+        self._manners = Manners(seats)
         self._start: Landing | None = None
         self._is_shared = False
         """Whether one player has played onto another's pile."""
         self._undecided: list[Landing] = []
         self._unread: list[Landing] = []
-        self._signals: dict[Track, _Signal] = {}
-        self._idle_signals: list[Spot] = []
-        """Where draw and pass cards lie when they are not being shown."""
+        self._passed_over: list[Landing] = []
+        """The cards that have landed since the last play, and were not quite taken for one."""
+        self._last_play = -math.inf
 
     def note(self, landed: list[Landing], last_cards: dict[Card, int]) -> None:
         """In a game that is resumed, the piles are where the players' last cards lie."""
@@ -86,7 +79,24 @@ class LeonardoTable:
             if belief > EVEN and (landing.lying or landing.seen_for > _SETTLES[1]):
                 return landing
             self.piles.keep(landing)
+            self._passed_over += [landing] * (belief >= NUDGED * SURE and landing.flatness >= SURE)
         return None
+
+    def doubtful_play(self, state: Leonardo) -> tuple[Landing, int] | None:
+        """A card that was taken for no play, although it matches and is that of a player who may play. With her seat."""
+        for landing in reversed(self._passed_over):
+            pile = self.piles.pile_at(landing.spot)
+            seat = self._nearest_seat(landing) if pile is None else pile
+            could_be_played = pile is None or (self._tracker.has_lookalike_twins and len(self.piles.tops) > 1)
+            if landing.visible and could_be_played and seat in _may_play(state) and _matches(landing, state):
+                return landing, seat
+        return None
+
+    def hidden_twin(self, seat: int, state: Leonardo) -> Landing | None:
+        """Her last card, if she may have played its twin: one that lands squarely on it only hides it for a moment."""
+        top = self.piles.tops.get(seat) if len(self.piles.tops) > 1 else None
+        was_stirred = top and (top.last_hidden > self._last_play or top.track.landing is not top)
+        return top.track.landing if top and was_stirred and _matches(top, state) else None
 
     def unread(self, now: float) -> Landing | None:
         """Something that has lain unread on a pile for a while."""
@@ -94,20 +104,21 @@ class LeonardoTable:
         for landing in self._unread:
             is_lasting = landing.visible and now >= landing.time + ASK_AFTER
             pile = self.piles.pile_at(landing.spot)
-            is_on_top = pile is None or self.piles.tops[pile].last_seen < landing.time
+            is_on_top = pile is None or landing.is_presumed or self.piles.tops[pile].last_seen < landing.time
             if is_lasting and is_on_top and landing.time > newest and self._could_be_on_a_pile(landing):
                 return landing
         return None
 
     def dismiss(self, landing: Landing) -> None:
         self._unread = [each for each in self._unread if each is not landing]
+        self._passed_over = [each for each in self._passed_over if each is not landing]
 
     def read_by_hand(self, state: Leonardo, seat: int | None) -> int | None:
         """A typed card stands for the unread one, if there is one. Returns whose it is, if that is known."""
         if not (landing := self.unread(math.inf)):
             return seat
-        self.dismiss(landing)
-        return self._owners(landing, state)[0] if seat is None else seat
+        self._unread = [each for each in self._unread if each.distance(landing) > _OVERLAPS]
+        return self.owners(landing, state)[0] if seat is None else seat
 
     def _could_be_on_a_pile(self, landing: Landing) -> bool:
         is_on_one = self.piles.pile_at(landing.spot) is not None
@@ -123,13 +134,20 @@ class LeonardoTable:
             # A twin always matches, so one with the same code shows only by the edge of the card beneath.
             return landing.flatness if is_nudged(landing) and self._still_shows(landing.previous) else belief
         was_played = any(top.track is landing.track for top in self.piles.tops.values())
-        if was_played or self._is_set_out(landing) or not self._may_begin_a_pile(landing):
+        if was_played or self._is_in_a_fan(landing) or self._is_set_out(landing):
             return 0
         # A card that does not match is more likely to be joining an open hand than to be beginning a pile.
-        matches = not state.to_match or (isinstance(landing.card, SymbolCard) and landing.card.matches(state.to_match))
         by_a_hand = 1 - ramp(self.piles.from_kept(landing.spot), *_CLEAR_OF_A_HAND)
         by_a_hand *= self.piles.is_a_row(landing.spot)
-        return belief * (1 - by_a_hand * (not (matches and self._is_moved_forward(landing))))
+        belief *= 1 - by_a_hand * (not (_matches(landing, state) and self._is_moved_forward(landing)))
+        return belief if self._may_begin_a_pile(landing) else belief * _SECOND_PILE
+
+    def _is_in_a_fan(self, landing: Landing) -> bool:
+        """A card that begins a pile has nothing on top of it."""
+        whole = (each for each in self._tracker.tracks if each.visible and each.sighting.by != "face")
+        others = (each for each in whole if each is not landing.track and isinstance(each.card, SymbolCard))
+        is_overlapped = any(each.spot.distance(landing.spot) < _OVERLAPS for each in others)
+        return landing.sighting.by == "face" and is_overlapped and not landing.buried
 
     def _is_set_out(self, landing: Landing) -> bool:
         """Players take turns, so cards that land side by side, or all at once, are hands and stacks being set out."""
@@ -171,7 +189,14 @@ class LeonardoTable:
 
     def _may_begin_a_pile(self, landing: Landing) -> bool:
         lying = {pile for pile, top in self.piles.tops.items() if not top.cleared}
-        return not (lying and (self._is_one_pile() or self._nearest_seat(landing) in lying))
+        odds = self._for_a_new_pile(landing, lying)
+        return not (lying and (self._is_one_pile() or odds.index(max(odds)) in lying))
+
+    def _for_a_new_pile(self, landing: Landing, have_piles: Container[int]) -> list[float]:
+        return [
+            odds - _SKIP * (seat in have_piles)
+            for seat, odds in enumerate(self._seats.odds(landing.spot, landing.side))
+        ]
 
     def _is_one_pile(self) -> bool:
         """Whether the family plays onto one pile in the middle."""
@@ -179,7 +204,10 @@ class LeonardoTable:
 
     def play(self, landing: Landing, state: Leonardo) -> tuple[int, ...]:
         """Put a card on its pile. Returns whose it may be, likeliest first."""
-        seats, pile = self._owners(landing, state), self.piles.pile_at(landing.spot)
+        seats, pile = self.owners(landing, state), self.piles.pile_at(landing.spot)
+        self._passed_over, self._last_play = [], landing.time
+        if len(seats) == 1:
+            self._manners.learn(landing, seats[0])
         self._is_shared |= pile not in (None, seats[0])
         if state.to_match is None and seats[0] == 0:
             self._start = landing
@@ -189,7 +217,8 @@ class LeonardoTable:
             self.piles.keep(landing)
         return seats
 
-    def _owners(self, landing: Landing, state: Leonardo) -> tuple[int, ...]:
+    def owners(self, landing: Landing, state: Leonardo) -> tuple[int, ...]:
+        """Whose a card may be, likeliest first."""
         pile, count = self.piles.pile_at(landing.spot), self._seats.count
         distances = [landing.spot.distance(place) for place in self._seats.places.values()]
         is_central = len(distances) > 1 and min(distances) > _IN_THE_MIDDLE * max(distances)
@@ -199,8 +228,7 @@ class LeonardoTable:
         if pile is not None and len(self.piles.tops) > 1:
             return (pile,)
         if pile is None:
-            odds = self._seats.odds(landing.spot, landing.side)
-            odds = [each - _SKIP * (seat in self.piles.tops) for seat, each in enumerate(odds)]
+            odds = self._for_a_new_pile(landing, self.piles.tops)
         else:
             odds = [self._on_the_one_pile(landing, seat, state) for seat in range(count)]
             odds[pile] += _SKIP * count * (not (is_central or self._is_one_pile()))
@@ -211,33 +239,16 @@ class LeonardoTable:
         """Turn order says whose card it is, unless it plainly came from another's side."""
         has_just_drawn = seat == state.previous and state.last == Turn(draw=True)
         order = _JUST_DREW if has_just_drawn else _SKIP * ((seat - state.on_turn) % self._seats.count)
-        place = self._seats.places.get(seat)
-        direction = landing.side.agreement(landing.spot, place) if landing.side and place else 0
-        return _DIRECTION * direction - order
+        return self._manners.odds(landing, seat) - order
 
     def _nearest_seat(self, landing: Landing) -> int:
         return self._seats.odds(landing.spot, landing.side).index(0)
 
-    def next_signal(self, state: Leonardo, now: float) -> tuple[Card, int] | None:
-        """A draw or pass card that is being shown, and by whom."""
-        tracks = [track for track in self._tracker.tracks if track.card in (DRAW, PASS)]
-        self._signals = {track: signal for track, signal in self._signals.items() if track in tracks}
-        for track in tracks:
-            if not (track.visible and track.card):
-                continue
-            signal = self._signals.get(track)
-            was_covered = signal and track.landing and track.lying and track.landing.time < track.in_view_since
-            was_away = signal and track.in_view_since > signal.since and not was_covered
-            if signal is None or was_away or signal.spot.distance(track.spot) > _SIGNAL_MOVED:
-                signal = self._signals[track] = _Signal(track.spot, track.last_seen, is_taken=False)
-            if signal.is_taken or now < signal.since + _SIGNAL_SEEN:
-                continue
-            self._signals[track] = signal._replace(is_taken=True)
-            if state.to_match is None or self._tracker.is_first_look(signal.since):
-                self._idle_signals.append(track.spot)
-            elif all(track.spot.distance(idle) > _SIGNAL_MOVED for idle in self._idle_signals):
-                seats = self._seats.likely(track.spot)
-                seat = min(seats, key=lambda each: (each - state.on_turn) % self._seats.count)
-                if not (seat == state.previous and state.last == Turn(draw=track.card == DRAW)):
-                    return track.card, seat
-        return None
+
+def _may_play(state: Leonardo) -> tuple[int, ...]:
+    """A player who has just drawn may still play that card."""
+    return (state.on_turn, state.previous) if state.last == Turn(draw=True) else (state.on_turn,)
+
+
+def _matches(landing: Landing, state: Leonardo) -> bool:
+    return isinstance(landing.card, SymbolCard) and (not state.to_match or landing.card.matches(state.to_match))

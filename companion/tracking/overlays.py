@@ -1,0 +1,120 @@
+"""Notices a card that has been laid on another although the reader reports nothing, as when glare washes it out.
+
+What gives it away is that the code beneath has stopped showing, and that no arm is left there to explain it.
+"""
+
+import cmath
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.rules.cards import Assist, Horse, SymbolCard
+from companion.sightings import Quad, Sighting, View
+from companion.tracking.geometry import Spot
+from companion.tracking.landings import CARRIED, ON_TOP, Landing, Track
+
+# Seconds.
+_NOTICED_AFTER = 0.7
+"""Without an arm, in which the reader may still name the card."""
+_SAMPLED, _SAMPLES = 0.6, 5
+"""Between the earlier views that show what lies round a card when no arm is there."""
+
+# Card widths from a card's middle.
+_ALONG_AN_ARM = 1.1, 1.5, 1.9
+_OVERLAPS = 1.3
+
+_PLAYING_CARD = Horse | Assist | SymbolCard
+_RAYS = [cmath.rect(1, turn * math.tau / 20) for turn in range(20)]
+
+
+@dataclass
+class _Watch:
+    """A card whose code has stopped showing."""
+
+    since: float
+    clear_before: list[list[bool]]
+    """Along each ray, where the table or another card's face has lately shown."""
+    alone_since: float = math.inf
+    overlay: Landing | None = None
+
+
+class Overlays:
+    def __init__(self, in_picture: Callable[[Spot], Quad]) -> None:
+        self._in_picture = in_picture
+        self._earlier: deque[View] = deque(maxlen=_SAMPLES)
+        self._watches: dict[Landing, _Watch] = {}
+        self._open: list[Landing] = []
+        """The cards whose codes showed in the last view."""
+
+    def update(self, landings: list[Landing], view: View) -> list[Landing]:
+        """Returns an unread landing for each card on which something has newly been found to lie."""
+        lying = [each for each in landings if each.lying]
+        was_open, self._open = self._open, [each for each in lying if _is_open(each)]
+        for card in was_open:
+            if card.lying and not _is_open(card):
+                before = [self._clear_points(card, each) for each in self._earlier]
+                self._watches[card] = _Watch(
+                    view.time, [[any(seen) for seen in zip(*ray, strict=True)] for ray in zip(*before, strict=True)]
+                )
+        if not self._earlier or view.time - self._earlier[-1].time >= _SAMPLED:
+            self._earlier.append(view)
+        found = []
+        for card, watch in list(self._watches.items()):
+            cause = card if _is_open(card) else _reported_cover(card, watch, lying)
+            if cause or not card.lying:
+                del self._watches[card]
+                if cause and watch.overlay:
+                    watch.overlay.left, watch.overlay.read_as, watch.overlay.cleared = view.time, cause, True
+            elif self._may_be_under_an_arm(card, watch, view):
+                watch.alone_since = math.inf
+            elif watch.overlay:
+                watch.overlay.visible, watch.overlay.last_seen = True, view.time
+            else:
+                watch.alone_since = min(watch.alone_since, view.time)
+                if view.time - watch.alone_since >= _NOTICED_AFTER:
+                    watch.overlay = _unread_on(card, watch.alone_since, view.time)
+                    found.append(watch.overlay)
+        return found
+
+    def _may_be_under_an_arm(self, card: Landing, watch: _Watch, view: View) -> bool:
+        rays = zip(watch.clear_before, self._clear_points(card, view), strict=False)
+        if not (view.sightings and any(map(any, watch.clear_before))):
+            return True
+        if isinstance(card.card, SymbolCard):  # A card on a pile reaches none of the rays, where a fanned assist does.
+            return any(before[0] and not now[0] for before, now in rays)
+        return any(sum(before) > 1 and not any(now) for before, now in rays)
+
+    def _clear_points(self, card: Landing, view: View) -> list[list[bool]]:
+        """Along each ray from a card, where the table or another card's face shows."""
+        place = Sighting(self._in_picture(card.spot), "qr")
+        (x, y), width = place.center, place.width
+        others = [each for each in view.sightings if ON_TOP < math.dist(each.center, (x, y)) / width < 3]
+        faces = [each for each in others if each.card and each.by != "face"]
+        clear = []
+        for ray in _RAYS:
+            points = [(x + ray.real * reach * width, y + ray.imag * reach * width) for reach in _ALONG_AN_ARM]
+            bare = zip(points, view.bare.at_each(points), strict=True)
+            clear.append([is_bare or any(each.holds(point) for each in faces) for point, is_bare in bare])
+        return clear
+
+
+def _is_open(card: Landing) -> bool:
+    return card.visible and card.track.sighting.by != "face" and isinstance(card.card, _PLAYING_CARD)
+
+
+def _reported_cover(card: Landing, watch: _Watch, lying: list[Landing]) -> Landing | None:
+    """A named card that has landed where it would hide the code, or whose own code now shows there."""
+    for each in lying:
+        is_later = each.time > max(card.time, watch.since - CARRIED)
+        if each.card and each.distance(card) < (_OVERLAPS if is_later else ON_TOP * _is_open(each)):
+            return each
+    return None
+
+
+def _unread_on(card: Landing, landed: float, now: float) -> Landing:
+    sighting = Sighting(card.track.sighting.corners, "face", copy=0)
+    track = Track(sighting, card.spot, None, 0, now, landed)
+    landing = Landing(track, landed, card.spot, card.flatness, now, sighting, beneath=card, is_presumed=True)
+    track.rest_at(landing)
+    return landing
