@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 from companion.decks.loading import load_deck
@@ -21,6 +22,7 @@ _SIZE, _CELL = (1280, 720), 16
 _CORNERS = ((-1, 1), (-1, -1), (1, -1), (1, 1))
 _SPOTS = {"seat": (325, 200), "pile": (243, 115), "assist": (168, 115), "won": (430, 90), "hand": (200, 260)}
 _CAMERA_HEIGHT = 800
+_deck = cache(load_deck)
 
 
 def spot(seat, where="pile"):
@@ -120,7 +122,7 @@ class Game(IdealTable):
     def __init__(self, game, players=2, mode="table", deck=None, *, seats=True, stacks=None, attended=True, start=0.8):
         rules, names = GAMES[game], PLAYERS[:players]
         head = {"stacks": dict.fromkeys(names, stacks)} if stacks else {}
-        self.match = new_match(rules, names, load_deck(deck or rules.deck_kind), head)
+        self.match = new_match(rules, names, _deck(deck or rules.deck_kind), head)
         self._mode, self._attended, self._heard = mode, attended, []
         self.restart()
         super().__init__(self.match.deck, lambda view: self.referee.see(view))

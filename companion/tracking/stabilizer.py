@@ -42,6 +42,8 @@ class Stabilizer:
     def __init__(self) -> None:
         self._to_steady: _Array = np.eye(3)
         self._to_picture: _Array = np.eye(3)
+        self._in_place: set[Quad] = set()
+        """Outlines in the picture that were last found to be where they belong."""
 
     def steadied(self, outline: Quad) -> Quad:
         return _mapped_quad(self._to_steady, outline)
@@ -51,12 +53,16 @@ class Stabilizer:
 
     def follow(self, landmarks: Sequence[Landmark]) -> float:
         """Returns how many card widths the camera jumped, or 0 if it did no more than wobble."""
-        if len(landmarks) < 2:
+        if (
+            len(landmarks) < 2
+            or sum(each.weight * (1 if each.seen in self._in_place else -1) for each in landmarks) > 0
+        ):
             return 0
         remembered, seen, weights = (np.array(each, float) for each in zip(*landmarks, strict=True))
         seen = _mapped(self._to_steady, seen)
         errors = _errors(seen, remembered)
         unmoved = errors < _UNMOVED
+        self._in_place = {each.seen for each, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
             together = _moved_as_one(seen, remembered, weights * ~unmoved)
             if weights[together].sum() > weights[unmoved & ~together].sum():
@@ -69,7 +75,7 @@ class Stabilizer:
         return 0
 
     def _apply(self, correction: _Array) -> None:
-        to_steady = correction @ self._to_steady
+        to_steady, self._in_place = correction @ self._to_steady, set()
         if np.linalg.cond(to_steady) < 1e12:
             self._to_steady = to_steady / np.abs(to_steady).max()
             self._to_picture = np.linalg.inv(self._to_steady)

@@ -83,7 +83,7 @@ class LeonardoTable:
         return None
 
     def doubtful_play(self, state: Leonardo) -> tuple[Landing, int] | None:
-        """A card that was taken for no play, although it matches and is that of a player who may play. With her seat."""
+        """A card that was taken for no play, although it matches and its player may play. With her seat."""
         for landing in reversed(self._passed_over):
             pile = self.piles.pile_at(landing.spot)
             seat = self._nearest_seat(landing) if pile is None else pile
