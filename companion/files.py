@@ -170,6 +170,8 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         if path.is_dir():
             raise CompanionError(f"{path} is a folder.", "Give the name of a file.")
+        if os.path.realpath(path) == os.path.realpath(paths.database()):
+            raise CompanionError(f"{path} is the history of your games.", "Choose another name.")
         if path.is_file() and not os.access(path, os.W_OK):
             raise CompanionError(f"{path} is read-only.", "Choose another name, or make the file writable.")
         yield

@@ -75,6 +75,11 @@ def test_no_command_destroys_a_file(cli, tmp_path, monkeypatch, command, name):
     assert [path.read_bytes() for path in tmp_path.rglob("*.backup-*")] == [b"an evening's work"]
 
 
+def test_the_history_is_never_written_over(cli):
+    done = cli("play", "bella", "--players", "Ann", "--mode", "keys", "--trace", paths.database())
+    assert done.code == 2 and "is the history" in done.err
+
+
 def test_settings_that_were_spoilt_by_editing_are_kept(home):
     paths.settings().write_text('{"camera": "rtsp://a-long-address",}')
     settings.remember("sound", False)

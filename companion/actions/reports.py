@@ -44,7 +44,7 @@ def _picture_warning(image: Path) -> str | None:
 def deck_summary(checked: Checked) -> str:
     deck, faults = checked.deck, checked.faults
     if faults:
-        return f"{deck.name} has {counted(len(faults), 'fault')}, and cannot be used until they are mended."
+        return f"{deck.name} has {counted(len(faults), 'fault')}, and cannot be used as it is."
     return f"{deck.name} is a sound {deck.kind} deck of {counted(len(deck), 'card')}."
 
 

@@ -28,6 +28,8 @@ _SUGGESTIONS = 20
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _NUMBER_OR_DATE = re.compile(rf"(?i)0\d+|\d{{12,}}|\d+e-?\d+|\d\d?-\d\d?(-\d+)?|{_MONTH}-?\d+|\d\d?-?{_MONTH}")
 """Ids that a spreadsheet saves as something else: 001 as 1, 1E2 as 100, and 3-4 or MAR1 as a date."""
+_LOST_LETTERS = re.compile(r"^[? ]{2,}$|\?\w|Ã[\xa1-\xbf]|â€")
+"""Plain CSV has "?" for a letter outside its code page, and UTF-8 that was opened as plain CSV has "ZoÃ«" for "Zoë"."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def check_file(path: Path, name: str) -> Checked:
         ]
     deck = Deck(name, kind, tuple(with_symbols_spelt_alike(cards.values())))
     doubts = [f'the tab "{tab}" is left out, because {why}.' for tab, why in left_out.items()]
-    doubts += [*_encoding_doubts(file), *_id_doubts(deck)]
+    doubts += [*_encoding_doubts(file), *_lost_letter_doubts(cards), *_id_doubts(deck)]
     if file.encoding != files.UTF8 and not files.is_guessed(file.encoding):
         warnings.append(f"its encoding is {file.encoding}, not UTF-8. It is read rightly all the same.")
     warnings += _code_warnings(cards)
@@ -176,6 +178,16 @@ def _encoding_doubts(file: DeckFile) -> Iterator[str]:
         + (f', which gives "{example[:40]}"' if example else "")
         + f". If any letters are wrong, it is in another code page. {files.SAVE_AS_UTF8}"
     )
+
+
+def _lost_letter_doubts(cards: dict[str, Card]) -> Iterator[str]:
+    for place, card in cards.items():
+        if _LOST_LETTERS.search(card.name):
+            yield (
+                f'{place}: "{card.name[:40]}" seems to have lost letters by being saved or opened in the wrong '
+                f"encoding. Type such names again. {files.SAVE_AS_UTF8}"
+            )
+            return
 
 
 def _id_doubts(deck: Deck) -> Iterator[str]:

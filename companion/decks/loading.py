@@ -9,6 +9,7 @@ from companion import files, paths
 from companion.decks.checking import Checked, check_file
 from companion.decks.rows import COLUMNS, Cells, cells_of
 from companion.decks.spreadsheet import read_sheet
+from companion.dragged import unquoted
 from companion.errors import CompanionError
 from companion.rules.cards import TABLE_CARDS, Deck, DeckKind, fold
 from companion.rules.fields import did_you_mean
@@ -30,7 +31,7 @@ def find_deck(deck: str | Path) -> tuple[str, Path] | None:
     for name, path in known.items():
         if isinstance(deck, str) and fold(deck) == fold(name):
             return name, path
-    path = Path(os.path.expanduser(deck))  # noqa: PTH111 - Path's own raises for a name like "~x"
+    path = Path(os.path.expanduser(unquoted(str(deck))))  # noqa: PTH111 - Path's own raises for a name like "~x"
     if os.path.isdir(path):  # noqa: PTH112 - Path's own raises for a name that is too long
         path /= DECK_FILE
     if not os.path.exists(path):  # noqa: PTH110

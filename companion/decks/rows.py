@@ -48,6 +48,7 @@ COLUMNS: dict[DeckKind, tuple[str, ...]] = {
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 # As spreadsheets write one: 4, +4, 4.0, 4,00 or 4E+00. "4,000" is left out, since it means two different things.
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d{0,20}|,\d\d?)?|\d([.,]\d{1,20})?[eE][+-]?\d\d?)")
+_ID = re.compile(r"[\w-]{1,32}")
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|ERROR!)")
 _SIGN = "[+＋－−–—‐‑‒-]"
 # The word may not contain points, so that "Star +2 grey -1" is refused and not read as one modifier.
@@ -96,7 +97,10 @@ class Row:
 
     def _identity(self) -> tuple[str, str, str, Path | None]:
         card_id, name = self._text("id"), self._text("name", limits.CARD_NAME)
-        if not re.fullmatch(r"[\w-]{1,32}", card_id):
+        card_id = re.sub(r"^'?(\d+)([.,]0+)?$", r"\1", card_id)  # Spreadsheets write '007 and 7.00.
+        if _NUMBER.fullmatch(card_id) and not _ID.fullmatch(card_id):
+            self.faults["id"] = f"{_quoted(card_id)} is no id. If a spreadsheet made it, format the column as text."
+        elif not _ID.fullmatch(card_id):
             self.faults["id"] = f"{_quoted(card_id)} is no id. Use 1 to 32 letters, digits, - or _."
         elif any(fold(card_id) == card.id for card in TABLE_CARDS):
             self.faults["id"] = f"{_quoted(card_id)} is a table card's id. Choose another."

@@ -76,6 +76,7 @@ def _tidy(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         text = str(int(cell))
     text = re.sub("[\u200b\ufeff]", "", text)
+    text = re.sub(r'^="(\d+)"$', r"\1", text)  # It is how programs keep the zeros of 007 from Excel.
     return files.unguarded(unicodedata.normalize("NFC", " ".join(text.split())))
 
 

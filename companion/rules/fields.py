@@ -61,7 +61,8 @@ class Fields:
         if kind is int and isinstance(value, float) and value.is_integer():
             value = int(value)
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-            self.refuse(f"{what} is {reprlib.repr(value)}.", f"It must be {_KINDS[kind]}.")
+            hint = ", without quotation marks" if isinstance(value, str) and kind in (int, bool) else ""
+            self.refuse(f"{what} is {reprlib.repr(value)}.", f"It must be {_KINDS[kind]}{hint}.")
         return value
 
     def objects(self, key: str, word: str) -> list["Fields"]:

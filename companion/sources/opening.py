@@ -6,6 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from companion.dragged import unquoted, unwrapped
 from companion.errors import CompanionError
 from companion.sources.cameras import Webcam, ask_permission, list_cameras
 from companion.sources.live import LiveSource
@@ -23,24 +24,20 @@ _HOST = re.compile(
     r"((\d{1,3}(\.\d{1,3}){3}|\[[0-9a-f:]+\]|localhost|[\w.-]+\.(local|lan)|www\.[\w.-]+)(:\d+)?|[\w.-]{2,}:\d{2,5})"
     r"([/?].*)?"
 )
-_WRAPPED = re.compile(r"""["“](.*)["”]|['‘](.*)['’]|<(.*)>""")
+_IP_AND_PORT = re.compile(
+    r"^((?:\w+://)?)(\d{1,3})[.,] ?(\d{1,3})[.,] ?(\d{1,3})[.,] ?(\d{1,3})(?: ?[:;.,] ?| )(?=\d{2,5}\b)"
+)
+"""As it is copied by eye from a phone's screen, or typed on a number pad that has a comma for its dot."""
 _SOURCES = "a camera's number, phone, a stream's address that starts with http://, a video, a photo or a folder"
 
 
 def plain_source(typed: str) -> str:
     """The one spelling of a source: a camera's number, `PHONE`, a URL with its scheme, or a path."""
-    if _exists(typed) and not _is_keyword(typed):
-        return os.path.expanduser(typed)  # noqa: PTH111 - Path's own raises for an unknown user
-    text = typed.strip()
-    if wrapped := _WRAPPED.fullmatch(text):  # as "Copy as path" and e-mails give it
-        return plain_source(wrapped[wrapped.lastindex or 0])
+    path, text = unquoted(typed), unwrapped(typed)
+    if _exists(path) and not _is_keyword(path):
+        return os.path.expanduser(path)  # noqa: PTH111 - Path's own raises for an unknown user
     if text.lower().startswith("file:"):
-        from urllib.request import url2pathname  # slow to import
-
-        return url2pathname(re.sub("(?i)^file:(//localhost|//(?=/))?", "", text))
-    for path in (text, re.sub(r"\\(.)", r"\1", text)):  # A file dragged into a terminal has backslashes added.
-        if _exists(path) and not _is_keyword(path):
-            return os.path.expanduser(path)  # noqa: PTH111
+        return path
     narrow = unicodedata.normalize("NFKC", text)  # Chinese and Japanese keyboards type wide digits and colons.
     return _camera(narrow) or _url(narrow) or text
 
@@ -110,6 +107,8 @@ def _camera(text: str) -> str | None:
 
 
 def _url(text: str) -> str | None:
+    text = re.sub(r"(?i)^https?://(?=\w+://)", "", text)  # pasted after a typed http://
+    text = _IP_AND_PORT.sub(r"\1\2.\3.\4.\5:", text)
     if scheme := _SCHEME.match(text):
         return f"{(scheme[1] or scheme[2]).lower()}://{text[scheme.end() :]}"
     if _HOST.fullmatch(text):

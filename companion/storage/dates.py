@@ -5,10 +5,42 @@ import reprlib
 import warnings
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from companion.errors import CompanionError
 
 _LONGEST = 100
+_ZONE_HOURS = {
+    "PST": -8,
+    "PDT": -7,
+    "MST": -7,
+    "MDT": -6,
+    "CDT": -5,
+    "EST": -5,
+    "EDT": -4,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+}
+"""Ahead of UTC. CST and IST each name several zones, so they are known only where they are this computer's."""
+_RESPELLINGS = (
+    # JavaScript's "GMT+0100" means an hour ahead, and dateutil would read it as behind.
+    (r"(?:GMT|UTC)(?=[+-]\d)", ""),
+    # A zone's name after its offset, as JavaScript, Java and Go write it.
+    (r"(?<=:\d\d)([.\d]* ?(?:[+-][\d:]+|Z))(?: \(.*\)|\[.*\]| [A-Z]{2,5})$", r"\1"),
+    # The year first, as cameras and Chinese, Japanese and Korean programs write it.
+    (r"^(\d{4}) ?[:年년] ?(\d\d?) ?[:月월] ?(\d\d?) ?[日일]?", r"\1-\2-\3 "),
+)
 
 
 def local_time(written: object, what: str) -> datetime:
@@ -34,11 +66,12 @@ def _readings(text: str) -> set[datetime]:
         return {datetime.fromisoformat(text)}
     from dateutil import parser
 
-    # JavaScript's "GMT+0100 (Central European Time)" means an hour ahead, and dateutil would read it as behind.
-    text = re.sub(r"(?:GMT|UTC)([+-][\d:]+)( \(.*\))?$", r"\1", text)
+    for pattern, plainer in _RESPELLINGS:
+        text = re.sub(pattern, plainer, text)
     has_year_first = bool(re.match(r"\d{4}", text))
+    parse = partial(parser.parse, text, tzinfos={name: hours * 3600 for name, hours in _ZONE_HOURS.items()})
     with warnings.catch_warnings(action="error"):  # An unknown zone is only warned of, and then ignored.
         return {
-            parser.parse(text, default=datetime(2000, 1, 1)),
-            parser.parse(text, default=datetime(2004, 3, 2), dayfirst=not has_year_first, yearfirst=True),
+            parse(default=datetime(2000, 1, 1)),
+            parse(default=datetime(2004, 3, 2), dayfirst=not has_year_first, yearfirst=True),
         }

@@ -92,7 +92,7 @@ FORMS = {
     "scientific numbers": lambda: (
         SHOW.replace(",5,", ",5E+00,").replace(",17,", ',"1,70E+01",').replace(",6,", ",6.000,")
     ),
-    "numbers stored as text": lambda: SHOW.replace(",5,", ",'5,"),
+    "numbers stored as text": lambda: SHOW.replace(",5,", ",'5,").replace(",17,", ',="17",'),
     "utf-8 mark": lambda: table(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
     "windows-1252": lambda: SHOW.encode("cp1252"),
     "old line ends": lambda: SHOW.replace("\n", "\r"),
@@ -229,6 +229,22 @@ def test_an_id_that_a_spreadsheet_would_change_is_doubted_until_it_has_a_code(cl
     assert code_of(load_deck(exported).get("1")) == code_of(load_deck(path).get(card_id))
 
 
+@pytest.mark.parametrize(("written", "card_id"), [('="007"', "007"), ("'007", "007"), ("7.00", "7")])
+def test_an_id_as_spreadsheets_write_it(saved, written, card_id):
+    assert load_deck(saved(f"id,name\n{written},Star\n")).cards[0].id == card_id
+
+
+@pytest.mark.parametrize(
+    ("name", "lost"), [("??", True), ("?atka", True), ("ZoÃ«", True), ("Who? Me??", False), ("IRMÃ", False)]
+)
+def test_a_name_that_saving_has_spoilt_is_pointed_out(saved, name, lost):
+    assert ["wrong encoding" in doubt for doubt in check_deck(saved(f"id,name\na,{name}\n")).doubts] == [True] * lost
+
+
+def test_a_decks_path_may_be_pasted_with_its_quotes(saved):
+    assert load_deck(f'"{saved(SHOW)}" ').cards == CARDS
+
+
 def test_printed_cards_are_still_read_after_a_spreadsheet_strips_the_zeros_from_their_ids(cli, saved, tmp_path):
     printed = cli("print", saved("id,name\n007,Star\n"), "--png", tmp_path, "--copies", 2, "--json").json
     assert not printed["warnings"]
@@ -255,6 +271,7 @@ REFUSED = {
     'row 3, column "name": it is over 120': lambda: SHOW.replace("horse,Mary-Lou", "horse," + "x" * 121),
     'row 3, column "name": a letter in it is spoilt': lambda: SHOW.replace("e,Mary", "e,M\ufffdry"),
     'row 2, column "tags": "#REF!" is a spreadsheet': lambda: workbook([ROWS[0], [*ROWS[1][:-1], "#REF!"]]),
+    '"1.00E+02" is no id. If a spreadsheet made it': lambda: SHOW.replace("H2", "1.00E+02"),
     '"1,000" is not a whole number': lambda: SHOW.replace("17", '"1,000"'),
     '"1.5E+00" is not a whole number': lambda: SHOW.replace("17", "1.5E+00"),
     '"9E+99" is not a whole number': lambda: SHOW.replace("17", "9E+99"),

@@ -1,5 +1,7 @@
 """Sources as people write them. Nothing here connects to an address."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,8 @@ def machine(monkeypatch, tmp_path):
             for typed in (
                 *("127.0.0.1:8080/video", "HTTP://127.0.0.1:8080/video ", "http:/127.0.0.1:8080/video"),
                 *("http//127.0.0.1:8080/video", "<http://127.0.0.1:8080/video>", "127.0.0.1：8080/video"),
-                "http:\\\\127.0.0.1:8080/video",
+                *("http:\\\\127.0.0.1:8080/video", "http://http://127.0.0.1:8080/video", "127,0,0,1:8080/video"),
+                *("127.0.0.1 : 8080/video", "http://127.0.0.1.8080/video", "\u200e127.0.0.1:8080/video"),
             )
         ],
         *[(typed, f"http://{typed}") for typed in ("localhost/video", "ann:pw@phone.test:4747", "[::1]:8080/video")],
@@ -40,9 +43,19 @@ def test_a_live_source(typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["My Photos", '"My Photos"', "'My Photos' ", "My\\ Photos ", "My Photos/", "My Photos/*.png", "URL"]
+    "typed",
+    [
+        *("My Photos", '"My Photos"', "'My Photos' ", "My Photos/", "My Photos/*.png", "URL"),
+        *(
+            "& 'My Photos'",
+            "\u202aMy Photos",
+            "$HERE/My Photos",
+            "%HERE%\\My Photos" if os.name == "nt" else "My\\ Photos ",
+        ),
+    ],
 )
-def test_a_folder(tmp_path, typed):
+def test_a_folder(tmp_path, monkeypatch, typed):
+    monkeypatch.setenv("HERE", str(tmp_path))
     typed = (tmp_path / "My Photos").as_uri() if typed == "URL" else typed
     assert not is_live(typed) and len(list(open_source(typed).frames(5))) == 2
 

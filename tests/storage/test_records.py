@@ -93,6 +93,7 @@ def test_an_entry_of_the_json_history_keeps_its_date(cli, history, tmp_path):
     [
         *("2026-03-14T18:30", "2026-03-14 18:30:00.000", "2026/03/14 18:30", "14.03.2026 18:30", "3/14/2026 6:30 PM"),
         *("14 Mar 2026 18:30", "March 14th, 2026 at 6:30pm", "Sat Mar 14 18:30:00 2026", " 20260314T183000 "),
+        *("2026:03:14 18:30:00", "2026年3月14日 18:30"),
     ],
 )
 def test_a_time_as_other_programs_write_it(written):
@@ -105,6 +106,8 @@ def test_a_time_as_other_programs_write_it(written):
     [
         *("2026-03-15T02:30:00Z", "2026-03-15T11:30+09:00", "2026-03-15 02:30:00 UTC", "Sun, 15 Mar 2026 02:30:00 GMT"),
         *("Sun Mar 15 2026 03:30:00 GMT+0100 (Central European Time)", 1773541800, 1773541800.5, "1773541800000"),
+        *("Sun Mar 15 03:30:00 CET 2026", "14 Mar 2026 10:30 PM EDT", "2026-03-15 02:30:00.000 +0000 UTC"),
+        *("2026-03-15T03:30+01:00[Europe/Berlin]", "2026-03-15T02:30Z[UTC]", "15 Mar 2026 04:30 GMT+2"),
     ],
 )
 def test_a_time_in_another_zone_is_put_on_this_computers_clock(written):

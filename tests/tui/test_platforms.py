@@ -7,8 +7,8 @@ import sys
 import pytest
 from rich.color import Color, ColorSystem
 
+from companion.dragged import unquoted
 from companion.tui import theme
-from companion.tui.dragged import unquoted
 
 
 def test_the_backgrounds_differ_in_256_colours():

@@ -10,12 +10,12 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button
 
+from companion.dragged import typed_path
 from companion.referees.prompts import mode_named
 from companion.session.coach import rules_text
 from companion.session.game_session import GameSession
 from companion.storage.record_files import write_record_file
 from companion.tui.base import SessionPage
-from companion.tui.dragged import typed_path
 from companion.tui.widgets.dialogs import Form
 from companion.tui.widgets.words import Words
 

@@ -15,6 +15,7 @@ from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
 from companion.decks.loading import load_deck
+from companion.dragged import unquoted
 from companion.errors import CompanionError
 from companion.rules.game import joined
 from companion.rules.games import GAMES
@@ -24,7 +25,6 @@ from companion.session.game_setup import GameSetup, split_names
 from companion.storage import settings
 from companion.storage.history import History
 from companion.tui.base import Page
-from companion.tui.dragged import unquoted
 from companion.tui.screens import jobs
 from companion.tui.screens.count import CountScreen
 from companion.tui.screens.history import HistoryScreen
@@ -138,9 +138,7 @@ class HomeScreen(Page):
 
     def _count(self) -> Form:
         def accept(values: Sequence[str]) -> None:
-            screen = CountScreen(
-                CountSession(load_deck(unquoted(values[0])), split_names(values[2])), unquoted(values[1])
-            )
+            screen = CountScreen(CountSession(load_deck(values[0]), split_names(values[2])), unquoted(values[1]))
             self.app.call_later(self.app.push_screen, screen)
 
         hint = "Name the players to count each one's pile and find the winner. With no camera, cards are typed."

@@ -11,6 +11,7 @@ from textual.app import App
 
 from companion.actions.scoring import outcome, replay_file, story
 from companion.decks.loading import load_deck, save_deck
+from companion.dragged import typed_path, unquoted
 from companion.errors import CompanionError
 from companion.rules.games import GAMES
 from companion.storage import settings
@@ -18,7 +19,6 @@ from companion.storage.export import export
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import Filter
 from companion.tui.background import in_background
-from companion.tui.dragged import typed_path, unquoted
 from companion.tui.widgets.dialogs import Form, Note
 from companion.tui.widgets.words import Words
 
@@ -136,7 +136,7 @@ def scan_form(app: App[Any]) -> Form:
 
         photos, reader = (
             with_folders_listed(_paths(values[0])),
-            scanner(load_deck(unquoted(values[1])) if values[1] else None, progress),
+            scanner(load_deck(values[1]) if values[1] else None, progress),
         )
         return _for_each(photos, lambda photo: Scan.of(photo, reader).lines(), progress)
 
@@ -147,7 +147,7 @@ def scan_form(app: App[Any]) -> Form:
 
 def score_form(app: App[Any]) -> Form:
     def job(values: Sequence[str], progress: Progress) -> list[str]:
-        deck = load_deck(unquoted(values[1])) if values[1] else None
+        deck = load_deck(values[1]) if values[1] else None
 
         def score(name: str) -> list[str]:
             game = replay_file(Path(name), deck)
@@ -169,7 +169,7 @@ def deck_form(app: App[Any]) -> Form:
     def job(values: Sequence[str], progress: Progress) -> list[str]:
         from companion.actions.reports import check_with_pictures, deck_summary
 
-        checked = check_with_pictures(unquoted(values[0]), progress)
+        checked = check_with_pictures(values[0], progress)
         lines = [deck_summary(checked), *checked.faults, *(f"warning: {warning}" for warning in checked.warnings)]
         if values[1] and not checked.faults:
             save_deck(checked.deck, typed_path(values[1]))

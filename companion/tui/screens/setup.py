@@ -14,6 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Footer, Input, Select
 
 from companion.decks.loading import load_deck, saved_decks
+from companion.dragged import unquoted
 from companion.errors import CompanionError
 from companion.referees.prompts import mode_named
 from companion.rules.cards import SEAT_CARDS
@@ -30,7 +31,6 @@ from companion.storage.history import History
 from companion.storage.players import known_players
 from companion.tui.background import in_background
 from companion.tui.base import SessionPage
-from companion.tui.dragged import unquoted
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.aim_panel import AimPanel
 from companion.tui.widgets.words import Words

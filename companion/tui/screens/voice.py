@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from companion.dragged import unquoted
 from companion.tui.base import BaseApp
-from companion.tui.dragged import unquoted
 from companion.tui.screens.jobs import JobScreen, Progress
 from companion.tui.widgets.dialogs import Form
 from companion.voice import pronunciation, voices
