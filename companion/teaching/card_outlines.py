@@ -2,7 +2,7 @@
 
 Outlines come from straight edges, which survive a busy cloth, and from closed contours, which survive neat rows whose
 edges all line up. Many are pictures on a card, or two cards together. The cards are the set of outlines of one size
-that covers the most.
+on the table that covers the most.
 """
 
 import math
@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.teaching.faint_edges import card_around, is_printed
-from companion.teaching.top_view import TopView
+from companion.teaching.top_view import Tilt, TopView
 from companion.vision.artwork import quads
 from companion.vision.artwork.outlines import find_outlines
 from companion.vision.artwork.quads import Array, Corners
@@ -30,19 +30,32 @@ _ENOUGH_FOR_PLANE = 4  # cards
 _EDGE_STEPS = (5, 8, 13, 22, 40)  # grey levels between neighbours, from white on cream to black on wood
 _EDGE_BLUR = 4  # pixels
 _FILLS = (0.95, 1.03)  # a contour's area over its outline's; round corners take a little
+_LEAST_ROUGH_FILL = 0.7  # the same over the rectangle's round it, of which a tilted camera takes more
+_POINTS_FITTED = 120  # of a contour; more only take longer
 _SIDE_MIDDLE = 0.38  # of a side's length, each way from its middle; it leaves out the round corners
 _SAME_OUTLINE = 4  # pixels; outlines whose bounds differ less are one
-_SAME_SIZE, _SIZE_WITH_TILT = 1.13, 1.35  # factors on a card's width: to its neighbours', and to the farthest card's
+_SAME_SIZE, _ROUGHLY_SAME_SIZE = 1.07, 1.35  # factors on a card's size: with its true edge, and with a poor outline
+_PART = 1.28  # a card's size over that of a thing which is printed on it, at the least
 _TOUCHING, _INSIDE = 0.12, 0.9  # shares of an outline that lie in another
 _PAIR_FILL, _MAT_INK = 0.8, 0.7  # of two cards in the outline round both; of a mat's edges that are its cards'
 
 
 class _Candidate(NamedTuple):
     corners: Corners
+    area: float
+    """In the picture."""
     size: float
-    """The square root of its area."""
-    worth: float
-    """Its area, less for an unclear outline."""
+    """The square root of its area on the table, which is the same for near and far cards."""
+    clarity: float
+    """From 0 to 1."""
+
+    @classmethod
+    def of(cls, corners: Corners, clarity: float, tilt: Tilt) -> "_Candidate":
+        return cls(corners, quads.area(corners), tilt.size_of(corners), clarity)
+
+    @property
+    def worth(self) -> float:
+        return self.size**2 * self.clarity
 
 
 def card_outlines(picture: Frame) -> list[Corners]:
@@ -50,50 +63,52 @@ def card_outlines(picture: Frame) -> list[Corners]:
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
     blue, green, red = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     steps = np.maximum(np.maximum(blue, green), red)
-    frames = _frames(picture, steps)
+    found = _frames(picture, steps)
+    tilt = Tilt(picture, found)
+    frames = sorted((_Candidate.of(*each, tilt) for each in found), key=lambda each: -each.worth)
     shaped = [each for each in frames if has_card_shape(picture, each.corners)]
     ink = (steps > _EDGE_STEPS[-1]).astype(np.uint8) * np.uint8(255)
     candidates = [each for each in shaped if not _holds_cards(each, shaped, ink)]
-    if grown := list(_around_frames(picture, candidates)):
+    if grown := list(_around_frames(picture, candidates, tilt)):
         candidates = [*grown, *(each for each in candidates if not _holds_cards(each, grown, ink))]
         candidates.sort(key=lambda each: -each.worth)
     cards = _best_of_one_size(candidates)
     if not any(stands_out(picture, each.corners) for each in cards):
         return []
     size = float(np.median([each.size for each in cards]))
-    outlines = [each.corners for each in _apart([*cards, *_sized(candidates, size, _SIZE_WITH_TILT)])]
+    outlines = [each.corners for each in _apart([*cards, *_sized(candidates, size, _ROUGHLY_SAME_SIZE)])]
+    outlines = [each for each in outlines if is_printed(picture, each) or stands_out(picture, each)]
     if len(outlines) < _ENOUGH_FOR_PLANE:
         return outlines
     return _at_one_size(
-        picture, outlines, [each for each in frames if size / _SMALLEST_FRAME < each.size < size * _SIZE_WITH_TILT]
+        picture, outlines, [each for each in frames if size / _SMALLEST_FRAME < each.size < size * _ROUGHLY_SAME_SIZE]
     )
 
 
-def _frames(picture: Frame, steps: Frame) -> list[_Candidate]:
-    """Every four-sided outline with print in it, the most worthy first."""
+def _frames(picture: Frame, steps: Frame) -> list[tuple[Corners, float]]:
+    """Every four-sided outline with print in it, and its clarity."""
     found = [(_on_the_edge(corners, steps), 1.0) for corners in _closed_outlines(steps)]
     found += [(each.corners, each.clarity**2) for each in find_outlines(picture, _NARROWEST, _MOST_EDGES)]
-    frames: dict[tuple[float, ...], _Candidate] = {}
+    frames: dict[tuple[float, ...], tuple[Corners, float]] = {}
     for corners, clarity in found:
         bounds = tuple(np.concatenate([corners.min(axis=0), corners.max(axis=0)]) // _SAME_OUTLINE)
         if bounds not in frames and has_picture(picture, corners):
-            frames[bounds] = _Candidate(corners, math.sqrt(quads.area(corners)), quads.area(corners) * clarity)
-    return sorted(frames.values(), key=lambda each: -each.worth)
+            frames[bounds] = corners, clarity
+    return list(frames.values())
 
 
-def _around_frames(picture: Frame, candidates: Sequence[_Candidate]) -> Iterator[_Candidate]:
+def _around_frames(picture: Frame, candidates: Sequence[_Candidate], tilt: Tilt) -> Iterator[_Candidate]:
     """The cards of which only a printed frame has been found."""
     likely = _best_of_one_size(candidates)
     if len(likely) < _ENOUGH_FOR_PLANE:  # a few large outlines may each run round several cards' pictures
         likely = _best_of_one_size(
-            [each._replace(worth=each.worth / each.size) for each in _clearest_first(candidates)]
+            [each._replace(clarity=each.clarity / each.size) for each in _clearest_first(candidates)]
         )
     frames = _apart([*likely, *candidates])[:_MOST_FRAMES]
     for frame in frames:
-        others = [each.corners for each in frames if each is not frame and each.size * _SIZE_WITH_TILT > frame.size]
+        others = [each.corners for each in frames if each is not frame and each.size * _ROUGHLY_SAME_SIZE > frame.size]
         if found := card_around(picture, frame.corners, others):
-            area = quads.area(found[0])
-            yield _Candidate(found[0], math.sqrt(area), area * found[1] ** 2)
+            yield _Candidate.of(found[0], found[1] ** 2, tilt)
 
 
 def _at_one_size(picture: Frame, outlines: list[Corners], frames: Sequence[_Candidate]) -> list[Corners]:
@@ -114,7 +129,7 @@ def _at_one_size(picture: Frame, outlines: list[Corners], frames: Sequence[_Cand
 
 
 def _clearest_first(frames: Sequence[_Candidate]) -> list[_Candidate]:
-    return sorted(frames, key=lambda each: (-round(each.worth / each.size**2, 1), -each.size))
+    return sorted(frames, key=lambda each: (-round(each.clarity, 1), -each.size))
 
 
 def _sized(candidates: Sequence[_Candidate], size: float, factor: float) -> list[_Candidate]:
@@ -125,8 +140,8 @@ def _apart(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """Those that no earlier one overlaps."""
     kept: list[_Candidate] = []
     for each in candidates:
-        shared = ((quads.shared_area(each.corners, other.corners), min(each.size, other.size)) for other in kept)
-        if all(area < _TOUCHING * size**2 for area, size in shared):
+        shared = (quads.shared_area(each.corners, other.corners) / min(each.area, other.area) for other in kept)
+        if all(part < _TOUCHING for part in shared):
             kept.append(each)
     return kept
 
@@ -139,14 +154,14 @@ def _best_of_one_size(candidates: Sequence[_Candidate]) -> list[_Candidate]:
 
 def _holds_cards(outer: _Candidate, candidates: Sequence[_Candidate], ink: Frame) -> bool:
     """Whether it runs round two cards, or is a mat or a sheet of paper with more."""
-    smaller = (each for each in candidates if each.size * _SAME_SIZE**2 < outer.size)
-    inside = [each for each in smaller if quads.shared_area(each.corners, outer.corners) > _INSIDE * each.size**2]
+    smaller = (each for each in candidates if each.size * _PART < outer.size)
+    inside = [each for each in smaller if quads.shared_area(each.corners, outer.corners) > _INSIDE * each.area]
     cards = _best_of_one_size(inside)
     if len(cards) <= 2:
-        return sum(each.size**2 for each in cards) > _PAIR_FILL * outer.size**2
+        return sum(each.area for each in cards) > _PAIR_FILL * outer.area
 
     def ink_in(each: _Candidate, part: float) -> float:
-        return float(quads.cut_out(ink, quads.enlarged(each.corners, part), (64, 64)).mean()) * (part * each.size) ** 2
+        return float(quads.cut_out(ink, quads.enlarged(each.corners, part), (64, 64)).mean()) * part**2 * each.area
 
     return len(cards) > _MOST_BOXES or sum(ink_in(each, 1.05) for each in cards) > _MAT_INK * ink_in(outer, 0.97)
 
@@ -182,6 +197,9 @@ def _on_the_edge(corners: Corners, steps: Frame) -> Corners:
 def _four_sides(points: Array) -> Corners | None:
     """Where lines fitted to a contour's four sides meet, clockwise."""
     rough = cv2.boxPoints(cv2.minAreaRect(points))
+    if cv2.contourArea(points) < _LEAST_ROUGH_FILL * quads.area(rough):
+        return None
+    points = points[:: len(points) // _POINTS_FITTED + 1]
     across, down = (quads.project(points, quads.homography(rough, quads.rectangle((1, 1))))).T
     lines = []
     for along, out in ((across, -down), (down, across), (across, down), (down, -across)):

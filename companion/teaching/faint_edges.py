@@ -51,19 +51,19 @@ def card_around(picture: Frame, frame: Corners, others: Sequence[Corners]) -> tu
     fits &= (sides.mean(axis=0) > _LEAST_SUPPORT) & (sides.min(axis=0) > _LEAST_SIDE_SUPPORT)
     strokes = _strokes(view)
     strokes[_REACH - 4 : -_REACH + 4, _REACH - 4 : -_REACH + 4] = False
-    sums = cv2.integral(strokes.astype(np.uint8))
-    printed = (
-        sums[bottom - 4, right - 4] - sums[top + 4, right - 4] - sums[bottom - 4, left + 4] + sums[top + 4, left + 4]
-    )
+    printed = _sums(strokes, left + 4, top + 4, right - 4, bottom - 4)
+    fits &= printed > _LEAST_PRINT * (across * down - width * height)
+    taken = np.zeros(strokes.shape, np.uint8)
+    for other in others:
+        cv2.fillConvexPoly(taken, quads.project(other, np.linalg.inv(to_picture)).round().astype(np.int32), 1)
+    fits &= _sums(taken, left, top, right, bottom) < _TOUCHING * across * down
+    if not fits.any():
+        return None
     # A line of text makes an edge too. With no other card about, all the print in sight belongs inside the outline.
-    merit = sides.mean(axis=0) + (0 if others else printed / max(int(sums[-1, -1]), 1))
-    for at in sorted(np.flatnonzero(fits), key=lambda at: -merit[at]):
-        if printed[at] > _LEAST_PRINT * (across[at] * down[at] - width * height):
-            corner = np.array([left[at], top[at]])
-            corners = quads.project(quads.rectangle((across[at], down[at])) + corner + 0.5, to_picture)
-            if all(quads.shared_area(corners, other) < _TOUCHING * quads.area(corners) for other in others):
-                return corners, float(sides[:, at].mean())
-    return None
+    merit = sides.mean(axis=0) + (0 if others else printed / max(int(strokes.sum()), 1))
+    at = (merit * fits).argmax()
+    corners = quads.rectangle((across[at], down[at])) + np.array([left[at], top[at]]) + 0.5
+    return quads.project(corners, to_picture), float(sides[:, at].mean())
 
 
 def is_printed(picture: Frame, frame: Corners) -> bool:
@@ -89,6 +89,13 @@ def _lines(sums: Array, width: int, height: int) -> tuple[Array, Array]:
     peaks = np.flatnonzero((support >= np.roll(support, 1)) & (support > np.roll(support, -1)))
     peaks = peaks[np.argsort(-support[peaks] * (1 - np.abs(peaks - _REACH - width / 2) / (4 * _REACH)))]
     return peaks[peaks <= _REACH + 1][:_LINES_A_SIDE], peaks[peaks >= _REACH + width - 2][:_LINES_A_SIDE]
+
+
+def _sums(mask: Array, left: Array, top: Array, right: Array, bottom: Array) -> Array:
+    """How many of a mask's pixels lie in each of many boxes."""
+    sums = cv2.integral(mask.view(np.uint8))
+    inside: Array = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return inside
 
 
 def _strokes(view: Frame) -> Array:

@@ -18,6 +18,35 @@ _USUAL_LENGTH, _LENGTH_SPREAD, _LENGTHS = 1.4, 0.05, (1.2, 1.8)  # of a card, in
 _TURNS = (0, -1.2, 1.2)  # degrees by which a card's sides may differ from those of a frame that is printed on it
 _OVERHANG = 4  # pixels by which a frame may seem to lie outside its card, or a card on its neighbour
 _LEAST_SUPPORT = 0.55  # share of the outline that has an edge
+_USUAL_CONVERGENCE = 0.03  # radians between a rectangle's sides, for each picture's length apart, that are only error
+_SEEN_FROM_ABOVE = 0.5  # the vote for no tilt, against that of one pair of sides a tenth of the picture long and apart
+
+
+class Tilt:
+    """How the table recedes. The opposite sides of all that is printed meet at its horizon, whatever their size."""
+
+    def __init__(self, picture: Frame, rectangles: Sequence[tuple[Corners, float]]) -> None:
+        """Each rectangle comes with its clarity, from 0 to 1."""
+        height, width = picture.shape[:2]
+        self._middle, self._length = (width / 2, height / 2), max(width, height)
+        corners = (np.reshape([each for each, _ in rectangles], (-1, 4, 2)) - self._middle) / self._length
+        points = np.concatenate([corners, np.ones((len(corners), 4, 1))], axis=2)
+        sides = np.cross(points, np.roll(points, -1, axis=1))
+        meetings = np.cross(sides[:, :2], sides[:, 2:]).reshape(-1, 3)
+        meetings /= np.linalg.norm(meetings, axis=1, keepdims=True)
+        votes = np.repeat([clarity**2 * quads.area(each) ** 0.5 for each, clarity in rectangles], 2) * 10 / self._length
+        self._slope = np.zeros(2)
+        for _ in range(_STEPS):
+            errors = meetings @ (*self._slope, 1)
+            weighted = meetings[:, :2].T * votes * _USUAL_CONVERGENCE / np.hypot(errors, _USUAL_CONVERGENCE)
+            normal = weighted @ meetings[:, :2] + _SEEN_FROM_ABOVE * np.eye(2)
+            self._slope = np.linalg.solve(normal, -weighted @ meetings[:, 2])
+
+    def size_of(self, corners: Corners) -> float:
+        """The square root of the area that an outline would have in the middle of the picture."""
+        offsets = corners - self._middle
+        nearness = np.maximum(1 + offsets @ self._slope / self._length, 1 / 4)
+        return math.sqrt(quads.area(offsets / nearness[:, None]))
 
 
 class TopView:

@@ -5,7 +5,9 @@ import pytest
 
 from companion.simulation.camera import Camera
 from companion.simulation.things import Laid
+from companion.teaching.card_outlines import card_outlines
 from companion.teaching.spreads import find_cards
+from companion.vision.artwork.quads import overlap
 from tests.teaching import boxes
 
 CARDS = boxes.box_of_cards(1)[28:]
@@ -21,6 +23,15 @@ def assert_found(photo, centres):
 
 def test_pale_cards_are_found_on_a_checked_cloth_of_their_own_colour():
     assert_found(*boxes.photograph([boxes.cornered(card) for card in CARDS[:10]], 1, 2.4, cloth="patterned", tilt=15))
+
+
+def test_near_and_far_cards_are_cut_out_along_their_own_edges():
+    laid = [Laid(boxes.listed(card), 76 * (at % 2) - 38, 100 * (at // 2) - 120) for at, card in enumerate(CARDS[:6])]
+    camera = Camera((500, 750), 290, tilt=25, cloth="light")
+    outlines = card_outlines(camera.photograph(laid))
+    for card in laid:
+        corners = np.float32([camera.project(*corner) for corner in card.corners])
+        assert max(overlap(corners, each) for each in outlines) > 0.93
 
 
 @pytest.mark.parametrize("on_paper", [False, True])
