@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.teaching_layouts import plated, rosetted
 from companion.decks.loading import load_deck
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.teaching.spreads import the_one_card
@@ -22,13 +23,15 @@ from tests.teaching import boxes
 from tests.teaching.parent import Spreads, form_of, is_same, teach_all
 
 SCENES = {
-    "lettered": {"cloth": "wood"},
-    "listed": {"cloth": "light", "per_mm": 5},
-    "cornered": {"cloth": "patterned", "tilt": 15},
-    # These two were kept aside while the reader was written.
-    "sidebar": {"cloth": "dark", "per_mm": 5, "glare": 0.25},
-    "gridded": {"cloth": "wood", "per_mm": 4, "tilt": 15},
+    boxes.lettered: {"cloth": "wood"},
+    boxes.listed: {"cloth": "light", "per_mm": 5},
+    boxes.cornered: {"cloth": "patterned", "tilt": 15},
+    boxes.sidebar: {"cloth": "dark", "per_mm": 5, "glare": 0.25},
+    boxes.gridded: {"cloth": "wood", "per_mm": 4, "tilt": 15},
+    rosetted: {"cloth": "light", "per_mm": 5, "tilt": 18, "turn": 3, "glare": 0.2},
+    plated: {"cloth": "dark", "per_mm": 4.5, "tilt": 12, "warmth": 0.25, "brightness": 0.8},
 }
+LAYOUTS = {layout.__name__: layout for layout in SCENES}
 
 
 def fields(cards, layout, spreads, deck, scene):
@@ -65,15 +68,15 @@ async def keystrokes(cards, spreads, deck):
 
 
 def main():
-    for name in [each for each in sys.argv[1:] if each != "--keys"] or SCENES:
+    for name in [each for each in sys.argv[1:] if each != "--keys"] or LAYOUTS:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["COMPANION_HOME"] = folder
-            cards, layout, deck = boxes.box_of_cards(seed=2), getattr(boxes, name), Path(folder, "ours", "deck.csv")
-            spreads = Spreads(cards, layout, Path(folder, "photos"), **SCENES[name])
+            cards, layout, deck = boxes.box_of_cards(seed=2), LAYOUTS[name], Path(folder, "ours", "deck.csv")
+            spreads = Spreads(cards, layout, Path(folder, "photos"), **SCENES[layout])
             if "--keys" in sys.argv:
                 print(name, asyncio.run(keystrokes(cards, spreads, deck)), flush=True)
             else:
-                print(name, fields(cards, layout, spreads, deck, SCENES[name]), flush=True)
+                print(name, fields(cards, layout, spreads, deck, SCENES[layout]), flush=True)
 
 
 if __name__ == "__main__":

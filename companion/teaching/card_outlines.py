@@ -1,8 +1,8 @@
 """The outlines of cards that lie side by side.
 
-Outlines come from straight edges, which survive a busy cloth, and from closed contours, which survive neat rows whose
-edges all line up. Many are pictures on a card, or two cards together. The cards are the set of outlines of one size
-on the table that covers the most.
+Outlines come from straight edges, which survive a busy cloth, and from closed contours of edges or of colour, which
+survive neat rows whose edges all line up. Many are pictures on a card, or two cards together. The cards are the set of
+outlines of one size on the table that covers the most.
 """
 
 import math
@@ -16,23 +16,20 @@ from companion.frames import Frame
 from companion.teaching.faint_edges import card_around, is_printed
 from companion.teaching.top_view import Tilt, TopView
 from companion.vision.artwork import quads
+from companion.vision.artwork.contours import closed_outlines
 from companion.vision.artwork.outlines import find_outlines
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision.artwork.quads import Corners
+from companion.vision.artwork.table_colour import things_on_table
 from companion.vision.artwork.unknown_cards import has_card_shape, has_picture, stands_out
 
 _NARROWEST = 44  # pixels across a card
 _MOST_EDGES = 500  # twenty cards, with their frames and pictures
-_WHOLE_PICTURE = 0.9  # share of the photo; a carpet has edges everywhere, which join into one such contour
 _MOST_BOXES = 5  # card-shaped boxes of one size that a card may have printed on it: four values and a TB
 _MOST_FRAMES = 40  # that are followed up; it bounds the time spent on a busy cloth
 _SMALLEST_FRAME = 4  # times smaller than its card
 _ENOUGH_FOR_PLANE = 4  # cards
 _EDGE_STEPS = (5, 8, 13, 22, 40)  # grey levels between neighbours, from white on cream to black on wood
 _EDGE_BLUR = 4  # pixels
-_FILLS = (0.95, 1.03)  # a contour's area over its outline's; round corners take a little
-_LEAST_ROUGH_FILL = 0.7  # the same over the rectangle's round it, of which a tilted camera takes more
-_POINTS_FITTED = 120  # of a contour; more only take longer
-_SIDE_MIDDLE = 0.38  # of a side's length, each way from its middle; it leaves out the round corners
 _SAME_OUTLINE = 4  # pixels; outlines whose bounds differ less are one
 _SAME_SIZE, _ROUGHLY_SAME_SIZE = 1.07, 1.35  # factors on a card's size: with its true edge, and with a poor outline
 _PART = 1.28  # a card's size over that of a thing which is printed on it, at the least
@@ -87,7 +84,8 @@ def card_outlines(picture: Frame) -> list[Corners]:
 
 def _frames(picture: Frame, steps: Frame) -> list[tuple[Corners, float]]:
     """Every four-sided outline with print in it, and its clarity."""
-    found = [(_on_the_edge(corners, steps), 1.0) for corners in _closed_outlines(steps)]
+    masks = (*(steps > step for step in _EDGE_STEPS), *things_on_table(picture))
+    found = [(_on_the_edge(corners, steps), 1.0) for mask in masks for corners in closed_outlines(mask, _NARROWEST)]
     found += [(each.corners, each.clarity**2) for each in find_outlines(picture, _NARROWEST, _MOST_EDGES)]
     frames: dict[tuple[float, ...], tuple[Corners, float]] = {}
     for corners, clarity in found:
@@ -122,9 +120,11 @@ def _at_one_size(picture: Frame, outlines: list[Corners], frames: Sequence[_Cand
 
     if len(cards) < len(odd):
         return outlines
-    for frame in [each for each in _clearest_first(frames) if is_free(each.corners)][: 3 * _MOST_FRAMES]:
-        found = is_free(frame.corners) and is_printed(picture, frame.corners) and view.card_around(frame.corners, cards)
-        cards += [found[0]] if found else []
+    left = [each.corners for each in _clearest_first(frames) if is_free(each.corners)][: 3 * _MOST_FRAMES]
+    left = [each for each in left if is_printed(picture, each)][:_MOST_FRAMES]
+    places = filter(None, (view.card_around(frame, cards) for frame in left))
+    for corners, _ in sorted(places, key=lambda place: -place[1]):
+        cards += [corners] * is_free(corners)
     return cards + [each for each in odd if is_free(each)]
 
 
@@ -166,17 +166,6 @@ def _holds_cards(outer: _Candidate, candidates: Sequence[_Candidate], ink: Frame
     return len(cards) > _MOST_BOXES or sum(ink_in(each, 1.05) for each in cards) > _MAT_INK * ink_in(outer, 0.97)
 
 
-def _closed_outlines(steps: Frame) -> Iterator[Corners]:
-    largest = _WHOLE_PICTURE * steps.size
-    for step in _EDGE_STEPS:
-        contours, _ = cv2.findContours((steps > step).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-        for contour in contours:
-            if len(contour) > 3 * _NARROWEST and _NARROWEST**2 < (area := cv2.contourArea(contour)) < largest:
-                corners = _four_sides(contour.reshape(-1, 2).astype(np.float32))
-                if corners is not None and _FILLS[0] < area / max(quads.area(corners), 1) < _FILLS[1]:
-                    yield corners
-
-
 def _on_the_edge(corners: Corners, steps: Frame) -> Corners:
     """A contour runs along one bank of a blurred edge. This moves each side to where the edge is steepest."""
     width, height = (max(1, round(side)) for side in quads.sides(corners))
@@ -192,24 +181,3 @@ def _on_the_edge(corners: Corners, steps: Frame) -> Corners:
         [(left, top), (size[0] - right, top), (size[0] - right, size[1] - bottom), (left, size[1] - bottom)]
     )
     return quads.project(inside - 0.5, to_picture)
-
-
-def _four_sides(points: Array) -> Corners | None:
-    """Where lines fitted to a contour's four sides meet, clockwise."""
-    rough = cv2.boxPoints(cv2.minAreaRect(points))
-    if cv2.contourArea(points) < _LEAST_ROUGH_FILL * quads.area(rough):
-        return None
-    points = points[:: len(points) // _POINTS_FITTED + 1]
-    across, down = (quads.project(points, quads.homography(rough, quads.rectangle((1, 1))))).T
-    lines = []
-    for along, out in ((across, -down), (down, across), (across, down), (down, -across)):
-        side = points[(np.abs(along) < _SIDE_MIDDLE) & (out > np.abs(along))]
-        if len(side) < 2:
-            return None
-        dx, dy, x, y = cv2.fitLine(side, cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
-        lines.append((dy, -dx, dx * y - dy * x))
-    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
-    if np.abs(meetings[:, 2]).min() < 1 / 2:  # the sine of a corner's angle
-        return None
-    corners: Corners = (meetings[:, :2] / meetings[:, 2:]).astype(np.float32)
-    return corners if cv2.contourArea(corners, oriented=True) > 0 else corners[::-1].copy()

@@ -20,6 +20,7 @@ from companion.teaching.fields.phrases import (
     read_type,
     type_named,
 )
+from companion.teaching.fields.point_lists import gives_points
 from companion.teaching.fields.symbols import find_symbols
 from companion.vision.artwork import quads
 from companion.vision.artwork.quads import Array
@@ -133,8 +134,8 @@ class CardLayout:
         """Whether it is among an event's modifiers, of which a card may have any number."""
         if not isinstance(self.card, Event) or (self._type and word.box.height > _SAME_SIZE * self._type.box.height):
             return False
-        row = text_of(text.row_of(word))
-        return bool(SIGNED.search(row) and re.search(r"[^\W\d]{3}", row))
+        row = text.row_of(word)
+        return gives_points(row) and bool(re.search(r"[^\W\d]{3}", text_of(row)))
 
 
 def used_words(fields: dict[str, Field]) -> set[Word]:

@@ -9,6 +9,7 @@ from companion.decks.rows import CHOICE
 from companion.rules.cards import EventType, fold
 from companion.teaching.fields.field import SAME_TEXT, SIGNED, Field, field_from, letters_of, likeness
 from companion.teaching.fields.numbers import numbers_in
+from companion.teaching.fields.point_lists import gives_points
 from companion.vision.text.card_text import CardText, Line, Word, box_of, text_of
 from companion.vision.text.models import Box
 
@@ -78,14 +79,14 @@ def read_name(place: PhrasePlace | None, text: CardText, used: Collection[Word])
         line = max(lines, key=lambda line: (not _is_only_type(line), box_of(line).height), default=())
         found = field_from(text_of(line), line, sure=False)
     name = found.text.strip(_ORNAMENTS)
-    if (mended := _with_i_and_l_mended(name)) != name:
+    if (mended := with_i_and_l_mended(name)) != name:
         name, found = mended, found._replace(sure=False)
     if name.isupper() and (place is None or place.is_recased):
         name = "-".join(string.capwords(part) for part in name.split("-"))
     return found._replace(text=name)
 
 
-def _with_i_and_l_mended(name: str) -> str:
+def with_i_and_l_mended(name: str) -> str:
     """In plain type, a capital I and a small l are the same stroke."""
     name = re.sub(r"\bl(?=[^\Waeiouy])|(?<=[A-Z]{2})l|^l(?=\w)", "I", name)
     return re.sub(r"(?<=[a-z])I", "l", name)
@@ -94,7 +95,7 @@ def _with_i_and_l_mended(name: str) -> str:
 def read_tags(place: PhrasePlace, text: CardText, used: Collection[Word]) -> Field:
     found = read_phrase(place, text, used)
     separators = "[,;/•·|]" if re.search("[,;/•·|]", found.text) else " "
-    tags = (fold(tag.strip(_ORNAMENTS)) for tag in re.split(separators, found.text))
+    tags = (fold(tag.strip(_ORNAMENTS + "()[]")) for tag in re.split(separators, found.text))
     return field_from("; ".join(filter(None, tags)), found.words)
 
 
@@ -147,7 +148,7 @@ def _is_only_type(line: Line) -> bool:
 
 
 def _is_in_modifier(word: Word, text: CardText) -> bool:
-    return bool(SIGNED.search(text_of(text.row_of(word))))
+    return gives_points(text.row_of(word))
 
 
 def _without(text: CardText, used: Collection[Word]) -> list[Line]:

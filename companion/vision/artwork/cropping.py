@@ -6,9 +6,11 @@ import numpy as np
 from companion.frames import Frame
 from companion.sightings import Quad
 from companion.vision.artwork import quads
+from companion.vision.artwork.contours import closed_outlines
 from companion.vision.artwork.outlines import Outline, find_outlines
 from companion.vision.artwork.quads import Corners
 from companion.vision.artwork.scans import bold_edges, is_scan
+from companion.vision.artwork.table_colour import things_on_table
 from companion.vision.artwork.unknown_cards import has_card_shape, has_picture, stands_out
 
 _SEARCH_LENGTH = 560  # pixels; a card that is being taught is large, so a small copy of the picture shows its outline
@@ -19,6 +21,9 @@ _LEAST_SUPPORT = 0.72  # share of the outline that has an edge; a thumb may hide
 _FAINT_INK, _BUSY_WINDOW = 20, 7  # grey levels of a step that counts as print, and pixels over which it is averaged
 _NEARLY_AS_CLEAR = 0.7  # of a printed frame's clarity; the card's own edge around it is often fainter
 _SUPPORT_WEIGHT = 0.3  # power; among borders the largest wins, unless its edge is much less complete
+_ALONE = 1.03  # times a card's area: all that is not table, when nothing else lies there
+_MOST_COVERED = 0.5  # of the picture; round more, the table cannot be told from the plain border of a scan
+_SAME_OUTLINE = 0.9  # intersection over union; of two such, the one from edges is more exact than that from colour
 _BORDER_WIDTHS, _BORDER_UNEVENNESS = (-0.015, 0.3), 0.025  # card widths from a printed frame to the card's edge
 
 _FOCUS_WIDTH, _FOCUS_MARGIN = 200, 8  # pixels: a card seen from close by, and its edge, which is sharp in any crop
@@ -68,11 +73,12 @@ def is_blurred(crop: Frame) -> bool:
 def _prominent(frame: Frame) -> Corners | None:
     scale = min(1, _SEARCH_LENGTH / max(frame.shape[:2]))
     small = quads.scaled(frame, scale)
-    cards = [
-        outline
-        for outline in find_outlines(small, max(_NARROWEST, _NARROWEST_SHARE * min(small.shape[:2])))
-        if outline.support > _LEAST_SUPPORT and has_card_shape(small, outline.corners)
-    ]
+    narrowest = max(_NARROWEST, _NARROWEST_SHARE * min(small.shape[:2]))
+    outlines = [each for each in find_outlines(small, narrowest) if each.support > _LEAST_SUPPORT]
+    lone = _by_colour(small, narrowest)
+    if lone is not None and all(quads.overlap(lone, each.corners) < _SAME_OUTLINE for each in outlines):
+        outlines.append(Outline(lone, 1, 1, 1))
+    cards = [each for each in outlines if has_card_shape(small, each.corners)]
     busy = cv2.blur(bold_edges(small, _FAINT_INK), (_BUSY_WINDOW, _BUSY_WINDOW))
 
     def prominence(outline: Outline) -> float:
@@ -94,6 +100,15 @@ def _prominent(frame: Frame) -> Corners | None:
         key=lambda each: quads.area(each.corners) * each.support**_SUPPORT_WEIGHT,
     )
     return _least_turned((best.corners + 0.5) / scale - 0.5)
+
+
+def _by_colour(picture: Frame, narrowest: float) -> Corners | None:
+    """The outline of the only thing on a plain table, whose edge may be too faint to follow."""
+    for mask in reversed(list(things_on_table(picture))):
+        largest = max(closed_outlines(mask, narrowest), key=quads.area, default=None)
+        if largest is not None and np.count_nonzero(mask) / _ALONE < quads.area(largest) < _MOST_COVERED * mask.size:
+            return largest
+    return None
 
 
 def _borders(outer: Corners, inner: Corners) -> bool:

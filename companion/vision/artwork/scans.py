@@ -14,6 +14,7 @@ _CAMERA_PROPORTIONS, _ROUNDING = (1, 4 / 3, 3 / 2, 16 / 9), 0.006  # and how far
 _SMALLEST_PHOTO = 320  # pixels long; no camera takes less
 _CARD_PROPORTIONS, _LONGEST = (1.2, 1.85), 2.1  # long side to short: usual cards, and any card
 _SLANT, _SLANT_PIXELS = 0.04, 1.5  # of its length, and more: how far a side may slant that was printed square
+_PRINTED_SLANT = 0.005  # the same in a picture that was never on paper; no hand lays a card so level
 _LEAST_WIDTH, _LEAST_AREA = 50, 0.1  # pixels, and of the picture; nobody trims a photo and leaves the card smaller
 _OFF_CENTRE = 0.04  # of the picture's size; a printed frame is in the middle to within this
 _FRAME_SPAN = 0.55  # of the picture's width and height; a printed frame spans more
@@ -53,6 +54,8 @@ def is_scan(photo: Frame, corners: Corners | None) -> bool:
     square_on = bool(slant < _SLANT_PIXELS + _SLANT * max(across, down))
     if card_shaped:
         return square_on or spans[0] * spans[1] < _LEAST_AREA or _is_printed_around(photo, corners)
+    if slant < _PRINTED_SLANT * max(across, down) and _has_margin(photo, corners, quarters=1):
+        return True
     centred = np.abs(corners.mean(axis=0) / (width, height) - 0.5).max() < _OFF_CENTRE
     return square_on and (bool(centred and min(spans) > _FRAME_SPAN) or _is_printed_around(photo, corners))
 
@@ -65,7 +68,7 @@ def bold_edges(picture: Frame, step: int) -> Frame:
 
 
 def _is_printed_around(photo: Frame, corners: Corners | None) -> bool:
-    return _has_margin(photo, corners) or _is_framed(photo)
+    return _has_margin(photo, corners, quarters=3) or _is_framed(photo)
 
 
 def _ink_outside(photo: Frame, corners: Corners | None) -> tuple[Frame, Frame]:
@@ -78,12 +81,12 @@ def _ink_outside(photo: Frame, corners: Corners | None) -> tuple[Frame, Frame]:
     return ink, outside.view(bool)
 
 
-def _has_margin(photo: Frame, corners: Corners | None) -> bool:
-    """Whether there is print in three quarters that stops short of the picture's edge, as a cloth's never does."""
+def _has_margin(photo: Frame, corners: Corners | None, quarters: int) -> bool:
+    """Whether there is print in so many quarters that stops short of the picture's edge, unlike a cloth's."""
     ink, outside = _ink_outside(photo, corners)
     printed = sum(share(*quarter) > _PRINTED for quarter in zip(_quarters(ink), _quarters(outside), strict=True))
     margin = inset(ink, _MARGIN[0]) & ~inset(ink, _MARGIN[1])
-    return printed >= 3 and share(ink, margin & outside) < share(ink & outside) / 2
+    return printed >= quarters and share(ink, margin & outside) < share(ink & outside) / 2
 
 
 def _quarters(picture: Frame) -> list[Frame]:

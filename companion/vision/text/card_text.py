@@ -80,7 +80,8 @@ class CardText:
         joined = cv2.dilate(has_ink[None].astype(np.uint8), np.ones((1, round(_GLYPH_GAP * box.height) | 1), np.uint8))
         runs = cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
         places = (box._replace(left=x, right=x + w) for x, _, w, _, _ in runs if 0.7 < w / box.height < _SHORT_WORD)
-        new = (place for place in places if not any(place.overlap(word.box) > 1 / 2 for word in self.words))
+        level = [word.box for word in self.words if word.box.height < 2 * box.height]
+        new = (place for place in places if not any(place.overlap(each) > 1 / 2 for each in level))
         return [word for place in new for word in self.words_at(place)]
 
     def lone_numbers(self) -> list[Word]:
@@ -121,10 +122,11 @@ def _turned(box: Box, picture: Frame) -> Box:
 def _turns_to_upright(picture: Frame, boxes: Sequence[Box]) -> int:
     level = [box for box in boxes if box.width > _LONG_LINE * box.height]
     upright = [box for box in boxes if box.height > _LONG_LINE * box.width]
-    sideways = (len(upright), sum(box.height for box in upright)) > (len(level), sum(box.width for box in level))
+    # With as many lines each way, one is a title along the side of a card that stands on its short edge.
+    sideways = len(upright) > len(level) or (len(upright) == len(level) and picture.shape[1] > picture.shape[0])
     long = upright if sideways else level
     # A card with a short name may have no long line at all, and then it may lie any of the four ways.
-    ways = ((1, 3) if sideways else (0, 2)) if abs(len(upright) - len(level)) > 1 else (0, 2, 1, 3)
+    ways = ((1, 3) if sideways else (0, 2)) if len(upright) + len(level) > 1 else (0, 2, 1, 3)
     clear = dict.fromkeys(ways, 0.0)
     for box in sorted(boxes, key=lambda box: (box not in long, -box.width * box.height))[:_LINES_TRIED]:
         for turns in ways:
