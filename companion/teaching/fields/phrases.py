@@ -64,7 +64,7 @@ def read_phrase(place: PhrasePlace, text: CardText, used: Collection[Word]) -> F
         chosen += [line for line in more if any(_follows(line, each) for each in chosen)]
     words = [word for word in _in_reading_order(chosen) if letters_of(word.text) not in place.beside]
     read = text_of(words)
-    is_odd = bool(re.search(r"[^\w\s'’&.,!?:-]|[A-Za-z]\d|\d[A-Za-z]{3}|\b[a-z]+[A-Z]|[A-Z]{2}[a-z]", read))
+    is_odd = bool(re.search(r"[^\w\s'’&.,!?:-]|[A-Za-z]\d|\d[A-Za-z]{3}|\b0[A-Za-z]|\b[a-z]+[A-Z]|[A-Z]{2}[a-z]", read))
     is_usual_size = bool(words) and max(word.box.height for word in words) * _SAME_SIZE**2 > height
     found = field_from(read.replace("’", "'"), words, sure=is_usual_size and not is_odd)
     return found if words else Field(box=box)

@@ -12,6 +12,8 @@ _WHOLE_PICTURE = 0.9  # share of the photo; a carpet has edges everywhere, which
 _FILLS = (0.95, 1.03)  # a contour's area over its outline's; round corners take a little
 _LEAST_ROUGH_FILL = 0.7  # the same over the rectangle's round it, of which a tilted camera takes more
 _POINTS_FITTED = 120  # of a contour; more only take longer
+_STRAIGHT_SHARE = 0.7  # of a side; the rest may be a notch, or a neighbour that touches it
+_RAGGED, _BOWED = 1.5, 0.008  # how far from straight that much may lie: pixels, and more by this share of its length
 _SIDE_MIDDLE = 0.38  # of a side's length, each way from its middle; it leaves out the round corners
 
 
@@ -37,6 +39,9 @@ def _four_sides(points: Array) -> Corners | None:
         if len(side) < 2:
             return None
         dx, dy, x, y = cv2.fitLine(side, cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
+        aside = np.sort(np.abs((side - (x, y)) @ (dy, -dx)))[int(_STRAIGHT_SHARE * len(side))]
+        if aside > _RAGGED + _BOWED * np.ptp(side @ (dx, dy)):
+            return None
         lines.append((dy, -dx, dx * y - dy * x))
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
     if np.abs(meetings[:, 2]).min() < 1 / 2:  # the sine of a corner's angle

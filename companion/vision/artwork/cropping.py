@@ -104,11 +104,13 @@ def _prominent(frame: Frame) -> Corners | None:
 
 def _by_colour(picture: Frame, narrowest: float) -> Corners | None:
     """The outline of the only thing on a plain table, whose edge may be too faint to follow."""
-    for mask in reversed(list(things_on_table(picture))):
-        largest = max(closed_outlines(mask, narrowest), key=quads.area, default=None)
-        if largest is not None and np.count_nonzero(mask) / _ALONE < quads.area(largest) < _MOST_COVERED * mask.size:
-            return largest
-    return None
+    lone = [
+        corners
+        for mask in things_on_table(picture)
+        for corners in closed_outlines(mask, narrowest)
+        if np.count_nonzero(mask) / _ALONE < quads.area(corners) < _MOST_COVERED * mask.size
+    ]
+    return next((each for each in reversed(lone) if quads.overlap(each, lone[0]) > _SAME_OUTLINE), None)
 
 
 def _borders(outer: Corners, inner: Corners) -> bool:

@@ -18,7 +18,7 @@ _STRIDE = 8  # pixels between those to which the table's colour is fitted
 _RIM = 0.04  # of the picture's width; most of this is table
 _ROUNDS, _STILL_TABLE = 5, 3  # of fitting; and the standard deviations within which a pixel is in the next
 _LEAST_SPREAD = 0.003  # in the logarithm of a colour: under a grey level
-_UNLIKE_TABLE = (3.5, 7)  # standard deviations; the second leaves out the cards' shadows
+_UNLIKE_TABLE = (3.5, 7, 14)  # standard deviations; the higher ones leave out shadows and glare
 _SPECK = 5  # pixels
 
 

@@ -26,6 +26,7 @@ _THINNEST = 2  # pixels of the finder's map
 _GROWTH = 1.5  # the finder marks a line's core; this times its area over its perimeter restores the margin
 _LINE_HEIGHT, _LINE_WIDTHS = 48, (48, 1280)  # pixels, as the reader was trained
 _LAST_LETTER = 0x17F  # the end of the accented Latin letters; the reader knows Chinese too, and sees it in artwork
+_SAME_SHAPES = "O0o", "Il"
 _SIGNS = "−–—’‘“”•●·©"
 
 
@@ -105,6 +106,9 @@ def read_line(strip: Frame) -> list[Letter]:
     best = chances.argmax(axis=1)
     # The reader gives a letter or a blank for each step along the line, and a letter may last several steps.
     runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
+    for same_shape in _SAME_SHAPES:  # which of these it is, only the word around it can say
+        columns = [alphabet.index(each) for each in same_shape]
+        chances[:, columns] = chances[:, columns].sum(axis=1, keepdims=True)
     step = line.shape[1] / len(best) / width
     return [
         Letter(alphabet[letter], float(run.mean() + 0.5) * step, float(chances[run, letter].max()))
