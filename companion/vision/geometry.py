@@ -125,9 +125,10 @@ def grey_of(picture: Frame) -> Array:
     return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
 
 
-def halved(picture: Array) -> Array:
-    height, width = picture.shape[0] // 2, picture.shape[1] // 2
-    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
+def shrunk(picture: Array, factor: int) -> Array:
+    """Each pixel is the mean of a square of them. Rows and columns that are left over are dropped."""
+    rows, columns = max(picture.shape[0] // factor, 1), max(picture.shape[1] // factor, 1)
+    return cv2.resize(picture[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
 
 
 def cut_out(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
@@ -151,10 +152,7 @@ def _window(picture: Frame, pose: FacePose, area: face.Area, margin: float) -> t
 
 def _reduced(crop: Array, left: int, top: int, most: float) -> tuple[Array, Array]:
     factor = max(1, min(int(most), *crop.shape[:2]))
-    if factor > 1:
-        rows, columns = crop.shape[0] // factor, crop.shape[1] // factor
-        crop = cv2.resize(crop[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
-    return crop, zoom(factor, left, top)
+    return shrunk(crop, factor) if factor > 1 else crop, zoom(factor, left, top)
 
 
 def sample_face(grey: Array, pose: FacePose, places: Array) -> Array:

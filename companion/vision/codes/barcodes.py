@@ -10,10 +10,12 @@ import numpy as np
 from companion.vision.codes import decoders
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import Array, halved
+from companion.vision.geometry import Array, shrunk
 
 _CELL, _QUIET_ZONE = 8, 5
 """Pixels along a cell in the map of where barcodes may be, and cells of margin that the decoder gets round one."""
+_COARSE = 3
+"""A barcode too coarse to show as thin lines can still be read in a picture that is so many times smaller."""
 _LABEL_MARGIN = 0.15
 """Of a label's size. It takes in the quiet zone, and any bars that were too broad to count as print."""
 
@@ -30,7 +32,7 @@ def read_barcodes(grey: Array, levels: Sequence[Level], found: CodeFindings) -> 
     if any(level.is_patterned() for level in levels):
         if min(levels, key=lambda level: level.reduction).is_finely_busy():
             return Counter(decoders.decode_all(grey))
-        coarse = decoders.decode_all(halved(grey))
+        coarse = decoders.decode_all(shrunk(grey, _COARSE))
     else:
         for level in levels:
             places |= cv2.resize(level.busy(), places.shape[::-1], interpolation=cv2.INTER_LINEAR)

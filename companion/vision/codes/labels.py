@@ -48,7 +48,7 @@ def find_labels(level: Level, cards: Sequence[FacePose], squares: Iterable[Footp
         distances = [math.dist(middle, other) for other in middles]
         from_table = slopes(cards[distances.index(min(distances))])
         if _is_barless_print(level.grey, island, from_table / level.reduction):
-            is_sure = cv2.SVDecomp(from_table)[0].min() > _BARS_SHOW or any(
+            is_sure = cv2.SVDecomp(from_table)[0].min() > _BARS_SHOW * level.reduction or any(
                 math.dist(middle, (x, y)) < _CENTRED * radius and width > _FILLED * radius for x, y, width in squares
             )
             labels.append(Label(outline, is_sure))

@@ -22,7 +22,7 @@ from companion.vision.codes.evidence import is_ours
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
-from companion.vision.codes.labels import Label, find_labels
+from companion.vision.codes.labels import find_labels
 from companion.vision.codes.levels import Level, Tracing, brightened, levels_of
 from companion.vision.codes.panels import Panel, cards_among, likely_panels, squares_among
 from companion.vision.geometry import CARD, Array, Footprint, footprint_of, is_plausible
@@ -66,19 +66,26 @@ class CodeSearch:
             # Cards on one table are much of a size, but one that is held up is larger.
             self._levels = [level for level in self._levels if level.reduction >= self._levels[0].reduction][:2]
         self._unmatched: dict[Footprint, Panel] = {}
+        self._clear: list[Panel] = []
+        """The unmatched panels with clear finder squares, round which a frame has yet to be sought."""
         self._partial: list[Framing] = []
         """Frames that may be in part covered, or only the wrong way round. They wait for better ones."""
 
     def run(self) -> CodeFindings:
         self._decode()
-        unexplained = [level for level in self._levels if self._look(level)]
-        self._follow(np.reshape([panel.either_way for panel in self._unmatched.values() if panel.clear], (-1, 3, 3)))
-        labels = self._labels()
-        self._found.add_labels([label.outline for label in labels if label.is_sure])
+        unexplained, doubts = [], None
+        for level in self._levels:
+            if self._look(level):
+                unexplained.append(level)
+            if doubts is None and self._found.frames and self._suits(level):
+                self._follow_clear_panels()
+                doubts = self._set_labels_aside(level)
+        self._follow_clear_panels()
+        is_decodable = self._sized and self._found.card_width > _DECODABLE_WIDTH
         for level in unexplained:
-            if self._suits(level) and not (self._sized and self._found.card_width > _DECODABLE_WIDTH):
+            if self._suits(level) and not is_decodable and (not self._found.frames or self._rest().islands()):
                 self._look_closer(level)
-        self._found.add_labels([label.outline for label in labels if not label.is_sure])
+        self._found.add_labels(doubts or [])
         for framing in sorted(self._partial, key=lambda framing: -framing.share):
             examine_frame(self._grey, framing, self._found)
         return self._found
@@ -112,8 +119,17 @@ class CodeSearch:
     def barcodes(self) -> Counter[str]:
         return read_barcodes(self._grey, self._levels, self._found)
 
-    def _labels(self) -> list[Label]:
-        return find_labels(self._rest(), self._found.frames, self._unmatched) if self._found.frames else []
+    def _set_labels_aside(self, level: Level) -> list[Array]:
+        """Returns the outlines of those that may yet be cards."""
+        level.explain(self._found.outlines)
+        labels = find_labels(level, self._found.frames, self._unmatched)
+        self._found.add_labels([label.outline for label in labels if label.is_sure])
+        return [label.outline for label in labels if not label.is_sure]
+
+    def _follow_clear_panels(self) -> None:
+        if self._clear:
+            self._follow(np.reshape([panel.either_way for panel in self._clear], (-1, 3, 3)))
+            self._clear.clear()
 
     def _rest(self) -> Level:
         """The level that suits the cards, with all that has been found left out."""
@@ -194,6 +210,7 @@ class CodeSearch:
                 self._found.add_code(*matches[alignment])
             else:
                 self._unmatched[panel.footprint] = panel
+                self._clear += [panel] if panel.clear else []
 
     def _follow(self, guesses: Array) -> None:
         """Fit the frame at each guess, likeliest first, until too many have failed."""
