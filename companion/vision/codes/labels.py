@@ -4,7 +4,7 @@ A label is a small island of dense print. So is a third of a card under a hand, 
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -38,7 +38,7 @@ class Label(NamedTuple):
     """Otherwise it may yet be a card, seen from too far for its bars to show."""
 
 
-def find_labels(level: Level, cards: Sequence[FacePose], squares: Iterable[Footprint]) -> list[Label]:
+def find_labels(level: Level, cards: Sequence[FacePose], squares: Sequence[Footprint]) -> list[Label]:
     """In what the level leaves unexplained. `cards` give the scale, and `squares` have been found to be no codes."""
     islands, labels = level.islands(), []
     middles = [footprint_of(card, CARD)[:2] for card in cards] if islands else []

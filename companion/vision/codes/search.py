@@ -24,8 +24,9 @@ from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
 from companion.vision.codes.labels import find_labels
 from companion.vision.codes.levels import Level, Tracing, brightened, levels_of
-from companion.vision.codes.panels import Panel, cards_among, likely_panels, squares_among
-from companion.vision.geometry import CARD, Array, Footprint, footprint_of, is_plausible
+from companion.vision.codes.panel_matcher import PanelMatcher
+from companion.vision.codes.panels import cards_among, likely_panels, squares_among
+from companion.vision.geometry import CARD, Array, footprint_of
 
 _FIRST_TRACING = Tracing(strictness=0.25, reach=7)
 _OTHER_TRACINGS = Tracing(strictness=0, reach=11), Tracing(strictness=0.55, reach=7)
@@ -34,20 +35,12 @@ _BEST_WIDTH = 88
 """Pixels across a card, at which its thin lines stand out best."""
 _DECODABLE_WIDTH = 85
 """Pixels across a card from which the stock decoder reads most codes."""
-_TINY_CODE = 32
-"""Pixels across a code so roughly placed by its outline that a first try may only bring it near enough for a second."""
 _FRAGMENT_SHARE = 0.2
 """Of a frame's stations. A third of a card shows at least so many."""
 _MOST_FAILED_FITS = 8
 """It bounds the time spent on a cluttered picture."""
 _NEAR_MISS, _NEAR_MISS_COST = 0.35, 0.3
 """A fit that finds this share of a frame counts as only that part of a failure, since a card is probably near."""
-_SMALLEST_CODE, _LARGEST_CODE = 0.4, 0.8
-"""Of the width of a card on which another's code lies. A code is 0.53 of its own card's."""
-_INSIDE_A_CODE, _INSIDE_A_CARD = 0.6, 1.6
-"""Code widths from the middle of a code within which another square may be the same code, or on the same card."""
-_AT_A_TIME = 32
-"""Panels matched in one go. More would not fit the processor's cache."""
 _SAME_GUESS = 0.15
 """Card widths within which two guesses would be fitted to the same frame."""
 _OVERLAP = 0.2
@@ -65,9 +58,8 @@ class CodeSearch:
             self._levels.sort(key=lambda level: abs(math.log(self._found.card_width / level.reduction / _BEST_WIDTH)))
             # Cards on one table are much of a size, but one that is held up is larger.
             self._levels = [level for level in self._levels if level.reduction >= self._levels[0].reduction][:2]
-        self._unmatched: dict[Footprint, Panel] = {}
-        self._clear: list[Panel] = []
-        """The unmatched panels with clear finder squares, round which a frame has yet to be sought."""
+        self._panels = PanelMatcher(grey, found)
+        self._panels_followed = 0
         self._partial: list[Framing] = []
         """Frames that may be in part covered, or only the wrong way round. They wait for better ones."""
 
@@ -102,19 +94,7 @@ class CodeSearch:
         return self._found
 
     def unexplained(self) -> list[Point]:
-        if not self._found.frames:
-            return []
-        # A frame has been sought in vain round these already, so they are other products' codes.
-        labels = [
-            footprint
-            for footprint, panel in self._unmatched.items()
-            if panel.clear and not self._found.card_at(footprint)
-        ]
-        return [
-            place
-            for place in self._rest().printed_places()
-            if not any(Footprint(*place, 0).is_in(label) for label in labels)
-        ]
+        return self._rest().printed_places() if self._found.frames else []
 
     def barcodes(self) -> Counter[str]:
         return read_barcodes(self._grey, self._levels, self._found)
@@ -122,14 +102,15 @@ class CodeSearch:
     def _set_labels_aside(self, level: Level) -> list[Array]:
         """Returns the outlines of those that may yet be cards."""
         level.explain(self._found.outlines)
-        labels = find_labels(level, self._found.frames, self._unmatched)
+        labels = find_labels(level, self._found.frames, [panel.footprint for panel in self._panels.unmatched])
         self._found.add_labels([label.outline for label in labels if label.is_sure])
         return [label.outline for label in labels if not label.is_sure]
 
     def _follow_clear_panels(self) -> None:
-        if self._clear:
-            self._follow(np.reshape([panel.either_way for panel in self._clear], (-1, 3, 3)))
-            self._clear.clear()
+        """Seek a frame round each panel that has plain finder squares, but has not matched."""
+        new, self._panels_followed = self._panels.unmatched[self._panels_followed :], len(self._panels.unmatched)
+        if guesses := [pose for panel in new if panel.clear for pose in panel.either_way]:
+            self._follow(np.array(guesses))
 
     def _rest(self) -> Level:
         """The level that suits the cards, with all that has been found left out."""
@@ -156,7 +137,7 @@ class CodeSearch:
         if level is not self._levels[0]:
             level.explain(self._found.outlines)
         contours = level.contours(_FIRST_TRACING)
-        self._match(likely_panels(level, squares_among(level, contours)))
+        self._panels.match(likely_panels(level, squares_among(level, contours)))
         return bool(contours)
 
     def _suits(self, level: Level) -> bool:
@@ -174,43 +155,9 @@ class CodeSearch:
                 return
             all_corners.append(corners := find_corners(level, contours))
             squares = squares_among(level, contours) + squares_at(corners) + cards_among(contours)
-            self._match(likely_panels(level, squares))
+            self._panels.match(likely_panels(level, squares))
         if not frames:
             self._follow(ranked(level, np.concatenate([frames_at(corners) for corners in all_corners])))
-
-    def _match(self, panels: list[Panel]) -> None:
-        """In rounds, because a panel is often found twice, and a card's picture may pass for a faint one."""
-        while panels := list(filter(self._is_worth_matching, panels)):
-            now: list[Panel] = []
-            later: list[Panel] = []
-            for panel in panels:
-                reach = _INSIDE_A_CODE if panel.clear else _INSIDE_A_CARD
-                is_apart = not any(panel.footprint.is_in(other.footprint, reach) for other in now)
-                (now if is_apart and len(now) < _AT_A_TIME else later).append(panel)
-            self._identify(now)
-            panels = later
-
-    def _is_worth_matching(self, panel: Panel) -> bool:
-        footprint = panel.footprint
-        if self._found.has_code_at(footprint) or any(map(footprint.is_same, self._unmatched)):
-            return False
-        # A card's picture can look a little like a panel, but another card's lies there at its own size.
-        beneath = self._found.card_at(footprint)
-        if beneath and not (panel.clear and _SMALLEST_CODE < footprint.width / beneath.width < _LARGEST_CODE):
-            return False
-        return is_plausible(panel.pose)
-
-    def _identify(self, panels: list[Panel]) -> None:
-        tried = {Alignment(self._grey, panel.pose): panel for panel in panels}
-        matches = matching.identify(list(tried), self._codebook)
-        tiny = [each for each, panel in tried.items() if each not in matches and panel.footprint.width < _TINY_CODE]
-        matches |= matching.identify(tiny, self._codebook)
-        for alignment, panel in tried.items():
-            if alignment in matches:
-                self._found.add_code(*matches[alignment])
-            else:
-                self._unmatched[panel.footprint] = panel
-                self._clear += [panel] if panel.clear else []
 
     def _follow(self, guesses: Array) -> None:
         """Fit the frame at each guess, likeliest first, until too many have failed."""
