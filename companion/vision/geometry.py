@@ -86,12 +86,6 @@ def slopes(pose: FacePose) -> Array:
     return np.array([[a / MODULE, b / MODULE], [c / MODULE, d / MODULE]])
 
 
-def pixels_per_mm(pose: FacePose) -> tuple[float, float]:
-    """Across and down the card."""
-    across, down = module_size(pose)
-    return across / MODULE, down / MODULE
-
-
 def foreshortening(pose: FacePose) -> float:
     """1 for a card seen square on, 0 for one seen edge on."""
     a, c, b, d = _slopes(pose)
@@ -132,26 +126,13 @@ def shrunk(picture: Array, factor: int) -> Array:
 
 
 def cut_out(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
-    """`crop_around`, in grey."""
-    crop, left, top = _window(picture, pose, area, margin)
-    return _reduced(grey_of(crop), left, top, min(module_size(pose)) / pixels)
-
-
-def crop_around(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
-    """A crop around an area of a card, reduced to no less than `pixels` a module, and the way from it back."""
-    return _reduced(*_window(picture, pose, area, margin), min(module_size(pose)) / pixels)
-
-
-def _window(picture: Frame, pose: FacePose, area: face.Area, margin: float) -> tuple[Array, int, int]:
+    """A grey crop around an area of a card, reduced to no less than `pixels` a module, and the way from it back."""
     height, width = picture.shape[:2]
     left, top, across, down = cv2.boundingRect(project(pose, corners_of(area, margin)))
     right, bottom = min(max(left + across, 1), width), min(max(top + down, 1), height)
     left, top = min(max(left, 0), right - 1), min(max(top, 0), bottom - 1)
-    return picture[top:bottom, left:right], left, top
-
-
-def _reduced(crop: Array, left: int, top: int, most: float) -> tuple[Array, Array]:
-    factor = max(1, min(int(most), *crop.shape[:2]))
+    crop = grey_of(picture[top:bottom, left:right])
+    factor = max(1, min(int(min(module_size(pose)) / pixels), *crop.shape))
     return shrunk(crop, factor) if factor > 1 else crop, zoom(factor, left, top)
 
 

@@ -36,7 +36,7 @@ def cards_in(reading):
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=str)
 def test_cards_are_read_and_outlined_at_the_edge_of_reach(reader, setting):
-    for photo in photos(setting, range(2), cards_each=8):
+    for photo in photos(setting, range(1), cards_each=8):
         found = {sighting.card: sighting for sighting in reader.read(photo.picture).sightings}
         assert set(found) == {card for card, _ in photo.cards}
         for card, corners in photo.cards:

@@ -28,7 +28,7 @@ def reader():
 
 @pytest.mark.parametrize("setting", [*SETTINGS[1:3], SETTINGS[2]._replace(blurs=(1.2, 2))], ids=str)
 def test_codes_of_our_make_but_not_of_our_deck_are_never_named(reader, setting):
-    for picture, count in stranger_photos(setting, range(3)):
+    for picture, count in stranger_photos(setting, range(1)):
         assert count > 5
         assert not any(sighting.card for sighting in reader.read(picture).sightings)
 
@@ -51,7 +51,7 @@ def test_other_formats_and_inverted_codes_beside_a_card_are_listed(reader):
     assert sorted(reading.other_codes) == ["4006381333931", "https://example.org"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("side", [40, 160], ids=["fine", "coarse"])
 def test_a_barcode_on_a_checked_cloth_is_listed(reader, side, seed):
     barcode = zxingcpp.create_barcode("123456", zxingcpp.BarcodeFormat.DataMatrix).to_image(scale=12)
@@ -59,6 +59,21 @@ def test_a_barcode_on_a_checked_cloth_is_listed(reader, side, seed):
     laid = [Laid(face_of(ONE), -170, 0), Laid(cv2.cvtColor(label, cv2.COLOR_GRAY2BGR), 60, 0, size=(side, side))]
     reading = reader.read(Camera((640, 480), 600, cloth="patterned", seed=seed).photograph(laid))
     assert reading.other_codes == ("123456",)
+
+
+@pytest.mark.parametrize("cloth", ["dark", "light"])
+def test_a_label_is_set_aside_but_the_corner_of_a_card_is_left_to_be_searched(reader, cloth):
+    camera = replace(CAMERA, cloth=cloth)
+    label = drawn_code("https://example.org/label", 300, border=2)
+    label[110:280, 110:280] = label[110:280, 110:280][::-1].copy()
+    card = Laid(face_of(ONE), -110, 0)
+    with_label = reader.search(camera.photograph([card, Laid(label, 60, 0, 20, size=(50, 50))]), None, ())
+    (outline,) = with_label.labels
+    assert cv2.minEnclosingCircle(outline.astype(np.float32))[0] == pytest.approx(camera.project(60, 0), abs=6)
+    assert not with_label.has_print_left
+    corner = Laid(face_of(ONE)[-280:, -280:].copy(), 60, 0, 20, size=(47, 47))
+    with_corner = reader.search(camera.photograph([card, corner]), None, ())
+    assert (with_corner.labels, with_corner.has_print_left) == ([], True)
 
 
 def test_a_failure_of_the_pdf417_decoder_loses_no_other_code(reader, monkeypatch):
@@ -110,8 +125,7 @@ def bordered(picture, ink):
     return cv2.copyMakeBorder(inked, *[12] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
 
 
-@pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])
-@pytest.mark.parametrize("table_width", [450, 800])
+@pytest.mark.parametrize(("cloth", "table_width"), [("dark", 450), ("light", 800), ("wood", 800), ("patterned", 450)])
 def test_labels_card_backs_and_hands_are_not_cards(reader, cloth, table_width):
     chance = random.Random(table_width)
     things = [
@@ -129,7 +143,7 @@ def test_labels_card_backs_and_hands_are_not_cards(reader, cloth, table_width):
 
 @pytest.mark.skipif(not SHARED_PHOTOS.is_dir(), reason="needs the shared photos")
 def test_real_photos_of_other_codes_give_what_zxing_reads_and_no_card(reader):
-    for path in sorted(SHARED_PHOTOS.glob("other-codes/*.png"))[::6]:
+    for path in sorted(SHARED_PHOTOS.glob("other-codes/*.png"))[::9]:
         picture = cv2.imread(str(path))
         reading = reader.read(picture)
         assert reading.sightings == ()

@@ -45,18 +45,6 @@ def _stations() -> tuple[Array, Array, Array]:
 
 BARS, STATIONS, INWARDS = _stations()
 """For each station: its bar, its place, and the way across the bar, which is towards the panel beside the panel."""
-BAR_ENDS = np.array(
-    [
-        ((_LEFT, _TOP), (_RIGHT, _TOP)),
-        ((_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)),
-        ((_LEFT, _TOP), (_LEFT, _BOTTOM)),
-        ((_RIGHT, _TOP), (_RIGHT, _BOTTOM)),
-        ((_LEFT, _RAIL), (_RIGHT, _RAIL)),
-        ((_POST, _RAIL), (_POST, _BOTTOM)),
-    ],
-    np.float32,
-)
-"""The middle line of each bar."""
 BY_PANEL = holds(np.eye(3), face.PANEL, STATIONS, margin=_WIDTH)
 BY_PICTURE = holds(np.eye(3), face.PICTURE, STATIONS, margin=_WIDTH)
 RAIL_AT_LEFT, RAIL_AT_RIGHT = 0, 1

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.sightings import Point
 from companion.vision.geometry import Array, shrunk, zoom
 
 _MOST_PIXELS = 4_000_000
@@ -40,8 +39,8 @@ _HALO = 5
 """The width of the line round a card in which its edge still makes detail."""
 _LIKELIEST_SIDE = 1000
 """In a frame reduced to about this many pixels across, a table's cards are large enough to find, and no larger."""
-_PLACE_CELL, _LEAST_PRINT, _MOST_PLACES = 8, 150, 24
-"""Pixels along a cell, and of thin lines in five cells square: a small part of any third of a card."""
+_LEAST_PRINT = 150
+"""Pixels in an island of print: a small part of any third of a card."""
 _STRAIT = 5
 """Pixels. Patches of print that lie closer are one island."""
 
@@ -109,20 +108,6 @@ class Level:
         lined = _eroded(_dilated(cv2.bitwise_and(self._lined, self.unexplained), _STRAIT), _STRAIT)
         contours, _ = cv2.findContours(lined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         return [contour.astype(np.float32) for contour in contours if cv2.contourArea(contour) > _LEAST_PRINT]
-
-    def printed_places(self) -> list[Point]:
-        """Where the most thin lines are left unexplained, a card's width apart, in the picture's pixels."""
-        lined = cv2.bitwise_and(self._lined, self.unexplained)
-        if cv2.countNonZero(lined) < _LEAST_PRINT:
-            return []
-        cells = cv2.resize(lined, None, fx=1 / _PLACE_CELL, fy=1 / _PLACE_CELL, interpolation=cv2.INTER_AREA)
-        amounts = cv2.boxFilter(cells, cv2.CV_32F, (5, 5), normalize=False) * (cells > 0) * (_PLACE_CELL**2 / 255)
-        places: list[Point] = []
-        while len(places) < _MOST_PLACES and (peak := cv2.minMaxLoc(amounts))[1] > _LEAST_PRINT:
-            x, y = peak[3]
-            places.append(((x + 0.5) * _PLACE_CELL * self.reduction, (y + 0.5) * _PLACE_CELL * self.reduction))
-            cv2.circle(amounts, (x, y), 6, (0,), cv2.FILLED)
-        return places
 
     def busy(self) -> Array:
         """The patches of fine detail, broader than any one edge makes, as in every kind of barcode."""

@@ -22,6 +22,7 @@ class PanelMatcher:
     def __init__(self, grey: Array, found: CodeFindings) -> None:
         self._grey, self._found = grey, found
         self.unmatched: list[Panel] = []
+        self._tiny: dict[Alignment, Panel] = {}
 
     def match(self, panels: list[Panel]) -> None:
         """In rounds, because a panel is often found twice, and a card's picture may pass for a faint one."""
@@ -34,6 +35,13 @@ class PanelMatcher:
                 (now if is_apart and len(now) < _AT_A_TIME else later).append(panel)
             self._identify(now)
             panels = later
+
+    def retry(self) -> None:
+        """Gives each tiny code that has not matched a second try, from where the first left it."""
+        tiny = [each for each, panel in self._tiny.items() if not self._found.has_code_at(panel.footprint)]
+        for match in matching.identify(tiny, self._found.codebook).values():
+            self._found.add_code(*match)
+        self._tiny.clear()
 
     def _is_worth_a_try(self, panel: Panel) -> bool:
         footprint = panel.footprint
@@ -48,10 +56,10 @@ class PanelMatcher:
     def _identify(self, panels: list[Panel]) -> None:
         tried = {Alignment(self._grey, panel.pose): panel for panel in panels}
         matches = matching.identify(list(tried), self._found.codebook)
-        tiny = [each for each, panel in tried.items() if each not in matches and panel.footprint.width < _TINY_CODE]
-        matches |= matching.identify(tiny, self._found.codebook)
         for alignment, panel in tried.items():
             if alignment in matches:
                 self._found.add_code(*matches[alignment])
             else:
                 self.unmatched.append(panel)
+                if panel.footprint.width < _TINY_CODE:
+                    self._tiny[alignment] = panel

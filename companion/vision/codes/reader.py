@@ -8,13 +8,13 @@ from typing import NamedTuple
 from companion.decks.codes import codes_of
 from companion.frames import Frame
 from companion.rules.cards import Card
-from companion.sightings import Box, Point, Reading, Sighting
+from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes import matching
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.framing import fit_frame
-from companion.vision.codes.search import CodeSearch, examine_frame
-from companion.vision.geometry import CARD, FacePose, grey_of, is_plausible, outline, pose_from, zoom
+from companion.vision.codes.search import CodeSearch
+from companion.vision.geometry import CARD, Array, FacePose, grey_of, is_plausible, outline, pose_from, zoom
 from companion.vision.outlines import gap
 
 _LEAST_OUTLINE = 0.7
@@ -29,8 +29,10 @@ class CodeReading(NamedTuple):
     """Where part of a frame shows, but too little to call it a card without a look at the face."""
     strangers: list[FacePose]
     """Cards in our frame whose codes belong to another deck."""
-    unexplained: list[Point]
-    """Where there is print that is on no card that was found, the most first."""
+    labels: list[Array]
+    """The convex outlines of other products' labels."""
+    has_print_left: bool
+    """Whether any lies outside the cards and the labels. The mere edge of a tucked card is too little to count."""
 
 
 class CodeReader:
@@ -46,7 +48,7 @@ class CodeReader:
         """Only a search of the whole frame looks for barcodes other than plain QR codes."""
         picture, to_frame = _cropped(frame, region)
         if not picture.size:
-            return CodeReading(Reading(), [], [], [])
+            return CodeReading(Reading(), [], [], [], has_print_left=False)
         search = CodeSearch(grey_of(picture), self._findings(region, known), max(frame.shape[:2]))
         found = search.run()
         others = Counter(found.other_codes)
@@ -54,17 +56,8 @@ class CodeReader:
             others |= Counter(text for text in search.barcodes().elements() if not self._codebook.get(text))
         reading = Reading(_sightings(found, to_frame), tuple(others.elements()))
         fragments, strangers = ([to_frame @ pose for pose in poses] for poses in (found.fragments, found.strangers))
-        left, top = to_frame[:2, 2].tolist()
-        return CodeReading(reading, fragments, strangers, [(left + x, top + y) for x, y in search.unexplained()])
-
-    def examine(self, frame: Frame, pose: FacePose, others: Sequence[FacePose]) -> Sighting | None:
-        """The card whose frame is near a pose, with every effort made to read its code."""
-        found = CodeFindings(self._codebook)
-        for other in others:
-            found.add_known(other, code_shows=False)
-        if framing := fit_frame(frame, pose, others):
-            examine_frame(frame, framing, found)
-        return next(iter(_sightings(found, zoom(1))), None)
+        labels = [label[:, 0] + to_frame[:2, 2] for label in found.labels]
+        return CodeReading(reading, fragments, strangers, labels, search.has_print_left())
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:
         picture, to_frame = _cropped(frame, region)

@@ -12,8 +12,6 @@ from collections import Counter
 
 import numpy as np
 
-from companion.frames import Frame
-from companion.sightings import Point
 from companion.vision.codes import decoders, matching
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.barcodes import read_barcodes
@@ -75,11 +73,11 @@ class CodeSearch:
         self._follow_clear_panels()
         is_decodable = self._sized and self._found.card_width > _DECODABLE_WIDTH
         for level in unexplained:
-            if self._suits(level) and not is_decodable and (not self._found.frames or self._rest().islands()):
+            if self._suits(level) and not is_decodable and self.has_print_left():
                 self._look_closer(level)
         self._found.add_labels(doubts or [])
         for framing in sorted(self._partial, key=lambda framing: -framing.share):
-            examine_frame(self._grey, framing, self._found)
+            self._examine(framing)
         return self._found
 
     def glance(self) -> CodeFindings:
@@ -93,8 +91,9 @@ class CodeSearch:
             self._look(self._levels[0])
         return self._found
 
-    def unexplained(self) -> list[Point]:
-        return self._rest().printed_places() if self._found.frames else []
+    def has_print_left(self) -> bool:
+        """Whether any lies outside the cards and labels that have been found."""
+        return not self._found.frames or bool(self._rest().islands())
 
     def barcodes(self) -> Counter[str]:
         return read_barcodes(self._grey, self._levels, self._found)
@@ -152,11 +151,12 @@ class CodeSearch:
         for tracing in _OTHER_TRACINGS if frames or level is self._levels[0] else _OTHER_TRACINGS[:1]:
             level.explain(self._found.outlines)
             if not (contours := level.contours(tracing)):
-                return
+                break
             all_corners.append(corners := find_corners(level, contours))
             squares = squares_among(level, contours) + squares_at(corners) + cards_among(contours)
             self._panels.match(likely_panels(level, squares))
-        if not frames:
+        self._panels.retry()
+        if all_corners and not frames:
             self._follow(ranked(level, np.concatenate([frames_at(corners) for corners in all_corners])))
 
     def _follow(self, guesses: Array) -> None:
@@ -171,30 +171,28 @@ class CodeSearch:
                 framing = fit_frame(self._grey, pose, self._found.frames)
                 if framing is None:
                     failures += 1
-                elif framing.is_complete and examine_frame(self._grey, framing, self._found):
+                elif framing.is_complete and self._examine(framing):
                     settled |= covered_by([framing.pose], places).mean(axis=1) > _OVERLAP
                 else:
                     self._partial.append(framing)
                     failures += _NEAR_MISS_COST if framing.share > _NEAR_MISS else 1
             guesses, places = guesses[~settled], places[~settled]
 
-
-def examine_frame(picture: Frame, framing: Framing, found: CodeFindings) -> bool:
-    """Makes every effort to read the code in a frame. False if it is no new card."""
-    pose = framing.pose
-    if found.has_frame_at(pose):
-        return False
-    ours = is_ours(framing, found.frames)
-    if not found.has_stranger_at(pose):
-        worth_matching = ours or framing.shows_finder
-        for wary in (False, True) if worth_matching else ():
-            for match in matching.identify([Alignment(picture, pose)], found.codebook, wary).values():
-                found.add_code(*match)
-                return True
-        if ours and (text := decoders.decode_panel(picture, pose) or matching.spell_out(picture, pose)):
-            found.add_code(text, pose)
-    if ours:
-        found.add_frame(pose, (1 + framing.share) / 2)
-    elif framing.share > _FRAGMENT_SHARE:
-        found.fragments.append(pose)
-    return ours
+    def _examine(self, framing: Framing) -> bool:
+        """Makes every effort to read the code in a frame. False if it is no new card."""
+        grey, found, pose = self._grey, self._found, framing.pose
+        if found.has_frame_at(pose):
+            return False
+        ours = is_ours(framing, found.frames)
+        if not found.has_stranger_at(pose):
+            for wary in (False, True) if ours or framing.shows_finder else ():
+                for match in matching.identify([Alignment(grey, pose)], found.codebook, wary).values():
+                    found.add_code(*match)
+                    return True
+            if ours and (text := decoders.decode_panel(grey, pose) or matching.spell_out(grey, pose)):
+                found.add_code(text, pose)
+        if ours:
+            found.add_frame(pose, (1 + framing.share) / 2)
+        elif framing.share > _FRAGMENT_SHARE:
+            found.fragments.append(pose)
+        return ours
