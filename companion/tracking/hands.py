@@ -1,9 +1,13 @@
-"""Where players hold their hands of cards. A fan that is held low fits the table's plane, but it never lies still."""
+"""Where players hold their hands of cards.
 
-from collections import deque
+A fan that is held low may fit the table's plane. What gives it away is that it sways, or that its top card hangs in
+the air.
+"""
+
+from dataclasses import dataclass, field
 
 from companion.tracking.geometry import Spot
-from companion.tracking.landings import Track
+from companion.tracking.landings import Landing, Track
 
 # Card widths.
 _STEP, _CARRIED = 0.03, 0.35
@@ -11,39 +15,62 @@ _STEP, _CARRIED = 0.03, 0.35
 _IN_ONE_FAN = 0.8
 
 # Seconds.
-_SWAYS_FOR = 0.9, 3.0
-"""The time over which a card in a hand makes `_STEPS` or more. A card that slides to rest is quicker."""
-_HAND_STAYS = 10.0
+_STAYS = 1.0
+"""For how long a card must stay about one place. One that slides to rest is quicker."""
+_STILL = 3.0
+"""No hand is so steady for this long."""
+_HAND_STAYS = 30.0
 """For how long a place where cards were held is taken to be where a player holds her hand."""
 
 _STEPS = 4
+"""Sways, within `_STILL`."""
+_IN_THE_AIR = 0.3
+"""A flatness."""
+
+
+@dataclass
+class _Stay:
+    """A card's time in view about one place."""
+
+    since: float
+    spot: Spot
+    steps: list[float] = field(default_factory=list)
 
 
 class Hands:
     def __init__(self) -> None:
-        self._steps: dict[Track, deque[tuple[float, Spot]]] = {}
+        self._stays: dict[Track, _Stay] = {}
         self._held: dict[Track, tuple[float, Spot]] = {}
-        """When and where each card last swayed."""
+        """When and where each card was last seen to be held."""
 
     def note(self, tracks: list[Track], time: float) -> None:
         """`tracks` are those of the named cards in view."""
-        self._steps = {track: self._steps.get(track) or deque() for track in tracks}
+        self._stays = {track: self._stay(track, time) for track in tracks}
         self._held = {track: held for track, held in self._held.items() if held[0] > time - _HAND_STAYS}
-        for track, steps in self._steps.items():
-            moved = track.spot.distance(steps[-1][1]) if steps else _CARRIED
-            if moved >= _CARRIED:
-                steps.clear()
-            if moved > _STEP:
-                steps.append((time, track.spot))
-                while steps[0][0] < time - _SWAYS_FOR[1]:
-                    steps.popleft()
-                if len(steps) > _STEPS and steps[0][0] < time - _SWAYS_FOR[0]:
-                    self._held[track] = steps[-1]
+        for track, stay in self._stays.items():
+            sways = len(stay.steps) >= _STEPS and stay.steps[-1] == time
+            landing = track.landing
+            hangs = not landing or landing.flatness < _IN_THE_AIR or landing.left < time - _STAYS
+            if (sways or hangs) and time - stay.since > _STAYS:
+                self._held[track] = time, track.spot
 
-    def holds_cards_at(self, spot: Spot) -> bool:
-        return any(held.distance(spot) < _IN_ONE_FAN for _, held in self._held.values())
+    def is_among_held_cards(self, track: Track) -> bool:
+        held = (spot for other, (_, spot) in self._held.items() if other is not track)
+        return any(each.distance(track.spot) < _IN_ONE_FAN for each in held)
 
-    def is_held(self, track: Track, was_held: bool) -> bool:
-        """For a card that has landed and is in view: swaying says that it is, and a long stillness that it is not."""
-        last_step = self._steps[track][-1]
-        return self._held.get(track) is last_step if not was_held else track.last_seen - last_step[0] < _SWAYS_FOR[1]
+    def is_held(self, landing: Landing) -> bool:
+        """For one that is in view. Swaying says that it is. A long rest with nothing on it says that it is not."""
+        stay, now = self._stays[landing.track], landing.last_seen
+        if not landing.among_held_cards:
+            return sum(each > landing.time for each in stay.steps) >= _STEPS and now - landing.time > _STAYS
+        return landing.sighting.by == "face" or bool(stay.steps) or now - landing.time < _STILL
+
+    def _stay(self, track: Track, time: float) -> _Stay:
+        stay = self._stays.get(track)
+        if stay is None or (moved := track.spot.distance(stay.spot)) >= _CARRIED:
+            return _Stay(time, track.spot)
+        stay.steps = [each for each in stay.steps if each > time - _STILL]
+        if moved > _STEP:
+            stay.spot = track.spot
+            stay.steps.append(time)
+        return stay

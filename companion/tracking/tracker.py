@@ -146,12 +146,12 @@ class Tracker:
         in_view = [each for each in self.tracks if each.visible and each.card and not isinstance(each.card, SeatCard)]
         self._hands.note(in_view, view.time)
         for landing in (track.landing for track in in_view if track.landing and track.landing.visible):
-            if self._hands.is_held(landing.track, landing.among_held_cards) != landing.among_held_cards:
+            if self._hands.is_held(landing) != landing.among_held_cards:
                 landing.among_held_cards ^= True
                 self._settling.judge_flatness(landing)
 
     def _land(self, track: Track, view: View) -> Landing:
-        landing = self._settling.landing(track, among_held_cards=self._hands.holds_cards_at(track.spot))
+        landing = self._settling.landing(track, among_held_cards=self._hands.is_among_held_cards(track))
         if view.photo:
             landing.flatness, landing.came_from, landing.was_lifted = 1, None, False
         elif not self._handheld:

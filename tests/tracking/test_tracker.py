@@ -249,3 +249,11 @@ def test_a_rough_outline_is_forgiven_where_outlines_are_rough(cause):
     table.lay("H01", ANN, scale=1.115, confidence=0.6 if cause == "poor look" else 1)
     table.wait(0.4)
     assert table.names[-1:] == ["H01"] and table.landed[-1].flatness > 0.6
+
+
+def test_a_card_under_one_that_hangs_in_the_air_is_in_that_hand(table):
+    table.lay("H01", ANN, "hand", height=200)
+    table.wait(1.5)
+    table.lay("H02", ANN, "hand", at=(30, 0), by="face")
+    table.wait(5)
+    assert table.landed[-1].flatness < 0.8
