@@ -47,14 +47,23 @@ class Spot:
             return math.dist(self._center, other._center)
         return math.dist(self.center, other.center)
 
+    def second_nearest_corner(self, other: "Spot") -> float:
+        """How far apart the second nearest pair of corners is, in the picture. Near 0, the two share a side."""
+        gaps = sorted(min(math.dist(corner, each) for each in other.outline) for corner in self.outline)
+        return gaps[1] / self._width_in_pixels
+
+    @property
+    def _width_in_pixels(self) -> float:
+        first, second, third, _ = self.outline
+        return (math.dist(first, second) + math.dist(second, third)) * _WIDTH_SHARE or 1
+
     def shift(self, other: "Spot") -> float:
         """How far a card's corners would move between the two, turning included. It is measured in the picture,
         like the reader's noise, from which it has to be told.
 
         Which corner is which does not count: the top of an unread card is a guess, and some artwork is symmetrical.
         """
-        first, second, third, _ = corners = self.outline
-        width = (math.dist(first, second) + math.dist(second, third)) * _WIDTH_SHARE or 1
+        corners, width = self.outline, self._width_in_pixels
         moved = sum(map(math.dist, corners, other.outline)) / 4 / width
         if _WIDTH_SHARE < moved < _LONGEST_TURN:
             return sum(min(math.dist(corner, each) for each in other.outline) for corner in corners) / 4 / width

@@ -47,8 +47,14 @@ def landing_at(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) 
 
 def is_known_card(unread: Spot, landings: list[Landing]) -> bool:
     """Whether an unread outline is a card that is known to lie there: a covered one, or one that was found twice."""
-    known = (each for each in landings if each.card and not each.cleared)
-    return any(unread.shift(each.spot) < (_NOISE["art"] if each.visible else _UNREAD_IS_KNOWN) for each in known)
+    near = (each for each in landings if each.card and not each.cleared and each.spot.distance(unread) < ON_TOP / 2)
+    # Two outlines of one curled card agree at one end. A card that is tucked under another is off at both.
+    return any(
+        unread.second_nearest_corner(each.spot) < _NOISE["art"]
+        if each.visible
+        else unread.shift(each.spot) < _UNREAD_IS_KNOWN
+        for each in near
+    )
 
 
 def moving_track(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track | None:

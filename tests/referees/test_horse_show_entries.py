@@ -566,3 +566,11 @@ def test_an_edge_that_shows_as_the_entries_are_put_away_is_no_doubt(show):
     show.take(horse)
     show.wait(3)
     assert not show.was_asked
+
+
+def test_a_choose_card_whose_code_was_never_seen_overrules_none(show):
+    show.lay("C1"), show.lay("choose-jumper", at=(90, 0))
+    show.wait(1.5)
+    show.lay("choose-hunter", at=(-90, 0), by="face", copy=0), show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(1.5)
+    assert show.record["events"][0]["choice"] == "jumper"

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from companion.decks.loading import load_deck
-from companion.sightings import Patches, View
+from companion.sightings import Patches, Sighting, View
 from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 from tests.ideal_table import ANN, BEN, IdealTable
@@ -257,3 +257,14 @@ def test_a_card_under_one_that_hangs_in_the_air_is_in_that_hand(table):
     table.lay("H02", ANN, "hand", at=(30, 0), by="face")
     table.wait(5)
     assert table.landed[-1].flatness < 0.8
+
+
+@pytest.mark.parametrize(("tucked", "names"), [(False, ["H01"]), (True, ["H01", None])])
+def test_an_outline_that_shares_one_end_with_a_card_is_that_card_curled(table, tucked, names):
+    table.lay("H01")
+    table.wait(1)
+    card = table.things[-1].sighting(table.camera)
+    moved = [(x, y - 9 * (tucked or y < 360)) for x, y in card.corners]
+    for step in range(5):
+        table._update(View(2 + step / 5, (1280, 720), (card, Sighting(tuple(moved), "face"))))
+    assert table.names == names

@@ -135,6 +135,8 @@ class Episode:
         if self.fixed and landing in self.fixed.beliefs:
             return self.fixed.beliefs[landing]
         if landing.card == PASS or isinstance(landing.card, ChoiceCard):
+            if landing.sighting.by == "face" and not landing.track.copy:
+                return 0  # These are laid in the open, and so plain that a scrap of anything may pass for one.
             return landing.flatness * self._of_signal(landing)
         belief = landing.flatness * self._timing(landing)
         return belief and belief * self._novelties.get(landing, 1) * self._place(landing, state, kept, ribbons)
