@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion import files, paths
 from companion.decks.codes import code_of
-from companion.decks.loading import BUILT_IN, DECK_FILE, TABLE, find_deck, load_deck, other_cells, save_deck
+from companion.decks.loading import BUILT_IN, DECK_FILE, TABLE, WORKBOOK_SUFFIXES, find_deck, load_deck, other_cells, save_deck
 from companion.decks.rows import Cells, Row
 from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, completed, kind_of_line, nonsense_in
@@ -52,7 +52,7 @@ class DeckTeacher:
             self.deck = replace(load_deck(deck), name=f"my-{fold(deck)}")
         name, self.path = find_deck(self.deck.name) or _new_deck(self.deck.name)
         self.deck = replace(self.deck, name=name)
-        if self.path.suffix.lower() == ".xlsx":
+        if self.path.suffix.lower() in WORKBOOK_SUFFIXES:
             raise CompanionError(
                 f"{self.path}: cards cannot be added to a workbook.", "Save it as CSV, and teach that file."
             )

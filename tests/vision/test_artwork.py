@@ -9,7 +9,7 @@ import segno
 
 from benchmarks import artwork_sets
 from companion.errors import CompanionError
-from companion.rules.cards import Card
+from companion.rules.cards import Assist, Card, EventType
 from companion.simulation.camera import Camera
 from companion.simulation.things import Hand, Laid
 from companion.vision.artwork.quality import why_unrecognisable
@@ -107,8 +107,15 @@ def test_both_are_offered_when_that_digit_is_hidden(reader):
     assert {card.id for card in seen.candidates} == {"saddle-1", "saddle-4"}
 
 
-def test_a_taught_picture_under_another_name_is_doubted(reader):
-    (seen,) = reader.read(CAMERA.photograph(row(bought_face(0, "Thunderbolt", numbers=(1, 1, 1, 1))))).sightings
+def test_a_horse_show_card_with_another_number_is_doubted(tmp_path):
+    (card,) = teach(tmp_path, {"saddle": FACES["saddle-1"]})
+    reader = ArtworkReader([Assist(card.id, card.name, EventType.JUMPER, 1, image=card.image)])
+    assert names(reader.read(CAMERA.photograph(row("saddle-1", "saddle-4")))) == ["?", "saddle"]
+
+
+@pytest.mark.parametrize("camera", [CAMERA, replace(CAMERA, table_width=420, noise=5, brightness=0.7, jpeg=60)])
+def test_a_taught_picture_under_another_name_is_doubted(reader, camera):
+    (seen,) = reader.read(camera.photograph(row(bought_face(0, "Thunderbolt", numbers=(1, 1, 1, 1))))).sightings
     assert seen.card is None
     assert seen.candidates[0].id == "horse-0"
 

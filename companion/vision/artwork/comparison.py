@@ -47,8 +47,10 @@ class Comparison:
     """A share of the card's area."""
     other_print: float
     """How striking the worst is: near 0 for the same card, up to 0.6 for another digit, more for another word."""
-    more_other_print: float
-    """The same, without streaks of glare, and without the one patch in which two copies of a card may differ."""
+    other_ink: float
+    """The same, without what may be glare, a scratch or a shadow."""
+    more_other_ink: float
+    """The same again, without the one patch in which two copies of a card may differ."""
     noise: float
     """The error where the two agree."""
     same: Array
@@ -100,6 +102,7 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int) -> Com
             glare = find_glare(face, seen, found, colour.lighter)
     suspect = uncovered & ~glare.washed_out
     marks = _other_print(found, suspect, foreign)
+    ink = marks * ~(glare.streaks | glare.blemishes)
     patches = grown(shrunk(uncovered & ~differs, _SOLID * width), _SOLID * width)
     return Comparison(
         corners,
@@ -108,9 +111,8 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int) -> Com
         solid=share(patches),
         unexplained=share(wrong & suspect & ~glare.streaks & inset(same, BORDER)),
         other_print=float(marks.max()),
-        more_other_print=_beside_worst_patch(
-            marks * ~(glare.streaks | glare.blemishes), differs & suspect, _LARGEST_PLAIN_PATCH if artwork.plain else 1
-        ),
+        other_ink=float(ink.max()),
+        more_other_ink=_beside_worst_patch(ink, differs & suspect, _LARGEST_PLAIN_PATCH if artwork.plain else 1),
         noise=found.noise,
         same=same,
         uncovered=uncovered,

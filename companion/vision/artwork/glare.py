@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from companion.vision.artwork.differences import MARGIN, Differences, Layers
-from companion.vision.artwork.masks import averaged, grown, quantile, shrunk
+from companion.vision.artwork.masks import averaged, grown, odd, quantile, shrunk
 from companion.vision.artwork.quads import Array
 
 _REACH = 1 / 8  # card widths; glare upsets the detail for half this far around it
 _BRIGHTEST = 0.85  # quantile of the card's brightness, above which a blank place may be washed out
 _STREAK_STEP = 0.9  # amplitudes of the detail; a smaller step in brightness is noise
+_HALO = 0.45  # of a streak's step; beside a bright one, the card seems darker by up to so much
 _BLEMISH_STEP = 0.35  # the same, as a mean over the reach; a digit's thin strokes give less
 _ONE_WAY = 0.6  # share of a difference that has one sign; moved ink has nearly none
 _COARSE, _SURROUNDINGS = 4, 5  # pixels in a cell, and cells in a window that a streak fills less than half of
@@ -42,7 +43,8 @@ def find_glare(face: Layers, seen: Layers, found: Differences, lighter: Array) -
     surplus = found.residue + (seen.grey - seen.detail) - found.gain * (face.grey - face.detail)
     step = _above_surroundings(surplus) / found.amplitude
     # Glare only adds light. Other print moves ink, so that some of the place is darker too.
-    streaks = grown(step > _STREAK_STEP, reach) & ~grown(step < -_STREAK_STEP, reach)
+    lightest, darkest = (cv2.dilate(each, np.ones((odd(reach),) * 2, np.uint8)) for each in (step, -step))
+    streaks = (lightest > _STREAK_STEP) & (darkest < np.maximum(_STREAK_STEP, _HALO * lightest))
     one_way = np.abs(averaged(step, reach)) > _ONE_WAY * averaged(np.abs(step), reach) + _BLEMISH_STEP
     return Glare(washed_out, streaks, grown(one_way, reach))
 

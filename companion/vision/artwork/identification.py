@@ -1,6 +1,6 @@
 """Decides which taught card, if any, lies at a place. Cards are known by their numbers in the list of artworks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -29,8 +29,9 @@ _OTHER_WORD = 0.36  # how striking other print is, at the least, when a word or 
 _MOST_UNEXPLAINED = 0.1  # of a card's area; another picture in the same frame gives 0.15 or more
 _UNEXPLAINED_FOR_NAME, _UNEXPLAINED_FOR_DOUBT = 0.2, 0.35  # of the solid area: more may differ where more agrees
 _PLAIN_UNEXPLAINED_FOR_NAME, _PLAIN_UNEXPLAINED_FOR_DOUBT = 0.002, 0.015  # of a card's area: part of a pip, and a pip
-_MOST_OTHER_PRINT = 0.04  # in a perfect picture; other numbers beside another name give more
-_NOISE_HIDING_PRINT = 0.013  # with this much noise, sleeves and foil give marks as striking as another word's
+# How striking other ink may be in a perfect picture, and the noise at which shine gives marks as striking as a word's.
+_SECOND_PATCH, _FOIL_NOISE = 0.06, 0.04  # beside the worst patch; other numbers beside another name give more
+_OTHER_DIGIT, _SLEEVE_NOISE = 0.12, 0.014  # in the worst patch, where the edge of a streak may lie
 _FLAWLESS, _FLAW_PER_NOISE = 0.03, 5  # another digit rises above this line
 _OTHER_PRINT_COST = 0.1  # of a face's detail: what the worst other print costs when two fits are ranked
 _LEAST_LIKENESS = 0.6  # of thumbnails; a card that is less like the place is not worth a comparison
@@ -69,8 +70,9 @@ class Identification:
 class Identifier:
     """Checks a suggested card and place against the pixels, and against the cards that look like it."""
 
-    def __init__(self, artworks: Sequence[Artwork], thumbnails: Thumbnails) -> None:
-        self._artworks, self._thumbnails = artworks, thumbnails
+    def __init__(self, artworks: Sequence[Artwork], thumbnails: Thumbnails, exact: Collection[int]) -> None:
+        """The `exact` cards bear no code of their own, so a patch of other print on one makes it another card."""
+        self._artworks, self._thumbnails, self._exact = artworks, thumbnails, exact
         for artwork in artworks[:FACES_KEPT]:  # so that a card's first sighting is as quick as the next
             face_layers(artwork, _usual_width(artwork))
 
@@ -137,6 +139,8 @@ class Identifier:
         # Where taught cards differ by a mere digit, an untaught one may too.
         variants = [other for other, each in fits.items() if other != card and each.solid > _VARIANT * best.solid]
         named = _is_convincing(best) and not tied and (best.plain or _is_flawless(best) or not variants)
+        if card in self._exact and _has_other_value(best):
+            named = False
         beaten = tuple(each for each in variants if each not in tied)
         return Identification((card, *tied)[:_MOST_RIVALS], named, best, beaten)
 
@@ -166,7 +170,12 @@ def _has_other_print(comparison: Comparison) -> bool:
     """Serial codes and blemishes are overlooked only when much else agrees."""
     if comparison.solid < _AMPLY_SOLID and comparison.other_print > _OTHER_WORD:
         return True
-    return comparison.more_other_print > _MOST_OTHER_PRINT + (comparison.noise / _NOISE_HIDING_PRINT) ** 2
+    return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _FOIL_NOISE) ** 3
+
+
+def _has_other_value(comparison: Comparison) -> bool:
+    """Whether even one patch has other ink. A plain card's own comparison leaves no such difference unseen."""
+    return not comparison.plain and comparison.other_ink > _OTHER_DIGIT + (comparison.noise / _SLEEVE_NOISE) ** 2
 
 
 def _is_flawless(comparison: Comparison) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.frames import Frame
-from companion.rules.cards import Card
+from companion.rules.cards import Assist, Card, Event, Horse
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.artwork import quads
 from companion.vision.artwork.found_cards import KnownCard
@@ -31,7 +31,9 @@ class ArtworkReader:
             self._artworks.append(learn(card, image, cache))
             if progress:
                 progress(len(self._artworks), len(pictured))
-        self._search = ArtworkSearch(self._artworks)
+        # Only symbol cards bear activation codes. On a Horse Show card, other print is most likely another value.
+        exact = {number for card, number in self._numbers.items() if isinstance(card, Horse | Assist | Event)}
+        self._search = ArtworkSearch(self._artworks, exact)
 
     def read(self, frame: Frame, region: Box | None = None, known: Sequence[Sighting] = ()) -> Reading:
         """A card that only reaches into the region is found too. The `known` ones are not sought again."""

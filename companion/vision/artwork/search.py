@@ -6,7 +6,7 @@ and those of which only two sides show.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -76,12 +76,13 @@ class _ShrunkRegion:
 
 
 class ArtworkSearch:
-    def __init__(self, artworks: Sequence[Artwork]) -> None:
+    def __init__(self, artworks: Sequence[Artwork], exact: Collection[int] = ()) -> None:
+        """`exact` is as for `Identifier`."""
         self._index = KeypointIndex([artwork.features for artwork in artworks])
         self._thumbnails = Thumbnails([artwork.thumbnails for artwork in artworks])
         self._proportions = np.array([artwork.proportion for artwork in artworks])
         self._plain = {number for number, artwork in enumerate(artworks) if artwork.plain}
-        self.identifier = Identifier(artworks, self._thumbnails)
+        self.identifier = Identifier(artworks, self._thumbnails, exact)
 
     def run(
         self, frame: Frame, region: Box | None = None, known: Sequence[KnownCard] = ()
