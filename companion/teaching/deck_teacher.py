@@ -11,7 +11,16 @@ from pathlib import Path
 
 from companion import files, paths
 from companion.decks.codes import code_of
-from companion.decks.loading import BUILT_IN, DECK_FILE, TABLE, WORKBOOK_SUFFIXES, find_deck, load_deck, other_cells, save_deck
+from companion.decks.loading import (
+    BUILT_IN,
+    DECK_FILE,
+    TABLE,
+    WORKBOOK_SUFFIXES,
+    find_deck,
+    load_deck,
+    other_cells,
+    save_deck,
+)
 from companion.decks.rows import Cells, Row
 from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, completed, kind_of_line, nonsense_in

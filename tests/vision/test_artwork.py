@@ -194,6 +194,22 @@ def test_the_back_of_a_card_is_no_unknown_card(reader):
     assert names(reader.read(frame)) == ["horse-0"]
 
 
+def test_a_lopsided_back_is_learnt_once_it_lies_in_three_places(tmp_path):
+    reader, dark = ArtworkReader(teach(tmp_path, {"star": FACES["horse-0"]})), replace(CAMERA, cloth="dark")
+    back = cv2.resize(bought_face(98)[90:370, 28:-28], (378, 528))
+    assert names(reader.read(dark.photograph(row(back, back)))) == ["?", "?"]
+    assert names(reader.read(dark.photograph(row(back, back, back)), (420, 80, 640, 320))) == []
+    assert names(reader.read(dark.photograph(row(bought_face(99), back)))) == ["?"]
+
+
+def test_half_of_a_card_in_other_colours_is_not_named(reader):
+    grey = cv2.cvtColor(cv2.cvtColor(FACES["horse-0"], cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    assert names(reader.read(CAMERA.photograph([Laid(grey, 0, 0), Laid(FACES["horse-1"], 34, 5, 5)]))) == [
+        "?",
+        "horse-1",
+    ]
+
+
 @pytest.mark.parametrize("cloth", ["wood", "dark", "light", "patterned"])
 def test_no_card_is_made_of_cloth_hands_backs_or_labels(reader, cloth):
     y, x = np.mgrid[:528, :378]

@@ -51,6 +51,8 @@ class Comparison:
     """The same, without what may be glare, a scratch or a shadow."""
     more_other_ink: float
     """The same again, without the one patch in which two copies of a card may differ."""
+    saturation: float
+    """How much of the face's colours shows: about 1 for all, and 0 for none."""
     noise: float
     """The error where the two agree."""
     same: Array
@@ -113,6 +115,7 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int) -> Com
         other_print=float(marks.max()),
         other_ink=float(ink.max()),
         more_other_ink=_beside_worst_patch(ink, differs & suspect, _LARGEST_PLAIN_PATCH if artwork.plain else 1),
+        saturation=colour.saturation,
         noise=found.noise,
         same=same,
         uncovered=uncovered,

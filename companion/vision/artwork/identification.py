@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.alignment import align
-from companion.vision.artwork.comparison import Comparison, compare
+from companion.vision.artwork.comparison import Comparison
 from companion.vision.artwork.differences import FACES_KEPT, face_layers
+from companion.vision.artwork.fits import Fits
 from companion.vision.artwork.masks import inset, share, shrunk
 from companion.vision.artwork.quads import MIRRORED, Corners, sides
 from companion.vision.artwork.taught import Artwork
@@ -25,13 +25,16 @@ _LEAST_AGREED_FOR_DOUBT = 0.22  # a shared frame alone gives about so much
 _LEAST_SOLID = 0.2  # of a card's area; a shared text box gives less
 _LEAST_SOLID_IF_OTHER_PRINT = 0.3  # with other print too, less is an untaught card rather than a doubt
 _AMPLY_SOLID = 0.35  # more than any shared frame and text box give
+# Of a face's detail, and of its colours. Haze may take those from a whole card, but half a card needs them.
+_MOST_OF_FACE, _LEAST_SATURATION = 0.55, 0.6
 _OTHER_WORD = 0.36  # how striking other print is, at the least, when a word or symbol differs
+_CLEARLY_OTHER_WORD = 0.5  # the same, beyond what a poor picture of the same card gives
 _MOST_UNEXPLAINED = 0.1  # of a card's area; another picture in the same frame gives 0.15 or more
 _UNEXPLAINED_FOR_NAME, _UNEXPLAINED_FOR_DOUBT = 0.2, 0.35  # of the solid area: more may differ where more agrees
 _PLAIN_UNEXPLAINED_FOR_NAME, _PLAIN_UNEXPLAINED_FOR_DOUBT = 0.002, 0.015  # of a card's area: part of a pip, and a pip
-# How striking other ink may be in a perfect picture, and the noise at which shine gives marks as striking as a word's.
-_SECOND_PATCH, _FOIL_NOISE = 0.06, 0.04  # beside the worst patch; other numbers beside another name give more
-_OTHER_DIGIT, _SLEEVE_NOISE = 0.12, 0.014  # in the worst patch, where the edge of a streak may lie
+_SECOND_PATCH = 0.06  # how striking other ink may be beside the worst patch, in a perfect picture
+_OTHER_DIGIT, _DIGIT_PER_NOISE = 0.1, 20  # the same in the worst patch, where the edge of a streak may lie
+_SLEEVE_NOISE, _FOIL_NOISE = 0.014, 0.04  # with so much noise, shine gives marks as striking as another word's
 _FLAWLESS, _FLAW_PER_NOISE = 0.03, 5  # another digit rises above this line
 _OTHER_PRINT_COST = 0.1  # of a face's detail: what the worst other print costs when two fits are ranked
 _LEAST_LIKENESS = 0.6  # of thumbnails; a card that is less like the place is not worth a comparison
@@ -45,6 +48,7 @@ _CROP_SLACK = 0.06  # card widths; two crops differ at their edges although the 
 _FITS, _FITS_PER_NOISE = 0.07, 2.5  # the error below which a face fits at a pixel
 _WORSE, _TIMES_WORSE = 0.05, 2.5  # the margin and factor by which another face's error is clearly greater
 _LEAST_LEAD, _TIMES_LEAD = 0.0004, 4  # a winning lead: a stroke's share of the card, and so many times the rival's
+_WHOLE, _SHARP = 0.97, 0.006  # of a plain face's detail, and the noise: every mark shows, with its shape
 _CERTAIN = 0.85  # of a face's detail; a card that lies open in good light shows at least so much
 
 
@@ -67,36 +71,40 @@ class Identification:
         return float(np.interp(_merit(self.comparison), (least, _CERTAIN), (0.5, 1)))
 
 
+def prepare_faces(artworks: Sequence[Artwork]) -> None:
+    """So that a card's first sighting is as quick as the next."""
+    for artwork in artworks[:FACES_KEPT]:
+        face_layers(artwork, _usual_width(artwork))
+
+
 class Identifier:
-    """Checks a suggested card and place against the pixels, and against the cards that look like it."""
+    """Checks suggested cards and places against one frame's pixels, and against the cards that look like them."""
 
-    def __init__(self, artworks: Sequence[Artwork], thumbnails: Thumbnails, exact: Collection[int]) -> None:
+    def __init__(
+        self, frame: Frame, artworks: Sequence[Artwork], thumbnails: Thumbnails, exact: Collection[int]
+    ) -> None:
         """The `exact` cards bear no code of their own, so a patch of other print on one makes it another card."""
-        self._artworks, self._thumbnails, self._exact = artworks, thumbnails, exact
-        for artwork in artworks[:FACES_KEPT]:  # so that a card's first sighting is as quick as the next
-            face_layers(artwork, _usual_width(artwork))
+        self._frame, self._artworks, self._thumbnails, self._exact = frame, artworks, thumbnails, exact
+        self._fits = Fits(frame, artworks)
 
-    def identify(self, frame: Frame, card: int, corners: Corners) -> Identification | None:
+    def identify(self, card: int, corners: Corners) -> Identification | None:
         """The suggestion may be the wrong card in the right place. None if nothing like a taught card is there."""
         width = _width_for(corners, _usual_width(self._artworks[card]))
-        best = self._fit(frame, card, corners, width)
+        best = self._fits.near(card, corners, width)
         if best is None:
             return None
         if not _is_convincing(best):
-            card, best = self._best_alternative(frame, card, best)
+            card, best = self._best_alternative(card, best)
         if best.agreed < _LEAST_AGREED_FOR_DOUBT:
             return None
         if _shares_only_layout(best):
             return Identification((), False, best)
-        return self._against_rivals(frame, card, best)
+        return self._against_rivals(card, best)
 
-    def _fit(self, frame: Frame, card: int, corners: Corners, width: int) -> Comparison | None:
-        exact = align(frame, self._artworks[card].landmarks, corners)
-        return None if exact is None else compare(frame, self._artworks[card], exact, width)
-
-    def _best_alternative(self, frame: Frame, card: int, first: Comparison) -> tuple[int, Comparison]:
+    def _best_alternative(self, card: int, first: Comparison) -> tuple[int, Comparison]:
         """A shared frame may have led to the wrong card, and a symmetrical one to its mirror image."""
-        likeliest = self._thumbnails.suggest(frame, [first.corners], _PLAIN_ALTERNATIVES if first.plain else 1)
+        count = _PLAIN_ALTERNATIVES if first.plain else 1
+        likeliest = self._thumbnails.suggest(self._frame, [first.corners], count)
         others = [(each.card, each.corners) for each in likeliest if each.likeness > _LEAST_LIKENESS]
         if not first.plain and first.solid > _LEAST_SOLID and first.unexplained < 2 * _MOST_UNEXPLAINED:
             others.append((card, first.corners[MIRRORED]))
@@ -104,24 +112,26 @@ class Identifier:
         for other, corners in others:
             if (other, corners.tolist()) not in tried and not _is_convincing(best):
                 tried.append((other, corners.tolist()))
-                found = self._fit(frame, other, corners, first.width)
+                found = self._fits.near(other, corners, first.width)
                 if found and _merit(found) > _merit(best):
                     card, best = other, found
         return card, best
 
-    def _against_rivals(self, frame: Frame, card: int, best: Comparison) -> Identification:
+    def _against_rivals(self, card: int, best: Comparison) -> Identification:
         """A card is named only if it fits better than each that looks much the same in the part that shows."""
         rivals = self._thumbnails.rivals(card, best.same & shrunk(best.uncovered, _CLEAR_OF_COVER * best.width))
         if not best.plain:  # A plain card's own comparison leaves no difference unseen.
             rivals += [other for other in self._thumbnails.cropped_otherwise(card) if other not in rivals]
             if rivals and (width := _width_for(best.corners, _WIDTHS[-1])) > best.width:
-                best = compare(frame, self._artworks[card], best.corners, width) or best
+                best = self._fits.finer(card, best, width)
+        elif best.agreed > _WHOLE and best.other_print < _FLAWLESS and best.noise < _SHARP:
+            rivals = rivals[:1]  # only one that is all but the same card could fit as well
         if best.solid < _LEAST_SOLID and len(rivals) > _MOST_CANDIDATES:
             return Identification((), False, best)
         fits = {card: best}
         tied: list[int] = []
         for rival in rivals[:_MOST_RIVALS]:
-            found = self._fit(frame, rival, best.corners, best.width)
+            found = self._fits.near(rival, best.corners, best.width)
             if found is None:
                 continue
             fits[rival] = found
@@ -162,6 +172,7 @@ def _is_convincing(comparison: Comparison) -> bool:
         comparison.agreed >= (_LEAST_AGREED_IF_PLAIN if comparison.plain else _LEAST_AGREED)
         and comparison.solid >= _LEAST_SOLID
         and comparison.unexplained <= most
+        and (comparison.agreed > _MOST_OF_FACE or comparison.saturation > _LEAST_SATURATION)
         and not _has_other_print(comparison)
     )
 
@@ -170,12 +181,15 @@ def _has_other_print(comparison: Comparison) -> bool:
     """Serial codes and blemishes are overlooked only when much else agrees."""
     if comparison.solid < _AMPLY_SOLID and comparison.other_print > _OTHER_WORD:
         return True
-    return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _FOIL_NOISE) ** 3
+    # A real card has faint marks here and there. Beside a whole other word, though, they are most likely its numbers.
+    if comparison.other_print > _CLEARLY_OTHER_WORD and comparison.other_ink > _OTHER_WORD / 2:
+        return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _FOIL_NOISE) ** 3
+    return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _SLEEVE_NOISE) ** 2
 
 
 def _has_other_value(comparison: Comparison) -> bool:
     """Whether even one patch has other ink. A plain card's own comparison leaves no such difference unseen."""
-    return not comparison.plain and comparison.other_ink > _OTHER_DIGIT + (comparison.noise / _SLEEVE_NOISE) ** 2
+    return not comparison.plain and comparison.other_ink > _OTHER_DIGIT + _DIGIT_PER_NOISE * comparison.noise
 
 
 def _is_flawless(comparison: Comparison) -> bool:

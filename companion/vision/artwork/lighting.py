@@ -27,6 +27,8 @@ class ColourDifference:
     """Allowing for coloured sheen too."""
     lighter: Array
     """A mask of where the frame is lighter than the face in every colour."""
+    saturation: float
+    """How much of the face's colours is left once the lamp is allowed for: 1 for all, and 0 for grey."""
 
 
 def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
@@ -34,7 +36,8 @@ def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
     agrees = same[::2, ::2]
     weight, trusted = agrees.astype(np.float32), sampled(agrees)
     values = seen.reshape(-1, 3)[trusted]
-    change: Array = seen - cv2.transform(face, _lamp(face.reshape(-1, 3)[trusted], values))
+    lamp, saturation = _lamp(face.reshape(-1, 3)[trusted], values)
+    change: Array = seen - cv2.transform(face, lamp)
     lighter = cv2.inRange(change, np.full(3, _LIGHTER), np.full(3, np.inf))
     window = _SHEEN_SIZE * face.shape[1]
     nearby = averaged(weight, window) + _LEAST_WEIGHT
@@ -45,13 +48,14 @@ def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
     unit = _SPREAD_SHARE * spread + 2 * quantile(matt.ravel()[trusted]) + _NOISE
     size = same.shape[::-1]
     matt, foil, lighter = (cv2.resize(each, size) for each in (matt, foil, lighter))
-    return ColourDifference(matt / unit, foil / unit, lighter > 127)
+    return ColourDifference(matt / unit, foil / unit, lighter > 127, saturation)
 
 
-def _lamp(face: Array, seen: Array) -> Array:
-    """A colour matrix that changes exposure, cast and saturation, but cannot turn one hue into another."""
+def _lamp(face: Array, seen: Array) -> tuple[Array, float]:
+    """A colour matrix that changes exposure, cast and saturation, but no hue; and its factor on the saturation."""
     terms = np.empty((3, 3, len(face)))
     terms[:, 0], terms[:, 1], terms[:, 2] = face.T, 1, face @ _SUM[0] / 3 - face.T
     normal = terms @ terms.transpose(0, 2, 1) + len(face) * _RELUCTANCE
     gain, offset, greying = np.linalg.solve(normal, terms @ seen.T[..., None])[..., 0].T
-    return np.column_stack([np.diag(gain - greying) + greying[:, None] / 3, offset])
+    matrix = np.column_stack([np.diag(gain - greying) + greying[:, None] / 3, offset])
+    return matrix, float(1 - greying.sum() / max(gain.sum(), 1e-3))

@@ -58,7 +58,7 @@ class ArtworkReader:
             return None
         number = self._numbers[sighting.card]
         corners = np.roll(np.array(sighting.corners, np.float32), int(self._artworks[number].landscape), axis=0)
-        found = self._search.identifier.identify(frame, number, corners)
+        found = self._search.identifier(frame).identify(number, corners)
         return self._sighting(found) if found and found.named and found.cards == (number,) else None
 
     def lookalikes(self, crop: Frame) -> list[Card]:

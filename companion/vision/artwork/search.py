@@ -15,9 +15,10 @@ import numpy as np
 from companion.frames import Frame
 from companion.sightings import Box
 from companion.vision.artwork import quads
+from companion.vision.artwork.backs import Backs
 from companion.vision.artwork.features import find_features
 from companion.vision.artwork.found_cards import FoundCards, KnownCard
-from companion.vision.artwork.identification import Identification, Identifier
+from companion.vision.artwork.identification import Identification, Identifier, prepare_faces
 from companion.vision.artwork.index import KeypointIndex
 from companion.vision.artwork.masks import values_at
 from companion.vision.artwork.outlines import OutlineFinder
@@ -82,7 +83,12 @@ class ArtworkSearch:
         self._thumbnails = Thumbnails([artwork.thumbnails for artwork in artworks])
         self._proportions = np.array([artwork.proportion for artwork in artworks])
         self._plain = {number for number, artwork in enumerate(artworks) if artwork.plain}
-        self.identifier = Identifier(artworks, self._thumbnails, exact)
+        self._artworks, self._exact = artworks, exact
+        self._backs = Backs()
+        prepare_faces(artworks)
+
+    def identifier(self, frame: Frame) -> Identifier:
+        return Identifier(frame, self._artworks, self._thumbnails, self._exact)
 
     def run(
         self, frame: Frame, region: Box | None = None, known: Sequence[KnownCard] = ()
@@ -93,17 +99,17 @@ class ArtworkSearch:
         box = left, top, right, bottom
         if min(right - left, bottom - top) < _NARROWEST:
             return [], []
-        found = FoundCards(known)
+        found, identifier = FoundCards(known), self.identifier(frame)
         coarse = _ShrunkRegion.of(frame, box, _scale_for(frame, _COARSE))
         room = max(1, math.sqrt(coarse.picture[..., 0].size / _HD) / _COARSE)  # a larger picture may hold more cards
         finder = OutlineFinder(coarse.picture, _NARROWEST, round(room * _MOST_EDGES), _TABLE_GRAIN)
         outlines = finder.whole()[: round(room**2 * _MOST_OUTLINES)]
         suggestions = self._thumbnails.suggest(coarse.picture, [quads.upright(each.corners) for each in outlines])
-        self._try_suggestions(frame, coarse, [each for each in suggestions if each.likeness > _LIKELY], found)
+        self._try_suggestions(identifier, coarse, [each for each in suggestions if each.likeness > _LIKELY], found)
 
         needed = _KEYPOINT_WIDTH / min(found.widths(), default=1)
         scale = min(max(needed, _scale_for(frame, _COARSE)), _scale_for(frame, _FINE))
-        self._try_keypoints(frame, _ShrunkRegion.of(frame, box, scale), found)
+        self._try_keypoints(identifier, _ShrunkRegion.of(frame, box, scale), found)
 
         # What is left is for the cards whose keypoints were too few: small, blurred or plain ones.
         taken = coarse.mask_of(found.places())
@@ -112,7 +118,7 @@ class ArtworkSearch:
         if self._plain:
             by_half = self._thumbnails.suggest(coarse.picture, [quads.upright(each) for each in halves])
             doubtful += [each for each in by_half if each.card in self._plain]
-        self._try_suggestions(frame, coarse, [each for each in doubtful if each.likeness > _POSSIBLE], found)
+        self._try_suggestions(identifier, coarse, [each for each in doubtful if each.likeness > _POSSIBLE], found)
 
         cards = found.all()
         taught = [each for each in cards if each.cards]
@@ -124,12 +130,15 @@ class ArtworkSearch:
             for each in outlines
             if is_clear(each) and not _lies_in(each.corners, taken)
         ]
-        unknown = find_unknown_cards(frame, same_layout, clear, places)
-        places += [each.corners for each in unknown]
+        unknown = [UnknownCard(corners, 1) for corners in same_layout]
+        strange = find_unknown_cards(frame, clear, [*places, *same_layout])
+        places += [each.corners for each in (*unknown, *strange)]
+        face_down = self._backs.among(frame, [each.corners for each in strange])
+        unknown += [each for each, is_back in zip(strange, face_down, strict=True) if not is_back]
         return taught, [*unknown, *find_tucked_cards([coarse.to_frame(each) for each in halves], places)]
 
     def _try_suggestions(
-        self, frame: Frame, region: _ShrunkRegion, suggestions: list[Suggestion], found: FoundCards
+        self, identifier: Identifier, region: _ShrunkRegion, suggestions: list[Suggestion], found: FoundCards
     ) -> None:
         misses = 0
         for suggestion in sorted(suggestions, key=lambda each: -each.likeness):
@@ -137,9 +146,9 @@ class ArtworkSearch:
                 break
             corners = region.to_frame(suggestion.corners)
             if not found.is_taken(corners):
-                misses += not found.add(self.identifier.identify(frame, suggestion.card, corners))
+                misses += not found.add(identifier.identify(suggestion.card, corners))
 
-    def _try_keypoints(self, frame: Frame, region: _ShrunkRegion, found: FoundCards) -> None:
+    def _try_keypoints(self, identifier: Identifier, region: _ShrunkRegion, found: FoundCards) -> None:
         features = find_features(region.picture, _OCTAVES, [region.from_frame(each) for each in found.open_cards()])
         tried: list[Corners] = []
         misses = 0
@@ -150,7 +159,7 @@ class ArtworkSearch:
             tries = sum(quads.overlap(pose.corners, each) > _SAME_POSE for each in tried)
             if tries < _TRIES_A_PLACE and not found.explain(pose):
                 tried.append(pose.corners)
-                misses += not found.add(self.identifier.identify(frame, pose.card, pose.corners))
+                misses += not found.add(identifier.identify(pose.card, pose.corners))
 
 
 def _lies_in(corners: Corners, mask: Array) -> bool:

@@ -50,12 +50,9 @@ class UnknownCard(NamedTuple):
     """That it is the face of a card at all."""
 
 
-def find_unknown_cards(
-    frame: Frame, same_layout: Sequence[Corners], clear: Sequence[Outline], cards: Sequence[Corners]
-) -> list[UnknownCard]:
-    """Those that share a taught layout, and the clear outlines with a face in them, of about the other cards' size."""
-    unknown = [UnknownCard(corners, 1) for corners in same_layout]
-    places = [*cards, *same_layout]
+def find_unknown_cards(frame: Frame, clear: Sequence[Outline], places: Sequence[Corners]) -> list[UnknownCard]:
+    """The clear outlines with a face in them, apart from the other cards' places and of about their size."""
+    unknown = []
     widths = [min(quads.sides(corners)) for corners in places] or [0, np.inf]
     least, most = _SIZE_RANGE[0] * min(widths), _SIZE_RANGE[1] * max(widths)
     left = [each.corners for each in sorted(clear, key=lambda each: -each.prominence)]
