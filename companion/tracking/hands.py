@@ -12,7 +12,8 @@ from companion.tracking.landings import Landing, Track
 # Card widths.
 _STEP, _CARRIED = 0.03, 0.35
 """A move between these is a sway. Less is the reader's noise."""
-_IN_ONE_FAN = 0.8
+_IN_ONE_FAN = 0.8, 1.2
+"""From a held card: to another that shows whole, and to one that is half hidden, as those of a fan are."""
 
 # Seconds.
 _STAYS = 1.0
@@ -56,7 +57,7 @@ class Hands:
 
     def is_among_held_cards(self, track: Track) -> bool:
         held = (spot for other, (_, spot) in self._held.items() if other is not track)
-        return any(each.distance(track.spot) < _IN_ONE_FAN for each in held)
+        return any(each.distance(track.spot) < _IN_ONE_FAN[track.sighting.by == "face"] for each in held)
 
     def is_held(self, landing: Landing) -> bool:
         """For one that is in view. Swaying says that it is. A long rest with nothing on it says that it is not."""

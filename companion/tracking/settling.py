@@ -1,6 +1,6 @@
 """When a moving card has come to rest on the table, how sure that is, and where it came from."""
 
-from companion.rules.cards import Assist
+from companion.rules.cards import Assist, Horse
 from companion.sightings import Sighting
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.identity import noise_of
@@ -16,6 +16,8 @@ _ARRIVING, _HELD_REST = 0.4, 0.8
 """A card may take the first to slow down. After hovering for longer, it must rest for up to the second as well."""
 _APPROACH = 1.2
 """How much of the path before a landing gives its direction."""
+_TUCKING = 0.3, 3.0
+"""For how long an assist is out of sight, when it may have gone under a horse. Before that, it may be read again."""
 
 # Card widths.
 _HOVERING = 0.7
@@ -60,17 +62,15 @@ class Settling:
         """A fan in a hand stops at each end of its sway, so a card that has hovered must rest for longer."""
         return track.rest >= _LEAST_REST + _HELD_REST * ramp(_hovered(track), _ARRIVING, _ARRIVING + _HELD_REST)
 
-    def hidden_by(self, landed: list[Landing], tracks: list[Track]) -> list[Track]:
-        """Assists that were last seen flat on the table, just where another card has now landed."""
+    def tucked_away(self, tracks: list[Track], now: float) -> list[Track]:
+        """Assists that were last seen flat on the table, moving, just where a horse now lies in view."""
+        horses = [each.spot for each in tracks if isinstance(each.card, Horse) and each.visible and each.lying]
         return [
             track
             for track in tracks
-            if isinstance(track.card, Assist) and not (track.visible or track.lying) and track.path
+            if isinstance(track.card, Assist) and _TUCKING[0] < now - track.last_seen < _TUCKING[1]
             if not (track.landing and track.path[-1][0] <= track.landing.time)
-            if any(
-                e.card and abs(e.time - track.last_seen) < _APPROACH and e.spot.distance(track.spot) < _OVERLAPS
-                for e in landed
-            )
+            if any(each.distance(track.spot) < _OVERLAPS for each in horses)
             if self._plane.flatness(track.spot.outline, track.sighting) > _AMONG_HELD_CARDS
         ]
 

@@ -92,7 +92,7 @@ class Tracker:
             self._notice_hands(view)
         notice_departures(self.landings, view, self.outline)
         landed = [self._land(track, view) for track in moving if view.photo or self._settling.has_settled(track)]
-        landed += [self._land(each, view) for each in self._settling.hidden_by(landed, self.tracks)]
+        landed += [self._land(each, view) for each in self._settling.tucked_away(self.tracks, view.time)]
         for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
             self.tracks.append(overlay.track)
             self.landings.append(overlay)

@@ -27,6 +27,9 @@ _LONGEST_WAIT = 15.0
 """Noise and focus differ from frame to frame, so even a place that has not changed is worth another try."""
 _LONGEST_WAIT_IN_PLAY = 0.75
 """If it has changed."""
+_HAND_PASSES = 0.25
+_LIES_STILL = 0.7
+"""For how long a card must not sway, where a hand of cards is held, to be looked under."""
 _HAND_STAYS = 3.0
 """For how long a place where a card swayed is taken to have a hand of cards in it."""
 _QUIET = 1.5
@@ -39,6 +42,8 @@ _GLANCE_MARGIN, _SEARCH_MARGIN = 0.5, 0.7
 """Round the lines that are taken in: enough for the whole of a code, and for most of a card."""
 _IN_PLAY = 0.8
 """Round a card that lies on the table: where an assist would show, and is never left waiting."""
+_ASTRAY = 0.15
+"""How far a wobbling camera moves a line."""
 _FAN = 0.8
 """Round a card that sways: where the rest of that hand of cards is."""
 
@@ -52,10 +57,13 @@ class SearchSchedule:
         self._cell_size = _CELL * miniature.scale
         self._shape = tuple(math.ceil(side / _CELL) for side in miniature.grey.shape)
         self._searched, self._last_change, self._changing_since = (np.full(self._shape, time) for _ in range(3))
-        self._swayed = np.full(self._shape, -np.inf)
+        self._swayed, self._settled = np.full(self._shape, -np.inf), np.full(self._shape, np.inf)
+        """When a card last swayed nearby; and when one came to rest there that has yet to be looked under."""
         self._failures = np.full(self._shape, _ALREADY_TRIED)
         self._changed, self._forgiven = np.zeros(self._shape, bool), np.zeros(self._shape, bool)
         """Since its last search: whether it has changed at all, and so that its failures no longer count."""
+        self._old_print = np.zeros(self._shape, bool)
+        """Where lines have been searched, and still show."""
         self._in_play, self._rested = np.ones(self._shape, bool), np.ones(self._shape, bool)
         self._miniature, self._as_searched = miniature, miniature.tones.copy()
         """How each place looked at its last search."""
@@ -81,12 +89,12 @@ class SearchSchedule:
         if cards:
             self._as_searched[self._miniature.mask_of(cards) > 0] = 0
             covered = self._cells_of(cards)
-            self._searched[covered], self._failures[covered] = self._time, _ALREADY_TRIED
-            self._forgiven &= ~covered
+            self._searched[covered], self._forgiven[covered] = self._time + _HAND_PASSES, True
 
     def note_swaying(self, cards: Sequence[Sighting]) -> None:
         if cards and not self._handheld:
-            self._swayed[self._grown(self._cells_of(cards), _FAN) > 0] = self._time
+            cells = self._cells_of(cards)
+            self._swayed[self._grown(cells, _FAN) > 0], self._settled[cells] = self._time, np.inf
 
     def note_found(self, cards: Sequence[Sighting]) -> None:
         self._failures[self._cells_of(cards)] = 0
@@ -104,13 +112,17 @@ class SearchSchedule:
         """Around `settled` cards, and the `lines` that are at rest and due. They then count as searched in vain."""
         shares, resting = self._shares(lines), (self._shares(moving) == 0) | self._handheld
         rested, self._rested = self._rested, resting
+        near_lines = self._grown(shares > 0, _ASTRAY) > 0
+        self._old_print &= near_lines
         density, wanted = self._due(shares, resting, rested)
         if (wanted & self._changed).any():
             # A stack of cards that a hand has only passed over is not new.
             self._changed &= ~resting | (self._shares(self._miniature.differs_from(self._as_searched)) > 0)
             self._forgiven &= self._changed
             density, wanted = self._due(shares, resting, rested)
-        landed = self._cells_of(settled) & ~self._held()
+        self._settled[self._cells_of(settled)] = self._time
+        landed = self._settled <= self._time - _LIES_STILL * self._held()
+        self._settled[landed] = np.inf
         wanted |= landed
         if not wanted.any():
             return []
@@ -118,14 +130,17 @@ class SearchSchedule:
         # The more often a place has been searched in vain, the more of the allowance is kept for others.
         failures = self._failures * ~self._forgiven
         reserve = np.minimum(failures + 1, _MOST_SAVED - 1).astype(float)
-        is_promising = (self._in_play | (density > _CODE_LINES)) & ~self._held()
+        is_promising = (self._in_play & ~self._old_print) | (density > _CODE_LINES)
         reserve[is_promising & self._changed & (failures <= _ALREADY_TRIED)] = -_MOST_BORROWED
-        reserve[landed] = -np.inf
+        # New print beside a card in play may be an assist, which is never left waiting.
+        is_new = self._density(shares * (resting & ~self._old_print)) > _EDGE_LINES
+        reserve[landed | (is_new & self._in_play & (failures == 0))] = -np.inf
         boxes = []
         for kept, label in sorted((reserve[wanted & (labels == label)].min(), label) for label in range(1, count)):
             if self._allowance >= kept:
                 self._allowance -= math.isfinite(kept)
                 self._note_searched(resting & (labels == label), (labels == label) & (density > 0))
+                self._old_print |= near_lines & resting & (labels == label)
                 boxes.append(self._box(stats[label]))
         return boxes
 
@@ -134,7 +149,8 @@ class SearchSchedule:
         is_urgent, failures = self._changed & self._in_play, self._failures * ~self._forgiven
         wait = np.minimum(_WAITS[failures], np.where(is_urgent, _LONGEST_WAIT_IN_PLAY, _LONGEST_WAIT))
         due = resting & (self._time - self._searched >= wait) & (shares > 0)
-        due &= np.where(self._held(), is_urgent & (failures == 0), self._in_play | ~self._restless())
+        held, restless = self._held(), self._restless()
+        due &= ~np.where(self._in_play, held & restless, held | restless)
         density = self._density(shares * due)
         # Less than a code is most often part of a card that a hand is still busy with, so it waits one look more.
         return density, due & (density > np.where(rested, _EDGE_LINES, _CODE_LINES))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.frames import Frame
 from companion.rules.cards import SeatCard
-from companion.sightings import Box, Point, Sighting
+from companion.sightings import Box, Sighting
 from companion.vision.card_reader import CardReader
 from companion.vision.changes import Miniature
 from companion.vision.following import Follower
@@ -37,7 +37,7 @@ class Followed(NamedTuple):
     """They look as they did, whether or not they have moved."""
     lost: list[Sighting]
     settled: list[Sighting]
-    """Named cards that have just come to rest, under which another may lie."""
+    """Playing cards that have just come to rest, under which another may lie."""
     swaying: list[Sighting]
 
 
@@ -75,8 +75,8 @@ class VisibleCards:
 
     @property
     def lying(self) -> list[Sighting]:
-        """The playing cards that are not in a hand."""
-        still = (card.sighting for card in self._named if not card.is_swaying)
+        """The playing cards that have lain still for the last few looks."""
+        still = (card.sighting for card in self._named if list(card.stirs)[-_SWAYING:] == [False] * _SWAYING)
         return [each for each in still if not isinstance(each.card, SeatCard)]
 
     @property
@@ -96,7 +96,7 @@ class VisibleCards:
         """Moves on to the next frame."""
         self._frame, self._miniature = frame, miniature
         result = Followed([], [], [], [])
-        before = {card: card.sighting.center for card in self._named}
+        before = {card: card.sighting for card in self._named}
         self._named = [card for card in self._named if self._still_shows(card, result, [])]
         self._note_stirring(before, result)
         # The edges of the other cards in a hand are of no use, and are dear to follow.
@@ -155,21 +155,23 @@ class VisibleCards:
             result.unchanged.append(card.sighting)
         return True
 
-    def _note_stirring(self, before: dict[_VisibleCard, Point], result: Followed) -> None:
-        moves = [complex(*card.sighting.center) - complex(*before[card]) for card in self._named]
+    def _note_stirring(self, before: dict[_VisibleCard, Sighting], result: Followed) -> None:
+        moves = [complex(*card.sighting.center) - complex(*before[card].center) for card in self._named]
         # The move that most cards share is the camera's.
         shake = min([0j, *moves], key=lambda shared: sum(math.sqrt(abs(move - shared)) for move in moves))
         for card, move in zip(self._named, moves, strict=True):
             travel = abs(move - shake) / card.sighting.width
             if travel > _CARRIED:
                 card.stirs.clear()
-            card.stirs.append(travel > _STIRRED)
+            # A card that has been measured anew, under somebody's fingers, seems to move by the reader's error.
+            card.stirs.append(travel > (_STIRRED if card.follower.drift or not card.sighting.fresh else _MOST_DRIFT))
             if card.is_swaying:
                 card.unsettled = True
                 result.swaying.append(card.sighting)
             elif card.unsettled and not card.stirs[-1]:
                 card.unsettled = False
-                result.settled.append(card.sighting)
+                if not isinstance(card.sighting.card, SeatCard):
+                    result.settled.append(card.sighting)
 
     def _add_unnamed(self, new: Sighting) -> None:
         """An account of something that is already reported only brings its candidates up to date."""

@@ -284,7 +284,7 @@ class TableReading:
             entry = min(self._owners, key=unread.distance, default=None)
             if neighbour and neighbour not in self._owners and unread.distance(neighbour) < _OVERLAPS:
                 continue  # It is an edge in a stable, a hand or a heap of ribbons.
-            if entry and unread.distance(entry) < _BESIDE:
+            if entry and unread.distance(entry) < (_OVERLAPS if unread.among_held_cards else _BESIDE):
                 yield UnreadDoubt(unread, self._owners[entry])
             elif seats := awaited.intersection(self._seats.likely(unread.spot, unread.side)):
                 yield UnreadDoubt(unread, min(seats))
