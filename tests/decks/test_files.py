@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -20,6 +20,7 @@ from companion.decks.loading import check_deck
 from companion.decks.rows import COLUMNS
 from companion.decks.snapshots import deck_from, snapshot
 from companion.rules.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
+from tests.fuzzing import fuzzed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SHOW = """\
@@ -38,7 +39,6 @@ CARDS = (
     Event("E2", "Open", None),
 )
 ROWS = list(csv.reader(io.StringIO(SHOW)))
-quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 
 def table(rows=ROWS, **dialect):
@@ -362,14 +362,14 @@ def loads_or_is_refused(folder, data):
     assert not deck or snapshot(deck_from(snapshot(deck)))["cards"] == snapshot(deck)["cards"]
 
 
-@quick
+@fuzzed(100)
 @given(st.sampled_from([SHOW.encode(), workbook(ROWS), b""]), st.integers(0, 9999), st.binary(max_size=12))
 def test_any_bytes(tmp_path_factory, data, place, noise):
     place %= len(data) + 1
     loads_or_is_refused(tmp_path_factory.getbasetemp(), data[:place] + noise + data[place + len(noise) :])
 
 
-@quick
+@fuzzed(100)
 @given(
     st.sampled_from([ROWS, [list(COLUMNS["symbols"]), ["S1", "Ada", "sun", "1", "Hi", "", ""]]]),
     st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99), st.text() | st.text("as1+-.,;: '=\"")), max_size=2),

@@ -3,13 +3,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import CompanionError, load_deck
 from companion.decks.rows import CHOICE, Row
 from companion.decks.values import EXAMPLES, cells_from, kind_of_line
 from companion.rules.cards import Assist, Event, Horse, SymbolCard
+from tests.fuzzing import fuzzed
 
 SHOW, SYMBOLS = load_deck("horse-show"), load_deck("symbols")
 
@@ -85,7 +86,7 @@ def test_a_line_that_lacks_something_gets_an_example(line, kind):
         cells_from(line, kind)
 
 
-@settings(derandomize=True, database=None, deadline=None)
+@fuzzed(100)
 @given(st.sampled_from(["", "h ", "e A, j,", "h A, j,"]), st.text() | st.text("ahejtb12 ,;+-"))
 def test_any_line_is_read_or_refused(start, rest):
     with suppress(CompanionError):

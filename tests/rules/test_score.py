@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import CompanionError, limits, load_deck, score_record
@@ -13,12 +13,12 @@ from companion.actions.scoring import outcome, replay, replay_file, story
 from companion.decks.snapshots import snapshot
 from companion.rules.records import result_of, write_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from tests.fuzzing import fuzzed
 from tests.rules.plain import SHOW, event
 
 EXAMPLES = Path(__file__).parents[3] / "shared" / "examples"
 GOOD = {"game": "horse-show", "players": ["Ann", "Ben"], "events": [event("E01", "H01", "H02")]}
 TEXT = json.dumps(GOOD)
-quick = settings(derandomize=True, database=None, deadline=None, max_examples=120)
 
 
 def contains(result, expected):
@@ -128,7 +128,7 @@ def places(value):
         yield from places(value[key])
 
 
-@quick
+@fuzzed(120)
 @given(st.sampled_from(RECORDS), st.integers(0, 999), JSON)
 def test_any_json_anywhere_in_a_record_is_scored_or_refused(record, place, value):
     record = copy.deepcopy(record)
@@ -140,7 +140,7 @@ def test_any_json_anywhere_in_a_record_is_scored_or_refused(record, place, value
         assert json.dumps([result_of(match), story(match), outcome(match)])
 
 
-@quick
+@fuzzed(120)
 @given(st.integers(0, len(TEXT)), st.binary(max_size=20), st.integers(0, len(TEXT)))
 def test_any_bytes_are_scored_or_refused(tmp_path_factory, start, noise, end):
     path = tmp_path_factory.getbasetemp() / "noise.json"

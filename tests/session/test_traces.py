@@ -20,7 +20,7 @@ from companion.session.game_setup import GameSetup
 from companion.session.opening import Opening
 from companion.sources.opening import open_source
 from companion.storage.history import SavedGame
-from tests.session.fuzzing import fuzzed
+from tests.fuzzing import fuzzed
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 BY_KEYS = ("play", "horse-show", "--players", "Ann,Ben", "--mode", "keys", "--json")

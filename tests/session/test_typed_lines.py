@@ -14,7 +14,7 @@ from companion.session.commands import Redo, SetAddFirst, SetCoach, Strike, Type
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.session.trace_file import TraceFile
-from tests.session.fuzzing import fuzzed
+from tests.fuzzing import fuzzed
 
 PLAYERS = {"horse-show": "Ann,2,Zoë: B", "moonlight": "Ann,Anna", "leonardo": "Ann,2,Zoë: B", "bella": "Ann"}
 

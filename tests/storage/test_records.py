@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import CompanionError
@@ -15,6 +15,7 @@ from companion.storage.dates import local_time
 from companion.storage.history import SavedGame
 from companion.storage.players import rename
 from companion.storage.record_files import write_record_file
+from tests.fuzzing import fuzzed
 
 ANN_WINS = "A" * 8 + "B" * 4
 
@@ -129,7 +130,7 @@ def test_what_could_be_two_days_or_none_is_refused(written):
         local_time(written, "It")
 
 
-@settings(derandomize=True, database=None, deadline=None)
+@fuzzed(100)
 @given(st.lists(st.sampled_from([*"019-/.:+TZé ", "31", "2026", "9999", "GMT", "Mar", "pm"]), max_size=12))
 def test_any_date_is_read_or_refused(words):
     with suppress(CompanionError):
