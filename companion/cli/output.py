@@ -1,10 +1,12 @@
 """What commands print. With --json, standard output is one JSON document and all else goes to standard error."""
 
+import errno
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, TypeVar
+from typing import Annotated, TextIO, TypeVar
 
 import typer
 
@@ -23,17 +25,27 @@ def has_screen() -> bool:
 
 
 def emit(document: object) -> None:
-    print(json.dumps(document), flush=True)
+    say(json.dumps(document))
 
 
 def say(*lines: str) -> None:
-    for line in lines:
-        print(line, flush=True)
+    _print(lines, sys.stdout)
 
 
 def warn(*lines: object) -> None:
-    for line in lines:
-        print(line, file=sys.stderr, flush=True)
+    _print(lines, sys.stderr)
+
+
+def _print(lines: Iterable[object], stream: TextIO) -> None:
+    """Raises BrokenPipeError on every system if the reader has gone. Windows calls that an invalid argument."""
+    try:
+        for line in lines:
+            print(line, file=stream, flush=True)
+    except OSError as error:
+        if error.errno != errno.EINVAL:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or the flush at exit would fail too
+        raise BrokenPipeError(errno.EPIPE, error.strerror) from None
 
 
 def examples(*commands: str) -> str:

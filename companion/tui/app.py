@@ -1,6 +1,7 @@
 """The app: the home screen, with perhaps another already open over it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,7 +9,7 @@ from textual.screen import Screen
 
 from companion.actions.devices import Devices
 from companion.tui.base import BaseApp, Page
-from companion.tui.screens.game_page import GamePage, UnsavedScreen
+from companion.tui.screens.game_page import UnsavedScreen
 from companion.tui.screens.help import HelpScreen
 from companion.tui.screens.home import HomeScreen
 from companion.tui.theme import THEME
@@ -36,6 +37,7 @@ class CompanionApp(BaseApp):
     ) -> None:
         super().__init__(speed, devices, no_sound=no_sound)
         self._first = first
+        self._quit_question: Screen[object] | None = None
         self.register_theme(THEME)
         self.theme = THEME.name
 
@@ -54,9 +56,12 @@ class CompanionApp(BaseApp):
             self.push_screen(HelpScreen(pages[-1], self.screen))
 
     async def action_quit(self) -> None:
-        """Pressing the key a second time is an answer too."""
-        games = [screen for screen in self.screen_stack if isinstance(screen, GamePage) and not screen.is_borrowed]
-        if games and not isinstance(self.screen, UnsavedScreen):
-            games[-1].before_leaving(self.exit)
-        else:
-            self.exit()
+        """Each screen with something to lose asks first, from the front. Pressing the key again is an answer too."""
+        front = self.screen
+        leave: Callable[[], object] = self.exit
+        if front is not self._quit_question and not isinstance(front, UnsavedScreen):
+            for screen in self.screen_stack:
+                if isinstance(screen, Page):
+                    leave = partial(screen.before_leaving, leave)
+        leave()
+        self._quit_question = None if self.screen is front else self.screen

@@ -98,6 +98,11 @@ class Page(Screen[None]):
     def action_leave(self) -> None:
         self.before_leaving(lambda: self.is_current and self.dismiss())
 
+    async def run_chosen(self, action: str | None) -> None:
+        """For a dialog that is dismissed with the name of one of this screen's actions."""
+        if action:
+            await self.run_action(action)
+
     def complain(self, text: object) -> None:
         self.notify(str(text), severity="error", markup=False, timeout=8)
 

@@ -115,7 +115,7 @@ def test_a_trace_that_cannot_be_begun_is_refused(cli, tmp_path):
     assert done.code == 2 and "is a folder" in done.err
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a disk that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a disk that is always full")
 def test_a_full_disk_ends_the_trace_and_not_the_game(cli):
     done = cli(*BY_KEYS, "--trace", "/dev/full", stdin="E01\nH01\nH02\n")
     assert len(done.json["events"]) == 1 and done.err.count("The trace ends here") == 1

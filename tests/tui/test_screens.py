@@ -9,10 +9,12 @@ from textual.widgets import Input, Select
 from companion.decks.loading import load_deck
 from companion.session.count_session import CountSession
 from companion.session.game_setup import GameSetup
+from companion.tui.base import Page
 from companion.tui.screens.count import CountScreen
 from companion.tui.screens.setup import SetupScreen
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.big_text import block_lines
+from companion.tui.widgets.dialogs import Menu
 from companion.tui.widgets.words import CardLine
 from tests.driving import enter, fill_in, on_screen, running, until
 
@@ -164,6 +166,19 @@ async def test_sound_can_be_turned_off_for_good():
         async with running(sound=True) as pilot:
             assert pilot.app.sound is expected
             await pilot.press("f8")
+
+
+async def test_quitting_lets_any_screen_with_something_to_lose_ask_and_a_second_press_quits():
+    class Unsaved(Page):
+        def before_leaving(self, leave):
+            self.app.push_screen(Menu("Not saved yet", {"Leave": leave}))
+
+    async with running(Unsaved) as pilot:
+        await pilot.press("ctrl+q", "escape", "ctrl+q")
+        await until(pilot, "Not saved yet")
+        assert pilot.app.return_code is None
+        await pilot.press("ctrl+q")
+        assert pilot.app.return_code == 0
 
 
 KEYS = [

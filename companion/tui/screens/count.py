@@ -98,13 +98,7 @@ class CountScreen(SessionPage[CountSession]):
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
             is_saved = self._save and self._send(commands.SaveCount())
-            self.app.push_screen(
-                CeremonyScreen(count.ceremony, ["leave", *["save"] * (not is_saved)]), self._after_ceremony
-            )
-
-    async def _after_ceremony(self, action: str | None) -> None:
-        if action:
-            await self.run_action(action)
+            self.app.push_screen(CeremonyScreen(count.ceremony, ["leave", *["save"] * (not is_saved)]), self.run_chosen)
 
     def _send(self, command: commands.Command) -> bool:
         try:

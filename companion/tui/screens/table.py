@@ -153,11 +153,7 @@ class TableScreen(GamePage):
         if ceremony and self.app.screen is self:
             self._celebrated = ceremony
             actions = ["results", "leave", "undo", *["again"] * (not self._shown.demo)]
-            self.app.push_screen(CeremonyScreen(ceremony, actions), self._after_ceremony)
-
-    async def _after_ceremony(self, action: str | None) -> None:
-        if action:
-            await self.run_action(action)
+            self.app.push_screen(CeremonyScreen(ceremony, actions), self.run_chosen)
 
     def _send(self, command: commands.Command) -> bool:
         try:
