@@ -16,7 +16,7 @@ _INSET = 1.2
 """Samples left out round a named card, where the table behind it would count. A mere edge lies just there."""
 _MOVED = 0.4
 """Pixels of the frame by which some corner must move for the card to have moved. Noise does less."""
-_SETTLED = 0.15
+_SETTLED = 0.25
 """Samples. After a step this small, another is not needed."""
 _MOST_STEPS = 4
 _FARTHEST = 4
@@ -36,6 +36,15 @@ _CENTRED = np.array([[2 / _ROWS, 0, (1 - _COLUMNS) / _ROWS], [0, 2 / _ROWS, (1 -
 _UNCENTRED = np.linalg.inv(_CENTRED)
 _GAIN, _MOVE, _TERMS = 3, slice(6, 14), 15
 _DAMPING = np.diag([1e-3] * 6 + [0.01] * 6 + [1] * 2 + [0.01]).astype(np.float32)
+
+
+def _softening(samples: int) -> Array:
+    """A blur along one axis. It leaves out the outermost samples, which have no gradient."""
+    inner = samples - 2
+    return np.pad(np.eye(inner) / 2 + (np.eye(inner, k=1) + np.eye(inner, k=-1)) / 4, 1).astype(np.float32)
+
+
+_SOFTEN_DOWN, _SOFTEN_ACROSS = _softening(_ROWS), _softening(_COLUMNS)
 
 Outcome = Literal["same", "moved", "changed"]
 
@@ -57,14 +66,16 @@ class Follower:
         mean, deviation = (each.item() for each in cv2.meanStdDev(patch))
         self._spread: float = deviation + _NOISE
         self._terms = _terms((patch - mean) / self._spread)
-        self._solver = cv2.solve(self._terms @ self._terms.T + _DAMPING, self._terms)[1]
+        # Fine print changes too quickly with place for a step to be reckoned from it, so the fit goes by soft shapes.
+        soft = (_SOFTEN_DOWN @ self._terms.reshape(-1, _ROWS, _COLUMNS) @ _SOFTEN_ACROSS).reshape(_TERMS, -1)
+        self._solver = cv2.invert(soft.dot(self._terms.T) + _DAMPING)[1].dot(soft)
 
     def follow(self, miniature: Miniature) -> Outcome:
         """Brings `sighting` up to date, unless the card's looks have changed and it must be read again."""
         patch = self._patch(miniature)
         if cv2.norm(patch, self._last, cv2.NORM_INF) < _UNCHANGED * self._spread:
             return self._stay()
-        for _ in range(_MOST_STEPS):
+        for steps_left in reversed(range(_MOST_STEPS)):
             amounts = self._solver.dot(patch.ravel())
             contrast = float(amounts[_GAIN])
             if contrast < _LEAST_CONTRAST * self._spread:
@@ -75,7 +86,7 @@ class Follower:
                 return "changed"
             nudge = np.array([[1 + xx, xy, x], [yx, 1 + yy, y], [-slant_x, -slant_y, 1]])
             self._warp = self._warp.dot(_UNCENTRED).dot(cv2.invert(nudge)[1]).dot(_CENTRED)
-            if step < _SETTLED:
+            if step < _SETTLED or not steps_left:
                 break
             patch = self._patch(miniature)
         residual = patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)
