@@ -1,4 +1,4 @@
-"""The CPU time and memory of `play` on a 1080p table that is never still, beside a plain zxing-cpp loop.
+"""The CPU time and memory of `play` on a 1080p table that is never still, beside two zxing-cpp loops.
 
 The films are simulated. Run as `python -m benchmarks.cost [--quick]`. It needs Linux or macOS.
 """
@@ -27,16 +27,25 @@ _PAUSE = 6
 # A process inherits its parent's peak memory, so a small one stands between this and what is measured.
 _MEASURE = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:])
+subprocess.run(sys.argv[1:], check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
 """
-# The peer at its best: grey, QR codes only, and two frames in three skipped without being converted.
+# As people write it, with care: grey, QR codes only, and two frames in three skipped without being converted.
 _PLAIN_LOOP = """
 import sys, cv2, zxingcpp
 video = cv2.VideoCapture(sys.argv[1])
 while all(video.grab() for _ in range(3)):
     zxingcpp.read_barcodes(cv2.cvtColor(video.retrieve()[1], cv2.COLOR_BGR2GRAY), zxingcpp.BarcodeFormat.QRCode)
+"""
+# The least that can be done: one decoding thread, the decoder's own grey plane, and no search for inverted codes.
+_TUNED_LOOP = """
+import itertools, sys, av, zxingcpp
+video = av.open(sys.argv[1])
+video.streams.video[0].thread_count = 1
+for frame in itertools.islice(video.decode(video=0), 0, None, 3):
+    grey = memoryview(frame.planes[0]).cast("B", (frame.height, frame.planes[0].line_size))
+    zxingcpp.read_barcodes(grey, zxingcpp.BarcodeFormat.QRCode, try_invert=False)
 """
 
 
@@ -48,8 +57,8 @@ class _Usage(NamedTuple):
 
 def main(quick: bool = False) -> None:
     """A `quick` run films two events of each game, where a full one films six."""
-    print("| 1080p at 15 frames a second, five of them read | Film | Run | CPU | Of zxing-cpp's | Memory | Events |")
-    print("|---|--:|---|--:|--:|--:|--:|")
+    print("| 1080p, 5 of 15 frames a second | Film | Run | CPU | Of the plain loop's | The tuned | Memory | Events |")
+    print("|---|--:|---|--:|--:|--:|--:|--:|")
     for title, habits in _TABLES.items():
         with tempfile.TemporaryDirectory() as folder:
             _compare(title, habits, 2 if quick else 6, Path(folder))
@@ -61,17 +70,22 @@ def _compare(title: str, habits: list[str], events: int, folder: Path) -> None:
     game.film.save(video, per_second=15)
     players = ",".join(game.match.players)
     play = "-m", "companion", "play", "horse-show", "--players", players, "--json", "--source", str(video)
-    peer = _usage(folder, "-c", _PLAIN_LOOP, str(video))
-    runs = {"zxing-cpp": peer, "`play`, first ever": _usage(folder, *play), "`play`, again": _usage(folder, *play)}
+    plain, tuned = (_usage(folder, "-c", loop, str(video)) for loop in (_PLAIN_LOOP, _TUNED_LOOP))
+    runs = {"zxing-cpp, plain": plain, "zxing-cpp, tuned": tuned}
+    runs |= {name: _usage(folder, *play) for name in ("`play`, first ever", "`play`, again")}
     for name, (seconds, megabytes, output) in runs.items():
         scored = f"{len(json.loads(output)['record']['events'])} of {events}" if output else ""
-        figures = f"{seconds:.1f} s | {seconds / peer.seconds:.2f} | {megabytes:.0f} MB"
+        figures = (
+            f"{seconds:.1f} s | {seconds / plain.seconds:.2f} | {seconds / tuned.seconds:.2f} | {megabytes:.0f} MB"
+        )
         print(f"| {title} | {game.film.now:.0f} s | {name} | {figures} | {scored} |", flush=True)
 
 
 def _usage(home: Path, *command: str) -> _Usage:
     measured = [sys.executable, "-c", _MEASURE, sys.executable, *command]
-    done = subprocess.run(measured, capture_output=True, text=True, env=os.environ | {"COMPANION_HOME": str(home)})
+    # An installed program has its modules compiled, as the peers' libraries have.
+    settings = {"COMPANION_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""}
+    done = subprocess.run(measured, capture_output=True, text=True, env=os.environ | settings, check=True)
     seconds, peak = map(float, done.stderr.split()[-2:])
     return _Usage(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), done.stdout)
 

@@ -57,6 +57,13 @@ def test_a_grey_print_at_94_percent_reads(reader):
     assert cards_in(reader.read(CAMERA.photograph([Laid(grey, 0, 0, 30, size=(59.2, 82.7))]))) == [ONE]
 
 
+def test_the_grain_of_a_dim_picture_hides_no_card(reader):
+    (photo,) = photos(SETTINGS[2], range(1), cards_each=8)
+    grain = np.random.default_rng(0).normal(0, 8, (*photo.picture.shape[:2], 1))
+    reading = reader.read((photo.picture + grain).clip(0, 255).astype(np.uint8))
+    assert cards_in(reading) == sorted((card for card, _ in photo.cards), key=str)
+
+
 def test_a_bare_face_tells_which_copy_it_is(reader):
     picture = np.asarray(render_face(ONE, copy=20).convert("RGB"))[..., ::-1]
     (sighting,) = reader.read(picture).sightings

@@ -19,6 +19,10 @@ _LEAST_SIDE = 48
 """Pixels. No card fits into less."""
 _LEAST_CONTOUR = 44
 """Pixels round a code of half a pixel a module."""
+_GRAIN, _GRAINY = 10, 0.25
+"""Grey levels of curvature across and down at once, which edges have not, and the share of pixels that must have it."""
+_STRIP_GAP = 24
+"""Rows from one strip in which grain is measured to the next."""
 _FLAT = 3
 """Grey levels of detail that are only noise."""
 _FAINT = 7
@@ -59,10 +63,15 @@ class Level:
     """The picture at one size."""
 
     def __init__(self, grey: Array, halvings: int) -> None:
-        self.grey = grey
+        self._sharp = grey
         self.reduction = 2**halvings
         self.to_picture = zoom(self.reduction)
         self._explained = 0
+
+    @cached_property
+    def grey(self) -> Array:
+        """Softened if it shows the weave of a cloth or much noise, whose every speck would be traced."""
+        return cv2.GaussianBlur(self._sharp, (3, 3), 0) if _is_grainy(self._sharp) else self._sharp
 
     @cached_property
     def _mean(self) -> Array:
@@ -143,6 +152,12 @@ class Level:
         """Where there is at least `least` times as much of these lines as of detail."""
         enough = cv2.convertScaleAbs(cv2.max(self._detail, _FAINT), alpha=least)
         return _eroded(cv2.compare(cv2.blur(lines, (7, 7)), enough, cv2.CMP_GT), 3) & _above(self._detail, _FLAT + 1)
+
+
+def _is_grainy(grey: Array) -> bool:
+    rows = np.flatnonzero(np.arange(len(grey)) % _STRIP_GAP < 3)
+    curvature = abs(cv2.Sobel(grey[rows], cv2.CV_16S, 2, 2)[1::3])
+    return bool(np.count_nonzero(curvature > _GRAIN) > _GRAINY * curvature.size)
 
 
 def _lines_in(grey: Array, narrower_than: int) -> Array:

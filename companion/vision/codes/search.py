@@ -52,10 +52,12 @@ class CodeSearch:
         self._bright = brightened(grey)
         self._levels = levels_of(self._bright, frame_side)
         self._sized = bool(found.frames)
+        self._is_decodable = self._sized and found.card_width > _DECODABLE_WIDTH
         if self._sized:
-            self._levels.sort(key=lambda level: abs(math.log(self._found.card_width / level.reduction / _BEST_WIDTH)))
-            # Cards on one table are much of a size, but one that is held up is larger.
-            self._levels = [level for level in self._levels if level.reduction >= self._levels[0].reduction][:2]
+            self._levels.sort(key=self._misfit)
+            # Cards on one table are much of a size. One that is held up is larger, so it is decoded if they are.
+            coarser = [level for level in self._levels if level.reduction >= self._levels[0].reduction]
+            self._levels = coarser[: 1 if self._is_decodable else 2]
         self._panels = PanelMatcher(grey, found)
         self._panels_followed = 0
         self._partial: list[Framing] = []
@@ -71,9 +73,8 @@ class CodeSearch:
                 self._follow_clear_panels()
                 doubts = self._set_labels_aside(level)
         self._follow_clear_panels()
-        is_decodable = self._sized and self._found.card_width > _DECODABLE_WIDTH
         for level in unexplained:
-            if self._suits(level) and not is_decodable and self.has_print_left():
+            if self._suits(level) and not self._is_decodable and self.has_print_left():
                 self._look_closer(level)
         self._found.add_labels(doubts or [])
         for framing in sorted(self._partial, key=lambda framing: -framing.share):
@@ -87,7 +88,7 @@ class CodeSearch:
             for level in self._levels[:2]:
                 if not self._found.cards:
                     self._look(level)
-        elif self._found.card_width < _DECODABLE_WIDTH:
+        elif not self._is_decodable:
             self._look(self._levels[0])
         return self._found
 
@@ -141,10 +142,10 @@ class CodeSearch:
 
     def _suits(self, level: Level) -> bool:
         """Cards on one table are much of a size, so once some are found only one level is worth a closer look."""
-        if not self._found.frames:
-            return True
-        width = self._found.card_width
-        return level is min(self._levels, key=lambda other: abs(math.log(width / other.reduction / _BEST_WIDTH)))
+        return not self._found.frames or level is min(self._levels, key=self._misfit)
+
+    def _misfit(self, level: Level) -> float:
+        return abs(math.log(self._found.card_width / level.reduction / _BEST_WIDTH))
 
     def _look_closer(self, level: Level) -> None:
         frames, all_corners = self._found.frames, []
