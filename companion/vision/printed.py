@@ -12,6 +12,9 @@ from companion.vision.faces.search import HiddenCardSearch
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, outline, pose_from
 
+_MOST_FRAGMENTS = 6
+"""Parts of frames whose faces are compared while no card has a name, which bounds the time spent on other print."""
+
 
 class PrintedReader:
     """A `CardReader` for every printed copy of these cards."""
@@ -42,7 +45,7 @@ class PrintedReader:
         for each in by_code.reading.sightings:
             if not each.card:
                 search.follow(pose_from(CARD, each.corners), each)
-        for pose in by_code.fragments:
+        for pose in by_code.fragments[:_MOST_FRAGMENTS]:
             if not search.named:
                 search.follow(pose)
         search.look(region or whole, held=[each for each in known if each.fresh])

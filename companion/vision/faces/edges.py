@@ -27,7 +27,7 @@ _SLACK, _NOISE = np.array([(4, 4), (1.5, 2), (2.5, 2), (0.7, 0.7), (0.7, 0.7), (
 """Millimetres by which each number of a shape may be out, across and down, and a bar be mismeasured."""
 _ABSENT = 0.3
 """What a missing bar takes from a score, to which one that shows adds 1. A hand may hide it."""
-_RUNNER_UP, _MOST_RIVALS = 0.65, 4
+_RUNNER_UP, _MOST_RIVALS = 0.65, 6
 """The faces in other frames are compared too if they have this share of the best score, and in no more than so many."""
 _HOPEFUL_SHARE = 0.45
 """A guess is fitted further if dark lines lie near this share of its uncovered bars, or enough to name it by."""

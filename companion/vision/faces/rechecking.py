@@ -13,7 +13,7 @@ from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import name_face
 from companion.vision.faces.placed_cards import PlacedCard
-from companion.vision.faces.shapes import corners
+from companion.vision.faces.shapes import corners, resolution
 from companion.vision.faces.surroundings import Surroundings
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, is_plausible, pose_from
@@ -44,9 +44,9 @@ def recheck(frame: Frame, sighting: Sighting, known: Sequence[Sighting], templat
 
 def _edge_now(frame: Frame, sighting: Sighting, covers: list[PlacedCard]) -> Edge:
     box = grown(box_round(np.array(sighting.corners)), _SLACK * sighting.width)
-    surroundings = Surroundings(frame, box, sighting.width / CARD.width)
-    surroundings.cover([card.outline for card in covers])
     shapes = np.array([card.shape for card in (PlacedCard.seen_as(sighting), *covers)])
+    surroundings = Surroundings(frame, box, resolution(shapes[0]))
+    surroundings.cover([card.outline for card in covers])
     # Most of the place may be taken up by the card on top, whose bars are then the measure.
     contrast = max(surroundings.shades(shapes)[1].max(), _LEAST_CONTRAST)
     return edges.refitted(surroundings, shapes[:1], contrast, rough=True)[0]

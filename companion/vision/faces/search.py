@@ -8,6 +8,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,25 +21,23 @@ from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import UNKNOWN_COPY, name_face
 from companion.vision.faces.placed_cards import PlacedCard, fit_own_bars
-from companion.vision.faces.shapes import Shape, corners, shape_of, steps
+from companion.vision.faces.shapes import Shape, corners, resolution, shape_of, steps
 from companion.vision.faces.surroundings import Lines, Surroundings
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, pose_from
 
-_LEAST_RESOLUTION = 0.6
-"""Pixels a millimetre, below which a frame cannot be told from other print."""
+_LEAST_RESOLUTION = 0.85
+"""Pixels a millimetre, the way that a card is least shortened, below which a frame cannot be told from other print."""
 _BESIDE, _CARD_LENGTH = 0.5, 1.4
 """Card widths round a region in which lines are sought, and from a line to the far end of its card."""
 _FAN = 1.4
 """Card widths from the middle of a card in a hand to the far side of the others that are held with it."""
-_OWN_BAR = 1.1
-"""Card widths from a known card's middle within which a line may be its own bar, bowed out by a curl."""
 _SAME_CARD, _NEARBY = 0.3, 2
 """Card widths between two rough places of one card, and between cards that may overlap or share a plane."""
 _PATIENCE, _PATIENCE_A_CARD, _COST_OF_A_FRAME = 5, 0.5, 0.25
 """Lines that may be tried in vain, more for each card in view, and what one counts that is an unread card's."""
-_MISFIT_SHARE, _MOST_COVERED, _BETTER_SCORE = 0.9, 0.7, 2
-"""A frame with less of its bars, and less under cover, is tried in other shapes. One must score this much more."""
+_MOST_COVERED, _BETTER_SCORE = 0.7, 2
+"""A frame with less under cover is tried in other shapes. If it is doubtful, one of them must score this much more."""
 
 
 class _Nameless(NamedTuple):
@@ -80,17 +79,17 @@ class HiddenCardSearch:
         inside = (card for card in others if left < card.shape[0, 0] < right and top < card.shape[0, 1] < bottom)
         models = [nearest, *inside]
         width = statistics.median(card.sighting.width for card in models)
-        if width < _LEAST_RESOLUTION * CARD.width:
+        if max(np.linalg.norm(steps(card.shape), axis=1).max() for card in models) < _LEAST_RESOLUTION:
             return
         box = box_round(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
-        self._surroundings = Surroundings(self._frame, box, width / CARD.width)
+        self._surroundings = Surroundings(self._frame, box, statistics.median(resolution(card.shape) for card in models))
         self._cover()
         lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
         for card in held:
             lines = lines.only(lines.distances_to(card.center) > _FAN * card.width)
         if not len(lines.ends):
             return
-        if beside := [card for card in models if lines.distances_to(card.shape[0]).min() < _OWN_BAR * width]:
+        if beside := list(compress(models, lines.beside.any(axis=0))):
             self._surroundings.cover([])
             fit_own_bars(beside, self._surroundings)
             self._cover()
@@ -119,13 +118,12 @@ class HiddenCardSearch:
         """The frames that fit some guesses, the likeliest first, and the face in one of them."""
         likely = edges.likeliest(self._surroundings, shapes, contrast)
         card = self._identify_among(likely)
-        if card or not likely or not likely[0].is_nameable:
+        if card or not likely or not likely[0].is_nameable or likely[0].covered > _MOST_COVERED:
             return likely, card
-        if likely[0].share < _MISFIT_SHARE and likely[0].covered < _MOST_COVERED:
-            shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2]])
-            better = edges.likeliest(self._surroundings, shapes, contrast)
-            if better and better[0].score > likely[0].score + _BETTER_SCORE:
-                return better + likely, self._identify_among(better)
+        shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2]])
+        others = edges.likeliest(self._surroundings, shapes, contrast)
+        if others and (others[0].score > likely[0].score + _BETTER_SCORE or likely[0].is_plainly_a_frame):
+            return sorted(others + likely, key=lambda edge: -edge.score), self._identify_among(others)
         return likely, None
 
     def _identify_among(self, likely: list[Edge]) -> PlacedCard | None:

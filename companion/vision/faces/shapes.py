@@ -1,5 +1,7 @@
 """Where each point of a card's face is in the picture, even if the paper curls or the lens bends it."""
 
+import math
+
 import numpy as np
 
 from companion.decks import face
@@ -33,6 +35,11 @@ def shape_of(pose: FacePose) -> Shape:
 def steps(shape: Shape) -> Array:
     """Where a millimetre across the card leads in the picture, and one down it, as two rows."""
     return shape[..., 1:3, :] / _UNIT
+
+
+def resolution(shape: Shape) -> float:
+    """Pixels a millimetre, on average over all directions."""
+    return math.sqrt(abs(np.linalg.det(steps(shape))))
 
 
 def corners(shape: Shape) -> Quad:
