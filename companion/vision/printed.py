@@ -48,7 +48,8 @@ class PrintedReader:
         for pose in by_code.fragments[:_MOST_FRAGMENTS]:
             if not search.named:
                 search.follow(pose)
-        search.look(region or whole, held=[each for each in known if each.fresh])
+        held = [each for each in known if each.fresh]
+        search.look(region or whole, held, by_code.labels, has_print_left=by_code.has_print_left)
         return Reading((*named, *search.found), by_code.reading.other_codes)
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:

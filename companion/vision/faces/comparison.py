@@ -29,6 +29,8 @@ _COLOUR_WEIGHT = 1.2
 """How much a level of colour difference counts beside a level of brightness."""
 _MOST_VIVIDNESS, _MOST_TINT = 1.4, 0.3
 """How much more vivid a print may be than the template, and the colour that a lamp may add to a level of white."""
+_PALE = 0.6
+"""A picture with less than this share of a face's colourfulness may be of one that was printed with little ink."""
 _LEAST_NOISE = 2
 """Grey levels. No camera is better."""
 _SETTLED, _MOST_STEPS = 0.2, 5
@@ -89,12 +91,22 @@ class FaceComparison:
         """Square millimetres of that in which the picture plainly differs from the template."""
         self.agreement = 0.0
         """How much of the card matches, and how closely, from 0 to 1. It tells the better of two fits."""
-        self.vividness = 1.0
+        self._vividness = 1.0
         """Of the picture's colours beside the template's: 0 for a print in grey."""
-        self.refit()
+        self._look()
+        trust = _first_trust(self.seen[..., 0], self._drawn)
+        weights = (trust * self._in_view).ravel() + 1e-9
+        is_drab = _colourfulness(self.seen, weights) < _PALE * _colourfulness(self._template, weights)
+        self._settle(trust)
+        self.is_pale = is_drab or self._vividness < _PALE
+        """Whether the card may have been printed with less ink than the template."""
 
-    def refit(self, trust: Array | None = None) -> None:
-        """Goes on from the present shape, at first trusting these places or those that look right."""
+    def refit(self) -> None:
+        """Goes on, trusting all that shows. A part that a curl has put far out of place may then pull its way."""
+        self._look()
+        self._settle(self.showing)
+
+    def _settle(self, trust: Array) -> None:
         self.showing, self.agreement = np.zeros_like(self.showing), 0.0
         if self._fit(trust):
             self._sort_out()
@@ -119,7 +131,7 @@ class FaceComparison:
     @property
     def has_other_name(self) -> bool:
         """Whether the name fits far worse than the rest. Its letters are too small to be plainly different."""
-        name = self._brightness_error[_NAME][self.showing[_NAME]]
+        name = self._brightness_error[_NAME][cv2.erode(self.showing.view(np.uint8), _SQUARES[3])[_NAME] > 0]
         if len(name) < _LEAST_NAME:
             return False
         return bool(name.mean() > _OTHER_NAME * (np.median(self._brightness_error[self.showing]) + _LEAST_ERROR))
@@ -127,29 +139,30 @@ class FaceComparison:
     def leads_over(self, rivals: Sequence[Array]) -> list[Lead]:
         """Differences that another light or a slightly different shape would make up for do not count."""
         places = np.flatnonzero(self.showing)
-        own, residual = self._in_residual_units(self._template)[:, places], self._residual[:, places].ravel()
-        excuses = np.zeros((_TERMS + 3, *own.shape), np.float32)
-        excuses[:_TERMS, 0] = self._terms[:, places]
-        excuses[-3, 1] = excuses[-2, 2] = own[0] / 255
-        excuses[-1, 1:] = own[1:] / 255
-        excuses = excuses.reshape(len(excuses), -1)
-        apart = np.array([(own - self._in_residual_units(rival)[:, places]).ravel() for rival in rivals])
-        normal = excuses @ excuses.T + np.pad(_DAMPING, (0, 3)) + np.float32(1e-3) * np.eye(len(excuses))
-        apart -= np.linalg.solve(normal, excuses @ apart.T).T.astype(np.float32) @ excuses
+        own = self._in_residual_units(self._template).take(places, axis=1)
+        apart = own - np.array([self._in_residual_units(rival).take(places, axis=1) for rival in rivals])
+        none, tint = np.zeros(len(places), np.float32), own[0]
+        tints = np.array([(tint, none), (none, tint), own[1:]]).reshape(3, -1) / 255
+        brightness = _unexcused(apart[:, 0], self._terms.take(places, axis=1), _DAMPING)
+        colour = _unexcused(apart[:, 1:].reshape(len(rivals), -1), tints, np.eye(3, dtype=np.float32) / 1000)
+        apart, residual = np.hstack([brightness, colour]), self._residual.take(places, axis=1).ravel()
         energies = (apart * apart).sum(axis=1) + 1e-6
         noise = float(residual @ residual) / len(places) + _LEAST_NOISE**2
         return list(map(Lead, (1 + apart @ residual / energies).tolist(), np.sqrt(energies / noise).tolist()))
 
-    def _fit(self, trust: Array | None) -> bool:
+    def _look(self) -> None:
+        seen, in_view = self._cutout.straightened(self.shape)
+        self.seen: Array = seen
+        self._in_view: Array = in_view
+        self._kernel: Array = _kernel(self._blur)
+        self._drawn: Array = self._softened(self._template[..., 0])
+
+    def _fit(self, trust: Array) -> bool:
         for step in range(_MOST_STEPS):
-            seen, in_view = self._cutout.straightened(self.shape)
-            self._in_view: Array = in_view
-            self._kernel: Array = _kernel(self._blur)
-            drawn = self._softened(self._template[..., 0])
-            if trust is None:
-                trust = first_trust(seen[..., 0], drawn)
+            if step:
+                self._look()
             weights = (trust * self._in_view).ravel()
-            moved = self._step(seen[..., 0].ravel(), drawn, weights)
+            moved = self._step(self.seen[..., 0].ravel(), self._drawn, weights)
             if moved is None:
                 return False
             self._error = self._brightness_residual.reshape(ROWS, COLUMNS) ** 2 / self._tolerance * self._in_view
@@ -158,7 +171,7 @@ class FaceComparison:
                 break
             if (trust * self._in_view).mean() < _HOPELESS:
                 return False
-        colour = self._colour_residual(seen, (trust * self._in_view).ravel())
+        colour = self._colour_residual(self.seen, (trust * self._in_view).ravel())
         self._residual = np.vstack([self._brightness_residual, colour])
         residual, trust = self._brightness_residual.reshape(ROWS, COLUMNS), trust * self._in_view
         broad = cv2.blur(residual * trust, _BROAD) / (cv2.blur(trust, _BROAD) + 0.1)
@@ -172,7 +185,7 @@ class FaceComparison:
         """Returns how far the shape moved, in millimetres, or None if nothing like the template is there."""
         self._terms = terms = _terms(drawn / 255 - 0.5)
         trusted = np.flatnonzero(weights > _NEGLIGIBLE)
-        some = terms[:, trusted]
+        some = terms.take(trusted, axis=1)
         weighted = some * weights[trusted]
         amounts = cv2.solve(weighted @ some.T + _DAMPING, weighted @ seen[trusted, None])[1].ravel()
         gain = amounts[_GAIN] @ _LIGHT
@@ -206,9 +219,9 @@ class FaceComparison:
         tint_seen, tint_drawn = sums[2, :2] / sums[2, 2], sums[2, 3:] / sums[2, 2]
         shared = sums[0, 3] + sums[1, 4] - sums[2, 2] * tint_seen @ tint_drawn
         own = sums[3, 3] + sums[4, 4] - sums[2, 2] * tint_drawn @ tint_drawn
-        self.vividness = min(max(float(shared / (own + 1e-6)), 0), _MOST_VIVIDNESS)
-        tint = np.clip(tint_seen - self.vividness * tint_drawn, -_MOST_TINT, _MOST_TINT).astype(np.float32)
-        residual = planes[:2] - self.vividness * planes[3:] - tint[:, None] * planes[2]
+        self._vividness = min(max(float(shared / (own + 1e-6)), 0), _MOST_VIVIDNESS)
+        tint = np.clip(tint_seen - self._vividness * tint_drawn, -_MOST_TINT, _MOST_TINT).astype(np.float32)
+        residual = planes[:2] - self._vividness * planes[3:] - tint[:, None] * planes[2]
         return np.asarray(residual * (_COLOUR_WEIGHT / self._gain))
 
     def _softened(self, planes: Array) -> Array:
@@ -216,7 +229,7 @@ class FaceComparison:
 
     def _in_residual_units(self, template: Array) -> Array:
         brightness, *colours = cv2.split(template.astype(np.float32))
-        scale, blur = self.vividness * _COLOUR_WEIGHT, math.sqrt(_COLOUR_BLUR**2 + self._blur.trace() / 2)
+        scale, blur = self._vividness * _COLOUR_WEIGHT, math.sqrt(_COLOUR_BLUR**2 + self._blur.trace() / 2)
         colours = [(cv2.GaussianBlur(each, (0, 0), blur) - 128) * scale for each in colours]
         return np.reshape([self._softened(brightness), *colours], (3, -1))
 
@@ -236,7 +249,15 @@ class FaceComparison:
         self.agreement = float((np.maximum(1 - self._error, 0) * self._in_view).mean())
 
 
-def first_trust(seen: Array, drawn: Array) -> Array:
+def _colourfulness(face: Array, weights: Array) -> float:
+    """How much its colour varies beside its brightness, leaving out a lamp's tint, which goes with brightness."""
+    channels = np.ascontiguousarray(face.reshape(-1, 3).T)
+    channels -= (channels @ weights / weights.sum())[:, None]
+    (light, red, blue), (_, reds, _), (_, _, blues) = ((channels * weights) @ channels.T).tolist()
+    return math.sqrt(max(reds + blues - (red**2 + blue**2) / (light + 1e-6), 0) / (light + 1e-6))
+
+
+def _first_trust(seen: Array, drawn: Array) -> Array:
     """Before the light is known, a place is trusted as far as its brightness correlates with the template's."""
 
     def local(values: Array) -> Array:
@@ -248,12 +269,18 @@ def first_trust(seen: Array, drawn: Array) -> Array:
     return np.asarray(np.square(np.square(np.maximum(cv2.erode(correlation, _SQUARES[5]), 0))))
 
 
+def _unexcused(differences: Array, excuses: Array, damping: Array) -> Array:
+    """What is left of each row when the best mix of the excuses is taken from it."""
+    amounts = np.linalg.solve(excuses @ excuses.T + damping, excuses @ differences.T)
+    return np.asarray(differences - amounts.T @ excuses)
+
+
 def _terms(shade: Array) -> Array:
     """How the picture of a face changes with each thing that is fitted."""
     across, down = (cv2.Sobel(shade, -1, dx, 1 - dx, ksize=1, scale=0.5).ravel() for dx in (1, 0))
     terms = np.empty((_TERMS, shade.size), np.float32)
     terms[_OFFSET], terms[_GAIN], terms[_GAMMA] = _LIGHT, shade.ravel() * _LIGHT, shade.ravel() ** 2
-    terms[_MOVE] = np.concatenate([across * _LIGHT, down * _LIGHT])
+    np.multiply(np.array([across, down])[:, None], _LIGHT, out=terms[_MOVE].reshape(2, 6, -1))
     terms[_BLUR] = [cv2.Sobel(shade, -1, dx, 2 - dx, ksize=3, scale=0.25).ravel() for dx in (2, 1, 0)]
     return terms
 
@@ -263,6 +290,7 @@ def _kernel(blur: Array) -> Array:
     variances, axes = np.linalg.eigh(blur)
     variances = np.clip(variances - TEMPLATE_BLUR**2, _LEAST_VARIANCE, _MOST_BLUR**2)
     reach = math.ceil(_KERNEL_REACH * math.sqrt(variances[1]))
-    steps = np.mgrid[-reach : reach + 1, -reach : reach + 1].T @ axes
-    kernel = np.exp(-(steps * steps / variances).sum(axis=2) / 2)
+    (xx, xy), (_, yy) = ((axes / variances) @ axes.T).tolist()
+    x = np.arange(-reach, reach + 1.0)
+    kernel = np.exp(-(xx * x * x + (2 * xy * x + yy * x[:, None]) * x[:, None]) / 2)
     return np.asarray(kernel / kernel.sum(), np.float32)

@@ -1,16 +1,13 @@
 """Names a card by the part of its face that shows, or says what it may be."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from companion.frames import Frame
 from companion.rules.cards import Card
 from companion.sightings import Sighting
-from companion.vision.faces.comparison import FaceComparison, Lead, first_trust
+from companion.vision.faces.comparison import FaceComparison, Lead
 from companion.vision.faces.cutout import Cutout
 from companion.vision.faces.shapes import Shape, corners
 from companion.vision.faces.templates import Templates
@@ -31,8 +28,6 @@ _CLOSE = 0.6
 """Of the best likeness. A card with less is no rival."""
 _LEAN_SLACK, _LEAST_DIFFERENCE = 0.25, 12
 """The `Lead` that a card needs over every rival to be named. The lean must be so near to 1; a half is a toss-up."""
-_PALE = 0.6
-"""A picture with less than this share of a face's colourfulness may be of one that was printed with little ink."""
 
 
 class FaceMatch(NamedTuple):
@@ -55,25 +50,36 @@ class _Fit(NamedTuple):
         return share > _LEAST_SHARE and self.comparison.contradiction <= _MOST_CONTRADICTION * share
 
 
-def name_face(frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array], templates: Templates) -> FaceMatch | None:
-    """The face at the likeliest of some rough shapes. None if too little of any known face shows there."""
+class Resemblance(NamedTuple):
+    """The card that part of a picture is most like, before any fit."""
+
+    likeness: float
+    card: Card
+    shape: Shape
+    cutout: Cutout
+
+
+def likeliest_face(
+    frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array], templates: Templates
+) -> Resemblance | None:
+    """In any of some rough shapes. None if too little of any known face shows there."""
     tries, cutout = [], Cutout(frame, shapes, covers)
     for shape in shapes:
         seen, in_view = cutout.straightened(shape)
         if in_view.mean() > _LEAST_SHARE_OF_A_DOUBT:
-            tries.append((*templates.ranked(seen[..., 0], in_view, 1)[0], shape))
-    if not tries:
-        return None
-    likeness, card, shape = max(tries, key=lambda each: each[0])
-    if likeness < _LEAST_LIKENESS:
-        return None
+            tries.append(Resemblance(*templates.ranked(seen[..., 0], in_view, 1)[0], shape, cutout))
+    return max((each for each in tries if each.likeness > _LEAST_LIKENESS), key=lambda each: each[0], default=None)
+
+
+def name_face(resemblance: Resemblance, templates: Templates) -> FaceMatch | None:
+    """Fits that card's face and its rivals'. None if none of them fits after all."""
+    _, card, shape, cutout = resemblance
     fits = [_fitted(cutout, shape, card, templates)]
     while True:
         best = max(fits, key=lambda fit: fit.comparison.agreement)
         if best.comparison.share <= _LEAST_SHARE_OF_A_DOUBT:
             return None
-        seen, _ = cutout.straightened(best.comparison.shape)
-        ranked = templates.ranked(seen[..., 0], best.comparison.showing, _RIVALS, best.low_ink)
+        ranked = templates.ranked(best.comparison.seen[..., 0], best.comparison.showing, _RIVALS, best.low_ink)
         ranking = [card for likeness, card in ranked if likeness >= _CLOSE * ranked[0][0]]
         leads = _leads(best, ranking, templates)
         worth_a_fit = [
@@ -88,32 +94,13 @@ def name_face(frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array], te
 
 def _fitted(cutout: Cutout, shape: Shape, card: Card, templates: Templates) -> _Fit:
     """To the card as it is printed in full colour or with little ink, whichever fits better."""
-    fit = _fitted_in_ink(cutout, shape, card, templates, low_ink=False)
-    if fit.comparison.vividness < _PALE or not (fit.is_sound or _is_colourful(cutout, shape, templates.of(card))):
-        pale = _fitted_in_ink(cutout, shape, card, templates, low_ink=True)
-        return max(fit, pale, key=lambda fit: fit.comparison.agreement)
-    return fit
-
-
-def _fitted_in_ink(cutout: Cutout, shape: Shape, card: Card, templates: Templates, *, low_ink: bool) -> _Fit:
-    fit = _Fit(card, low_ink, FaceComparison(cutout, shape, templates.of(card, low_ink)))
+    fit = _Fit(card, False, FaceComparison(cutout, shape, templates.of(card)))
+    if fit.comparison.is_pale:
+        pale = _Fit(card, True, FaceComparison(cutout, shape, templates.of(card, low_ink=True)))
+        fit = max(fit, pale, key=lambda fit: fit.comparison.agreement)
     if fit.comparison.share > _LEAST_SHARE and not fit.is_sound:
-        # A part that a curl has put far out of place was not trusted, and so did not pull the fit its way.
-        fit.comparison.refit(fit.comparison.showing)
+        fit.comparison.refit()
     return fit
-
-
-def _is_colourful(cutout: Cutout, shape: Shape, template: Array) -> bool:
-    seen, in_view = cutout.straightened(shape)
-    weights = (first_trust(seen[..., 0], template[..., 0].astype(np.float32)) * in_view).ravel() + 1e-9
-    return _colourfulness(seen, weights) > _PALE * _colourfulness(template, weights)
-
-
-def _colourfulness(face: Array, weights: Array) -> float:
-    """How much its colour varies beside its brightness, leaving out a lamp's tint, which goes with brightness."""
-    spread = np.cov(face.reshape(-1, 3).T, aweights=weights, bias=True) + 1e-6 * np.eye(3)
-    colour = spread[1, 1] + spread[2, 2] - (spread[0, 1] ** 2 + spread[0, 2] ** 2) / spread[0, 0]
-    return math.sqrt(max(colour, 0) / spread[0, 0])
 
 
 def _leads(fit: _Fit, cards: Sequence[Card], templates: Templates) -> dict[Card, Lead]:

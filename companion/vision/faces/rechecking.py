@@ -11,7 +11,7 @@ from companion.sightings import Sighting
 from companion.vision.faces import edges
 from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
-from companion.vision.faces.naming import name_face
+from companion.vision.faces.naming import likeliest_face, name_face
 from companion.vision.faces.placed_cards import PlacedCard
 from companion.vision.faces.shapes import corners, resolution
 from companion.vision.faces.surroundings import Surroundings
@@ -36,7 +36,8 @@ def recheck(frame: Frame, sighting: Sighting, known: Sequence[Sighting], templat
         return replace(sighting, corners=corners(edge.shape)) if still_shows else None
     edge = _edge_now(frame, sighting, [])
     # The whole deck is compared, since a lookalike may have been laid on the very spot.
-    match = name_face(frame, [edge.shape], [], templates) if edge.is_nameable else None
+    resemblance = likeliest_face(frame, [edge.shape], [], templates) if edge.is_nameable else None
+    match = name_face(resemblance, templates) if resemblance else None
     if not match or not match.is_sound or sighting.card not in (match.sighting.card, *match.sighting.candidates):
         return None
     return replace(sighting, corners=match.sighting.corners, by="face", showing=match.sighting.showing)

@@ -19,15 +19,15 @@ from companion.vision.codes.reader import CodeReader
 from companion.vision.faces import edges, guesses, plane
 from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
-from companion.vision.faces.naming import UNKNOWN_COPY, name_face
+from companion.vision.faces.naming import UNKNOWN_COPY, Resemblance, likeliest_face, name_face
 from companion.vision.faces.placed_cards import PlacedCard, fit_own_bars
 from companion.vision.faces.shapes import Shape, corners, resolution, shape_of, steps
 from companion.vision.faces.surroundings import Lines, Surroundings
 from companion.vision.faces.templates import Templates
-from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, pose_from
+from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, is_plausible, pose_from
 
-_LEAST_RESOLUTION = 0.85
-"""Pixels a millimetre, the way that a card is least shortened, below which a frame cannot be told from other print."""
+_LEAST_FOR_A_FRAME, _LEAST_FOR_AN_EDGE = 0.6, 0.9
+"""Pixels a millimetre, below which a frame looks like other print, and a mere edge merges with the card on top."""
 _BESIDE, _CARD_LENGTH = 0.5, 1.4
 """Card widths round a region in which lines are sought, and from a line to the far end of its card."""
 _FAN = 1.4
@@ -38,6 +38,8 @@ _PATIENCE, _PATIENCE_A_CARD, _COST_OF_A_FRAME = 5, 0.5, 0.25
 """Lines that may be tried in vain, more for each card in view, and what one counts that is an unread card's."""
 _MOST_COVERED, _BETTER_SCORE = 0.7, 2
 """A frame with less under cover is tried in other shapes. If it is doubtful, one of them must score this much more."""
+_MORE_ALIKE = 1.1
+"""A face that did not fit is fitted again in another shape if it is so many times more like a known one there."""
 
 
 class _Nameless(NamedTuple):
@@ -66,11 +68,11 @@ class HiddenCardSearch:
         ways = [shape_of(pose @ way) for way in (np.eye(3), HALF_TURN, LEFT_TO_RIGHT, HALF_TURN @ LEFT_TO_RIGHT)]
         if any(card.widths_from(ways[0]) < _SAME_CARD for card in self._cards):
             return
-        if card := self._identify(ways) or (unread and PlacedCard.seen_as(unread)):
+        if card := self._identify(self._resemblance(ways)) or (unread and PlacedCard.seen_as(unread)):
             self._add(card)
 
-    def look(self, region: Box, held: Sequence[Sighting]) -> None:
-        """Searches a region, but not among the cards that are `held` in a hand."""
+    def look(self, region: Box, held: Sequence[Sighting], labels: Sequence[Array], *, has_print_left: bool) -> None:
+        """Searches a region, but not among the cards that are `held` in a hand, nor on other products' `labels`."""
         if not self.named:
             return
         middle = (region[0] + region[2]) / 2, (region[1] + region[3]) / 2
@@ -79,10 +81,14 @@ class HiddenCardSearch:
         inside = (card for card in others if left < card.shape[0, 0] < right and top < card.shape[0, 1] < bottom)
         models = [nearest, *inside]
         width = statistics.median(card.sighting.width for card in models)
-        if max(np.linalg.norm(steps(card.shape), axis=1).max() for card in models) < _LEAST_RESOLUTION:
+        finest = max(np.linalg.norm(steps(card.shape), axis=1).max() for card in models)
+        if finest < (_LEAST_FOR_A_FRAME if has_print_left else _LEAST_FOR_AN_EDGE):
             return
+        self._labels = labels
         box = box_round(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
-        self._surroundings = Surroundings(self._frame, box, statistics.median(resolution(card.shape) for card in models))
+        self._surroundings = Surroundings(
+            self._frame, box, statistics.median(resolution(card.shape) for card in models)
+        )
         self._cover()
         lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
         for card in held:
@@ -102,7 +108,8 @@ class HiddenCardSearch:
         nameless = []
         while patience > 0 and len((lines := self._surroundings.uncovered(lines)).ends):
             ends, contrast, lines = lines.ends[0], lines.contrasts[0], lines.only(np.s_[1:])
-            likely, card = self._examine(guesses.along(ends, self._flat_near(ends[0])), contrast)
+            flat = self._flat_near(ends[0])
+            likely, card = ([], None) if flat is None else self._examine(guesses.along(ends, flat), contrast)
             if card and card.sighting.card:
                 self._add(card)
                 self._cover()
@@ -117,25 +124,32 @@ class HiddenCardSearch:
     def _examine(self, shapes: Shape, contrast: float) -> tuple[list[Edge], PlacedCard | None]:
         """The frames that fit some guesses, the likeliest first, and the face in one of them."""
         likely = edges.likeliest(self._surroundings, shapes, contrast)
-        card = self._identify_among(likely)
-        if card or not likely or not likely[0].is_nameable or likely[0].covered > _MOST_COVERED:
-            return likely, card
-        shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2]])
-        others = edges.likeliest(self._surroundings, shapes, contrast)
-        if others and (others[0].score > likely[0].score + _BETTER_SCORE or likely[0].is_plainly_a_frame):
-            return sorted(others + likely, key=lambda edge: -edge.score), self._identify_among(others)
-        return likely, None
+        first = self._resemblance(self._worth_comparing(likely))
+        card = self._identify(first)
+        if not card and likely and likely[0].is_nameable and likely[0].covered < _MOST_COVERED:
+            shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2] if edge.has_corner])
+            others = edges.likeliest(self._surroundings, shapes, contrast)
+            if others and (others[0].score > likely[0].score + _BETTER_SCORE or likely[0].is_plainly_a_frame):
+                likely = sorted(others + likely, key=lambda edge: -edge.score)
+                second = self._resemblance(self._worth_comparing(others))
+                if second and (not first or second.likeness > _MORE_ALIKE * first.likeness):
+                    card = self._identify(second)
+        if card:
+            card.edge = min(likely, key=lambda edge: abs(edge.shape - card.shape).sum())
+        return likely, card
 
-    def _identify_among(self, likely: list[Edge]) -> PlacedCard | None:
-        new = [edge for edge in edges.rivals(likely) if edge.is_nameable and not self._is_known(edge.shape)]
-        if card := self._identify([edge.shape for edge in new]) if new else None:
-            card.edge = min(new, key=lambda edge: abs(edge.shape - card.shape).sum())
-        return card
+    def _worth_comparing(self, likely: list[Edge]) -> list[Shape]:
+        return [edge.shape for edge in edges.rivals(likely) if edge.is_nameable and not self._is_known(edge.shape)]
 
-    def _identify(self, shapes: Sequence[Shape]) -> PlacedCard | None:
-        """The face in the likeliest of some rough shapes: named if that is beyond doubt, else with candidates."""
+    def _resemblance(self, shapes: Sequence[Shape]) -> Resemblance | None:
+        if not shapes:
+            return None
         covers = [card.outline for card in self._cards if card.widths_from(shapes[0]) < _NEARBY]
-        if not (match := name_face(self._frame, shapes, covers, self._templates)):
+        return likeliest_face(self._frame, shapes, covers, self._templates)
+
+    def _identify(self, resemblance: Resemblance | None) -> PlacedCard | None:
+        """The card, if it is surely one of the deck's: named if that is beyond doubt, else with candidates."""
+        if not resemblance or not (match := name_face(resemblance, self._templates)):
             return None
         by_face = match.sighting
         # The face gives so exact a shape that a code which was too coarse to find may now be confirmed.
@@ -160,13 +174,15 @@ class HiddenCardSearch:
         self._add(face or PlacedCard(unread, edge.shape))
         self._cover()
 
-    def _flat_near(self, place: Array) -> Shape:
-        """The shape of a card that lay flat on the table somewhere near."""
+    def _flat_near(self, place: Array) -> Shape | None:
+        """The shape of a card that lay flat on the table somewhere near. None beyond the table's horizon."""
         for shape in self._flat_shapes:
             if math.dist(place, shape[0]) < _NEARBY * CARD.width * abs(steps(shape)).max():
                 return shape
         poses = [pose_from(CARD, corners(card.shape)) for card in self.named]
-        self._flat_shapes.append(shape_of(plane.pose_at(tuple(place), poses)))
+        if not is_plausible(pose := plane.pose_at(tuple(place), poses)):
+            return None
+        self._flat_shapes.append(shape_of(pose))
         return self._flat_shapes[-1]
 
     def _is_known(self, shape: Shape) -> bool:
@@ -183,4 +199,4 @@ class HiddenCardSearch:
         self.found.append(card.sighting)
 
     def _cover(self) -> None:
-        self._surroundings.cover([card.outline for card in self._cards])
+        self._surroundings.cover([*self._labels, *(card.outline for card in self._cards)])

@@ -138,7 +138,10 @@ class Surroundings:
         rows, columns = (side // _CELL for side in self._grey[top:bottom, left:right].shape)
         if not rows or not columns:
             return []
-        whole, side = np.s_[top : top + rows * _CELL, left : left + columns * _CELL], round(_THIN * self._resolution) | 1
+        whole, side = (
+            np.s_[top : top + rows * _CELL, left : left + columns * _CELL],
+            round(_THIN * self._resolution) | 1,
+        )
         depth = cv2.morphologyEx(self._grey[whole], cv2.MORPH_BLACKHAT, np.ones((side, side), np.uint8))
         thin = cv2.bitwise_and(_above(depth, _LEAST_DEPTH * contrast), self._open[whole])
         while len(thin) > rows:  # Halving is several times quicker than any other reduction.
