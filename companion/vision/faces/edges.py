@@ -64,9 +64,11 @@ _EFFECTS = (_POWERS[:, :, None] * INWARDS[:, None]).reshape(len(STATIONS), -1)
 """How far each number of a shape moves each station across its bar."""
 _PRODUCTS = (_EFFECTS[:, :, None] * _EFFECTS[:, None]).reshape(len(STATIONS), -1)
 _STIFFNESS = np.diag((_NOISE / _SLACK.ravel()) ** 2).astype(np.float32)
-_STRETCHES = np.zeros((10, 6, 2))
+_STRETCHES = np.zeros((14, 6, 2))
+"""Changes of shape, in millimetres: longer or shorter, slanted, wider or narrower, and curled."""
 _STRETCHES[:6, 2] = (0, -7), (0, -3.5), (0, 3.5), (0, 7), (-5, 0), (5, 0)
-_STRETCHES[6:, 1] = (-5, 0), (5, 0), (0, -5), (0, 5)
+_STRETCHES[6:10, 1] = (-5, 0), (5, 0), (0, -5), (0, 5)
+_STRETCHES[10:, 5] = (-3, 0), (3, 0), (0, -4), (0, 4)
 _SPREADS = np.linspace(0, 1, 6)[:, None]
 
 
@@ -117,10 +119,10 @@ def likeliest(surroundings: Surroundings, guesses: Shape, contrast: float) -> li
     return sorted(fit.edges(), key=lambda edge: -edge.score * (1 + edge.share))
 
 
-def refitted(surroundings: Surroundings, shapes: Shape, contrast: float | Array, *, rough: bool = False) -> list[Edge]:
+def refitted(surroundings: Surroundings, shapes: Shape, contrast: float | Array) -> list[Edge]:
     """What shows of each frame that is about in place. `contrast` may be given for each."""
     fit = _Fit(surroundings, shapes, contrast)
-    for tolerance in _TOLERANCES[::2] if rough else _TOLERANCES[1:]:
+    for tolerance in _TOLERANCES[::2]:
         fit.step(tolerance)
     return fit.edges()
 
@@ -139,7 +141,8 @@ def stretched(edge: Edge) -> Shape:
     """Guesses that leave its bars about in place but move the rest, as a curl or an error in the plane would."""
     x, y = _POWERS[edge.found, 1:3].mean(axis=0).tolist()
     moves = _STRETCHES.copy()
-    moves[:, 0] = -x * moves[:, 1] - y * moves[:, 2]
+    moves[:, 0] = -x * moves[:, 1] - y * moves[:, 2] + y * y * moves[:, 5]
+    moves[:, 2] -= 2 * y * moves[:, 5]
     return np.asarray(edge.shape + moves @ steps(edge.shape))
 
 

@@ -50,4 +50,4 @@ def _edge_now(frame: Frame, sighting: Sighting, covers: list[PlacedCard]) -> Edg
     surroundings.cover([card.outline for card in covers])
     # Most of the place may be taken up by the card on top, whose bars are then the measure.
     contrast = max(surroundings.shades(shapes)[1].max(), _LEAST_CONTRAST)
-    return edges.refitted(surroundings, shapes[:1], contrast, rough=True)[0]
+    return edges.refitted(surroundings, shapes[:1], contrast)[0]

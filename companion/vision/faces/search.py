@@ -21,7 +21,7 @@ from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import UNKNOWN_COPY, Resemblance, likeliest_face, name_face
 from companion.vision.faces.placed_cards import PlacedCard, fit_own_bars
-from companion.vision.faces.shapes import Shape, corners, resolution, shape_of, steps
+from companion.vision.faces.shapes import Shape, corners, resolution, shape_of, steps, upside_down
 from companion.vision.faces.surroundings import Lines, Surroundings
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, is_plausible, pose_from
@@ -135,11 +135,13 @@ class HiddenCardSearch:
                 if second and (not first or second.likeness > _MORE_ALIKE * first.likeness):
                     card = self._identify(second)
         if card:
-            card.edge = min(likely, key=lambda edge: abs(edge.shape - card.shape).sum())
+            card.edge = edges.refitted(self._surroundings, card.shape[None], contrast)[0]
         return likely, card
 
     def _worth_comparing(self, likely: list[Edge]) -> list[Shape]:
-        return [edge.shape for edge in edges.rivals(likely) if edge.is_nameable and not self._is_known(edge.shape)]
+        shapes = [edge.shape for edge in edges.rivals(likely) if edge.is_nameable and not self._is_known(edge.shape)]
+        # All but one bar of the frame is the same either way up.
+        return [*shapes, *map(upside_down, shapes[:1])]
 
     def _resemblance(self, shapes: Sequence[Shape]) -> Resemblance | None:
         if not shapes:

@@ -25,6 +25,7 @@ def powers(points: Array) -> Array:
 
 _GRID = (np.mgrid[0:1:4j, 0:1:4j].T.reshape(-1, 2) * SIZE).astype(np.float32)
 _FROM_GRID = np.linalg.pinv(powers(_GRID))
+_HALF_TURN = np.array([1, -1, -1, 1, 1, 1], np.float32)[:, None]
 _CORNERS = powers(corners_of(CARD))
 
 
@@ -40,6 +41,10 @@ def steps(shape: Shape) -> Array:
 def resolution(shape: Shape) -> float:
     """Pixels a millimetre, on average over all directions."""
     return math.sqrt(abs(np.linalg.det(steps(shape))))
+
+
+def upside_down(shape: Shape) -> Shape:
+    return np.asarray(shape * _HALF_TURN)
 
 
 def corners(shape: Shape) -> Quad:
