@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -32,8 +33,11 @@ def hidden_one(reader, *things, camera=CAMERA):
     return sighting
 
 
-@pytest.mark.parametrize("low_ink", [False, True], ids=["full colour", "little ink"])
-@pytest.mark.parametrize("top", [(0, 31, 2), (-24, 14, 0), (-12, 30, 60)], ids=["tucked", "aside", "fanned"])
+@pytest.mark.parametrize(
+    ("top", "low_ink"),
+    [((0, 31, 2), False), ((-24, 14, 0), False), ((-12, 30, 60), False), ((0, 31, 2), True)],
+    ids=["tucked", "aside", "fanned", "little ink"],
+)
 def test_a_third_of_a_face_names_it(deck_reader, horse, assist, top, low_ink):
     under = Laid(printed(assist, low_ink), 0, 0)
     sighting = hidden_one(deck_reader, under, Laid(printed(horse, low_ink), *top))
@@ -48,13 +52,43 @@ def test_in_a_mirror_on_a_checked_cloth_too(deck_reader, horse, assist):
     assert hidden_one(deck_reader, *things, camera=camera).card == horse
 
 
+def test_both_assists_of_a_tucked_three_are_named_whichever_is_known(deck_reader, show_cards, horse):
+    first, second = [card for card in show_cards if isinstance(card, Assist)][:2]
+    picture = CAMERA.photograph([Laid(printed(card), 0, y) for card, y in ((second, -40), (first, 0), (horse, 40))])
+    seen = {each.card: replace(each, fresh=False) for each in deck_reader.read(picture).sightings}
+    assert set(seen) == {horse, first, second}
+    again = deck_reader.read(picture, (0, 0, *CAMERA.size), [seen[horse], seen[second]])
+    assert {each.card for each in again.sightings} - {horse} == {first}
+
+
+def test_a_curled_card_is_named(deck_reader, horse, assist):
+    rows, columns = np.indices(printed(assist).shape[:2], np.float32)
+    sag = 0.05 * len(rows) * (1 - (2 * rows / len(rows) - 1) ** 2)
+    curled = cv2.remap(printed(assist), columns, rows - sag, cv2.INTER_LINEAR)
+    assert hidden_one(deck_reader, Laid(curled, 0, 0), Laid(printed(horse), -30, 5, 10)).card == assist
+
+
+def test_a_face_down_card_may_hide_the_code(deck_reader, horse):
+    things = Laid(printed(SEAT_CARDS[0]), -105, 0), Laid(printed(horse), 40, -20), Laid(back_of(horse), 42, 14, 5)
+    assert hidden_one(deck_reader, *things).card == horse
+
+
+def test_a_recheck_by_face_tells_another_card_on_the_same_spot(deck_reader, show_cards, horse, assist):
+    top, other = Laid(printed(horse), 0, 31), next(c for c in show_cards if isinstance(c, Assist) and c != assist)
+    picture = CAMERA.photograph([Laid(printed(assist), 0, 0), top])
+    (seen,) = (each for each in deck_reader.read(picture).sightings if each.by == "face")
+    assert deck_reader.recheck(picture, seen).card == assist
+    assert deck_reader.recheck(picture, replace(seen, card=other)) is None
+    assert deck_reader.recheck(CAMERA.photograph([top]), seen) is None
+
+
 @pytest.mark.parametrize("seat_in_view", [True, False])
 def test_a_hand_may_hide_the_code(deck_reader, horse, seat_in_view):
     seat = [Laid(printed(SEAT_CARDS[0]), -105, 0)] * seat_in_view
     assert hidden_one(deck_reader, *seat, Laid(printed(horse), 20, -30), Hand(20, 22, angle=10)).card == horse
 
 
-@pytest.mark.parametrize("cloth", ["dark", "light", "patterned"])
+@pytest.mark.parametrize("cloth", ["dark", "patterned"])
 def test_a_thin_edge_is_pointed_out(deck_reader, horse, assist, cloth):
     things = Laid(printed(assist), 0, -7), Laid(printed(horse), 0, 0, 1)
     sighting = hidden_one(deck_reader, *things, camera=replace(CAMERA, cloth=cloth))

@@ -29,8 +29,10 @@ _ABSENT = 0.3
 """What a missing bar takes from a score, to which one that shows adds 1. A hand may hide it."""
 _RUNNER_UP, _MOST_RIVALS = 0.65, 6
 """The faces in other frames are compared too if they have this share of the best score, and in no more than so many."""
-_HOPEFUL_SHARE = 0.45
-"""A guess is fitted further if dark lines lie near this share of its uncovered bars, or enough to name it by."""
+_HOPEFUL_SHARE, _ONE_SIDE = 0.45, 42
+"""A guess is worth more work if this share of its uncovered bars shows, or so many millimetres: most of one side."""
+_MOST_COVERED = 0.72
+"""Of a frame. With more under known cards, the face cannot be named."""
 _LONE = 0.2
 """With less than this share of its uncovered bars one way, a frame is only a line the other way."""
 _LEAST_EDGE, _LEAST_SHARE = 18, 0.7
@@ -91,6 +93,12 @@ class Edge(NamedTuple):
     @property
     def is_nameable(self) -> bool:
         return self.length > _NAMEABLE_EDGE and self.has_corner
+
+    @property
+    def may_be_misshapen(self) -> bool:
+        """Whether it might be nameable in another shape."""
+        is_hopeful = self.is_nameable or (self.length > _ONE_SIDE and self.covered > _TUCKED)
+        return is_hopeful and self.covered < _MOST_COVERED
 
     @property
     def is_plainly_a_frame(self) -> bool:
@@ -209,7 +217,8 @@ class _Fit:
         """False if none is left."""
         found = self._found(2 * _ON_THE_LINE) @ _WAYS
         some, most = found.sum(axis=1), self._is_open.sum(axis=1)
-        kept = (some > _HOPEFUL_SHARE * most) | ((some * _STATION_GAP > _NAMEABLE_EDGE) & found.all(axis=1))
+        is_tucked = most < (1 - _TUCKED) * len(STATIONS)
+        kept = (some > _HOPEFUL_SHARE * most) | ((some * _STATION_GAP > _ONE_SIDE) & (found.all(axis=1) | is_tucked))
         self._guesses, self._shapes, self._moves = self._guesses[kept], self._shapes[kept], self._moves[kept]
         self._least_depth = self._least_depth[kept]
         return bool(kept.any())

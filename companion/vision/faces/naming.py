@@ -14,8 +14,8 @@ from companion.vision.faces.templates import Templates
 from companion.vision.geometry import Array
 
 UNKNOWN_COPY = 0
-_LEAST_LIKENESS = 0.05
-"""Of `Templates.ranked`, where a whole face scores about 0.8. Less is not worth a fit."""
+_WORTH_A_FIT, _LEAST_LIKENESS = 0.035, 0.045
+"""Of `Templates.ranked`, where a whole face scores about 0.8. Bare table fits a plain face, but with less than 0.03."""
 _LEAST_SHARE = 0.17
 """A third of a card, less the margins that the blurred edges of the card and of its cover take."""
 _LEAST_SHARE_OF_A_DOUBT = 0.1
@@ -68,7 +68,7 @@ def likeliest_face(
         seen, in_view = cutout.straightened(shape)
         if in_view.mean() > _LEAST_SHARE_OF_A_DOUBT:
             tries.append(Resemblance(*templates.ranked(seen[..., 0], in_view, 1)[0], shape, cutout))
-    return max((each for each in tries if each.likeness > _LEAST_LIKENESS), key=lambda each: each[0], default=None)
+    return max((each for each in tries if each.likeness > _WORTH_A_FIT), key=lambda each: each[0], default=None)
 
 
 def name_face(resemblance: Resemblance, templates: Templates) -> FaceMatch | None:
@@ -80,6 +80,8 @@ def name_face(resemblance: Resemblance, templates: Templates) -> FaceMatch | Non
         if best.comparison.share <= _LEAST_SHARE_OF_A_DOUBT:
             return None
         ranked = templates.ranked(best.comparison.seen[..., 0], best.comparison.showing, _RIVALS, best.low_ink)
+        if ranked[0][0] < _LEAST_LIKENESS:
+            return None
         ranking = [card for likeness, card in ranked if likeness >= _CLOSE * ranked[0][0]]
         leads = _leads(best, ranking, templates)
         worth_a_fit = [
@@ -88,7 +90,7 @@ def name_face(resemblance: Resemblance, templates: Templates) -> FaceMatch | Non
         ]
         untried = [card for card in worth_a_fit if all(card != fit.card for fit in fits)]
         if not untried or len(fits) == _MOST_FITS:
-            return _judged(best, leads)
+            return _judged(best, leads) if best.card in ranking else None
         fits.append(_fitted(cutout, best.comparison.shape, untried[0], templates))
 
 

@@ -36,8 +36,8 @@ _SAME_CARD, _NEARBY = 0.3, 2
 """Card widths between two rough places of one card, and between cards that may overlap or share a plane."""
 _PATIENCE, _PATIENCE_A_CARD, _COST_OF_A_FRAME = 5, 0.5, 0.25
 """Lines that may be tried in vain, more for each card in view, and what one counts that is an unread card's."""
-_MOST_COVERED, _BETTER_SCORE = 0.7, 2
-"""A frame with less under cover is tried in other shapes. If it is doubtful, one of them must score this much more."""
+_BETTER_SCORE = 2
+"""How much more a doubtful frame must score in another shape for its face to be compared again."""
 _MORE_ALIKE = 1.1
 """A face that did not fit is fitted again in another shape if it is so many times more like a known one there."""
 
@@ -126,8 +126,8 @@ class HiddenCardSearch:
         likely = edges.likeliest(self._surroundings, shapes, contrast)
         first = self._resemblance(self._worth_comparing(likely))
         card = self._identify(first)
-        if not card and likely and likely[0].is_nameable and likely[0].covered < _MOST_COVERED:
-            shapes = np.concatenate([edges.stretched(edge) for edge in likely[:2] if edge.has_corner])
+        if not card and (misshapen := [edge for edge in likely[:2] if edge.may_be_misshapen]):
+            shapes = np.concatenate([edges.stretched(edge) for edge in misshapen])
             others = edges.likeliest(self._surroundings, shapes, contrast)
             if others and (others[0].score > likely[0].score + _BETTER_SCORE or likely[0].is_plainly_a_frame):
                 likely = sorted(others + likely, key=lambda edge: -edge.score)

@@ -29,10 +29,8 @@ _STRAIGHT = 1.3
 """Pixels by which the edge of a line may stray from straight."""
 _SHORTEST, _SHORTEST_ALONE, _BESIDE = 13, 24, 11
 """Millimetres: a line beside a known card, which is longer than a finder square; one elsewhere; how near beside is."""
-_LEAST_MARGIN, _LEAST_DEPTH, _LEAST_RISE = 0.5, 0.28, 0.14
+_LEAST_MARGIN, _LEAST_DEPTH, _LEAST_RISE = 0.5, 0.2, 0.12
 """Shares of a card's contrast: how bright a line's margin is, how far below that the line, and its other side above."""
-_PALEST = 0.75
-"""On the same scale. The shadows between the cards of a stack are paler."""
 _WASHED_OUT = 1.2
 """A card's contrast is at most so many times the depth of one of its bars."""
 _ACROSS = np.arange(-2, 5, dtype=np.float32)[:, None, None, None] * TO_MARGIN / 2
@@ -111,7 +109,7 @@ class Surroundings:
         profiles = profiles.reshape(places.shape[:-1])
         margin, line, other = profiles[:2].max(axis=0), profiles[2:5].min(axis=0), profiles[5:].max(axis=0)
         margin, depth, rise = middling(np.array([margin - ink, margin - line, other - line]), axis=1) / contrast
-        is_bar = (margin > _LEAST_MARGIN) & (depth > _LEAST_DEPTH) & (rise > _LEAST_RISE) & (margin - depth < _PALEST)
+        is_bar = (margin > _LEAST_MARGIN) & (depth > _LEAST_DEPTH) & (rise > _LEAST_RISE)
         kept = np.flatnonzero(is_bar & (lengths > np.where(beside.any(axis=1), _SHORTEST, _SHORTEST_ALONE)))
         # Glare may wash a line out more than it does the known card.
         lines = Lines(ends, places[2].swapaxes(0, 1), contrast * np.minimum(depth * _WASHED_OUT, 1), beside)

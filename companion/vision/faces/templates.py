@@ -13,7 +13,7 @@ from companion import files
 from companion.decks import face
 from companion.errors import CompanionError
 from companion.rules.cards import Card
-from companion.vision.geometry import Array, holds
+from companion.vision.geometry import MODULE, Array, holds
 
 COLUMNS, ROWS = round(face.WIDTH), round(face.HEIGHT)
 """A template has one pixel a millimetre, in brightness and two colour differences (YCrCb)."""
@@ -26,14 +26,22 @@ _LEAST_BLOCK = 0.5
 _FLAT, _NOISE = 3, 2
 """Grey levels. A block that varies less than this, in a template and in the picture, says nothing."""
 _CLEAR_OF_THE_FRAME = 1.9
-"""Millimetres. Every face has the same frame, whose bold edges would drown out what tells faces apart."""
+"""Millimetres. Every face has the same frame and finder squares, which would drown out what tells faces apart."""
+_FINDER = 8 * MODULE
+_FINDERS = [
+    face.Area(
+        face.CODE.left + right * (face.CODE.width - _FINDER),
+        face.CODE.top + down * (face.CODE.width - _FINDER),
+        _FINDER,
+        _FINDER,
+    )
+    for right, down in ((0, 0), (1, 0), (0, 1))
+]
+_PIXELS = np.mgrid[:COLUMNS, :ROWS].T + 0.5
 _IN_WINDOWS = np.any(
-    [
-        holds(np.eye(3), window, np.mgrid[:COLUMNS, :ROWS].T + 0.5, -_CLEAR_OF_THE_FRAME)
-        for window in (face.PICTURE, face.COLUMN, face.PANEL)
-    ],
-    axis=0,
+    [holds(np.eye(3), each, _PIXELS, -_CLEAR_OF_THE_FRAME) for each in (face.PICTURE, face.COLUMN, face.PANEL)], axis=0
 )
+_IN_WINDOWS &= ~np.any([holds(np.eye(3), each, _PIXELS, _CLEAR_OF_THE_FRAME) for each in _FINDERS], axis=0)
 _RANKING_BLUR = 0.8
 """Millimetres of blur added for ranking, so that a pose which is a millimetre out still ranks well."""
 _DRAWN_FINER = 4
