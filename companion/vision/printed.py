@@ -12,9 +12,6 @@ from companion.vision.faces.search import HiddenCardSearch
 from companion.vision.faces.templates import Templates
 from companion.vision.geometry import CARD, outline, pose_from
 
-_MOST_FRAGMENTS = 6
-"""Parts of frames whose faces are compared while no card has a name, which bounds the time spent on other print."""
-
 
 class PrintedReader:
     """A `CardReader` for every printed copy of these cards."""
@@ -45,7 +42,7 @@ class PrintedReader:
         for each in by_code.reading.sightings:
             if not each.card:
                 search.follow(pose_from(CARD, each.corners), each)
-        for pose in by_code.fragments[:_MOST_FRAGMENTS]:
+        for pose in by_code.fragments:
             if not search.named:
                 search.follow(pose)
         held = [each for each in known if each.fresh]

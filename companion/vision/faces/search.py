@@ -95,7 +95,7 @@ class HiddenCardSearch:
             lines = lines.only(lines.distances_to(card.center) > _FAN * card.width)
         if not len(lines.ends):
             return
-        if beside := list(compress(models, lines.beside.any(axis=0))):
+        if beside := list(compress(models, lines.beside.sum(axis=0))):
             self._surroundings.cover([])
             fit_own_bars(beside, self._surroundings)
             self._cover()
