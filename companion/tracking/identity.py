@@ -1,6 +1,7 @@
 """Which known card a sighting is: one that lies where it lay, one that has moved, or a twin."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from companion.rules.cards import Assist, Card, Event, Horse, SeatCard, SymbolCard
 from companion.sightings import Sighting, View
@@ -15,6 +16,9 @@ _SAME_PLACE = 0.1
 """A card that shows further than this from where it lay has been moved."""
 UNREAD_SAME_PLACE = 0.35
 """The outline of an unread card is a rough guess."""
+_SAME_END = 0.08
+_TUCKED_SINCE = 1.5
+"""How far a card may have gone since its code was read, as it was slid under another."""
 _UNREAD_IS_KNOWN = 0.18
 """An unread outline this near a covered card's is that card, with a finger on its code."""
 
@@ -34,6 +38,18 @@ def shows_lookalike_twins(view: View) -> bool:
     return len(set(codes)) < len(codes) or any(each.by == "art" for each in cards)
 
 
+def named_by_its_past(unread: Sighting, spot: Spot, tracks: list[Track], view: View) -> Sighting:
+    """A doubtful match is sure if its one candidate was read just there a moment ago, and has not been seen since."""
+    if len(unread.candidates) != 1 or not is_unique(card := unread.candidates[0]):
+        return unread
+    if any(each.card == card for each in view.sightings):
+        return unread
+    just_seen = (each for each in tracks if each.card == card and view.time - each.last_seen < CARRIED)
+    if any(each.spot.distance(spot) < _TUCKED_SINCE for each in just_seen):
+        return replace(unread, card=card, candidates=(), confidence=min(unread.confidence, 0.7))
+    return unread
+
+
 def landing_at(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Landing | None:
     """The landing that a sighting carries on, if the card shows where it lay. `tracks` are those of its card."""
     shifts = {
@@ -50,7 +66,7 @@ def is_known_card(unread: Spot, landings: list[Landing]) -> bool:
     near = (each for each in landings if each.card and not each.cleared and each.spot.distance(unread) < ON_TOP / 2)
     # Two outlines of one curled card agree at one end. A card that is tucked under another is off at both.
     return any(
-        unread.second_nearest_corner(each.spot) < _NOISE["art"]
+        unread.second_nearest_corner(each.spot) < _SAME_END
         if each.visible
         else unread.shift(each.spot) < _UNREAD_IS_KNOWN
         for each in near

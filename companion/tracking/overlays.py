@@ -81,7 +81,8 @@ class Overlays:
         rays = zip(watch.clear_before, self._clear_points(card, view), strict=False)
         if not (view.sightings and any(map(any, watch.clear_before))):
             return True
-        if isinstance(card.card, SymbolCard):  # A card on a pile reaches none of the rays, where a fanned assist does.
+        # A card that is laid squarely on another reaches none of the rays. One that is fanned over it reaches a few.
+        if isinstance(card.card, SymbolCard) or not card.visible:
             return any(before[0] and not now[0] for before, now in rays)
         return any(sum(before) > 1 and not any(now) for before, now in rays)
 

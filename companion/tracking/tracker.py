@@ -83,7 +83,11 @@ class Tracker:
         for landing in self.landings:
             landing.visible = False
             landing.leeway = max(landing.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
-        named_first = sorted(view.sightings, key=lambda sighting: sighting.card is None)
+        sightings = (
+            identity.named_by_its_past(each, self.spot(each.corners), self.tracks, view) if each.candidates else each
+            for each in view.sightings
+        )
+        named_first = sorted(sightings, key=lambda sighting: sighting.card is None)
         placed = [(sighting, self.spot(sighting.corners), by_card[sighting.card]) for sighting in named_first]
         elsewhere = [each for each in placed if not self._find_in_place(*each, view)]
         moving = [self._follow(*each, view) for each in elsewhere]

@@ -20,8 +20,8 @@ _STIRRED, _CARRIED = 0.007, 0.2
 """Card widths from one look to the next, beyond the camera's own shake: less than a pixel, and more than a sway."""
 _SWAYING, _SWAY_LOOKS = 3, 10
 """A card that has stirred in so many of the last so many looks is in a hand. One that lands stirs in one or two."""
-_TRIES = 1
-"""Searches, after the one that found it, in which an unnamed card may still get a name while it looks the same."""
+_TRIES = 1, 4
+"""Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
 _MOST_DRIFT = 0.03
 """Card widths. A card that was followed further is measured again when it stops, for the sake of exact corners."""
 _REMEMBERED = 12
@@ -87,7 +87,7 @@ class VisibleCards:
         """What a search of a region is spared: see `CardReader`. It counts as a try at the unnamed cards there."""
         known = [replace(card.sighting, fresh=card.is_swaying) for card in self._named]
         for card in self._unnamed:
-            if card.tries >= _TRIES and card.sighting.by != "art":
+            if card.tries >= _TRIES[bool(card.sighting.candidates)] and card.sighting.by != "art":
                 known.append(replace(card.sighting, fresh=False))
             card.tries += is_inside(card.sighting.center, region)
         return known

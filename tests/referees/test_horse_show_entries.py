@@ -574,3 +574,132 @@ def test_a_choose_card_whose_code_was_never_seen_overrules_none(show):
     show.lay("choose-hunter", at=(-90, 0), by="face", copy=0), show.lay("H1", ANN), show.lay("H2", BEN)
     show.wait(1.5)
     assert show.record["events"][0]["choice"] == "jumper"
+
+
+def test_the_prompt_names_only_a_left_horse_that_its_awaited_player_may_enter(show):
+    event, _, winner = show.enter("E1", "H1", "H11")
+    show.take(event, winner)
+    show.enter("E2", None, "H12")
+    assert show.prompt == "Waiting for Ann."
+
+
+def test_a_horse_left_lying_is_entered_by_lifting_it_and_putting_it_back(show):
+    loser = show.first_show()
+    show.enter("E4", None, "H14")
+    for loser.height, loser.angle in ((150, 0), (170, 0), (0, 6)):
+        show.wait(0.1)
+    show.wait(1.2)
+    assert show.entries[3] == ["H3", "H14"]
+
+
+def test_a_horse_that_is_put_away_before_a_late_event_card_is_no_entry(show):
+    event, *horses = show.enter("E1", "H1", "H2")
+    show.take(event)
+    for seat, horse in enumerate(horses):
+        show.carry(horse, seat, at=(45, 0))
+    show.wait(1.5)
+    show.enter("E2", wait=3)
+    assert len(show.entries) == 1 and not show.was_asked
+
+
+def test_entries_may_be_laid_before_the_first_event_card_is_typed(show):
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(2)
+    show.type("E1")
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_stable_that_has_been_picked_up_leaves_its_place_free(show):
+    stable = show.lay("H9", ANN)
+    show.wait(1.5)
+    show.enter("E1", None, "H2")
+    show.take(stable)
+    show.wait(1)
+    show.lay("H1", ANN)
+    show.wait(0.9)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_horse_that_stood_by_her_seat_is_no_entry_when_it_comes_back_there(show):
+    show.play("E1", "H1", "H2")
+    spare = show.lay("H9", ANN, "hand", at=(-200, 0))
+    show.wait(1)
+    show.take(spare)
+    show.wait(3)
+    show.enter("E2", None, "H4")
+    show.things.append(spare)
+    show.wait(3)
+    assert len(show.entries) == 1
+
+
+def test_a_card_on_a_won_ribbon_is_no_entry(show):
+    event, *horses = show.enter("E1", "H2", "H1")
+    show.take(*horses)
+    show.carry(event, ANN, at=(-110, 30))
+    show.enter("E2", None, "H4")
+    show.lay("H9", ANN, at=(-110, 55))
+    show.wait(3)
+    assert len(show.entries) == 1
+
+
+def test_a_late_doubt_that_clears_up_at_once_is_forgotten(show):
+    things = show.enter("E1", "H1", "H2")
+    things.append(show.lay(None, ANN, "assist"))
+    show.wait(0.4)
+    show.take(*things)
+    show.wait(1)
+    show.enter("E2")
+    assert not show.was_asked
+
+
+def test_a_late_doubt_that_is_answered_is_not_asked_again_in_the_next_event(show):
+    things = show.enter("E1", "H1", "H2")
+    things.append(show.lay(None, ANN, "assist"))
+    show.wait(2)
+    show.answer("Go on without it")
+    show.take(*things)
+    show.enter("E2")
+    assert not show.asked
+
+
+def test_an_unread_edge_of_a_fan_beside_an_entry_is_no_doubt(show):
+    show.lay("H9", ANN, at=(130, 0), height=200)
+    show.wait(1.5)
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay(None, ANN, at=(95, 0), by="face")
+    show.wait(2.5)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+def test_a_doubtful_entry_is_offered_among_horses_and_assists_only(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay(None, ANN, "assist", candidates=tuple(map(show.match.deck.get, ("E2", "A1"))))
+    show.wait(2)
+    assert show.answers == ["Assist 1", "Go on without it"]
+
+
+@pytest.mark.parametrize(("seen_at", "entry"), [((0, 70), "H1 A1"), ((300, 0), None)])
+def test_a_doubtful_match_is_sure_if_that_card_was_just_read_there(show, seen_at, entry):
+    show.enter("E1", "H1", wait=0.5)
+    assist = show.lay("A1", ANN, at=seen_at, height=150)
+    show.wait(0.2)
+    show.take(assist)
+    show.lay(None, ANN, at=(0, 39), by="face", copy=0, candidates=(assist.card,)), show.lay("H2", BEN)
+    show.wait(3)
+    assert show.entries == [[entry, "H2"]] if entry else "Which card" in show.asked
+
+
+def test_an_unread_horse_under_its_assist_is_asked_about(show):
+    show.enter("E1", None, "H2", wait=0)
+    show.lay(None, ANN, by="face"), show.lay("A1", ANN, at=(34, 0))
+    show.wait(3.5)
+    assert "can't read a card (by Ann" in show.asked
+
+
+def test_an_edge_of_a_horse_left_lying_beside_the_new_entry_is_no_doubt(show):
+    show.first_show()
+    show.enter("E4", None, "H14", wait=0)
+    show.lay("H4", ANN, at=(85, 0)), show.lay(None, ANN, at=(0, 22), by="face")
+    show.wait(2.5)
+    assert show.entries[3] == ["H4", "H14"] and not show.was_asked

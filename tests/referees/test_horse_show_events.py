@@ -355,3 +355,181 @@ def test_a_late_card_that_is_never_read_is_still_asked_about_in_the_next_event(s
     show.wait(1)
     show.enter("E2")
     assert "Event 1. Who won it?" in show.asked and show.entries == [["H1", "H2"]]
+
+
+@pytest.mark.parametrize("why", ["is brief", "is covered", "is in the air", "is beside a card", "is by a seat"])
+def test_an_unread_card_is_no_event_card_if_it(show, why):
+    show.play("E1", "H1", "H2")
+    if why == "is beside a card":
+        show.lay("choose-hunter", at=(55, 0))
+    card = show.lay(None, ANN if why == "is by a seat" else None, "won", scale=1.32 if why == "is in the air" else 1)
+    show.wait(1.5 if why == "is brief" else 2.1 if why == "is covered" else 4)
+    card.covered = why == "is covered"
+    show.wait(0.3)
+    assert not show.asked
+
+
+def test_an_unread_card_that_lay_in_the_middle_from_the_start_is_no_event_card(new_show):
+    show = new_show(start=0)
+    show.lay(None)
+    show.wait(4)
+    assert not show.was_asked
+
+
+@pytest.mark.parametrize("answer", ["Event 2", "Go on without it"])
+def test_a_doubtful_event_card_is_offered_among_events_only(show, answer):
+    show.play("E1", "H1", "H2")
+    show.lay(None, candidates=tuple(map(show.match.deck.get, ("E2", "H9"))))
+    show.wait(3)
+    assert show.answers == ["Event 2", "Go on without it"]
+    show.answer(answer)
+    show.wait(1)
+    assert not show.asked and show.referee.between_events == (answer == "Go on without it")
+
+
+def test_an_event_card_that_is_swapped_at_once_is_no_rival(show):
+    show.take(*show.enter("E1", wait=0))
+    show.wait(0.3)
+    show.lay("E2", at=(80, 0))
+    show.wait(0.5)
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(1.5)
+    assert show.record["events"][0]["event"] == "E2" and not show.was_asked
+
+
+def test_an_event_card_that_is_turned_after_an_entry_is_the_next_and_no_rival(show):
+    show.lay("E1"), show.lay("H1", ANN)
+    show.wait(1.6)
+    show.lay("E2", at=(80, 0)), show.lay("H2", BEN)
+    show.wait(1.5)
+    assert show.record["events"][0]["event"] == "E1" and not show.was_asked
+
+
+def test_an_event_card_that_lay_there_at_first_gives_way_to_one_that_is_turned_up(new_show):
+    show = new_show(start=0)
+    show.lay("E1", at=(80, 0))
+    show.wait(1)
+    show.enter("E2", "H1", "H2")
+    assert show.record["events"][0]["event"] == "E2" and not show.was_asked
+
+
+def test_a_dealers_choice_is_not_hurried_while_a_player_is_still_choosing(show):
+    show.enter("C1", "H1", wait=7)
+    assert not show.was_asked
+
+
+@pytest.mark.parametrize(("event", "horses"), [("C1", ("H1", "H2")), ("D", ("H18", "H19"))])
+def test_an_event_that_is_cleared_without_its_choice_or_ruling_is_asked_about(show, event, horses):
+    show.take(*show.enter(event, *horses, wait=0.8))
+    show.enter("E2")
+    show.answer("Ann")
+    assert show.record["events"] == [{"winner": "Ann"}]
+
+
+def test_a_ribbon_taken_by_a_player_who_is_not_level_settles_no_dead_heat(new_show):
+    show = new_show(3)
+    event, *_ = show.enter("D", "H18", "H19", "H1")
+    show.carry(event, 2, "won")
+    show.wait(1.5)
+    assert show.entries == [] and "Who takes the ribbon?" in show.asked
+
+
+def test_a_barred_horse_is_pointed_out_while_the_others_are_still_choosing(show):
+    show.play("E1", "H1", "H2")
+    show.enter("E2", "H1", wait=1.6)
+    assert "already been played" in show.asked
+
+
+def test_a_doubt_is_not_put_while_another_player_is_still_choosing(show):
+    show.enter("E1", "H1", wait=0)
+    show.lay(None, ANN, "assist")
+    show.wait(4)
+    assert not show.was_asked
+
+
+def test_the_table_is_told_when_all_the_cards_are_in(show):
+    show.enter("E1", "H1", "H2", wait=0.3)
+    assert "adding up" in show.prompt
+
+
+def test_nothing_opens_after_the_last_event(show):
+    show.type(*"1" * 12)
+    show.enter("E1", "H1", "H2")
+    assert "hosted by" not in show.said
+
+
+def test_played_cards_may_be_named_on_the_screen(show):
+    show.enter("E1", "H1")
+    assert {"E1", "H1"} <= {each.card.id for each in show.referee.shown_sightings}
+
+
+def test_an_event_card_in_the_air_opens_nothing(show):
+    show.lay("E1", height=300)
+    show.wait(3)
+    assert show.referee.between_events
+
+
+def test_a_rival_event_card_that_is_taken_back_needs_no_answer(show):
+    rival = show.lay("E2", at=(80, 0))
+    show.enter("E1", wait=0)
+    show.take(*(each for each in show.things if each.card.id == "E1"))
+    show.wait(1)
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(1.5)
+    assert show.record["events"][0]["event"] == rival.card.id and not show.was_asked
+
+
+def test_an_event_card_that_is_taken_with_nothing_entered_ends_that_event(show):
+    show.take(*show.enter("E1", wait=4))
+    show.wait(2)
+    assert "Event 1. Who won it?" in show.asked
+
+
+def test_a_ribbon_that_is_moved_about_the_middle_is_nobodys(show):
+    event, horse = show.enter("E1", "H1")
+    show.take(horse)
+    show.carry(event, at=(-50, 130))
+    show.wait(2)
+    assert show.result["ribbons"] == {"Ann": 0, "Ben": 0}
+
+
+def test_an_event_card_that_lay_there_at_first_and_is_tidied_away_was_not_played(new_show):
+    show = new_show(start=0)
+    event = show.lay("E1")
+    show.wait(5)
+    show.take(event)
+    show.wait(2)
+    assert not show.was_asked
+
+
+def test_passes_that_come_and_go_between_events_are_no_missed_event(show):
+    show.play("E1", "H1", "H2")
+    passes = [show.lay("pass", ANN), show.lay("pass", BEN)]
+    show.wait(2)
+    show.take(*passes)
+    show.wait(1)
+    assert not show.was_asked
+
+
+@pytest.mark.parametrize("card", ["an assist", "a horse in the air", "a horse that is nudged"])
+def test_an_event_is_not_over_because_the_next_card_is_up_and_there_comes(show, card):
+    spare = show.lay("H9", ANN, "hand")
+    show.wait(1)
+    show.enter("E1", "H1", wait=2)
+    show.lay("E2", at=(80, 0))
+    show.wait(1)
+    if card == "a horse that is nudged":
+        spare.x += 12
+    else:
+        show.lay("A1" if card == "an assist" else "H8", ANN, "won", height=100 * (card != "an assist"))
+    show.wait(2)
+    assert show.referee.lineup.event.id == "E1"
+
+
+def test_a_ribbon_that_goes_back_to_the_middle_is_not_played_with_the_horses_that_lay_there(show):
+    event, *_ = show.enter("E1", "H1", "H2")
+    show.carry(event, BEN, "won")
+    show.wait(1)
+    show.carry(event)
+    show.wait(2)
+    assert show.referee.between_events

@@ -95,3 +95,41 @@ def test_one_poor_look_at_a_card_is_not_enough(show):
     show.take(glimpse)
     hold_up(show, "H1", "H2", "H3")
     assert show.entries == [["H1", "H2", "H3"]]
+
+
+def test_a_horse_that_is_held_up_before_the_event_card_is_refused(new_show):
+    show = new_show(2, "show")
+    show.show("H1")
+    assert show.said == "The event card comes first."
+
+
+def test_the_event_card_may_be_held_up_again_and_a_seat_card_means_nothing(show):
+    hold_up(show, "H1", "E1", "seat-1", "pass", "H3")
+    assert show.entries == [["H1", "H3"]] and not show.was_asked
+
+
+def test_what_is_held_up_may_be_named_on_the_screen(show):
+    show.lay("A3")
+    show.lay("seat-2", at=(90, 0))
+    show.lay("E1", at=(-90, 0))
+    show.wait(0.1)
+    assert len(show.referee.shown_sightings) == 3
+
+
+def test_after_resuming_only_the_card_that_was_in_view_already_is_set_aside(show):
+    hold_up(show, "H1", "H2", "H3")
+    show.restart()
+    show.show("E3"), show.show("E2")
+    assert show.referee.lineup.event.id == "E2" and "Event 3" not in show.said
+
+
+def test_a_card_in_a_photo_needs_no_second_look(new_show):
+    show = new_show(2, "show", start=0)
+    show.lay("E1", confidence=0.5)
+    show.photograph()
+    assert not show.referee.between_events
+
+
+def test_a_readable_card_may_be_held_up_for_long(show):
+    show.show("H1", seconds=2.5)
+    assert not show.was_asked

@@ -268,3 +268,151 @@ def test_an_outline_that_shares_one_end_with_a_card_is_that_card_curled(table, t
     for step in range(5):
         table._update(View(2 + step / 5, (1280, 720), (card, Sighting(tuple(moved), "face"))))
     assert table.names == names
+
+
+def test_a_card_that_is_turned_end_for_end_with_a_rough_outline_has_not_moved(table):
+    card = table.lay(None)
+    table.wait(1)
+    card.angle = 180
+    table.wait(1)
+    assert len(table.landed) == 1
+
+
+def test_a_card_keeps_its_copy_while_only_its_face_shows(table):
+    card = table.lay("H01", copy=2)
+    table.wait(1)
+    card.by, card.copy, card.fingered = "face", 0, True
+    table.wait(1)
+    assert [each.track.copy for each in table.landed] == [2] and table.landed[0].visible
+
+
+def test_a_unique_card_that_turns_up_elsewhere_much_later_is_the_same_card(table):
+    card = table.lay("H01")
+    table.wait(1)
+    table.take(card)
+    table.wait(4)
+    table.lay("H01", ANN)
+    table.wait(0.5)
+    assert table.landed[1].previous is table.landed[0] and not table.landed[1].came_from
+
+
+def test_a_card_that_slides_away_under_a_hand_has_left_only_once_its_place_shows(table):
+    card = table.lay("H01")
+    table.wait(1)
+    table.carry(card, ANN)
+    table.wait(0.3)
+    assert table.landed[0].cleared and table.landed[1].was_lifted
+
+
+def test_a_card_that_is_nudged_was_not_lifted_though_it_once_came_through_the_air(table):
+    card = table.carry(table.lay("H01", BEN, "hand", height=150))
+    table.wait(1)
+    card.x += 12
+    table.wait(0.5)
+    assert [each.was_lifted for each in table.landed] == [True, False]
+
+
+def test_the_side_is_that_of_the_last_stretch_of_a_long_way(table):
+    card = table.lay("H01", ANN, "hand", height=120)
+    for card.x, card.y in [(-200, 260 - 65 * step) for step in range(9)]:
+        table.wait(0.2)
+    for card.y in (-250, -260) * 3:
+        table.wait(0.2)
+    table.carry(card)
+    table.wait(0.3)
+    assert table.landed[-1].side.agreement(table.landed[-1].spot, table.seat_places.places[BEN]) > 0.7
+
+
+def test_seat_cards_that_are_covered_do_not_hide_a_bump(table):
+    table.lay("H01"), table.lay("H02", ANN)
+    table.wait(1)
+    for seat in table.seats[:2]:
+        seat.covered = True
+    table.camera = lambda x, y: (x + 690, y + 330)
+    table.wait(1)
+    assert len(table.landed) == 2 and all(each.visible for each in table.landed)
+
+
+def test_a_slow_drift_of_the_camera_moves_no_card(table):
+    table.lay("H01")
+    for step in range(30):
+        table.camera = lambda x, y, step=step: (x + 640 + 2 * step, y + 360)
+        table.wait(0.1)
+    assert len(table.landed) == 1 and table.landed[0].flatness > 0.95
+
+
+def test_a_card_that_pauses_in_the_air_does_not_teach_the_plane(table):
+    for name, seat in (("H01", None), ("H02", ANN), ("H03", BEN)):
+        card = table.lay(name, seat, height=70)
+        table.wait(1)
+        table.take(card)
+    table.lay("H04", BEN, "assist")
+    table.wait(0.3)
+    assert table.landed[-1].flatness > 0.95
+
+
+def test_an_unread_card_that_is_read_where_it_lay_under_another_keeps_its_own_time(table):
+    table.lay("H01")
+    table.wait(0.1)
+    edge = table.lay(None, at=(0, 25))
+    table.wait(2)
+    table.take(edge)
+    table.lay("H02", at=(0, 25))
+    table.wait(0.4)
+    unread, named = table.landed[1:]
+    assert unread.read_as is named and named.time > 2.5
+
+
+@pytest.mark.parametrize(
+    ("card", "height", "seat", "lands"),
+    [("A01", 0, ANN, True), ("A01", 150, ANN, False), ("A01", 0, BEN, False), ("H02", 0, ANN, False)],
+    ids=["tucked", "in the air", "elsewhere", "no assist"],
+)
+def test_an_assist_that_vanishes_on_its_way_under_a_horse_lands_in_doubt(table, card, height, seat, lands):
+    table.lay("H01", ANN)
+    table.wait(1)
+    moving = table.lay(card, seat, at=(0, 70), height=height)
+    for moving.y in (moving.y, moving.y - 10):
+        table.wait(0.1)
+    moving.washed_out = True
+    table.wait(1)
+    assert [each.flatness for each in table.landed[1:]] == [0.5] * lands
+
+
+def test_an_arm_is_known_by_the_cards_that_it_hides_where_no_table_shows(table):
+    card = table.lay("H01", at=(0, 60))
+    row = [table.lay(f"H0{n}", at=(0, 10 + 70 * n)) for n in (2, 3)]
+    table.wait(2)
+    card.covered = True
+    for each in row:
+        each.washed_out = True
+    table.wait(2)
+    assert all(each.beneath is not table.landed[0] for each in table.landed if each.is_presumed)
+
+
+def test_a_table_card_that_is_covered_has_no_unread_card_on_it(table):
+    table.seats[0].washed_out = True
+    table.wait(3)
+    assert not table.landed
+
+
+def test_a_place_is_no_longer_a_hands_after_half_a_minute(table):
+    held = table.lay("H01", ANN, "hand", height=200)
+    table.wait(1.5)
+    table.take(held)
+    table.time += 30
+    table.lay("H02", ANN, "hand")
+    table.wait(0.4)
+    assert table.landed[-1].flatness > 0.95
+
+
+def test_a_card_that_slides_to_rest_or_is_straightened_once_is_not_held(table):
+    card = table.lay("H01")
+    for _ in range(6):
+        card.x += 4
+        table.wait(0.1)
+    table.wait(1.2)
+    card.x += 4
+    table.lay("A01", at=(40, 0))
+    table.wait(0.5)
+    assert all(each.flatness > 0.95 for each in table.landed)

@@ -261,6 +261,7 @@ class TableReading:
             return 1 - SURE  # It was put down with the rest of her hand.
         heap = (each for each in self._episode.landings if each.track is not assist.track and each not in self._owners)
         heap = (each for each in heap if each.left > assist.time - _LAID_OUT and not isinstance(each.card, Event))
+        heap = (each for each in heap if each.card or horse)  # Otherwise the unread one may be its horse.
         if distance > _BESIDE and not assist.came_from and any(each.distance(assist) < _OVERLAPS for each in heap):
             return 1 - SURE  # It has come into view in a fan or a stable.
         # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
@@ -279,15 +280,21 @@ class TableReading:
         for unread in self._present:
             if unread.card or self._beliefs[unread] <= EVEN or unread.time > over - _CLEARING:
                 continue
-            named = [each for each in self._present if each.card and each not in self._layout.entered - {*self._owners}]
-            neighbour = min(named, key=unread.distance, default=None)
             entry = min(self._owners, key=unread.distance, default=None)
-            if neighbour and neighbour not in self._owners and unread.distance(neighbour) < _OVERLAPS:
-                continue  # It is an edge in a stable, a hand or a heap of ribbons.
+            if self._is_part_of_a_heap(unread, entry):
+                continue
             if entry and unread.distance(entry) < (_OVERLAPS if unread.among_held_cards else _BESIDE):
                 yield UnreadDoubt(unread, self._owners[entry])
             elif seats := awaited.intersection(self._seats.likely(unread.spot, unread.side)):
                 yield UnreadDoubt(unread, min(seats))
+
+    def _is_part_of_a_heap(self, unread: Landing, entry: Landing | None) -> bool:
+        """Of a stable, a hand or the ribbons. A horse left lying is one too, unless the new entry may lie on it."""
+        is_beside_an_entry = entry and _OVERLAPS < unread.distance(entry) < _BESIDE
+        left_lying = set() if is_beside_an_entry else self._layout.entered - {*self._owners}
+        named = (each for each in self._present if each.card and each not in left_lying)
+        nearest = min(named, key=unread.distance, default=None)
+        return bool(nearest and nearest not in self._owners and unread.distance(nearest) < _OVERLAPS)
 
     def _choice(self, event: object) -> tuple[EventType | None, Landing | None]:
         """The choose card that was laid last, unless another was laid with it."""
