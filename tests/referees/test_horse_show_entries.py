@@ -703,3 +703,105 @@ def test_an_edge_of_a_horse_left_lying_beside_the_new_entry_is_no_doubt(show):
     show.lay("H4", ANN, at=(85, 0)), show.lay(None, ANN, at=(0, 22), by="face")
     show.wait(2.5)
     assert show.entries[3] == ["H4", "H14"] and not show.was_asked
+
+
+def test_a_doubt_about_an_owner_outlasts_the_clearing_of_the_cards(show):
+    things = show.enter("E1", "H1", "H2", wait=0)
+    things.append(show.lay("A1", at=(-243, 0)))
+    show.wait(0.7)
+    show.take(*things[1:])
+    show.wait(1.5)
+    assert show.asked == "Whose is Assist 1?"
+    show.answer("Ben")
+    assert show.entries == [["H1", "H2 A1"]]
+
+
+@pytest.mark.parametrize(("answer", "entry"), [("Yes", "H1 A1"), ("No", "H1")])
+def test_a_doubtful_assist_may_be_answered_for_after_it_has_been_cleared(show, answer, entry):
+    things = show.enter("E1", "H1", "H2", wait=0)
+    things.append(show.lay("A1", ANN, at=(170, 0)))
+    show.wait(0.7)
+    show.take(*things[1:])
+    show.wait(1.5)
+    show.answer(answer)
+    assert show.entries == [[entry, "H2"]]
+
+
+def test_two_event_cards_are_still_asked_about_when_the_entries_have_gone(show):
+    show.lay("E2", at=(80, 0))
+    show.take(*show.enter("E1", "H1", "H2", wait=0.7)[1:])
+    show.wait(1.5)
+    show.answer("Event 1")
+    assert show.record["events"] == [{"event": "E1", "entries": {"Ann": ["H1"], "Ben": ["H2"]}}]
+
+
+def test_a_barred_assist_that_is_allowed_stays_in(show):
+    things = [*show.enter("E1", "H1", "H2", wait=0), show.lay("A1", ANN, "assist")]
+    show.wait(1.2)
+    show.take(*things)
+    show.enter("E2", "H3", "H4", wait=0)
+    show.lay("A1", ANN, "assist")
+    show.wait(2)
+    show.answer("Allow it this time")
+    assert show.entries[1] == ["H3 A1", "H4"]
+
+
+def test_in_the_playoff_the_others_cards_do_not_count(new_show):
+    show = new_show(3)
+    show.type(*"121212121233")
+    show.enter("E1", "H1", "H2", "H3", wait=0)
+    show.lay("A1", CLEO, "assist")
+    show.wait(2)
+    assert show.entries[-1] == ["H1", "H2"] and not show.was_asked
+
+
+def test_an_assist_that_is_carried_to_its_horse_counts_beside_a_spare_card(show):
+    show.lay("pass", ANN, at=(150, 45))
+    show.enter("E1", "H1", wait=0.5)
+    show.carry(show.lay("A1", ANN, "hand", height=100), ANN, at=(112, 0))
+    show.lay("H2", BEN)
+    show.wait(2)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_an_unread_card_on_a_stable_is_no_doubt_though_it_is_near_the_entry(show):
+    show.lay("H9", ANN, at=(100, 0))
+    show.wait(1.5)
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay(None, ANN, at=(100, 25), by="face")
+    show.wait(2.5)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+def test_a_horse_that_is_straightened_after_the_result_still_takes_a_late_assist(show):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    horse.x += 12
+    show.wait(1)
+    show.lay("A1", ANN, "assist")
+    show.wait(1)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_two_choose_cards_laid_together_settle_nothing(show):
+    show.enter("C1", "H1", "H2", wait=0)
+    show.lay("choose-jumper", at=(90, 0))
+    show.wait(0.2)
+    show.lay("choose-hunter", at=(-90, 0))
+    show.wait(3)
+    assert show.entries == []
+
+
+def test_a_choose_card_in_an_ordinary_event_delays_nothing(show):
+    show.enter("E1", "H1", "H2", wait=0.4)
+    show.lay("choose-hunter", at=(90, 0))
+    show.wait(0.4)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_horse_that_may_only_be_held_is_not_named_yet(show):
+    show.enter("E1")
+    show.lay("H9", ANN, at=(-40, 0), height=200)
+    show.wait(1.5)
+    show.lay("H1", ANN, by="face")
+    show.wait(2)
+    assert "Horse 1" not in show.said

@@ -133,3 +133,39 @@ def test_a_card_in_a_photo_needs_no_second_look(new_show):
 def test_a_readable_card_may_be_held_up_for_long(show):
     show.show("H1", seconds=2.5)
     assert not show.was_asked
+
+
+def test_two_players_may_pass_with_one_card_and_a_last_pass_needs_no_wait(show):
+    show.show("H1"), show.show("pass"), show.show("pass", gap=0.1)
+    assert show.entries == [["H1"]]
+
+
+def test_an_assist_after_a_pass_goes_with_a_horse(show):
+    hold_up(show, "pass", "A1", "H2", 3, "H3")
+    assert show.entries == [["H2 A1", "H3"]]
+
+
+def test_a_barred_horse_that_is_allowed_lets_the_next_player_be_called(show):
+    hold_up(show, "H1", "H2", "H3", 3, "E2", "H1")
+    show.answer("Allow it this time")
+    hold_up(show, "H5", "H6")
+    assert show.entries[1] == ["H1", "H5", "H6"]
+
+
+def test_a_third_assist_can_be_left_out(show):
+    hold_up(show, "H1 A1 A2 A3", 3, "H2", "H3")
+    show.answer("Go on without it")
+    show.wait(0.2)
+    assert show.entries == [["H1 A1 A2", "H2", "H3"]]
+
+
+def test_a_late_assist_amends_the_result_without_a_wait_also_after_resuming(show):
+    hold_up(show, "H1", "H2", "H3")
+    show.restart()
+    show.show("seat-1"), show.show("A1", gap=0)
+    assert show.entries == [["H1", "H2", "H3 A1"]]
+
+
+def test_a_horse_that_is_held_up_again_later_does_not_put_off_the_result(show):
+    show.show("H1"), show.show("H2"), show.show("H3", gap=1), show.show("H1", seconds=1, gap=0.7)
+    assert show.entries == [["H1", "H2", "H3"]]

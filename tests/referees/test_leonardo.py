@@ -324,3 +324,108 @@ def test_a_player_whose_seat_card_is_unread_may_begin_a_pile_near_another(deck):
     table.wait(1)
     play(table, "h1", ANN), play(table, "h2", BEN), play(table, "h3", BEN, at=(100, -80))
     assert turns(table) == ["h2", "h3"]
+
+
+@pytest.fixture
+def last_card(table):
+    table.type("Ben: 1")
+    play(table, "h2", BEN)
+    return table
+
+
+def test_another_players_hand_size_does_not_answer_for_a_last_card(last_card):
+    last_card.type("Cleo: 3")
+    assert last_card.result["hands"]["Cleo"] == 3 and "last card?" in last_card.asked
+
+
+def test_a_last_card_was_not_the_last_if_play_goes_on(last_card):
+    play(last_card, "h3", CLEO)
+    assert turns(last_card)[-2:] == ["h2", "h3"] and last_card.result["hands"]["Ben"] == 1
+
+
+def test_undo_takes_back_a_card_that_waits_for_an_answer(last_card):
+    assert last_card.referee.undo_label == "last card"
+    last_card.referee.undo()
+    assert not last_card.asked and last_card.result["hands"]["Ben"] == 1
+
+
+def test_undo_takes_back_a_card_whose_owner_is_in_doubt(deck):
+    table = Game("leonardo", 3, "keys", deck)
+    table.type("h1", "draw", "h2")
+    assert table.referee.undo_label == "last card"
+    table.referee.undo()
+    assert turns(table) == ["draw"] and not table.asked
+
+
+def test_after_the_game_a_typed_card_is_refused_and_a_laid_one_ignored(last_card):
+    last_card.type("1")
+    play(last_card, "h3", CLEO)
+    assert "over" not in last_card.said
+    last_card.type("h4")
+    assert last_card.said.endswith("The game is over.")
+
+
+def test_with_nobody_to_answer_a_last_card_wins_and_a_doubtful_owner_is_guessed_at_the_end(deck):
+    table = Game("leonardo", 3, deck=deck, attended=False)
+    play(table, "h1", None), play(table, "h2", None, angle=10)
+    table.type("1", "Ann: 1")
+    table.type("Cleo: 5")
+    play(table, "h3", None, angle=20)
+    assert table.result["status"] == "finished"
+    table = Game("leonardo", 3, deck=deck, attended=False)
+    play(table, "h1", None), play(table, "h2", None, angle=10)
+    table.type("1")
+    play(table, "h3", None, angle=20)
+    assert turns(table) == ["h2", "draw"]
+    table.referee.source_ended()
+    assert turns(table) == ["h2", "draw", "h3"]
+
+
+def test_only_the_oldest_starts_and_nobody_draws_before_that(deck):
+    table = Game("leonardo", 3, "keys", deck)
+    assert table.referee.question is None
+    table.type("draw", "Ben: h1")
+    assert not table.match.moves and "Ann is the oldest and starts." in table.said
+
+
+def test_a_doubtful_match_on_a_pile_is_played_by_one_key(table):
+    play(table, "h2", BEN), play(table, "h3", CLEO)
+    play(table, None, ANN, angle=25, candidates=(table.match.deck.get("h4"),))
+    table.answer("heart 4")
+    assert turns(table) == ["h2", "h3", "h4"]
+
+
+def test_a_doubtful_card_is_dropped_if_the_next_card_does_not_follow_from_it(table):
+    round_of_hearts(table)
+    play(table, "m4", BEN, at=(140, 0))
+    table.wait(1)
+    play(table, "h1", CLEO, copy=2)
+    assert turns(table)[3:] == ["draw", "h1"]
+
+
+def test_a_draw_card_that_is_shown_again_at_the_same_place_counts_again(table):
+    for card in ("h2", "h3"):
+        table.take(play(table, "draw", BEN, "assist"))
+        play(table, card, CLEO), play(table, card, ANN, copy=2)
+    assert turns(table) == ["draw", "h2", "h2", "draw", "h3", "h3"]
+
+
+def test_a_draw_card_that_is_left_lying_counts_once_though_a_hand_covers_it(table):
+    draw = play(table, "draw", BEN, "assist")
+    play(table, "h2", CLEO), play(table, "h3", ANN)
+    for draw.covered in (True, False):
+        table.wait(1.2)
+    assert turns(table) == ["draw", "h2", "h3"]
+
+
+def test_a_draw_card_after_the_draw_key_is_the_same_draw(table):
+    table.type("1")
+    play(table, "draw", BEN, "assist")
+    assert turns(table) == ["draw"]
+
+
+def test_a_draw_card_that_lies_there_when_a_game_is_resumed_is_no_draw(table):
+    table.lay("draw", BEN, "assist")
+    table.restart()
+    table.wait(2)
+    assert turns(table) == []

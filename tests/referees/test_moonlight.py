@@ -175,3 +175,51 @@ def test_face_up_stacks_that_come_back_after_a_shuffle_are_no_flip(deck):
     table.lay("h3", ANN, "won"), table.lay("m3", BEN, "won")
     table.wait(2)
     assert len(rounds(table)) == 1
+
+
+def test_a_won_card_is_no_tap_if_it_does_not_match_or_the_flip_is_won_already(table):
+    for cards, key in ((("h1", "s2"), None), (("m1", "m2"), "2")):
+        first, _ = flip(table, *cards)
+        if key:
+            table.type(key)
+        table.carry(first, ANN, "won")
+        table.wait(1)
+    assert [each[-1] for each in rounds(table)] == [None, "Ben"]
+
+
+def test_undo_takes_back_the_cards_of_a_flip_one_by_one_and_then_the_tap(table):
+    flip(table, "h1", "h2")
+    table.type("1")
+    flip(table, "s1", wait=0.5)
+    labels = []
+    for _ in range(2):
+        labels.append(table.referee.undo_label)
+        table.referee.undo()
+    assert labels == ["last card", "the tap"] and rounds(table) == [("h1", "h2", None)]
+
+
+def test_a_tap_before_all_the_cards_are_typed_is_refused(deck):
+    table = Game("moonlight", 2, "keys", deck)
+    table.type("h1", "1")
+    assert table.said.endswith("The flip is not complete yet.")
+
+
+def test_one_stray_card_among_four_players_is_no_missed_flip(deck):
+    table = Game("moonlight", 4, deck=deck)
+    flip(table, "h1", "h2", "h3", "h4"), flip(table, "m1", wait=2), flip(table, "s1", "s2", "s3", "s4", wait=1.5)
+    assert len(rounds(table)) == 2 and not table.was_asked
+
+
+def test_a_doubtful_match_completes_a_flip_by_one_key(table):
+    flip(table, "h1", wait=0)
+    table.lay(None, BEN, candidates=(table.match.deck.get("h2"),))
+    table.wait(1.5)
+    table.answer("heart 2")
+    assert rounds(table) == [("h1", "h2", None)]
+
+
+def test_a_card_that_glare_hides_on_a_pile_is_asked_about(table):
+    flip(table, "h1", "h2", wait=2)
+    table.lay("s1", ANN), table.lay("s2", BEN, washed_out=True)
+    table.wait(2)
+    assert "can't read a card (by Ben" in table.asked

@@ -372,7 +372,8 @@ def test_an_assist_that_vanishes_on_its_way_under_a_horse_lands_in_doubt(table, 
     table.lay("H01", ANN)
     table.wait(1)
     moving = table.lay(card, seat, at=(0, 70), height=height)
-    for moving.y in (moving.y, moving.y - 10):
+    for _ in range(2):
+        moving.y -= 10
         table.wait(0.1)
     moving.washed_out = True
     table.wait(1)

@@ -123,7 +123,7 @@ class TableReading:
         if not self._episode.fixed:
             return math.inf
         horses = [each for each in (*self._fixed, *self._owners) if isinstance(each.card, Horse)]
-        if len({each.card for each in horses}) < len(self._typed.entries()) and not self._fixed:
+        if not self._fixed and len(horses) < len(self._typed.entries()):
             return -math.inf
         return min((_left(horse) for horse in horses), default=self._episode.ribbon_taken)
 
