@@ -17,6 +17,8 @@ from companion.printing.backs import render_back
 from companion.printing.faces import render_face
 from companion.rules.cards import SEAT_CARDS, Card
 from companion.sightings import Point
+from companion.simulation.family.games import family_game
+from companion.simulation.sightlines import Sightlines
 from companion.simulation.things import Hand, Laid
 
 Cover = Literal["tucked", "fanned", "back", "hand"]
@@ -27,6 +29,8 @@ _PLACES = [(x, y) for x in (-240, 0, 240) for y in (-110, 100)]
 _TONES = (140, 170, 220), (90, 125, 175), (60, 85, 125)
 _MOST_OF_THE_CODE = 0.55
 """With more of it showing, the code itself may be read."""
+_SETTLED = 0.5
+"""Seconds after the last card of an event has landed."""
 _POINTS = np.mgrid[0.5 : face.WIDTH : 1.5, 0.5 : face.HEIGHT : 1.5].reshape(2, -1).T
 _IN_CODE = (abs(_POINTS - np.add(face.CODE[:2], face.CODE.width / 2)) < face.CODE.width / 2).all(axis=1)
 
@@ -41,7 +45,8 @@ class Hidden(NamedTuple):
 class CoveredPhoto(NamedTuple):
     picture: Frame
     hidden: list[Hidden]
-    tops: list[Card]
+    others: list[Card]
+    """The other cards that show."""
 
 
 @cache
@@ -70,12 +75,12 @@ def covered_photos(
         camera = replace(random_camera(setting, chance), mirrored=chance.random() < 0.2)
         places = [(-200, 0), (200, 0)] if cover == "hand" else _PLACES
         things: list[Laid | Hand] = []
-        hidden, tops = [], []
+        hidden, others = [], []
         if cover != "tucked" and cover != "fanned" and seat_in_view:
             things.append(
                 Laid(printed(SEAT_CARDS[0], low_ink), chance.choice((-1, 1)) * 365, -10, chance.uniform(-9, 9))
             )
-            tops.append(SEAT_CARDS[0])
+            others.append(SEAT_CARDS[0])
         for (x, y), card in zip(places, chance.sample(cards, len(places)), strict=True):
             under = Laid(printed(card, low_ink), x, y, chance.uniform(0, 360))
             top = chance.choice([other for other in top_cards or cards if other != card])
@@ -84,8 +89,25 @@ def covered_photos(
             )
             things += [under, over]
             hidden.append(Hidden(card, corners_in(camera, under), share))
-            tops += [top] if cover in ("tucked", "fanned") else []
-        yield CoveredPhoto(camera.photograph(things), hidden, tops)
+            others += [top] if cover in ("tucked", "fanned") else []
+        yield CoveredPhoto(camera.photograph(things), hidden, others)
+
+
+def family_entries(seeds: range) -> Iterator[CoveredPhoto]:
+    """Simulated families' events in which a third or more of an entered card shows, but not its code."""
+    for seed in seeds:
+        game = family_game("horse-show", seed)
+        for verdict, landed in zip(game.match.state.verdicts, game.landed, strict=True):
+            moment = game.film.moment(landed + _SETTLED)
+            entered = {card for each in verdict.sums for card in each.entry.cards}
+            exposed = Sightlines().measure(moment)[0]
+            hidden = [
+                Hidden(each.piece.card, (each.corners + moment.shake).tolist(), each.share)
+                for each in exposed
+                if each.piece.card in entered and each.placed.at_rest and not each.code_shows and each.share > 1 / 3
+            ]
+            if hidden and moment.blur == moment.camera.blur:
+                yield CoveredPhoto(game.film.frame(landed + _SETTLED), hidden, [each.piece.card for each in exposed])
 
 
 def _covering(

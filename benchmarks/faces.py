@@ -12,13 +12,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from benchmarks.face_scenes import CoveredPhoto, covered_photos
+from benchmarks.face_scenes import CoveredPhoto, covered_photos, family_entries
 from benchmarks.reach_scenes import known_cards
 from companion.rules.cards import Assist
+from companion.sightings import Point, Sighting
 from companion.vision.reader import DeckReader
 
 _FIRST_SEED = 80_000
 """The reader was tuned on seeds below 100, and on some from 70,000."""
+_FIRST_FAMILY = 1500
+"""It was tuned on families below 1060."""
 _A_THIRD = 0.33, 0.4
 _OUTCOMES = "Named", "Pointed out", "Missed", "Misnamed"
 
@@ -37,8 +40,9 @@ def main(quick: bool = False) -> None:
         "10 to 30%, under a card at any angle": covered_photos(cards, "fanned", (0.1, 0.3), seeds),
         "4 to 12%, tucked under a card": covered_photos(cards, "tucked", (0.04, 0.12), seeds),
         "A third of another deck's card, tucked": covered_photos(others, "tucked", _A_THIRD, seeds, top_cards=cards),
+        "A third or more, in a family's entry": family_entries(range(_FIRST_FAMILY, _FIRST_FAMILY + 4 * len(seeds))),
     }
-    print(f"| What shows, at 720p over 85 cm | Cards | {' | '.join(_OUTCOMES)} |\n|---|--:|--:|--:|--:|--:|")
+    print(f"| What shows | Cards | {' | '.join(_OUTCOMES)} |\n|---|--:|--:|--:|--:|--:|")
     for title, photos in rows.items():
         counts = outcomes(reader, photos)
         print(f"| {title} | {counts.total()} | {' | '.join(str(counts[each]) for each in _OUTCOMES)} |", flush=True)
@@ -47,14 +51,18 @@ def main(quick: bool = False) -> None:
 def outcomes(reader: DeckReader, photos: Iterable[CoveredPhoto]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for photo in photos:
-        seen = [
-            each for each in reader.read(photo.picture).sightings if each.by == "face" or each.card not in photo.tops
-        ]
+        seen = reader.read(photo.picture).sightings
         for card, corners, _ in photo.hidden:
-            names = {each.card for each in seen if math.dist(each.center, np.mean(corners, axis=0)) < each.width}
+            names = {each.card for each in seen if _could_be(each, corners, photo.others) or each.card == card}
             wrong = names - {card, None}
             counts["Misnamed" if wrong else "Named" if card in names else "Pointed out" if names else "Missed"] += 1
     return counts
+
+
+def _could_be(sighting: Sighting, corners: list[Point], others: list[Card]) -> bool:
+    """Whether it is a report of the card with those corners, and not of a neighbour."""
+    widths = math.dist(sighting.center, np.mean(corners, axis=0)) / sighting.width
+    return widths < 1 and sighting.card not in others
 
 
 if __name__ == "__main__":

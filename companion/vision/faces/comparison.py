@@ -41,8 +41,8 @@ _NAME, _LEAST_NAME = np.s_[5:10, 5:45], 100
 """Where every face bears its name, in millimetres down and across, and the square millimetres that must show."""
 _CODE, _MOST_OF_THE_CODE = np.s_[48:81, 7:40], 0.8
 """Where the code is, and the share of it that must show for it to be worth reading."""
-_OTHER_NAME, _LEAST_ERROR = 3.5, 0.05
-"""Another name has over four times the face's usual error, and the right one under 1.5. No usual error is nil."""
+_OTHER_NAME, _LEAST_ERROR = 3.5, 0.08
+"""Another name has so many times the face's usual error, to which is added what fine print has even when right."""
 _BROAD = 15, 15
 """Millimetres. An error that is even over such a patch is the light's."""
 _NEGLIGIBLE = 0.02

@@ -71,6 +71,10 @@ _STRETCHES = np.zeros((14, 6, 2))
 _STRETCHES[:6, 2] = (0, -7), (0, -3.5), (0, 3.5), (0, 7), (-5, 0), (5, 0)
 _STRETCHES[6:10, 1] = (-5, 0), (5, 0), (0, -5), (0, 5)
 _STRETCHES[10:, 5] = (-3, 0), (3, 0), (0, -4), (0, 4)
+_SAGS = np.zeros((4, 6, 2))
+"""Others, which move the middle of a card and leave its ends."""
+_SAGS[:, 0] = (0, -4), (0, 4), (-3, 0), (3, 0)
+_SAGS[:, 5] = -_SAGS[:, 0]
 _SPREADS = np.linspace(0, 1, 6)[:, None]
 
 
@@ -151,7 +155,7 @@ def stretched(edge: Edge) -> Shape:
     moves = _STRETCHES.copy()
     moves[:, 0] = -x * moves[:, 1] - y * moves[:, 2] + y * y * moves[:, 5]
     moves[:, 2] -= 2 * y * moves[:, 5]
-    return np.asarray(edge.shape + moves @ steps(edge.shape))
+    return np.asarray(edge.shape + np.concatenate([moves, _SAGS]) @ steps(edge.shape))
 
 
 def outline(edge: Edge) -> Array:
