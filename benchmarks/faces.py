@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.face_scenes import CoveredPhoto, covered_photos, family_entries
 from benchmarks.reach_scenes import known_cards
-from companion.rules.cards import Assist
+from companion.rules.cards import Assist, Card
 from companion.sightings import Point, Sighting
 from companion.vision.reader import DeckReader
 
@@ -53,16 +53,18 @@ def outcomes(reader: DeckReader, photos: Iterable[CoveredPhoto]) -> Counter[str]
     for photo in photos:
         seen = reader.read(photo.picture).sightings
         for card, corners, _ in photo.hidden:
-            names = {each.card for each in seen if _could_be(each, corners, photo.others) or each.card == card}
+            names = {each.card for each in seen if _is_report_of(each, card, corners, photo.others)}
             wrong = names - {card, None}
             counts["Misnamed" if wrong else "Named" if card in names else "Pointed out" if names else "Missed"] += 1
     return counts
 
 
-def _could_be(sighting: Sighting, corners: list[Point], others: list[Card]) -> bool:
-    """Whether it is a report of the card with those corners, and not of a neighbour."""
+def _is_report_of(sighting: Sighting, card: Card, corners: list[Point], others: list[Card]) -> bool:
+    """Rightly or wrongly, and not of a neighbour."""
     widths = math.dist(sighting.center, np.mean(corners, axis=0)) / sighting.width
-    return widths < 1 and sighting.card not in others
+    if sighting.card == card or sighting.card not in others:
+        return widths < 1
+    return sighting.by == "face" and widths < 0.25
 
 
 if __name__ == "__main__":
