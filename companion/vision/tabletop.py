@@ -33,7 +33,8 @@ _BLINDED = 0.2
 """A change of brightness by this logarithm that takes every card with it is darkness, or something over the lens."""
 _PATIENCE = 4.0
 """Seconds after which such a picture is taken for the table after all."""
-_SAMPLE = np.s_[::4, ::4]
+_SAMPLE = 23
+"""The light is judged from one pixel in so many. A prime spreads them over all columns."""
 
 
 class Tabletop:
@@ -107,10 +108,11 @@ class Tabletop:
 
     def _gain(self, picture: Frame) -> Array:
         """How much brighter each colour is than when the table was learnt."""
-        known = self._known[_SAMPLE]
-        if not known.any():
+        known = np.flatnonzero(self._known)[::_SAMPLE]
+        if not len(known):
             return np.ones(3)
-        ratios = (picture[_SAMPLE][known] + np.float32(1)) / (self._remembered[_SAMPLE][known] + np.float32(1))
+        now, then = (each.reshape(-1, 3).take(known, axis=0) + np.float32(1) for each in (picture, self._remembered))
+        ratios = now / then
         return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])
 
     def _shrunk(self, frame: Frame) -> Frame:
