@@ -533,3 +533,20 @@ def test_a_ribbon_that_goes_back_to_the_middle_is_not_played_with_the_horses_tha
     show.carry(event)
     show.wait(2)
     assert show.referee.between_events
+
+
+def test_the_playoffs_card_may_be_turned_up_by_a_seat_and_the_last_ribbon_is_not_taken_for_it(show):
+    show.play("E1", "H1", "H2")
+    show.type(*"1212121212")
+    event, *horses = show.enter("E2", "H4", "H3")
+    show.take(*horses)
+    show.carry(event, at=(0, 90))
+    show.wait(2)
+    assert show.result["status"] == "playoff" and show.referee.between_events
+    show.clear()
+    show.lay("E1", BEN, "hand")
+    show.wait(2)
+    assert show.referee.between_events
+    show.lay("H5", ANN), show.lay("H6", BEN)
+    show.wait(2)
+    assert show.result["winners"] == ["Ben"]

@@ -267,7 +267,9 @@ def test_a_card_that_glare_hides_on_a_pile_is_asked_about_but_a_hand_is_not(tabl
     assert not table.was_asked
     top.by = "face"
     table.lay("m4", BEN, at=(22, 0), washed_out=True)
-    table.wait(2)
+    table.wait(1.5)
+    assert not table.was_asked
+    table.wait(1)
     assert "can't read a card (by Ben" in table.asked
 
 
@@ -429,3 +431,69 @@ def test_a_draw_card_that_lies_there_when_a_game_is_resumed_is_no_draw(table):
     table.restart()
     table.wait(2)
     assert turns(table) == []
+
+
+@pytest.mark.parametrize("why", ["does not match", "is another player's", "may be held", "is taken back"])
+def test_a_card_beside_a_pile_is_no_doubt_if_it(table, why):
+    round_of_hearts(table)
+    if why == "may be held":
+        table.lay("s1", BEN, at=(170, 0), height=200)
+        table.wait(1.5)
+    card = play(table, "m1" if why == "does not match" else "m4", CLEO if "another" in why else BEN, at=(140, 0))
+    if why == "is taken back":
+        table.take(card)
+    table.wait(1.5)
+    assert not table.was_asked
+
+
+def test_a_last_card_that_nobody_touched_is_not_taken_for_its_twin(table):
+    round_of_hearts(table)
+    play(table, "m2", CLEO)
+    assert turns(table)[3:] == [] and "does not match" in table.said
+
+
+@pytest.mark.parametrize("why", ["is brief", "lies in a stack", "is an edge of an older card"])
+def test_an_unread_card_is_no_play_if_it(table, why):
+    table.lay("m3", BEN, "won")
+    top = play(table, "h2", CLEO)
+    card = table.lay(None, *{"lies in a stack": (BEN, "won")}.get(why, (CLEO, "pile")), at=(0, 25), by="face")
+    top.covered = why == "is brief"
+    table.wait(0.8)
+    card.covered = why == "is brief"
+    table.wait(2)
+    assert not table.was_asked
+
+
+def test_an_unread_card_that_begins_a_pile_is_asked_about(table):
+    play(table, None, BEN)
+    assert "can't read a card (by Ben" in table.asked
+
+
+def test_a_card_that_is_snatched_back_at_once_is_no_play(table):
+    card = table.lay("h2", BEN)
+    table.wait(0.3)
+    table.take(card)
+    table.wait(2)
+    assert turns(table) == []
+
+
+def test_a_pile_that_is_moved_aside_is_no_play(table):
+    top = play(table, "h2", BEN)
+    table.carry(top, CLEO)
+    table.wait(2)
+    assert turns(table) == ["h2"]
+
+
+def test_the_start_card_may_be_straightened_or_moved_without_undoing_the_game(empty):
+    start = play(empty, "h1", ANN)
+    play(empty, "h2", BEN)
+    empty.carry(start, ANN, at=(80, 0))
+    empty.wait(2)
+    assert turns(empty) == ["h2"]
+
+
+def test_a_player_whose_pile_was_cleared_away_may_begin_another(table):
+    table.take(round_of_hearts(table))
+    table.wait(1)
+    play(table, "m4", BEN, at=(140, 0))
+    assert turns(table)[3:] == ["m4"]

@@ -11,7 +11,7 @@ from companion.referees.horse_show.layout import Layout
 from companion.referees.horse_show.table_reading import TableReading
 from companion.rules.cards import Card, Event, Horse
 from companion.rules.horse_show import HorseShow
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import CARRIED, ON_TOP, Landing
 from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
@@ -229,13 +229,17 @@ class Ring:
         """Whether a used event card has been turned up once more, and is not lying in a row or by its winner."""
         previous = ribbon.previous
         is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.cleared
-        is_new = ribbon.time > self.upcoming.began and not (ribbon.was_there or is_nudged)
-        if not (is_new and self.layout.is_event_place(ribbon.spot)):
+        is_being_won = previous and previous is self.episode.event and ribbon.time - previous.last_seen < CARRIED
+        if is_nudged or is_being_won or ribbon.was_there or ribbon.time <= self.upcoming.began:
             return False
-        # Outside the playoff it is against the rules, so it is believed only when a horse is entered for it.
-        horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each.time > ribbon.time)
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
-        return is_allowed or any(self.layout.from_entry_place(each.spot) < AT_HER_PLACE for each in horses)
+        is_in_place = self.layout.is_event_place(ribbon.spot)
+        # If it is against the rules or lies by a seat, it is believed only when a horse is entered for it.
+        horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each.time > ribbon.time)
+        entries = (each for each in horses if each.distance(ribbon) > 2 * ON_TOP)
+        if is_allowed != is_in_place:
+            return any(self.layout.from_entry_place(each.spot) < AT_HER_PLACE for each in entries)
+        return is_allowed
 
     def _fresh_episode(self) -> Episode:
         return Episode(self.layout, self._tracker.lying(), self._now)

@@ -102,7 +102,8 @@ class LeonardoTable:
         """Something that has lain unread on a pile for a while."""
         newest = max((top.time for top in self.piles.tops.values()), default=-math.inf)
         for landing in self._unread:
-            is_lasting = landing.visible and now >= landing.time + ASK_AFTER
+            # One that the reader does not report may be lying on its face, about to be turned over.
+            is_lasting = landing.visible and now >= landing.time + ASK_AFTER * (2 if landing.is_presumed else 1)
             pile = self.piles.pile_at(landing.spot)
             is_on_top = pile is None or landing.is_presumed or self.piles.tops[pile].last_seen < landing.time
             if is_lasting and is_on_top and landing.time > newest and self._could_be_on_a_pile(landing):
@@ -145,9 +146,7 @@ class LeonardoTable:
     def _is_in_a_fan(self, landing: Landing) -> bool:
         """A card that begins a pile has nothing on top of it."""
         whole = (each for each in self._tracker.tracks if each.visible and each.sighting.by != "face")
-        others = (each for each in whole if each is not landing.track and isinstance(each.card, SymbolCard))
-        is_overlapped = any(each.spot.distance(landing.spot) < _OVERLAPS for each in others)
-        return landing.sighting.by == "face" and is_overlapped and not landing.buried
+        return landing.sighting.by == "face" and any(each.spot.distance(landing.spot) < _OVERLAPS for each in whole)
 
     def _is_set_out(self, landing: Landing) -> bool:
         """Players take turns, so cards that land side by side, or all at once, are hands and stacks being set out."""
