@@ -45,6 +45,7 @@ class NewCard:
 
     photo: str
     centre: Point
+    place: str
     crop: Frame
     """Upright, if its print was read."""
     text: CardText | None
@@ -153,7 +154,8 @@ class Batch:
         text = read_card(found.crop) if self.reads_print else None
         crop = np.rot90(found.crop, text.turns if text else 0).copy()
         columns = FORM_COLUMNS[""] if self.teacher.deck.all(SymbolCard) else SHOW_COLUMNS
-        return NewCard(photo, found.centre, crop, text, Proposal(dict.fromkeys(columns, ""), list(columns)))
+        blank = Proposal(dict.fromkeys(columns, ""), list(columns))
+        return NewCard(photo, found.centre, found.place, crop, text, blank)
 
     def _examples(self) -> list[Card]:
         seen: Counter[object] = Counter()

@@ -26,6 +26,8 @@ class FoundCard(NamedTuple):
     crop: Frame
     centre: Point
     """In the photo."""
+    place: str = ""
+    """Such as "row 2, card 3", if there are several."""
 
 
 def find_cards(photo: Frame) -> list[FoundCard]:
@@ -40,7 +42,11 @@ def find_cards(photo: Frame) -> list[FoundCard]:
         is_part = len(outlines) == 1 and _is_printed_on(lone, outlines[0], photo)
         if not is_part and is_printed(photo, lone) and (len(outlines) < 2 or lone is whole):
             return [FoundCard(crop, _centre(lone))]
-    return [FoundCard(straighten(photo, quads.as_quad(each)), _centre(each)) for each in _in_rows(outlines)]
+    return [
+        FoundCard(straighten(photo, quads.as_quad(each)), _centre(each), f"row {row}, card {at}" * (len(outlines) > 1))
+        for row, in_row in enumerate(_rows(outlines), 1)
+        for at, each in enumerate(in_row, 1)
+    ]
 
 
 def the_one_card(picture: Frame) -> Frame:
@@ -78,9 +84,9 @@ def _centre(corners: Corners) -> Point:
     return x, y
 
 
-def _in_rows(outlines: list[Corners]) -> Iterator[Corners]:
+def _rows(outlines: list[Corners]) -> Iterator[list[Corners]]:
     left = sorted(outlines, key=lambda each: _centre(each)[1])
     while left:
         row = [each for each in left if _centre(each)[1] < left[0][:, 1].max()]
         left = left[len(row) :]
-        yield from sorted(row, key=_centre)
+        yield sorted(row, key=_centre)

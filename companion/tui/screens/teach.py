@@ -27,6 +27,7 @@ from companion.tui.background import in_background, paced
 from companion.tui.base import SessionPage
 from companion.tui.screens.teach_form import CardForm
 from companion.tui.screens.teach_grid import CardGrid, cells_in_form, values_text
+from companion.tui.theme import DIM
 from companion.tui.widgets.announcer import news_text
 from companion.tui.widgets.dialogs import Menu
 from companion.tui.widgets.picture import Picture
@@ -63,6 +64,7 @@ class TeachScreen(SessionPage[PreviewSession]):
     TeachScreen CardGrid { width: 1fr; height: 1fr; overflow-x: hidden; scrollbar-size: 0 1; }
     TeachScreen CardGrid > .datatable--cursor { background: $focus; color: $foreground; }
     TeachScreen #pictures { width: 22%; margin-left: 1; }
+    TeachScreen.-wide #pictures, TeachScreen.-widest #pictures { width: 36%; }
     TeachScreen.aiming #pictures { width: 100%; }
     TeachScreen.aiming CardGrid, TeachScreen.aiming #crop { width: 0; height: 0; }
     TeachScreen #crop { height: 2fr; }
@@ -199,7 +201,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         news, self._news = self._news, []
         # With many photos there is no room for them all, and those without a card matter most.
         news = sorted(news, key=lambda each: each.startswith("Found"))[:3]
-        self._say(" ".join([self._next_step(marked), *news]))
+        self._say("\n".join([self._next_step(marked), " ".join(news)]))
 
     def _next_step(self, marked: int) -> str:
         if marked:
@@ -225,7 +227,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         if isinstance(card, NewCard):
             picture.show(card.crop)
             cells, unsure = ({}, []) if card.proposal.needs_form else (card.proposal.cells, card.proposal.unsure)
-            notes = " ".join(["", *picture_warnings(card.crop)])
+            notes = Text(" ".join([" ", f"({card.place})" * bool(card.place), *picture_warnings(card.crop)]), DIM)
             text = Text.assemble((cells.get("name", "A new card"), "bold"), "  ", values_text(cells, unsure), notes)
         elif card:
             picture.show_card(card)
@@ -244,7 +246,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         kind = teacher.deck.kind if teacher.deck.cards else None
         if isinstance(card, NewCard):
             cells, unsure, close_ups = card.proposal.cells, card.proposal.unsure, card.proposal.close_ups
-            title, confirm = f"A new card{f' in {card.photo}' * bool(card.photo)}", partial(self._confirm, card)
+            title, confirm = _whereabouts(card), partial(self._confirm, card)
             form = CardForm(title, self._advice(card), card.crop, cells, kind, confirm, unsure, close_ups)
         else:
             save = partial(teacher.edit, card)
@@ -309,6 +311,11 @@ class TeachScreen(SessionPage[PreviewSession]):
         else:
             title = f"{counted(len(self._batch.cards), 'card')} not saved yet"
             self.app.push_screen(Menu(title, {"Go back to them": self._show, "Leave without them": leave}))
+
+
+def _whereabouts(card: NewCard) -> str:
+    """A terminal's picture is too coarse to read, so the parent has to find the card on the table."""
+    return ", ".join(filter(None, (f"A new card in {card.photo}" if card.photo else "A new card", card.place)))
 
 
 def _picture(card: Card) -> Frame | None:

@@ -65,16 +65,16 @@ class CardForm(ModalScreen[bool]):
         Binding("down", "app.focus_next", "Field below", key_display="↓"),
     ]
     DEFAULT_CSS = """
-    CardForm.dialog .box { width: 104; height: 100%; max-height: 30; }
-    CardForm #card { width: 1fr; margin-right: 1; }
-    CardForm #fields { width: 2fr; }
+    CardForm #form { width: 100%; max-width: 136; padding: 0 1; border: round $accent; background: $surface; }
+    CardForm #card { width: 1fr; height: 100%; margin-right: 1; }
+    CardForm #fields { width: 2fr; max-width: 76; }
     CardForm .row { height: 1; }
     CardForm .row Words { width: 13; }
     CardForm .row Input { width: 1fr; }
     CardForm .unsure Words { color: $warning; text-style: bold; }
     CardForm #advice { margin-bottom: 1; }
     CardForm #error { min-height: 1; }
-    CardForm #close-up { max-height: 12; }
+    CardForm #close-up { height: 1fr; max-height: 16; }
     """
 
     def __init__(
@@ -97,7 +97,7 @@ class CardForm(ModalScreen[bool]):
 
     def compose(self) -> ComposeResult:
         hints = _HINTS | ({} if self._deck_kind else {"kind": "horse, assist, event or symbol"})
-        with Horizontal(classes="box") as box:
+        with Horizontal(id="form") as box:
             box.border_title, box.border_subtitle = Content(self._title), "Enter next, then save · ↑↓ move · Esc cancel"
             yield Picture(id="card")
             with Vertical(id="fields"):
