@@ -185,6 +185,8 @@ class VisibleCards:
     def _is_unexplained(self, unnamed: Sighting, others: Sequence[Sighting]) -> bool:
         if unnamed.by == "art":
             return not any(is_same_place(each, unnamed) for each in others)
+        if not unnamed.candidates and _is_beside(unnamed, (each for each in others if each.by == "art")):
+            return False  # A bought card's print, or the gap beside it, can look like a bar of our frame.
         return not _is_beside(unnamed, others) or self._reader.recheck(self._frame, unnamed, others) is not None
 
     def _with_copy(self, new: Sighting) -> Sighting:
