@@ -113,3 +113,52 @@ def test_what_lies_there_from_the_last_pile_is_not_counted_in_the_next(table, co
     counter.next_pile()
     table.lay("s1", at=(160, 0)), table.wait()
     assert counter.pile.by_symbol == {"sun": 1}
+
+
+def test_a_photo_is_counted_at_one_look_and_says_nothing_of_the_next(table, counter):
+    table.lay("h1", by="art"), table.lay("h2", at=(90, 0), by="face", copy=0), table.lay(None, at=(-90, 0))
+    table.photograph()
+    assert len(counter.pile.cards) == 2 and len(counter.unread) == 1
+    table.things = table.things[:1]
+    table.photograph()
+    assert len(counter.pile.cards) == 3
+
+
+def test_a_card_that_was_removed_may_be_counted_again_and_the_others_not(table, counter):
+    hold_up(table, "h1"), hold_up(table, "h2")
+    counter.remove_last()
+    table.wait(3)
+    hold_up(table, "h1"), hold_up(table, "h2")
+    assert [card.id for card in counter.pile.cards] == ["h1", "h2"]
+
+
+@pytest.mark.parametrize("why", ["printed", "carried", "was covered", "had only just landed"])
+def test_a_card_in_a_new_pose_is_no_possible_twin_if_it_is(table, counter, why):
+    card = table.lay("h1", by="qr" if why == "printed" else "art")
+    table.wait(0.3 if why == "had only just landed" else 1)
+    if why == "carried":
+        table.carry(card, at=(200, 0))
+    else:
+        card.covered = why == "was covered"
+        table.wait(0.5 * card.covered)
+        card.covered, card.angle = False, 25
+    table.wait(1)
+    assert len(counter.pile.cards) == 1 and "twin" not in said(counter)
+
+
+def test_a_second_card_named_by_its_face_counts_beside_a_different_one(table, counter):
+    table.lay("h1"), table.lay("h2", at=(90, 0), by="face", copy=0)
+    table.wait(1)
+    table.lay("h2", at=(-90, 0), copy=2)
+    table.wait(1)
+    assert sorted(card.id for card in counter.pile.cards) == ["h1", "h2", "h2"] and "already" not in said(counter)
+
+
+def test_artwork_that_is_lifted_and_put_back_within_a_moment_counts_once(table, counter):
+    card = table.lay("h1", by="art")
+    table.wait(1)
+    table.take(card)
+    table.wait(0.4)
+    table.things.append(card)
+    table.wait(1)
+    assert len(counter.pile.cards) == 1

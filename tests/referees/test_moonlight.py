@@ -223,3 +223,109 @@ def test_a_card_that_glare_hides_on_a_pile_is_asked_about(table):
     table.lay("s1", ANN), table.lay("s2", BEN, washed_out=True)
     table.wait(2)
     assert "can't read a card (by Ben" in table.asked
+
+
+def test_the_prompt_follows_a_flip_and_the_keys_say_which_flip_a_tap_is_for(table):
+    assert table.referee.question is None
+    flip(table, "m1", "s2"), flip(table, "h1", wait=0.5)
+    assert table.prompt == "Waiting for Ben."
+    flip(table, None, "h2")
+    assert not table.referee.question.topic.next_flip and "huffle" not in table.prompt
+    table.type("1")
+    assert table.referee.question.topic.next_flip
+    flip(table, "s1", wait=0.5)
+    assert not table.referee.question.topic.next_flip
+
+
+@pytest.mark.parametrize(("mode", "origin"), [("table", "camera"), ("show", "camera"), ("keys", "keys")])
+def test_the_log_says_whether_a_flip_was_seen_or_typed(deck, mode, origin):
+    table = Game("moonlight", 2, mode, deck)
+    if mode == "table":
+        flip(table, "h1", "h2")
+    elif mode == "show":
+        table.show("pass", "h1", "h2")
+    else:
+        table.type("h1", "h2")
+    assert [entry.origin for entry in table.match.moves] == [origin]
+
+
+def test_a_typed_card_is_taken_back_alone_and_is_not_counted_again_where_it_lies(table):
+    table.type("Ben: s4")
+    table.referee.undo()
+    flip(table, None, "h2")
+    table.type("Ben: h2")
+    flip(table, "h1")
+    assert rounds(table) == [("h1", "h2", None)]
+
+
+def test_a_card_that_is_typed_after_the_game_is_refused(deck):
+    table = Game("moonlight", 2, "keys", deck, stacks=4)
+    table.type(*["h1", "s2"] * 12, "m1")
+    assert table.said.endswith("The game is over.")
+
+
+def test_a_flip_is_read_at_once_but_a_late_card_waits_for_what_follows(table):
+    flip(table, "h1", "h2"), flip(table, "m1", "m2"), flip(table, "s1", "s2", wait=0.4)
+    assert len(rounds(table)) == 3
+    flip(table, "h3", wait=2), flip(table, None, "h4", wait=0.4)
+    assert len(rounds(table)) == 3
+    table.wait(0.5)
+    assert len(rounds(table)) == 4
+
+
+def test_a_flipped_card_that_is_only_lifted_for_a_look_is_no_tap(table):
+    flip(table, "m1", "s2")
+    first, _ = flip(table, "h1", "h2")
+    first.x, first.height = first.x + 120, 90
+    table.wait(2.5)
+    assert rounds(table)[-1] == ("h1", "h2", None)
+
+
+def test_piles_that_are_gathered_up_together_are_no_tap(table):
+    flip(table, "m1", "s2")
+    first, second = flip(table, "h1", "h2")
+    table.take(second)
+    table.wait(0.5)
+    table.carry(first, ANN, "won")
+    table.wait(1)
+    assert rounds(table)[-1] == ("h1", "h2", None)
+
+
+def test_a_card_that_is_nudged_before_the_flip_is_complete_does_not_end_it(table):
+    flip(table, "m1", "m2")
+    (first,) = flip(table, "h1")
+    first.x += 12
+    table.wait(0.5)
+    flip(table, None, "h2")
+    assert len(rounds(table)) == 2 and not table.was_asked
+
+
+@pytest.mark.parametrize("why", ["is another player's", "lies on a stack", "is from an earlier flip", "is brief"])
+def test_an_unread_card_does_not_stand_for_an_awaited_one_if_it(table, why):
+    flip(table, "m1", "m2")
+    table.lay("s4", BEN, "won")
+    table.wait(2)
+    place = {"is another player's": (ANN, "pile"), "lies on a stack": (BEN, "won")}.get(why, (BEN, "pile"))
+    table.lay(None, *place, at=(0, 25), by="face")
+    table.wait(2 * (why == "is from an earlier flip"))
+    flip(table, "h1", wait=0.7 if why == "is brief" else 2)
+    assert not table.was_asked
+
+
+def test_a_card_that_is_snatched_back_is_no_part_of_the_next_flip(table):
+    flip(table, "m1", "m2")
+    (stray,) = flip(table, "s4", wait=0.5)
+    table.take(stray)
+    table.wait(1)
+    flip(table, None, "h2"), flip(table, "h1", wait=1.2)
+    assert rounds(table)[1:] == [("h1", "h2", None)]
+
+
+def test_a_card_that_was_never_on_a_pile_cannot_have_been_uncovered_there(table):
+    flip(table, "m1", "m2"), flip(table, "s1", "s3")
+    top, _ = flip(table, "h1", "m3")
+    top.covered = True
+    table.lay("h1", ANN, "won", height=150)
+    table.wait(0.4)
+    flip(table, "s4", "h4")
+    assert rounds(table)[-1] == ("s4", "h4", None)
