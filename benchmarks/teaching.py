@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.teaching_layouts import plated, rosetted
+from benchmarks.teaching_layouts import bannered, plated, rosetted
 from companion.decks.loading import load_deck
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.teaching.spreads import the_one_card
@@ -30,6 +30,7 @@ SCENES = {
     boxes.gridded: {"cloth": "wood", "per_mm": 4, "tilt": 15},
     rosetted: {"cloth": "light", "per_mm": 5, "tilt": 18, "turn": 3, "glare": 0.2},
     plated: {"cloth": "dark", "per_mm": 4.5, "tilt": 12, "warmth": 0.25, "brightness": 0.8},
+    bannered: {"cloth": "wood", "per_mm": 5, "tilt": 20, "turn": -5, "glare": 0.3, "blur": 1.1},
 }
 LAYOUTS = {layout.__name__: layout for layout in SCENES}
 

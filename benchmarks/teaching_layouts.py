@@ -1,4 +1,4 @@
-"""Two more layouts of a Horse Show box. They were drawn last, and nothing has been tuned on them."""
+"""More layouts of a Horse Show box, which were drawn after the reader was written, to try it on unseen ones."""
 
 from font_source_sans_pro import font_files_ttf
 
@@ -58,4 +58,35 @@ def plated(card):
     lines = [(each.points, each.word) for each in sorted(card.modifiers, key=lambda each: -each.points)]
     for row, (points, word) in enumerate(lines + [(card.home, "if you are the home club")] * bool(card.home)):
         face.write(f"{points:+} {word}", 7, 44.5 + 6 * row, 4, anchor="lm")
+    return face.frame()
+
+
+def bannered(card):
+    """A green border, a small picture, values in a column beside it, and favours and penalties side by side."""
+    face = Face(card, "#1f6b3a", (font_files_ttf["SourceSansProSemibold"], font_files_ttf["SourceSansProBlack"]))
+    face.panel((3, 3, 60, 85), "#fbfaf4", 2)
+    kind = card.main_event if isinstance(card, Horse) else card.type
+    face.panel((3, 3, 60, 11), COLOURS[kind], 2)
+    face.write(kind.title() if isinstance(card, Horse) else type_word(card), 6, 7, 4.2, anchor="lm")
+    face.write(card.name, 31.5, 17, 5.8, bold=True, room=52)
+    if isinstance(card, Horse):
+        face.art((6, 23, 38, 81))
+        face.write(f"TB {card.tb}", 57, 7, 4.2, anchor="rm", bold=True)
+        for row, each in enumerate(EventType):
+            face.panel((44, 23 + 15 * row, 57, 36 + 15 * row), COLOURS[each], 1, "black")
+            face.write(f"{each[0].upper()}{card.value(each)}", 50.5, 29.5 + 15 * row, 6, bold=True)
+            if each == kind:
+                face.dot(41, 29.5 + 15 * row, 1.3)
+    elif isinstance(card, Assist):
+        face.art((6, 23, 57, 66))
+        face.write(f"+{card.points}", 16, 75, 10, bold=True)
+        face.write("extra points", 41, 76, 4.2)
+    else:
+        face.art((6, 23, 57, 46))
+        for x, heading, sign in ((6, "Favor", 1), (33, "Penalty", -1)):
+            face.write(heading, x, 51, 3.8, anchor="lm", bold=True)
+            for row, each in enumerate(each for each in card.modifiers if each.points * sign > 0):
+                face.write(f"{each.points:+} {each.word}", x, 56.5 + 5 * row, 3.5, anchor="lm", room=25)
+        if card.home:
+            face.write(f"Home club +{card.home}", 31.5, 80.5, 3.8)
     return face.frame()

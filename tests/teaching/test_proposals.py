@@ -20,7 +20,7 @@ def proposals(cli, folder, layout, examples, cards):
     teacher = DeckTeacher("ours")
     teacher.add([(form_of(card), layout(card)) for card in examples])
     before = teacher.path.read_bytes()
-    spreads = Spreads(cards, layout, folder / "photos", per_mm=4.5)
+    spreads = Spreads(cards, layout, folder / "photos", per_mm=4, columns=3)
     done = cli("teach", "ours", "--source", spreads.folder, "--json")
     assert done.code == 0 and teacher.path.read_bytes() == before
     return {spreads.card_at(Path(each["file"]).name, each["center"]): each for each in done.json}
@@ -29,7 +29,7 @@ def proposals(cli, folder, layout, examples, cards):
 @needs_text
 def test_one_card_of_each_kind_is_enough_and_taught_cards_are_skipped(cli, tmp_path):
     modifiers = Modifier(BOX[1].name, -2), Modifier("grey", 1)
-    new = [BOX[1], replace(BOX[2], main_event=EventType.DRESSAGE), BOX[33], replace(BOX[58], modifiers=modifiers)]
+    new = [replace(BOX[1], main_event=EventType.DRESSAGE), BOX[33], replace(BOX[58], modifiers=modifiers)]
     found = proposals(cli, tmp_path, boxes.listed, [BOX[0], BOX[32], BOX[44]], [BOX[0], *new])
     assert [each["row"] | {"id": ""} for each in found.values()] == [form_of(card) | {"id": ""} for card in new]
     assert sum(len(each["unsure"]) for each in found.values()) <= 2

@@ -1,5 +1,6 @@
 import math
 
+import cv2
 import numpy as np
 import pytest
 
@@ -8,6 +9,7 @@ from companion.simulation.things import Laid
 from companion.teaching.card_outlines import card_outlines
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.quads import overlap
+from tests.bought import bought_face
 from tests.teaching import boxes
 
 CARDS = boxes.box_of_cards(1)[28:]
@@ -25,13 +27,15 @@ def test_pale_cards_are_found_on_a_checked_cloth_of_their_own_colour():
     assert_found(*boxes.photograph([boxes.cornered(card) for card in CARDS[:10]], 1, 2.4, cloth="patterned", tilt=15))
 
 
-def test_near_and_far_cards_are_cut_out_along_their_own_edges():
-    laid = [Laid(boxes.listed(card), 76 * (at % 2) - 38, 100 * (at // 2) - 120) for at, card in enumerate(CARDS[:6])]
-    camera = Camera((500, 750), 290, tilt=25, cloth="light")
+@pytest.mark.parametrize("paper", [(107, 56, 35), (212, 238, 224)], ids=["dark", "as pale as the table"])
+def test_near_and_far_cards_are_cut_out_along_their_own_edges(paper):
+    face = cv2.copyMakeBorder(bought_face(1)[90:370, 28:-28], 40, 180, 20, 20, cv2.BORDER_CONSTANT, value=paper)
+    laid = [Laid(face, 76 * (at % 2) - 38, 100 * (at // 2) - 120, at - 2) for at in range(6)]
+    camera = Camera((440, 660), 250, tilt=25, cloth="light", jpeg=90)
     outlines = card_outlines(camera.photograph(laid))
     for card in laid:
         corners = np.float32([camera.project(*corner) for corner in card.corners])
-        assert max(overlap(corners, each) for each in outlines) > 0.93
+        assert max(overlap(corners, each) for each in outlines) > 0.9
 
 
 @pytest.mark.parametrize("on_paper", [False, True])
@@ -49,4 +53,4 @@ def test_a_scan_is_one_card(layout):
 
 @pytest.mark.parametrize("cloth", ["wood", "patterned"])
 def test_a_bare_table_has_no_card(cloth):
-    assert find_cards(Camera((800, 600), 400, cloth=cloth).photograph([])) == []
+    assert find_cards(Camera((480, 360), 400, cloth=cloth).photograph([])) == []

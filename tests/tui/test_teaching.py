@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -20,7 +21,7 @@ from tests.teaching import boxes
 from tests.teaching.parent import Spreads, form_of, teach_all
 from tests.web.devices import request
 
-CLOSE = Camera((960, 540), 300, tilt=10, cloth="dark")
+CLOSE = Camera((480, 300), 190, tilt=10, cloth="dark")
 SEATS = [Laid(printed(SEAT_CARDS[0]), -325, 160), Laid(printed(SEAT_CARDS[1]), -325, -160, 180)]
 
 
@@ -31,7 +32,7 @@ def no_text(monkeypatch):
 
 @pytest.fixture
 def spread(tmp_path):
-    laid = [Laid(bought_face(seed), 80 * seed - 80, 0, 5 * seed) for seed in range(3)]
+    laid = [Laid(bought_face(seed), 80 * seed - 40, 0, 5 * seed) for seed in range(2)]
     save_photo(CLOSE.photograph(laid), tmp_path / "spread.jpg")
     return tmp_path / "spread.jpg"
 
@@ -47,47 +48,50 @@ def laid_down(folder, *rounds):
     return str(folder / "table")
 
 
-async def fill_in(pilot, *values):
+async def fill_in(pilot, **cells):
+    """Enter is pressed once, in the last of these fields."""
     await until(pilot, "Enter next, then save")
-    for value in values:
-        pilot.app.focused.value = value
-        await pilot.press("enter")
+    for column, cell in cells.items():
+        field = pilot.app.screen.query_one(f"#{column}")
+        field.value = cell
+    await until(pilot, lambda: field.parent.display)
+    pilot.app.screen.set_focus(field)
+    await pilot.press("enter")
 
 
 @pytest.mark.skipif(not models.is_installed(), reason="needs the text extra")
 async def test_only_the_first_card_of_each_kind_is_typed_in(tmp_path):
     """benchmarks/teaching.py has the same parent teach all 59."""
     box = boxes.box_of_cards(1)
-    cards = [*box[:5], *box[32:34], *box[44:47]]
-    spreads = Spreads(cards, boxes.lettered, tmp_path / "photos", per_mm=4.5)
+    cards = [replace(box[0], name="Ivo"), box[1], replace(box[32], name="Oats"), box[33]]
+    spreads = Spreads(cards, boxes.lettered, tmp_path / "photos", per_mm=3.5, columns=2)
     async with running(lambda: TeachScreen(DeckTeacher("ours"), str(spreads.folder))) as pilot:
         keys = await teach_all(pilot, spreads, patience=200)
     untagged = [[form_of(card) | {"tags": ""} for card in deck] for deck in (load_deck("ours"), cards)]
     assert sorted(untagged[0], key=str) == sorted(untagged[1], key=str)
-    assert keys < 110
+    assert keys < 45
 
 
 async def test_without_text_recognition_each_card_has_its_form(spread, no_text, cli, tmp_path, home):
     async with running(lambda: TeachScreen(DeckTeacher("ours"), str(spread))) as pilot:
         await until(pilot, "[text]")
-        await fill_in(pilot, "s", "Star", "hearts", "many", "Shine, little one.")
-        assert '"many" is not a whole number' in on_screen(pilot)
-        await fill_in(pilot, "3")
-        await until(pilot, lambda: pilot.app.focused.id == "name")
-        await pilot.press("escape", "escape")
-    async with running(lambda: TeachScreen(DeckTeacher("ours"), str(spread))) as pilot:
-        await fill_in(pilot, "Moon", "sun", "1", "")
-        await fill_in(pilot, "Wrong", "", "", "")
-        await until(pilot, "3 saved")
-        await pilot.press("down", "down", "delete", "2", "up", "down", "enter")
-        await fill_in(pilot, "Luna")
-    assert names("ours") == ["Star", "Luna"]
-    crops = [load_photo(path) for path in (home / "decks" / "ours" / "pictures").iterdir()]
-    assert [round(crop.shape[1] / crop.shape[0], 1) for crop in crops] == [0.7, 0.7]
+        assert "row 1, card 1" in on_screen(pilot)
+        await fill_in(pilot, kind="s", name="Star", symbol="hearts", count="many", message="Shine, little one.")
+        await until(pilot, '"many" is not a whole number')
+        await fill_in(pilot, count="3")
+        await until(pilot, "row 1, card 2")
+        await fill_in(pilot, name="Wrong", message="")
+        await until(pilot, "2 saved")
+        await pilot.press("down", "delete", "2", "enter")
+        await fill_in(pilot, name="Luna")
+    assert names("ours") == ["Luna"]
+    (crop,) = map(load_photo, (home / "decks" / "ours" / "pictures").iterdir())
+    assert round(crop.shape[1] / crop.shape[0], 1) == 0.7
+    assert len(cli("teach", "ours", "--source", spread, "--json").json) == 1
 
     copy = shutil.move(home / "decks" / "ours", tmp_path / "theirs")
     counted = cli("count", spread, "--deck", copy / "deck.csv", "--json").json
-    assert (counted["by_symbol"], counted["unread"]) == ({"heart": 3, "sun": 1}, 1)
+    assert (counted["by_symbol"], counted["unread"]) == ({"heart": 3}, 1)
 
 
 async def test_space_takes_a_photo_with_the_camera(spread, no_text, tmp_path):
@@ -98,7 +102,8 @@ async def test_space_takes_a_photo_with_the_camera(spread, no_text, tmp_path):
     async with running(lambda: TeachScreen(DeckTeacher("ours"), str(tmp_path / "film.avi")), speed=1) as pilot:
         await until(pilot, "▀")
         await pilot.press("space")
-        await fill_in(pilot, "h", "Star", "d", "2", "3", "5", "1", "17", "grey")
+        values = {"jumper": "2", "hunter": "3", "dressage": "5", "equitation": "1"}
+        await fill_in(pilot, kind="h", name="Star", event="d", **values, tb="17", tags="grey")
     (horse,) = load_deck("ours")
     assert (horse.main_event, horse.values, horse.tb, horse.tags) == ("dressage", (2, 3, 5, 1), 17, ("grey",))
 
@@ -109,7 +114,7 @@ async def test_a_photo_from_the_phone_is_taken_in(spread, no_text, monkeypatch):
         await until(pilot, lambda: not isinstance(pilot.app.screen, TeachScreen))
         await pilot.press("escape")
         request(pilot.app.devices.web.phone_url() + "/photo", spread.read_bytes())
-        await fill_in(pilot, "a", "Saddle", "j", "2")
+        await fill_in(pilot, kind="a", name="Saddle", event="j", points="2")
     assert names("ours") == ["Saddle"]
 
 
@@ -121,19 +126,18 @@ async def test_an_unknown_card_is_taught_in_the_middle_of_a_game(tmp_path, no_te
     async with running(lambda: TableScreen(session)) as pilot:
         await until(pilot, "can't read a card", patience=25)
         await pilot.press("f4")
-        await fill_in(pilot, "Luna", "suns", "3", "")
+        await fill_in(pilot, name="Luna", symbol="suns", count="3", message="")
         await until(pilot, lambda: len(session.match.moves) == 2, patience=25)
     assert session.result()["record"]["rounds"][1] == {"cards": {"Ann": "star", "Ben": "luna"}}
     assert GameSession.resume().match.deck.get("luna")
 
 
 async def test_an_unknown_event_card_is_taught_in_the_middle_of_a_game(tmp_path, no_text):
-    teacher = DeckTeacher("horse-show")
-    teacher.teach("horse Star, dressage, 2 3 5 1, 40", bought_face(0))
+    DeckTeacher("ours").teach("horse Star, dressage, 2 3 5 1, 40", bought_face(0))
     source = laid_down(tmp_path, [Laid(bought_face(1), 0, 0)])
-    setup = GameSetup("horse-show", ("Ann", "Ben"), "my-horse-show", source=source)
+    setup = GameSetup("horse-show", ("Ann", "Ben"), "ours", source=source)
     async with running(lambda: TableScreen(GameSession.start(setup))) as pilot:
         await until(pilot, "can't read a card", patience=25)
         await pilot.press("f4")
-        await fill_in(pilot, "e", "Garden Party", "h", "", "Star +2")
+        await fill_in(pilot, kind="e", name="Garden Party", event="h", modifiers="Star +2")
         await until(pilot, lambda: isinstance(pilot.app.screen, TableScreen) and "Garden Party" in on_screen(pilot))

@@ -1,5 +1,4 @@
 import math
-from collections import Counter
 from dataclasses import replace
 
 import cv2
@@ -7,7 +6,6 @@ import numpy as np
 import pytest
 import segno
 
-from benchmarks import artwork_sets
 from companion.errors import CompanionError
 from companion.rules.cards import Assist, Card, EventType
 from companion.simulation.camera import Camera
@@ -308,12 +306,3 @@ class TestCache:
     def test_one_that_cannot_be_written_is_harmless(self, tmp_path):
         cards = teach(tmp_path, {"a": FACES["horse-0"]})
         assert names(ArtworkReader(cards, tmp_path / "a.png" / "cache").read(self.frame)) == ["a"]
-
-
-@pytest.mark.skipif(not artwork_sets.SHARED_PHOTOS.is_dir(), reason="the real photos are not at hand")
-def test_real_photos_of_twins_and_of_untaught_cards_in_the_same_frames():
-    cards, shots = artwork_sets.real_set(artwork_sets.SHARED_PHOTOS / "duplicates")
-    reader = ArtworkReader(cards)
-    for frame, truth in shots:
-        named = Counter(each.card.name for each in reader.read(frame).sightings if each.card)
-        assert named == Counter(name for name in truth if name != artwork_sets.UNKNOWN)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,10 +18,12 @@ from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.rules.cards import DeckKind, fold
 from companion.teaching.deck_teacher import BadValues
+from companion.tui.theme import GOLD
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
 
 _SYMBOL_KIND = "symbol"
+_UNSURE = f"bold {GOLD}"
 _HINTS = {
     "kind": "horse, assist or event (h, a, e)",
     "name": "as printed on the card",
@@ -65,13 +68,13 @@ class CardForm(ModalScreen[bool]):
         Binding("down", "app.focus_next", "Field below", key_display="↓"),
     ]
     DEFAULT_CSS = """
+    CardForm { align: center middle; background: $background; }
     CardForm #form { width: 100%; max-width: 136; padding: 0 1; border: round $accent; background: $surface; }
     CardForm #card { width: 1fr; height: 100%; margin-right: 1; }
     CardForm #fields { width: 2fr; max-width: 76; }
     CardForm .row { height: 1; }
     CardForm .row Words { width: 13; }
     CardForm .row Input { width: 1fr; }
-    CardForm .unsure Words { color: $warning; text-style: bold; }
     CardForm #advice { margin-bottom: 1; }
     CardForm #error { min-height: 1; }
     CardForm #close-up { height: 1fr; max-height: 16; }
@@ -89,7 +92,7 @@ class CardForm(ModalScreen[bool]):
         close_ups: Mapping[str, Frame] | None = None,
     ) -> None:
         """An empty deck has no kind yet. `save` refuses values by raising CompanionError."""
-        super().__init__(classes="dialog")
+        super().__init__()
         self._title, self._advice, self._picture, self._cells = title, advice, picture, cells
         self._deck_kind, self._save, self._close_ups = deck_kind, save, close_ups or {}
         self._unsure = set(unsure)
@@ -147,8 +150,9 @@ class CardForm(ModalScreen[bool]):
         for row in self.query(".row"):
             column = (row.id or "").removeprefix("row-")
             row.display = column in columns
-            row.set_class(column in self._unsure, "unsure")
-            row.query_one(Words).show(f"{label_of(column, kind)}{' ?' * (column in self._unsure)}")
+            if row.display:
+                label = label_of(column, kind)
+                row.query_one(Words).show(Text.assemble((f"{label} ?", _UNSURE)) if column in self._unsure else label)
 
     def _next_unsure(self) -> str | None:
         return next((column for column in self._columns if column in self._unsure), None)
