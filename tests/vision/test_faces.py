@@ -121,6 +121,13 @@ def test_another_decks_card_with_the_same_picture_is_not_named(deck_reader, hors
     assert hidden_one(deck_reader, Laid(printed(stranger), 0, 0), Laid(printed(horse), 0, 31)).card is None
 
 
+def test_a_region_may_be_tiny_or_reach_beyond_the_picture(deck_reader, horse):
+    picture = CAMERA.photograph([Laid(printed(horse), 0, 0)])
+    known = [replace(each, fresh=False) for each in deck_reader.read(picture).sightings]
+    for region in (0, 0, 3, 3), (470, 350, 600, 600), (-50, -50, 20, 400):
+        assert deck_reader.read(picture, region, known).sightings == ()
+
+
 def test_a_damaged_cache_is_drawn_again(tmp_path, horse, assist):
     DeckReader([horse, assist], tmp_path).prepare()
     kept = list((tmp_path / "faces").iterdir())

@@ -166,7 +166,7 @@ def outline(edge: Edge) -> Array:
 
 def runs_along(edge: Edge, lines: Array) -> Array:
     """Which lines, each given by its two ends, lie along the bars that show."""
-    middles, starts = (_millimetres(edge, places).min(axis=0) for places in (lines.mean(axis=1), lines[:, 0]))
+    middles, starts = (_millimetres(edge, at).min(axis=0, initial=np.inf) for at in (lines.mean(axis=1), lines[:, 0]))
     return np.asarray((middles < 0.8 * _STATION_GAP) & (starts < 2 * _STATION_GAP))
 
 

@@ -86,9 +86,8 @@ class HiddenCardSearch:
             return
         self._labels = labels
         box = box_round(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
-        self._surroundings = Surroundings(
-            self._frame, box, statistics.median(resolution(card.shape) for card in models)
-        )
+        pixels_a_millimetre = statistics.median(resolution(card.shape) for card in models)
+        self._surroundings = Surroundings(self._frame, box, pixels_a_millimetre)
         self._cover()
         lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
         for card in held:

@@ -25,6 +25,8 @@ _THIN = 4
 """Millimetres. A bar is narrower."""
 _FORESHORTENED = 0.7
 """The share of its length that a line may keep in a slanting view."""
+_MOST_LINES = 2000
+"""It bounds the time spent on stripes, and OpenCV samples only so many places at once."""
 _STRAIGHT = 1.3
 """Pixels by which the edge of a line may stray from straight."""
 _SHORTEST, _SHORTEST_ALONE, _BESIDE = 13, 24, 11
@@ -128,7 +130,9 @@ class Surroundings:
                     polygon = cv2.approxPolyDP(contour, _STRAIGHT, closed=True)
                     edges.append(np.concatenate([polygon, np.concatenate([polygon[1:], polygon[:1]])], axis=1))
         ends = np.concatenate(edges).astype(np.float32)
-        return self._crop.to_picture(ends[np.hypot(*(ends[:, 1] - ends[:, 0]).T) > _FORESHORTENED * least])
+        lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T)
+        longest = np.argsort(-lengths)[: min(np.count_nonzero(lengths > _FORESHORTENED * least), _MOST_LINES)]
+        return self._crop.to_picture(ends[longest])
 
     def _parts_with_lines(self, box: Box, contrast: float) -> list[tuple[slice, slice]]:
         """Tracing is slow, and bare table, checks and hands have nothing thin and dark to trace."""
@@ -136,10 +140,8 @@ class Surroundings:
         rows, columns = (side // _CELL for side in self._grey[top:bottom, left:right].shape)
         if not rows or not columns:
             return []
-        whole, side = (
-            np.s_[top : top + rows * _CELL, left : left + columns * _CELL],
-            round(_THIN * self._resolution) | 1,
-        )
+        whole = np.s_[top : top + rows * _CELL, left : left + columns * _CELL]
+        side = round(_THIN * self._resolution) | 1
         depth = cv2.morphologyEx(self._grey[whole], cv2.MORPH_BLACKHAT, np.ones((side, side), np.uint8))
         thin = cv2.bitwise_and(_above(depth, _LEAST_DEPTH * contrast), self._open[whole])
         while len(thin) > rows:  # Halving is several times quicker than any other reduction.
