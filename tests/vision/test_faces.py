@@ -109,6 +109,13 @@ def test_backs_paper_and_neighbours_are_no_edges(deck_reader, horse, assist, clo
     assert sorted(str(each.card) for each in sightings) == sorted(map(str, (horse, assist)))
 
 
+def test_the_lines_of_a_cloth_are_no_frames(deck_reader, horse):
+    rows, columns = np.indices((360, 480))
+    cloth = np.where((columns % 40 < 3) | (rows % 60 < 3), 40, 235).astype(np.uint8)
+    things = Laid(cv2.cvtColor(cloth, cv2.COLOR_GRAY2BGR), 0, 0, size=(320, 240)), Laid(printed(horse), 0, 0)
+    assert [each.card for each in deck_reader.read(CAMERA.photograph(things)).sightings] == [horse]
+
+
 def test_faces_that_differ_only_where_they_are_hidden_are_a_doubt(horse, assist):
     twin = replace(assist, id="twin", code=code_of(assist), points=assist.points + 1)
     reader = DeckReader([horse, assist, twin])

@@ -9,7 +9,7 @@ from companion.frames import Frame
 from companion.vision.codes.frame import BARS, INWARDS, RAIL, STATIONS
 from companion.vision.faces.shapes import SIZE, Shape, powers, steps
 from companion.vision.faces.surroundings import TO_MARGIN, Surroundings, middling
-from companion.vision.geometry import Array
+from companion.vision.geometry import CARD, Array, corners_of
 
 _STATION_GAP = 5
 """Millimetres of bar for which a station stands."""
@@ -45,6 +45,10 @@ _NAMEABLE_EDGE = 55
 """Millimetres of bar. Any third of a card has more."""
 _LEAST_MARGIN, _MOST_STAIN = 0.68, 0.2
 """On a scale from ink to paper: how bright a margin must be, and how far a bar's hue may be from that of ink."""
+_MOST_STAIN_IF_LONG = 0.3
+"""A long edge with a corner is less likely to be chance, and a vivid face may have bled into it."""
+_BEYOND = 5, 8
+"""Millimetres past a corner at which a line in a cloth would run on."""
 _SAME_BAR, _MISPLACED = 3, 10
 """Millimetres from a station of a known card within which a bar is its own, and may be if that bar was not found."""
 
@@ -75,6 +79,12 @@ _SAGS = np.zeros((4, 6, 2))
 """Others, which move the middle of a card and leave its ends."""
 _SAGS[:, 0] = (0, -4), (0, 4), (-3, 0), (3, 0)
 _SAGS[:, 5] = -_SAGS[:, 0]
+_ENDS = corners_of(CARD, -float(STATIONS.min()))[np.array([(0, 1), (1, 2), (2, 3), (3, 0)])]
+_OUTWARDS = np.sign(_ENDS - _ENDS[:, ::-1])
+_PAST_CORNERS = powers(
+    np.array([_ENDS + far * _OUTWARDS + aside * _OUTWARDS[..., ::-1] for aside in (-2.5, 0, 2.5) for far in _BEYOND])
+).reshape(-1, 6)
+"""By place across the line, distance, and end of an outer bar."""
 _SPREADS = np.linspace(0, 1, 6)[:, None]
 
 
@@ -179,6 +189,13 @@ def is_apart_from(edge: Edge, cards: list[Edge]) -> bool:
     return bool(_STATION_GAP * np.count_nonzero(apart) > _LEAST_EDGE)
 
 
+def runs_past_corners(edge: Edge, surroundings: Surroundings, contrast: float) -> bool:
+    """As the lines of a checked cloth or a tiled table do, and the bars of a frame do not."""
+    left, line, right = surroundings.brightness(edge.shape[None], _PAST_CORNERS).reshape(3, len(_BEYOND), -1)
+    is_open = surroundings.is_open(edge.shape[None], _PAST_CORNERS).reshape(3 * len(_BEYOND), -1).all(axis=0)
+    return bool(np.count_nonzero(is_open & (np.minimum(left, right) - line > _BAR_DEPTH * contrast).all(axis=0)) > 1)
+
+
 def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:
     """Whether its colours are those of a `model` card. A sliver of red check beside a card is a bar but for that."""
     if not (found := edge.found[_IS_OUTER]).any():
@@ -188,7 +205,7 @@ def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:
     contrast = max(float((paper - ink).mean()), 1)
     # The colour of the face spreads over a bar, since cameras keep colour coarsely.
     stain = np.ptp(bar - ink - _SPREADS * (inside - paper), axis=1).min()
-    most_stain = _MOST_STAIN * (2 if edge.length > _LONG_EDGE and edge.has_corner else 1)
+    most_stain = _MOST_STAIN_IF_LONG if edge.length > _LONG_EDGE and edge.has_corner else _MOST_STAIN
     return bool((margin - ink).mean() > _LEAST_MARGIN * contrast and stain < most_stain * contrast)
 
 

@@ -169,6 +169,8 @@ class HiddenCardSearch:
             model = min(self.named, key=lambda card: card.widths_from(edge.shape))
             if not edges.is_apart_from(edge, [card.edge for card in near if card.edge]):
                 return
+            if edges.runs_past_corners(edge, self._surroundings, contrast):
+                return
             if not edges.is_ink_on_paper(edge, self._frame, model.shape):
                 return
         unread = Sighting(corners(edge.shape), "face", copy=UNKNOWN_COPY, confidence=edge.confidence)
