@@ -47,6 +47,8 @@ _LEAST_MARGIN, _MOST_STAIN = 0.68, 0.2
 """On a scale from ink to paper: how bright a margin must be, and how far a bar's hue may be from that of ink."""
 _MOST_STAIN_IF_LONG = 0.3
 """A long edge with a corner is less likely to be chance, and a vivid face may have bled into it."""
+_LEAST_RISE = 0.25
+"""Of the rise from a bar to its margin, towards the face. The shadow at a white card's edge only fades out."""
 _BEYOND = 5, 8
 """Millimetres past a corner at which a line in a cloth would run on."""
 _SAME_BAR, _MISPLACED = 3, 10
@@ -193,7 +195,7 @@ def runs_past_corners(edge: Edge, surroundings: Surroundings, contrast: float) -
     """As the lines of a checked cloth or a tiled table do, and the bars of a frame do not."""
     left, line, right = surroundings.brightness(edge.shape[None], _PAST_CORNERS).reshape(3, len(_BEYOND), -1)
     is_open = surroundings.is_open(edge.shape[None], _PAST_CORNERS).reshape(3 * len(_BEYOND), -1).all(axis=0)
-    return bool(np.count_nonzero(is_open & (np.minimum(left, right) - line > _BAR_DEPTH * contrast).all(axis=0)) > 1)
+    return bool((is_open & (np.minimum(left, right) - line > _BAR_DEPTH * contrast).all(axis=0)).any())
 
 
 def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:
@@ -203,6 +205,8 @@ def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:
     paper, ink, _ = _margin_bar_and_face(frame, _OUTER_PROFILES @ model)
     margin, bar, inside = _margin_bar_and_face(frame, _OUTER_PROFILES[:, found] @ edge.shape)
     contrast = max(float((paper - ink).mean()), 1)
+    if (inside - bar).mean() < _LEAST_RISE * (margin - bar).mean():
+        return False
     # The colour of the face spreads over a bar, since cameras keep colour coarsely.
     stain = np.ptp(bar - ink - _SPREADS * (inside - paper), axis=1).min()
     most_stain = _MOST_STAIN_IF_LONG if edge.length > _LONG_EDGE and edge.has_corner else _MOST_STAIN
