@@ -143,8 +143,8 @@ def test_labels_card_backs_and_hands_are_not_cards(reader, cloth, table_width):
 
 @pytest.mark.skipif(not SHARED_PHOTOS.is_dir(), reason="needs the shared photos")
 def test_real_photos_of_other_codes_give_what_zxing_reads_and_no_card(reader):
-    for path in sorted(SHARED_PHOTOS.glob("other-codes/*.png"))[::9]:
+    for path in sorted(SHARED_PHOTOS.glob("other-codes/*.png"))[2::8]:
         picture = cv2.imread(str(path))
-        reading = reader.read(picture)
-        assert reading.sightings == ()
+        reading, fragments, *_ = reader.search(picture, None, ())
+        assert (reading.sightings, fragments) == ((), [])
         assert set(reading.other_codes) >= {code.text for code in zxingcpp.read_barcodes(picture)}

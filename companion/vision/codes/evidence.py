@@ -34,6 +34,11 @@ def is_ours(framing: Framing, others: Sequence[FacePose]) -> bool:
     return seen.is_whole() or (seen.is_clear() and (seen.lacks_only_the_panel() or seen.shows_its_top()))
 
 
+def is_a_fragment(framing: Framing, others: Sequence[FacePose]) -> bool:
+    """Whether enough shows, and clearly enough, for a look at the face. Bits of a frame fit any large code."""
+    return _Evidence(framing, others).is_a_fragment()
+
+
 def _share(stations: Array, of: Array) -> float:
     return frame.share_of(stations[of])
 
@@ -64,6 +69,9 @@ class _Evidence:
     def is_clear(self) -> bool:
         """Part of a frame can be found in many a thing, by squashing it or by taking mere edges for bars."""
         return self._square_on and self._lined > _MOST
+
+    def is_a_fragment(self) -> bool:
+        return self._square_on and self._lined > _ALL and frame.share_of(self._unbroken) > _LEAST_SHARE
 
     def lacks_only_the_panel(self) -> bool:
         rest, panel = _share(self._found, of=~BY_PANEL), _share(self._found, of=BY_PANEL)

@@ -93,5 +93,9 @@ class CodeFindings:
             for stranger in self._stranger_footprints
         )
 
+    def overlaps_a_stranger(self, pose: FacePose) -> bool:
+        card = footprint_of(pose, CARD)
+        return any(card.is_in(stranger) or stranger.is_in(card) for stranger in self._stranger_footprints)
+
     def card_at(self, footprint: Footprint) -> Footprint | None:
         return next(filter(footprint.is_in, self._card_footprints), None)

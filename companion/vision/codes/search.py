@@ -16,7 +16,7 @@ from companion.vision.codes import decoders, matching
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.barcodes import read_barcodes
 from companion.vision.codes.corners import find_corners, frames_at, ranked, squares_at
-from companion.vision.codes.evidence import is_ours
+from companion.vision.codes.evidence import is_a_fragment, is_ours
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.frame import covered_by, stations_of
 from companion.vision.codes.framing import Framing, fit_frame
@@ -33,8 +33,6 @@ _BEST_WIDTH = 88
 """Pixels across a card, at which its thin lines stand out best."""
 _DECODABLE_WIDTH = 85
 """Pixels across a card from which the stock decoder reads most codes."""
-_FRAGMENT_SHARE = 0.2
-"""Of a frame's stations. A third of a card shows at least so many."""
 _MOST_FAILED_FITS = 8
 """It bounds the time spent on a cluttered picture."""
 _NEAR_MISS, _NEAR_MISS_COST = 0.35, 0.3
@@ -194,6 +192,6 @@ class CodeSearch:
                 found.add_code(text, pose)
         if ours:
             found.add_frame(pose, (1 + framing.share) / 2)
-        elif framing.share > _FRAGMENT_SHARE:
+        elif not found.overlaps_a_stranger(pose) and is_a_fragment(framing, found.frames):
             found.fragments.append(pose)
         return ours
