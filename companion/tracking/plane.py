@@ -35,6 +35,8 @@ _SCATTER_ROOM = 2.5
 """How many times the usual misfit of the resting cards is allowed to the next one."""
 _HALF_FLAT = 3.0
 """Standard deviations of misfit at which a card is as likely to be in the air as on the table."""
+_NO_CARDS_SHAPE, _UNKNOWN_FLATNESS = 0.22, 0.72
+"""No tilt makes opposite sides differ by this share. The outline has caught another card's frame, and says nothing."""
 _AGREES = 0.99
 """The flatness of a card from which the plane has nothing to learn."""
 _MOST_STEPS = 25
@@ -109,6 +111,8 @@ class TablePlane:
             return 1.0
         misfits, slopes = self._misfits(np.array([outline]), np.array([_family(sighting)]))
         misfit, slope = misfits[0], slopes[:, 0]
+        if sighting.by == "qr" and max(abs(misfit[0] - misfit[2]), abs(misfit[1] - misfit[3])) > _NO_CARDS_SHAPE:
+            return _UNKNOWN_FLATNESS
         error = _LYING_ERROR[sighting.by] if sighting.card else _UNREAD_ERROR
         error = max(error * self._slant, self._scatter) * allowance * (1 + _UNSURE_ERROR * (1 - sighting.confidence))
         variance = slope.T @ self._covariance @ slope + np.eye(len(misfit)) * error**2

@@ -186,7 +186,8 @@ def _grid(patches: Patches) -> tuple[int, int, float]:
 
 
 def _blank(columns: int, rows: int, cell_size: float) -> Patches:
-    if not (columns > 0 and 0 < columns * rows <= _MOST_CELLS and (cell_size == 0 or 1 <= cell_size < _MOST_PIXELS)):
+    is_whole = cell_size == 0 and columns * rows == 1
+    if not (columns > 0 and 0 < columns * rows <= _MOST_CELLS and (is_whole or 1 <= cell_size < _MOST_PIXELS)):
         raise ValueError
     return Patches(bytes(columns * rows), columns, cell_size or NOWHERE.cell_size)
 

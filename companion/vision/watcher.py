@@ -4,6 +4,8 @@ Each look explains the picture as cheaply as it can. Cards from the last look ar
 rechecked if those have changed. New print gets a glance at once, and a full search as soon as it rests.
 """
 
+import cv2
+
 from companion.frames import Frame
 from companion.sightings import EVERYWHERE, Patches, View
 from companion.vision.card_reader import CardReader
@@ -14,6 +16,8 @@ from companion.vision.visible_cards import VisibleCards
 
 _CARDS_ACROSS, _CARDS_ACROSS_HANDHELD = 12, 5
 """How many card widths a picture is taken to span until a card has been read."""
+_PATTERNED = 0.01
+"""The share of the picture that is thin lines on the bare table, above which they are taken for its pattern."""
 
 
 class Watcher:
@@ -54,14 +58,19 @@ class Watcher:
         moving, changed = self._changes.update(miniature)
         followed = cards.follow(frame, miniature)
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
-        explained = miniature.mask_of(followed.unchanged) | miniature.fitted(self._tabletop.bare)
+        lines, table = miniature.lines(cards.width), miniature.fitted(self._tabletop.bare)
+        pattern = lines & miniature.fitted(self._tabletop.surely_bare)
+        if cv2.countNonZero(pattern) > _PATTERNED * pattern.size:
+            lines &= ~pattern
+        else:
+            table &= ~lines  # From afar a code may have a plain table's very colour.
+        explained = miniature.mask_of(followed.unchanged) | table
         if followed.lost:
             changed |= miniature.mask_of(followed.lost)
         changed &= ~explained
         schedule.advance(miniature, time, changed, cards.lying, cards.width)
         schedule.note_lost(followed.lost)
         schedule.note_swaying(followed.swaying)
-        lines = miniature.lines(cards.width) & ~miniature.fitted(self._tabletop.surely_bare)
 
         new_lines = lines & changed
         for region in schedule.to_glance_at(new_lines):

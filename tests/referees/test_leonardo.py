@@ -497,3 +497,8 @@ def test_a_player_whose_pile_was_cleared_away_may_begin_another(table):
     table.wait(1)
     play(table, "m4", BEN, at=(140, 0))
     assert turns(table)[3:] == ["m4"]
+
+
+def test_a_pile_that_is_begun_between_two_seats_is_hers_whose_turn_it_is(table):
+    play(table, "h2", None, at=(10, -115))
+    assert turns(table) == ["h2"] and not table.was_asked

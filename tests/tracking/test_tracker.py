@@ -1,5 +1,6 @@
 import cmath
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -417,3 +418,13 @@ def test_a_card_that_slides_to_rest_or_is_straightened_once_is_not_held(table):
     table.lay("A01", at=(40, 0))
     table.wait(0.5)
     assert all(each.flatness > 0.95 for each in table.landed)
+
+
+def test_a_card_whose_outline_is_no_cards_shape_lands_all_the_same(table):
+    seats = [each.sighting(table.camera) for each in table.seats]
+    card = table.lay("H01").sighting(table.camera)
+    (a, b, c, d), step = card.corners, 14
+    card = replace(card, corners=((a[0] - step, a[1] - 40), (b[0] + step, b[1] - 40), c, d))
+    for look in range(4):
+        table._update(View(1 + look / 5, (1280, 720), (*seats, card)))
+    assert 0.6 < table.landed[0].flatness < 0.8

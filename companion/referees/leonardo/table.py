@@ -32,9 +32,11 @@ _SAME_POSE = 0.1
 _SECOND_PILE = 0.5
 """What is left of the belief in a card that would begin a pile for a player who has one."""
 
-# Log-odds, for whose a card on the shared pile is.
+# Log-odds, for whose a card is.
 _SKIP = 3.0
 """Lost for each player who would have had to draw unseen."""
+_HER_TURN = 2.0
+"""Gained by the player whose turn it is, for a card that begins a pile."""
 _JUST_DREW = 0.5
 """Lost by a player who has just drawn, against the next: most drawn cards are kept."""
 _IN_THE_MIDDLE = 0.45
@@ -228,6 +230,7 @@ class LeonardoTable:
             return (pile,)
         if pile is None:
             odds = self._for_a_new_pile(landing, self.piles.tops)
+            odds[state.on_turn] += _HER_TURN
         else:
             odds = [self._on_the_one_pile(landing, seat, state) for seat in range(count)]
             odds[pile] += _SKIP * count * (not (is_central or self._is_one_pile()))
