@@ -24,7 +24,7 @@ from companion.teaching.fields.point_lists import gives_points
 from companion.teaching.fields.symbols import find_symbols
 from companion.vision.artwork import quads
 from companion.vision.artwork.quads import Array
-from companion.vision.text.card_text import PER_MM, CardText, Word, text_of
+from companion.vision.text.card_text import PER_MM, CardText, Word, box_of, text_of
 
 FITS = 0.45
 """The least `fit` of a card to a layout by which it can be read."""
@@ -95,10 +95,11 @@ class CardLayout:
         return named.count(own) > max(named.count(kind) for kind in EventType if kind != own)
 
     def _type_beside_name(self, text: CardText) -> set[Word]:
-        """The type's word, where the example has it on the name's line."""
+        """The type's words, which may stand on the name's line or right beside it."""
         if not self._type or not self._name or self._type in self._name.words:
             return set()
-        return {word for word in text.words if type_named(word) and word.box.overlap(self._type.box) > 1 / 2}
+        named = ([word for word in line if type_named(word)] for line in text.lines)
+        return {word for words in named if words and box_of(words).overlap(self._type.box) > 1 / 2 for word in words}
 
     def _repeated_type(self, text: CardText) -> list[Word]:
         """Some layouts print the type in several places, none of which is a modifier."""

@@ -62,5 +62,5 @@ def test_without_text_recognition_cards_are_still_found_and_a_bad_photo_stops_no
     (spreads.folder / "1.jpg").write_text("no picture")
     done = cli("teach", "ours", "--source", spreads.folder, "--json")
     *cards, bad = done.json
-    assert done.code == 2 and "pip install" in done.err and "1.jpg" in bad["error"]
+    assert done.code == 2 and "[text] extra" in done.err and "1.jpg" in bad["error"]
     assert len(cards) == 2 and all("name" in each["unsure"] for each in cards)
