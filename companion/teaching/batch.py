@@ -34,6 +34,7 @@ PHOTO_LENGTH = 4200
 _EXAMPLE_LENGTH = 2000  # pixels, of a taught card's picture, which may be a photo with some table around it
 _EXAMPLES_OF_A_KIND = 2  # the second settles which is which, where the first shows one number twice
 _MATCHING_WIDTH = 200  # pixels, at which a card is compared with the deck's
+_OF_ANY_LENGTH = "name", "home", "modifiers", "count", "message"  # a part of these may be missed unnoticed
 _THUMBNAIL = (12, 17)
 _TWIN_DIFFERENCE = 0.25  # of the mean brightness, in nine cells of ten; lighting makes less, another picture more
 _SAME_PRINT = 0.95  # likeness of all the words on two pictures of one card
@@ -46,6 +47,7 @@ class NewCard:
     photo: str
     centre: Point
     place: str
+    is_cut_off: bool
     crop: Frame
     """Upright, if its print was read."""
     text: CardText | None
@@ -103,6 +105,8 @@ class Batch:
             card.proposal = proposal
             if min(card.crop.shape[:2]) < SMALL_PICTURE:
                 proposal.unsure = list(proposal.cells)
+            elif card.is_cut_off:
+                proposal.unsure = [each for each in proposal.cells if each in (*proposal.unsure, *_OF_ANY_LENGTH)]
             earlier = (each for each in kept if each.photo != card.photo)
             if not self._has_twin_in_deck(card) and not any(_are_twins(card, each) for each in earlier):
                 kept.append(card)
@@ -155,7 +159,7 @@ class Batch:
         crop = np.rot90(found.crop, text.turns if text else 0).copy()
         columns = FORM_COLUMNS[""] if self.teacher.deck.all(SymbolCard) else SHOW_COLUMNS
         blank = Proposal(dict.fromkeys(columns, ""), list(columns))
-        return NewCard(photo, found.centre, found.place, crop, text, blank)
+        return NewCard(photo, found.centre, found.place, found.is_cut_off, crop, text, blank)
 
     def _examples(self) -> list[Card]:
         seen: Counter[object] = Counter()

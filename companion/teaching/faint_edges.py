@@ -73,13 +73,13 @@ def is_printed(picture: Frame, frame: Corners) -> bool:
     )
 
 
-def edge_sums(view: Frame) -> Array:
-    """How much of an upright edge each column has, summed from the top down."""
+def edge_sums(view: Frame, least: Array | float = 0) -> Array:
+    """How much of an upright edge each column has, summed from the top down. No pixel counts for less than `least`."""
     slopes = cv2.blur(cv2.Sobel(view, cv2.CV_32F, 1, 0, scale=1 / 8), (1, _SUMMED_OVER))
     blue, green, red = cv2.split(np.abs(slopes))
     steps = np.maximum(np.maximum(blue, green), red)
     crests = np.where(steps >= cv2.dilate(steps, np.ones((1, 3), np.uint8)), np.minimum(steps / _CLEAR_STEP, 1), 0)
-    sums: Array = cv2.dilate(crests, np.ones((1, 3), np.uint8)).cumsum(axis=0)
+    sums: Array = np.maximum(cv2.dilate(crests, np.ones((1, 3), np.uint8)), least).cumsum(axis=0)
     return sums
 
 

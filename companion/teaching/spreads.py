@@ -19,6 +19,7 @@ _LEAST_GROWTH = 1.27  # factor on the area from a picture to its card; less is o
 _LEVEL = 0.006  # slope of a side, which is a third of a degree
 _SQUARE_INSIDE = 0.04  # the same, for a frame against its card
 _PAPER_SHADES, _LEAST_PAPER = 35, 0.5  # grey levels that shading makes, and a card's share of paper outside its picture
+_LEAST_SHOWN = 0.96  # of a card's area; the border along one side is the rest
 _RESIZING_ERROR = 3  # grey levels
 
 
@@ -28,6 +29,8 @@ class FoundCard(NamedTuple):
     """In the photo."""
     place: str = ""
     """Such as "row 2, card 3", if there are several."""
+    is_cut_off: bool = False
+    """Whether more than its border runs out of the photo."""
 
 
 def find_cards(photo: Frame) -> list[FoundCard]:
@@ -36,14 +39,19 @@ def find_cards(photo: Frame) -> list[FoundCard]:
     outlines = [(corners + 0.5) / scale - 0.5 for corners in card_outlines(quads.scaled(photo, scale))]
     # The picture and the text panel of a scan may pass for two cards, but they are perfectly level.
     may_be_one = len(outlines) <= 1 or (len(outlines) == 2 and all(_slant(each) < _LEVEL for each in outlines))
+    whole = quads.rectangle((photo.shape[1], photo.shape[0]))
     if may_be_one and (crop := crop_card(photo)) is not None:
-        whole = quads.rectangle((photo.shape[1], photo.shape[0]))
         lone = whole if _is_whole(crop, photo) else np.array(find_card(photo) or whole)
         is_part = len(outlines) == 1 and _is_printed_on(lone, outlines[0], photo)
         if not is_part and is_printed(photo, lone) and (len(outlines) < 2 or lone is whole):
             return [FoundCard(crop, _centre(lone))]
     return [
-        FoundCard(straighten(photo, quads.as_quad(each)), _centre(each), f"row {row}, card {at}" * (len(outlines) > 1))
+        FoundCard(
+            straighten(photo, quads.as_quad(each)),
+            _centre(each),
+            f"row {row}, card {at}" * (len(outlines) > 1),
+            is_cut_off=quads.share_inside(each, whole) < _LEAST_SHOWN,
+        )
         for row, in_row in enumerate(_rows(outlines), 1)
         for at, each in enumerate(in_row, 1)
     ]

@@ -18,6 +18,7 @@ _USUAL_LENGTH, _LENGTH_SPREAD, _LENGTHS = 1.4, 0.05, (1.2, 1.8)  # of a card, in
 _TURNS = (0, -1.2, 1.2)  # degrees by which a card's sides may differ from those of a frame that is printed on it
 _OVERHANG = 4  # pixels by which a frame may seem to lie outside its card, or a card on its neighbour
 _LEAST_SUPPORT = 0.55  # share of the outline that has an edge
+_UNSEEN_EDGE = 0.8  # what a side counts for where it runs out of the photo: more than wood grain, less than an edge
 _USUAL_CONVERGENCE = 0.03  # radians between a rectangle's sides, for each picture's length apart, that are only error
 _SEEN_FROM_ABOVE = 0.5  # the vote for no tilt, against that of one pair of sides a tenth of the picture long and apart
 
@@ -53,7 +54,7 @@ class TopView:
     """Fitted to the outlines of several cards, of which a few may be wrong."""
 
     def __init__(self, picture: Frame, cards: Sequence[Corners]) -> None:
-        self._picture = picture
+        self._picture, self._inside = picture, np.pad(np.ones(np.subtract(picture.shape[:2], 4), np.uint8), 2)
         upright = np.array([quads.upright(each) for each in cards], np.float64)
         middle, unit = upright.mean(axis=(0, 1)), float(np.median([quads.sides(each)[0] for each in upright]))
         centred = np.array([(1 / unit, 0, -middle[0] / unit), (0, 1 / unit, -middle[1] / unit), (0, 0, 1)])
@@ -89,7 +90,10 @@ class TopView:
         turning[:2, 2] += reach - x, reach - y
         to_view = turning @ self._from_picture
         view = cv2.warpPerspective(self._picture, to_view, (2 * reach, 2 * reach), borderMode=cv2.BORDER_REPLICATE)
-        upright, level = edge_sums(view), edge_sums(cv2.transpose(view)).T
+        unseen = np.full(view.shape[:2], _UNSEEN_EDGE, np.float32)
+        photo = cv2.warpPerspective(self._inside, to_view, unseen.shape, flags=cv2.INTER_NEAREST)
+        unseen[photo > 0] = 0
+        upright, level = edge_sums(view, unseen), edge_sums(cv2.transpose(view), unseen.T).T
         taken = np.zeros(view.shape[:2], np.uint8)
         for other in others:
             cv2.fillConvexPoly(taken, quads.project(quads.enlarged(other, 0.93), to_view).round().astype(np.int32), 1)

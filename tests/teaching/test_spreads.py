@@ -38,6 +38,15 @@ def test_near_and_far_cards_are_cut_out_along_their_own_edges(paper):
         assert max(overlap(corners, each) for each in outlines) > 0.9
 
 
+def test_a_card_that_runs_out_of_the_photo_keeps_its_shape_and_is_noted():
+    laid = [Laid(boxes.lettered(card), 76 * (at % 3 - 1), 100 * (at // 3) - 50) for at, card in enumerate(CARDS[:6])]
+    laid[5] = Laid(laid[5].face, 76, 76)
+    camera = Camera((560, 440), 280, cloth="dark")
+    found = find_cards(camera.photograph(laid))
+    assert [each.is_cut_off for each in found] == [False] * 5 + [True]
+    assert math.dist(found[5].centre, camera.project(76, 76)) < 5
+
+
 @pytest.mark.parametrize("on_paper", [False, True])
 def test_cards_in_neat_close_rows_are_told_apart(on_paper):
     camera = Camera((900, 700), 360)
