@@ -201,11 +201,17 @@ async def test_leaving_a_game_that_is_not_saved_asks_first_and_offers_a_record(k
     async with app as pilot:
         await enter(pilot, "E01, H01, H02")
         assert "Not saved" in on_screen(pilot)
-        await pilot.press(key, "escape")
-        assert pilot.app.screen.session is session
-        await pilot.press(key, "s")
+        table = pilot.app.screen
+        await pilot.press(key)
+        await until(pilot, "Leave anyway")
+        await pilot.press("escape")
+        await until(pilot, lambda: pilot.app.screen is table)
+        await pilot.press(key)
+        await until(pilot, "Leave anyway")
+        await pilot.press("s")
+        await until(pilot, "to the history later")
         await fill_in(pilot, str(home))
-        assert "is a folder" in on_screen(pilot)
+        await until(pilot, "folder.")
         await fill_in(pilot, str(tmp_path / "rescued.json"))
         await until(pilot, "New game" if key == "escape" else lambda: pilot.app.return_code == 0)
     assert cli("score", tmp_path / "rescued.json", "--json").json[0]["events"] == session.result()["events"]

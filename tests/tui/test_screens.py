@@ -41,7 +41,7 @@ async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
         await pilot.press("n")
         await until(pilot, lambda: isinstance(pilot.app.focused, Input))
         await enter(pilot, "Ann")
-        assert "2 to 4 players" in on_screen(pilot)
+        await until(pilot, "2 to 4 players")
         pilot.app.screen.query_one("#players").value = "Ann, Ben, Cleo"
         pilot.app.screen.query_one("#mode", Select).value = "keys"
         await pilot.pause()
@@ -174,11 +174,12 @@ async def test_quitting_lets_any_screen_with_something_to_lose_ask_and_a_second_
             self.app.push_screen(Menu("Not saved yet", {"Leave": leave}))
 
     async with running(Unsaved) as pilot:
-        await pilot.press("ctrl+q", "escape", "ctrl+q")
-        await until(pilot, "Not saved yet")
+        for key, is_asking in (("ctrl+q", True), ("escape", False), ("ctrl+q", True)):
+            await pilot.press(key)
+            await until(pilot, lambda is_asking=is_asking: ("Not saved yet" in on_screen(pilot)) == is_asking)
         assert pilot.app.return_code is None
         await pilot.press("ctrl+q")
-        assert pilot.app.return_code == 0
+        await until(pilot, lambda: pilot.app.return_code == 0)
 
 
 KEYS = [

@@ -28,6 +28,9 @@ def listening_ports():
 
 
 def test_nothing_listens_until_it_is_asked_for_or_after_closing():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        if listener.getsockname()[1] not in listening_ports():
+            pytest.skip("this system, like Wine, does not say which ports a process listens on")
     before = listening_ports()
     with WebServer() as web:
         assert listening_ports() == before
