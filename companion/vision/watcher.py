@@ -4,7 +4,7 @@ Each look explains the picture as cheaply as it can. Cards from the last look ar
 rechecked if those have changed. New print gets a glance at once, and a full search as soon as it rests.
 """
 
-import cv2
+import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import EVERYWHERE, Patches, View
@@ -60,7 +60,7 @@ class Watcher:
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
         lines, table = miniature.lines(cards.width), miniature.fitted(self._tabletop.bare)
         pattern = lines & miniature.fitted(self._tabletop.surely_bare)
-        if cv2.countNonZero(pattern) > _PATTERNED * pattern.size:
+        if np.count_nonzero(pattern) > _PATTERNED * pattern.size:
             lines &= ~pattern
         else:
             table &= ~lines  # From afar a code may have a plain table's very colour.

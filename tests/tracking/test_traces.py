@@ -70,3 +70,8 @@ def test_any_damage_is_read_or_refused_with_its_line(written):
         except CompanionError as error:
             refused += str(error).startswith("line ")
     assert refused > 75
+
+
+def test_a_grid_of_many_cells_with_no_size_is_refused():
+    with pytest.raises(CompanionError, match="line 2 of the trace is damaged"):
+        list(read_lines(['{"t": 0, "size": [64, 48], "seen": [], "grid": [64, 36, 0]}'], DECK))

@@ -8,7 +8,7 @@ from companion.referees.horse_show.assessment import Assessment
 from companion.referees.horse_show.entry_form import EntryForm
 from companion.referees.horse_show.episode import AT_HER_PLACE, TOGETHER, Episode, Phase
 from companion.referees.horse_show.layout import Layout
-from companion.referees.horse_show.table_reading import TableReading
+from companion.referees.horse_show.reading.best import assess
 from companion.rules.cards import Card, Event, Horse
 from companion.rules.horse_show import HorseShow
 from companion.tracking.landings import CARRIED, ON_TOP, Landing
@@ -210,7 +210,7 @@ class Ring:
     def _read(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         given = id(state), id(episode.fixed), episode.phase, len(episode.rivals), form.lineup, form.dismissed
         if not episode.reading or episode.reading[0] != given:
-            episode.reading = given, TableReading(episode, state, form, self._seats, self.layout).assess()
+            episode.reading = given, assess(episode, state, form, self._seats, self.layout)
         return episode.reading[1]
 
     def _turned_up(self, state: HorseShow) -> list[Landing]:

@@ -1,0 +1,1 @@
+"""Scores the possible readings of an episode's landings against the rules."""

@@ -1,0 +1,93 @@
+"""Which assists are played, and with which horses."""
+
+import math
+
+from companion.referees.evidence import CLEAR_LEAD, EVEN, SURE, log_odds
+from companion.referees.horse_show.assessment import OwnerDoubt, PlayDoubt
+from companion.referees.horse_show.reading.draft import (
+    BARRED,
+    BESIDE,
+    LAID_OUT,
+    OVERLAPS,
+    STRAYED,
+    Draft,
+    left_the_ring,
+)
+from companion.rules.cards import PASS, Assist, Event, Horse
+from companion.tracking.geometry import ramp
+from companion.tracking.landings import ON_TOP, Landing
+
+_WITH_ITS_HORSE = 5.0
+"""Log-odds lost for each factor of e in an assist's distance from a player's horse, in deciding whose it is."""
+_SEAT_SHARE = 0.6
+"""How much an assist's place among the seats counts, beside that."""
+_NO_HORSE = 2.0
+"""Card widths that stand in for an assist's distance from a horse that has not been laid yet."""
+
+
+def share_assists(draft: Draft) -> None:
+    horses = {seat: each for each, seat in draft.owners.items() if isinstance(each.card, Horse)}
+    passing = {seat for each, seat in draft.owners.items() if each.card == PASS}
+    passing |= {seat for seat, card in draft.typed.played if card == PASS}
+    assists = [each for each in draft.present if isinstance(each.card, Assist) and each not in draft.owners]
+    # Nearest first, since a second assist may lie beside the first and not beside the horse.
+    assists.sort(key=lambda each: min(map(each.distance, horses.values()), default=0))
+    for assist in filter(draft.beliefs.get, assists):
+        assert assist.card
+        if assist in draft.fixed:
+            draft.owners[assist] = draft.fixed[assist]
+            continue
+        seats = _likely_owners(draft, assist)
+        seat = seats[0]
+        draft.beliefs[assist] *= _with_the_entry(draft, assist, seat, horses.get(seat)) * (seat not in passing)
+        is_barred = assist.card not in draft.typed.allowed and draft.state.violation(assist.card, seat)
+        odds = log_odds(draft.beliefs[assist]) - BARRED * bool(is_barred)
+        if odds >= 0 and seat in draft.state.entrants:
+            draft.owners[assist] = seat
+        if odds > -CLEAR_LEAD and len(seats) > 1:
+            draft.doubts.append(OwnerDoubt(assist.card, tuple(sorted(seats))))
+        elif abs(odds) < CLEAR_LEAD and seat in draft.state.entrants:
+            draft.doubts.append(PlayDoubt(assist, seat))
+
+
+def _likely_owners(draft: Draft, assist: Landing) -> list[int]:
+    """Likeliest first."""
+    assert assist.card
+    scores = [
+        _SEAT_SHARE * odds
+        - _WITH_ITS_HORSE * math.log(ON_TOP + _from_entry(draft, assist, seat))
+        - BARRED * bool(draft.state.violation(assist.card, seat))
+        for seat, odds in enumerate(draft.seats.odds(assist.spot, assist.side))
+    ]
+    ranked = sorted(range(len(scores)), key=lambda seat: -scores[seat])
+    return [seat for seat in ranked if scores[seat] > max(scores) - CLEAR_LEAD]
+
+
+def _from_entry(draft: Draft, assist: Landing, seat: int) -> float:
+    hers = [each for each, owner in draft.owners.items() if owner == seat]
+    has_horse = any(isinstance(each.card, Horse) for each in hers)
+    return min([*map(assist.distance, hers), math.inf if has_horse else _NO_HORSE])
+
+
+def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | None) -> float:
+    distance = _from_entry(draft, assist, seat)
+    idle_horses = (
+        each
+        for each in draft.present
+        if isinstance(each.card, Horse) and each not in draft.owners and each not in draft.layout.entered
+        if abs(each.time - assist.time) < LAID_OUT and draft.beliefs[each] > 1 - SURE
+    )
+    if any(each.distance(assist) < min(distance, BESIDE) for each in idle_horses):
+        return 1 - SURE  # It was put down with the rest of her hand.
+    heap = (each for each in draft.episode.landings if each.track is not assist.track and each not in draft.owners)
+    heap = (each for each in heap if each.left > assist.time - LAID_OUT and not isinstance(each.card, Event))
+    heap = (each for each in heap if each.card or horse)  # Otherwise the unread one may be its horse.
+    if distance > BESIDE and not assist.came_from and any(each.distance(assist) < OVERLAPS for each in heap):
+        return 1 - SURE  # It has come into view in a fan or a stable.
+    # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
+    astray = ramp(distance, BESIDE, STRAYED)
+    belief = (1 - EVEN * astray) * math.pow(assist.flatness, 2 * astray)
+    if assist.time < draft.cleared:
+        return belief
+    still_on = horse and assist.time < min(left_the_ring(horse), draft.episode.ribbon_taken)
+    return belief * EVEN if still_on else 0
