@@ -502,3 +502,24 @@ def test_a_player_whose_pile_was_cleared_away_may_begin_another(table):
 def test_a_pile_that_is_begun_between_two_seats_is_hers_whose_turn_it_is(table):
     play(table, "h2", None, at=(10, -115))
     assert turns(table) == ["h2"] and not table.was_asked
+
+
+def test_the_top_card_of_a_steady_fan_is_not_the_start_card(empty):
+    empty.lay(None, ANN, "hand", at=(30, 0), by="face"), play(empty, "s2", ANN, "hand")
+    play(empty, "h1", ANN)
+    assert empty.record["start"] == "h1"
+
+
+@pytest.mark.parametrize(("then", "his"), [("h1", "h1"), ("1", "draw"), ("it is read", "h1")])
+def test_an_unread_card_is_still_asked_about_when_the_next_player_has_gone_on(table, then, his):
+    round_of_hearts(table)
+    unread = table.lay(None, BEN, angle=25)
+    table.wait(0.5)
+    play(table, "h2", CLEO, copy=2)
+    assert "can't read a card (by Ben" in table.asked
+    if then == "it is read":
+        unread.card = table.match.deck.get("h1")
+        table.wait(1)
+    else:
+        table.type(then)
+    assert turns(table)[3:] == [his, "h2"] and not table.asked

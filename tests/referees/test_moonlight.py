@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ideal_table import ANN, BEN, Game
+from tests.ideal_table import ANN, BEN, Game, spot
 
 
 @pytest.fixture
@@ -329,3 +329,15 @@ def test_a_card_that_was_never_on_a_pile_cannot_have_been_uncovered_there(table)
     table.wait(0.4)
     flip(table, "s4", "h4")
     assert rounds(table)[-1] == ("s4", "h4", None)
+
+
+def test_face_up_stacks_are_no_piles_though_their_top_cards_travel_face_down(table):
+    flip(table, "s3", "m4", wait=0, where="won")
+    tops = flip(table, "h1", "h2", wait=2, where="won", angle=3)
+    table.take(*tops)
+    table.wait(1.5)
+    for seat, top in enumerate(tops):
+        top.x, top.y = spot(seat)
+    table.things += tops
+    table.wait(3)
+    assert rounds(table) == [("h1", "h2", None)]

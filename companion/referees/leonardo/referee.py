@@ -30,6 +30,13 @@ class _Pending(NamedTuple):
     origin: Origin
 
 
+class _Skipped(NamedTuple):
+    """A turn that is in the log as a draw, although a card that could not be read landed in it."""
+
+    move: int
+    landing: Landing
+
+
 class LeonardoReferee(Referee[Leonardo]):
     table_cards = (DRAW, PASS)
 
@@ -55,6 +62,7 @@ class LeonardoReferee(Referee[Leonardo]):
         self._last_card: _Pending | None = None
         """A hand's last card, which wins once the table confirms it."""
         self._unowned: _Pending | None = None
+        self._skipped: _Skipped | None = None
 
     def _notice(self, landed: list[Landing]) -> None:
         self._table.note(landed, self._last_cards() if any(each.was_there for each in landed) else {})
@@ -82,11 +90,29 @@ class LeonardoReferee(Referee[Leonardo]):
     def _take_landing(self, landing: Landing) -> None:
         assert isinstance(landing.card, SymbolCard)
         self._settle_pending()
+        if (skipped := self._skipped) and skipped.landing.read_as is landing:
+            before = self.match.states[skipped.move]
+            self._skipped = None
+            if self.state.on_turn != before.on_turn:  # It is not her turn again yet, so it is that card, read at last.
+                self._table.piles.play(landing, before.on_turn)
+                self._fill_in(skipped, landing.card)
+                return
         self._play_what_was_passed_over(landing, landing.card)
+        unread, moves = self._table.unread(math.inf), len(self.match.moves)
         if len(seats := self._table.play(landing, self.state)) > 1:
             self._unowned = _Pending(landing.card, seats, "camera")
-        else:
-            self._offer(landing.card, seats[0], "camera")
+            return
+        self._offer(landing.card, seats[0], "camera")
+        if unread and self.match.moves[moves:] and self.match.moves[moves].origin == "inferred":
+            self._skipped = _Skipped(moves, unread)
+
+    def _fill_in(self, skipped: _Skipped, card: Card | None) -> None:
+        """None leaves the draw as it is."""
+        if isinstance(card, SymbolCard):
+            self.match.states[skipped.move].apply(Turn(play=card))
+            self.match.correct(skipped.move, Turn(play=card), "keys", self._at)
+            self._say(TurnTaken(self.match.states[skipped.move + 1]))
+        self._skipped = None
 
     def _play_what_was_passed_over(self, landing: Landing, card: SymbolCard) -> None:
         """The next player's card may show that a doubtful one before it was played."""
@@ -125,6 +151,9 @@ class LeonardoReferee(Referee[Leonardo]):
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
         self._settle_pending()
         state = self.state
+        if origin == "keys" and isinstance(card, SymbolCard) and self._skipped and seat is None:
+            self._fill_in(self._skipped, card)
+            return
         if origin == "keys" and isinstance(card, SymbolCard):
             seat = self._table.read_by_hand(state, seat)
         if state.status == "finished":
@@ -196,6 +225,9 @@ class LeonardoReferee(Referee[Leonardo]):
             return Query(questions.WhoseCard(self._unowned.card), by_player(self.players, in_turn_order, self._give))
         if state.status == "finished":
             return None
+        if skipped := self._skipped:
+            where, candidates = self._whereabouts(skipped.landing.spot), skipped.landing.sighting.candidates
+            return ask_unread(where, candidates, partial(self._fill_in, skipped))
         if unread := self._table.unread(math.inf if self.view.photo else self.view.time):
             return ask_unread(
                 self._whereabouts(unread.spot), unread.sighting.candidates, partial(self._settle_unread, unread)

@@ -1,6 +1,7 @@
 """Which landings in Leonardo's Game are plays, and whose, on a pile for each player or on one in the middle."""
 
 import math
+from collections import deque
 from collections.abc import Container
 
 from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, wait_for
@@ -24,11 +25,12 @@ _AT_ONCE = 0.5
 # Card widths.
 _BESIDE = 1.4
 """From centre to centre, the furthest that two cards lie when they are side by side."""
-_OVERLAPS = 1.0
+_FANNED, _OVERLAPS = 0.25, 1.0
 _CLEAR_OF_A_HAND = 1.2, 1.6
 _SAME_POSE = 0.1
 """An unread outline this near to where a card lay is that card."""
 
+_EDGES_REMEMBERED = 30
 _SECOND_PILE = 0.5
 """What is left of the belief in a card that would begin a pile for a player who has one."""
 
@@ -53,6 +55,8 @@ class LeonardoTable:
         """Whether one player has played onto another's pile."""
         self._undecided: list[Landing] = []
         self._unread: list[Landing] = []
+        self._edges: deque[Landing] = deque(maxlen=_EDGES_REMEMBERED)
+        """The latest unread cards, whether or not they are still there."""
         self._passed_over: list[Landing] = []
         """The cards that have landed since the last play, and were not quite taken for one."""
         self._last_play = -math.inf
@@ -64,6 +68,7 @@ class LeonardoTable:
                 self.piles.play(landing, last_cards[landing.card])
             elif isinstance(landing.card, SymbolCard):
                 self._undecided.append(landing)
+        self._edges += [each for each in landed if not each.card and not each.is_presumed]
         self._unread = [each for each in (*self._unread, *landed) if each.lying and not each.card]
 
     def next_card(self, state: Leonardo, now: float) -> Landing | None:
@@ -146,7 +151,10 @@ class LeonardoTable:
         return belief if self._may_begin_a_pile(landing) else belief * _SECOND_PILE
 
     def _is_in_a_fan(self, landing: Landing) -> bool:
-        """A card that begins a pile has nothing on top of it."""
+        """A card that begins a pile has nothing on top of it, and no other cards fanned out beneath it."""
+        edges = (each for each in self._edges if abs(each.time - landing.time) < _LAID_OUT)
+        if any(_FANNED < each.distance(landing) < _OVERLAPS for each in edges):
+            return True
         whole = (each for each in self._tracker.tracks if each.visible and each.sighting.by != "face")
         return landing.sighting.by == "face" and any(each.spot.distance(landing.spot) < _OVERLAPS for each in whole)
 

@@ -83,6 +83,9 @@ class MoonlightReferee(Referee[Moonlight]):
         table = self._table
         if self.state.status == "finished":
             return
+        if table.second_flip_was_the_stacks():
+            self.match.strike(len(self.match.moves) - 1)
+            self._say(FlipRead(self.state))
         table.share_out(self._given)
         if (unfinished := table.take_unfinished_flip()) is not None:
             # One card out of three or four is more likely a slip than a flip.

@@ -29,6 +29,8 @@ class MoonlightTable:
         self._piles = Piles()
         self._is_first_flip = False
         """Whether the last flip is the only one that the camera has seen."""
+        self._opening: list[dict[int, Landing]] = []
+        """The first three flips."""
         self.restart()
 
     def restart(self) -> None:
@@ -101,6 +103,32 @@ class MoonlightTable:
             self._piles.keep(landing)
         self.restart()
         self._is_first_flip, self._last_flip = bool(flip) and not had_piles, flip
+        self._opening = [*self._opening, flip][:3]
+
+    def second_flip_was_the_stacks(self) -> bool:
+        """Whether the first flip's cards have all turned up elsewhere, though the second seemed to lie on them.
+
+        Then they were the tops of face-up stacks, and travelled to the piles face down.
+        """
+        if len(self._opening) != 2 or not all(self._opening) or self._last_flip is not self._opening[1]:
+            return False
+        first, second = self._opening
+        elsewhere = [e for e in self._tracker.lying() if e.flatness > EVEN and self._piles.pile_at(e.spot) is None]
+        moved = {
+            seat: each
+            for seat, top in first.items()
+            for each in elsewhere
+            if each.card == top.card and each.time > top.last_seen and self._seats.odds(each.spot)[seat] > -CLEAR_LEAD
+        }
+        if moved.keys() != first.keys():
+            return False
+        for seat, landing in moved.items():
+            self._piles.play(landing, seat)
+        for stack in second.values():
+            self._piles.keep(stack)
+        self.restart()
+        self._last_flip, self._opening = moved, [first, second, moved]
+        return True
 
     def give(self, landing: Landing, seat: int) -> None:
         """It is this player's, and needs no more weighing."""
