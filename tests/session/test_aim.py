@@ -18,7 +18,7 @@ class KnockedCamera:
 
     def frames(self, per_second):
         seats = [Laid(printed(card), x, y, 0) for card, (x, y) in zip(SEAT_CARDS, PLACES, strict=False)]
-        above, low = (Camera((1280, 720), 850, tilt=tilt).photograph(seats) for tilt in (0, 70))
+        above, low = (Camera((1280, 720), 850, tilt=tilt).photograph(seats) for tilt in (0, 75))
         for number in range(4 * per_second):
             yield TimedFrame(number / per_second, above if number < per_second else low)
 
