@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from companion.referees.evidence import EVEN
 from companion.rules.cards import Card
 from companion.tracking.geometry import Spot, ramp
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import CARRIED, ON_TOP, Landing
 
 NUDGED = 0.3
 """The belief in a card that shows in a new pose where it lay, which a twin with the same code would do too."""
@@ -55,6 +55,10 @@ class Piles:
     def from_kept(self, spot: Spot) -> float:
         nearest = self.nearest_kept(spot)
         return spot.distance(nearest) if nearest else math.inf
+
+    def is_on_a_stack(self, landing: Landing) -> bool:
+        """Whether another card had been kept at its place for a while."""
+        return any(each.time < landing.time - CARRIED and each.distance(landing) < ON_TOP for each in self._kept)
 
     def is_a_row(self, spot: Spot) -> bool:
         """Whether the kept cards nearest to a spot lie side by side, as an open hand does and a stack does not."""

@@ -550,3 +550,15 @@ def test_the_playoffs_card_may_be_turned_up_by_a_seat_and_the_last_ribbon_is_not
     show.lay("H5", ANN), show.lay("H6", BEN)
     show.wait(2)
     assert show.result["winners"] == ["Ben"]
+
+
+def test_a_ribbon_that_is_kept_near_the_middle_is_no_rival_of_the_next_event_card(show):
+    event, *horses = show.enter("E1", "H1", "H2")
+    show.take(*horses)
+    show.wait(0.5)
+    show.take(event)
+    show.wait(2.5)
+    show.lay("E1", at=(0, -95))
+    show.wait(1)
+    show.enter("E2", "H3", "H4", wait=2)
+    assert len(show.entries) == 2 and not show.was_asked

@@ -523,3 +523,15 @@ def test_an_unread_card_is_still_asked_about_when_the_next_player_has_gone_on(ta
     else:
         table.type(then)
     assert turns(table)[3:] == [his, "h2"] and not table.asked
+
+
+def test_a_stacks_next_card_that_is_read_late_does_not_hide_a_play(deck):
+    table = Game("leonardo", 3, deck=deck, start=0)
+    top = table.lay("h1", ANN, "won")
+    table.wait(1)
+    hidden = table.lay("s4", ANN, "won", covered=True)
+    table.carry(top, ANN)
+    table.wait(2.5)
+    hidden.covered = False
+    play(table, "h2", BEN)
+    assert turns(table) == ["h2"]

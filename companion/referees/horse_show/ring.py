@@ -230,7 +230,8 @@ class Ring:
         previous = ribbon.previous
         is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.cleared
         is_being_won = previous and previous is self.episode.event and ribbon.time - previous.last_seen < CARRIED
-        if is_nudged or is_being_won or ribbon.was_there or ribbon.time <= self.upcoming.began:
+        since = self.episode.opened if self.episode.phase is Phase.OPEN else self.upcoming.began
+        if is_nudged or is_being_won or ribbon.was_there or ribbon.time <= since:
             return False
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
         is_in_place = self.layout.is_event_place(ribbon.spot)

@@ -167,6 +167,7 @@ class LeonardoTable:
             if isinstance(each.card, SymbolCard) and each is not landing and each.flatness > EVEN
             if self.piles.pile_at(each.spot) is None and each not in landing.covers
             if not (each.was_there or is_uncovered(each) or each.previous)
+            if each.distance(landing) < _BESIDE or not self.piles.is_on_a_stack(each)  # Its next card may be read late.
         )
 
     def start_was_on_its_stack(self) -> bool:
