@@ -67,11 +67,9 @@ def decode(path: Path, data: bytes) -> Text:
     )["encoding"]
     if encoding is None:
         raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
-    content = data.decode(encoding, errors="replace")
-    encoding = encoding.replace("utf", "UTF").removesuffix("-SIG")
-    if is_guessed(encoding):
-        _refuse_mixed_encodings(path, data)
-    return Text(content, encoding)
+    if not encoding.lower().startswith("utf") and _is_utf8_but_for_a_stray_byte(data):
+        encoding = "UTF-8-SIG"
+    return Text(data.decode(encoding, errors="replace"), encoding.replace("utf", "UTF").removesuffix("-SIG"))
 
 
 def is_guessed(encoding: str) -> bool:
@@ -86,15 +84,10 @@ def _code_pages() -> list[str]:
     return [_WESTERN, *(["mac-roman"] if sys.platform == "darwin" else []), *_UNLIKE_WESTERN]
 
 
-def _refuse_mixed_encodings(path: Path, data: bytes) -> None:
-    """Read in a code page for the sake of one stray byte, a UTF-8 file would have "ZoÃ«" for every "Zoë"."""
+def _is_utf8_but_for_a_stray_byte(data: bytes) -> bool:
+    """Read in a code page for the sake of that byte, such a file would have "ZoÃ«" for every "Zoë"."""
     as_utf8 = data.decode(errors="replace")
-    if 0 < 2 * as_utf8.count("\ufffd") <= sum(not letter.isascii() for letter in as_utf8):
-        line = as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1
-        raise CompanionError(
-            f"{path}, line {line}: a letter is in another encoding than the rest of the file, which is UTF-8.",
-            "Open the file as UTF-8, and type that letter again.",
-        )
+    return 0 < 2 * as_utf8.count("\ufffd") <= sum(not letter.isascii() for letter in as_utf8)
 
 
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:

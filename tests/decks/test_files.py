@@ -99,6 +99,9 @@ FORMS = {
     "capitals": lambda: re.sub("horse|event|dressage|choice|tb|mare", lambda word: word[0].upper(), SHOW),
     "columns reversed": lambda: table([row[::-1] for row in ROWS]),
     "unknown columns": lambda: table([["age", *ROWS[0]], *(["7", *row] for row in ROWS[1:])]),
+    "a stray byte in an unknown column": lambda: (
+        table([["age", *ROWS[0]], ["~", *ROWS[1]], *(["7", *row] for row in ROWS[2:])]).encode().replace(b"~", b"\xe4")
+    ),
     "stray spaces": lambda: SHOW.replace(",", " ,\u00a0"),
     "empty rows": lambda: SHOW.replace("\n", "\n,,,\n\n"),
     "title": lambda: "sep=;\nOur deck, 2026\n\n" + table(delimiter=";"),
@@ -275,8 +278,8 @@ REFUSED = {
     '"1,000" is not a whole number': lambda: SHOW.replace("17", '"1,000"'),
     '"1.5E+00" is not a whole number': lambda: SHOW.replace("17", "1.5E+00"),
     '"9E+99" is not a whole number': lambda: SHOW.replace("17", "9E+99"),
-    "line 3: a letter is in another encoding": lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
-    "line 4: a letter is in another encoding": lambda: SHOW.encode("utf-8-sig").replace(b"Sad", b"S\xe4d"),
+    'row 3, column "name": a letter in it is spoilt, or': lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
+    'row 4, column "name": a letter in it is spoilt': lambda: SHOW.encode("utf-8-sig").replace(b"Sad", b"S\xe4d"),
     "is a document or a web page": lambda: "<html><table><tr><td>id</td><td>name</td></tr></table></html>",
     "Apple's Numbers. Choose File > Export": lambda: zipped({"Index/Document.iwa": "x"}),
     "is not a spreadsheet. Save": lambda: zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<a/>"}),
