@@ -12,6 +12,7 @@ from benchmarks.reach_scenes import corners_in
 from companion.decks.codes import code_of
 from companion.rules.cards import SEAT_CARDS, Assist
 from companion.simulation.camera import Camera
+from companion.simulation.family.games import family_game
 from companion.simulation.things import Hand, Laid
 from companion.vision.reader import DeckReader
 
@@ -94,6 +95,22 @@ def test_a_thin_edge_is_pointed_out(deck_reader, horse, assist, cloth):
     sighting = hidden_one(deck_reader, *things, camera=replace(CAMERA, cloth=cloth))
     assert sighting.card is None
     assert sighting.center == pytest.approx(CAMERA.project(0, -7), abs=5)
+
+
+def test_an_edge_is_found_beside_a_hand_of_cards_if_it_is_nearer_to_a_card_that_lies(deck_reader, show_cards, assist):
+    horse, held = show_cards[:2]
+    picture = CAMERA.photograph(
+        [Laid(printed(assist), 0, -15), Laid(printed(horse), 0, 0), Laid(printed(held), 68, -50)]
+    )
+    known = [replace(each, fresh=each.card == held) for each in deck_reader.read(picture).sightings if each.card]
+    (edge,) = deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings
+    assert edge.center == pytest.approx(CAMERA.project(0, -15), abs=5)
+
+
+def test_the_far_bar_of_a_curled_card_under_a_low_camera_is_no_edge(deck_reader):
+    picture = family_game("horse-show", 2063).film.frame(6)
+    sightings = deck_reader.read(picture, (0, 0, *picture.shape[1::-1])).sightings
+    assert {each.by for each in sightings if each.center[1] < 550} == {"qr"}
 
 
 @pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])

@@ -39,6 +39,8 @@ _LEAST_EDGE, _LEAST_SHARE = 18, 0.7
 """Millimetres of bar in a corner that sticks out by a centimetre, and a share that chance lines do not reach."""
 _LONG_EDGE, _TUCKED, _LEAST_TUCKED_SHARE = 80, 0.3, 0.4
 """So many millimetres, of a frame with that share under a card, are no chance, though the rest is bent or covered."""
+_WHOLE_END, _WHOLE_END_SHARE = 100, 0.8
+"""Millimetres of bar, and a share of the uncovered ones, that no cloth makes beside a card."""
 _STILL_THERE = 0.6
 """An edge that has been found is kept on this share of the evidence, so that it does not come and go."""
 _NAMEABLE_EDGE = 55
@@ -122,6 +124,11 @@ class Edge(NamedTuple):
         return self.length > _LEAST_EDGE and self.share > (_LEAST_TUCKED_SHARE if is_tucked else _LEAST_SHARE)
 
     @property
+    def is_beyond_chance(self) -> bool:
+        """Whether it is a frame whatever its colours, as the whole end of a tucked card is."""
+        return self.length > _WHOLE_END and self.share > _WHOLE_END_SHARE and self.covered > _TUCKED
+
+    @property
     def is_still_a_frame(self) -> bool:
         if self.length > _LONG_EDGE:
             return True
@@ -192,10 +199,11 @@ def is_apart_from(edge: Edge, cards: list[Edge]) -> bool:
 
 
 def runs_past_corners(edge: Edge, surroundings: Surroundings, contrast: float) -> bool:
-    """As the lines of a checked cloth or a tiled table do, and the bars of a frame do not."""
+    """Whether half of its bars or more do, as a cloth's lines would. A few may run on into a further card's."""
     left, line, right = surroundings.brightness(edge.shape[None], _PAST_CORNERS).reshape(3, len(_BEYOND), -1)
     is_open = surroundings.is_open(edge.shape[None], _PAST_CORNERS).reshape(3 * len(_BEYOND), -1).all(axis=0)
-    return bool((is_open & (np.minimum(left, right) - line > _BAR_DEPTH * contrast).all(axis=0)).any())
+    runs_on = is_open & (np.minimum(left, right) - line > _BAR_DEPTH * contrast).all(axis=0)
+    return bool(runs_on.any() and 2 * np.count_nonzero(runs_on) >= np.count_nonzero(is_open))
 
 
 def is_ink_on_paper(edge: Edge, frame: Frame, model: Shape) -> bool:

@@ -36,6 +36,8 @@ _SAME_CARD, _NEARBY = 0.3, 2
 """Card widths between two rough places of one card, and between cards that may overlap or share a plane."""
 _PATIENCE, _PATIENCE_A_CARD, _COST_OF_A_FRAME = 5, 0.5, 0.25
 """Lines that may be tried in vain, more for each card in view, and what one counts that is an unread card's."""
+_OWN_BARS = 125
+"""Millimetres. A shorter edge beside a card may be that card's own."""
 _BETTER_SCORE = 2
 """How much more a doubtful frame must score in another shape for its face to be compared again."""
 _MORE_ALIKE = 1.1
@@ -90,8 +92,10 @@ class HiddenCardSearch:
         self._surroundings = Surroundings(self._frame, box, pixels_a_millimetre)
         self._cover()
         lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
+        lying = [card.sighting.center for card in models if card.sighting not in held]
         for card in held:
-            lines = lines.only(lines.distances_to(card.center) > _FAN * card.width)
+            to_lying = np.min([*map(lines.distances_to, lying), np.full(len(lines.ends), _FAN * card.width)], axis=0)
+            lines = lines.only(lines.distances_to(card.center) > to_lying)
         if not len(lines.ends):
             return
         if beside := list(compress(models, lines.beside.sum(axis=0))):
@@ -160,7 +164,8 @@ class HiddenCardSearch:
 
     def _report(self, edge: Edge, face: PlacedCard | None, contrast: float) -> None:
         """Adds a card with no name, if what no other explains is plainly one."""
-        if self.found:
+        was_misplaced = not face and edge.length < _OWN_BARS and self._place_by_face(edge.shape)
+        if self.found or was_misplaced:
             (edge,) = edges.refitted(self._surroundings, edge.shape[None], contrast)
         if self._is_known(edge.shape) or not (edge.is_nameable if face else edge.is_plainly_a_frame):
             return
@@ -171,11 +176,26 @@ class HiddenCardSearch:
                 return
             if edges.runs_past_corners(edge, self._surroundings, contrast):
                 return
-            if not edges.is_ink_on_paper(edge, self._frame, model.shape):
+            if not (edge.is_beyond_chance or edges.is_ink_on_paper(edge, self._frame, model.shape)):
                 return
         unread = Sighting(corners(edge.shape), "face", copy=UNKNOWN_COPY, confidence=edge.confidence)
         self._add(face or PlacedCard(unread, edge.shape))
         self._cover()
+
+    def _place_by_face(self, shape: Shape) -> bool:
+        """Measures the card that lies about there again. A code misplaces the far bar of one that is curled."""
+        card = min(self.named, key=lambda each: each.widths_from(shape))
+        if card.sighting.by != "qr" or card.widths_from(shape) > _SAME_CARD:
+            return False
+        resemblance = likeliest_face(self._frame, [card.shape, (card.shape + shape) / 2], [], self._templates)
+        match = name_face(resemblance, self._templates) if resemblance else None
+        if not (match and match.is_sound and match.sighting.card == card.sighting.card):
+            return False
+        card.shape = match.shape
+        self._surroundings.cover([])
+        fit_own_bars([card], self._surroundings)
+        self._cover()
+        return True
 
     def _flat_near(self, place: Array) -> Shape | None:
         """The shape of a card that lay flat on the table somewhere near. None beyond the table's horizon."""
