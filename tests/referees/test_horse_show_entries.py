@@ -643,6 +643,16 @@ def test_a_card_on_a_won_ribbon_is_no_entry(show):
     assert len(show.entries) == 1
 
 
+def test_a_late_assist_that_is_cleared_while_another_card_is_in_doubt_still_counts(show):
+    things = show.enter("E1", "H1", "H2")
+    things += [show.lay(None, BEN, "assist"), show.lay("A1", ANN, "assist")]
+    show.wait(1.5)
+    show.take(*things)
+    show.wait(1)
+    show.answer("Go on without it")
+    assert show.entries == [["H1 A1", "H2"]]
+
+
 def test_a_late_doubt_that_clears_up_at_once_is_forgotten(show):
     things = show.enter("E1", "H1", "H2")
     things.append(show.lay(None, ANN, "assist"))

@@ -9,7 +9,7 @@ from companion.referees.horse_show.entry_form import EntryForm
 from companion.referees.horse_show.episode import AT_HER_PLACE, TOGETHER, Episode, Phase
 from companion.referees.horse_show.layout import Layout
 from companion.referees.horse_show.reading.best import assess
-from companion.rules.cards import Card, Event, Horse
+from companion.rules.cards import Assist, Card, Event, Horse
 from companion.rules.horse_show import HorseShow
 from companion.tracking.landings import CARRIED, ON_TOP, Landing
 from companion.tracking.seats import Seats
@@ -185,8 +185,7 @@ class Ring:
         read = self._read(episode, state, form)
         fullest = episode.fullest
         if episode.fixed:
-            if any(each.seen_for > ASK_AFTER and each not in episode.fixed.doubted for each in read.doubted):
-                episode.fixed = replace(episode.fixed, doubts=read.doubts)
+            episode.fixed = _with_what_has_lasted(episode.fixed, read, self._now)
             return read
         cards = fullest.seats | fullest.doubted if fullest else {}
         gone = [each for each in cards if not (each.lying or each.read_as or _is_in(each, read))]
@@ -244,6 +243,17 @@ class Ring:
 
     def _fresh_episode(self) -> Episode:
         return Episode(self.layout, self._tracker.lying(), self._now)
+
+
+def _with_what_has_lasted(fixed: Assessment, read: Assessment, now: float) -> Assessment:
+    """Late cards and late doubts are kept too, since the table may be cleared before a question is answered."""
+    if any(each.seen_for > ASK_AFTER and each not in fixed.doubted for each in read.doubted):
+        fixed = replace(fixed, doubts=read.doubts)
+    late = [each for each in read.seats if isinstance(each.card, Assist) and each.card not in read.unsure]
+    if now >= read.settles_at and (late := [each for each in late if each not in fixed.seats]):
+        seats, beliefs = {each: read.seats[each] for each in late}, {each: read.beliefs[each] for each in late}
+        fixed = replace(fixed, seats=fixed.seats | seats, beliefs=fixed.beliefs | beliefs)
+    return fixed
 
 
 def _is_in(landing: Landing, read: Assessment) -> bool:
