@@ -1,6 +1,5 @@
 """The cards that show in a stream of frames, kept up to date from one frame to the next."""
 
-import math
 import statistics
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -15,15 +14,14 @@ from companion.vision.changes import Miniature
 from companion.vision.following import Follower
 from companion.vision.geometry import Array
 from companion.vision.outlines import accounts_for, distance, is_inside, is_same_place
+from companion.vision.swaying import Movement, camera_shake
 
-_STIRRED, _CARRIED = 0.007, 0.2
-"""Card widths from one look to the next, beyond the camera's own shake: less than a pixel, and more than a sway."""
-_SWAYING, _SWAY_LOOKS = 3, 10
-"""A card that has stirred in so many of the last so many looks is in a hand. One that lands stirs in one or two."""
 _TRIES = 1, 4
 """Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
 _MOST_DRIFT = 0.03
 """Card widths. A card that was followed further is measured again when it stops, for the sake of exact corners."""
+_SHARES_A_BAR = 1.5
+"""Card widths from a card within which an edge may be no more than one of that card's own bars."""
 _REMEMBERED = 12
 """How many cards that have stopped showing are looked for again, and keep their copy numbers."""
 _UNCOVERED = 0.12
@@ -46,14 +44,13 @@ class _VisibleCard:
     follower: Follower
     unsettled: bool
     """Whether it has yet to be reported as settled."""
-    stirs: deque[bool] = field(default_factory=lambda: deque(maxlen=_SWAY_LOOKS))
-
+    movement: Movement = field(default_factory=Movement)
     tries: int = 0
     """How often it has been searched for a name since its looks last changed."""
 
     @property
     def is_swaying(self) -> bool:
-        return sum(self.stirs) >= _SWAYING
+        return self.movement.is_swaying and not isinstance(self.sighting.card, SeatCard)
 
     @property
     def sighting(self) -> Sighting:
@@ -76,7 +73,7 @@ class VisibleCards:
     @property
     def lying(self) -> list[Sighting]:
         """The playing cards that have lain still for the last few looks."""
-        still = (card.sighting for card in self._named if list(card.stirs)[-_SWAYING:] == [False] * _SWAYING)
+        still = (card.sighting for card in self._named if card.movement.lies_still)
         return [each for each in still if not isinstance(each.card, SeatCard)]
 
     @property
@@ -114,7 +111,7 @@ class VisibleCards:
             self._unnamed = [
                 card
                 for card in self._unnamed
-                if not _is_beside(card.sighting, new) or self._is_unexplained(card.sighting, self.named)
+                if not _is_beside(card.sighting, new, _SHARES_A_BAR) or self._is_unexplained(card.sighting, self.named)
             ]
         for each in found:
             if not each.card:
@@ -138,7 +135,7 @@ class VisibleCards:
 
     def _still_shows(self, card: _VisibleCard, result: Followed, known: Sequence[Sighting]) -> bool:
         was, outcome = card.sighting, card.follower.follow(self._miniature)
-        was_moved = any(card.stirs) and card.follower.drift > _MOST_DRIFT * was.width
+        was_moved = card.follower.drift > _MOST_DRIFT * was.width and card.movement.has_stirred
         has_stopped = outcome == "same" and was_moved and not card.is_swaying
         if outcome == "changed" or (has_stopped and was.card):
             # The half-hidden cards of a fan are of no use, and are dear to read again.
@@ -157,18 +154,13 @@ class VisibleCards:
 
     def _note_stirring(self, before: dict[_VisibleCard, Sighting], result: Followed) -> None:
         moves = [complex(*card.sighting.center) - complex(*before[card].center) for card in self._named]
-        # The move that most cards share is the camera's.
-        shake = min([0j, *moves], key=lambda shared: sum(math.sqrt(abs(move - shared)) for move in moves))
+        shake = camera_shake(moves)
         for card, move in zip(self._named, moves, strict=True):
-            travel = abs(move - shake) / card.sighting.width
-            if travel > _CARRIED:
-                card.stirs.clear()
-            # A card that has been measured anew, under somebody's fingers, seems to move by the reader's error.
-            card.stirs.append(travel > (_STIRRED if card.follower.drift or not card.sighting.fresh else _MOST_DRIFT))
+            card.movement.add((move - shake) / card.sighting.width)
             if card.is_swaying:
                 card.unsettled = True
                 result.swaying.append(card.sighting)
-            elif card.unsettled and not card.stirs[-1]:
+            elif card.unsettled and card.movement.has_stopped:
                 card.unsettled = False
                 if not isinstance(card.sighting.card, SeatCard):
                     result.settled.append(card.sighting)
@@ -187,7 +179,8 @@ class VisibleCards:
             return not any(is_same_place(each, unnamed) for each in others)
         if not unnamed.candidates and _is_beside(unnamed, (each for each in others if each.by == "art")):
             return False  # A bought card's print, or the gap beside it, can look like a bar of our frame.
-        return not _is_beside(unnamed, others) or self._reader.recheck(self._frame, unnamed, others) is not None
+        is_alone = not _is_beside(unnamed, others, _SHARES_A_BAR)
+        return is_alone or self._reader.recheck(self._frame, unnamed, others) is not None
 
     def _with_copy(self, new: Sighting) -> Sighting:
         """A face does not tell which copy it is, but the code that was last read at its place did."""
@@ -195,5 +188,5 @@ class VisibleCards:
         return new if new.copy else replace(new, copy=next(earlier, 0))
 
 
-def _is_beside(sighting: Sighting, others: Iterable[Sighting]) -> bool:
-    return any(distance(each, sighting) < each.width for each in others)
+def _is_beside(sighting: Sighting, others: Iterable[Sighting], widths: float = 1) -> bool:
+    return any(distance(each, sighting) < widths * each.width for each in others)
