@@ -157,16 +157,12 @@ def test_on_one_pile_a_card_after_a_draw_is_asked_about_and_play_goes_on(empty):
     assert turns(empty) == ["h2", "draw", "h3", "h4"]
 
 
-@pytest.mark.parametrize("evidence", ["lifted", "edge"])
-def test_a_twin_with_the_same_code_is_a_play(empty, evidence):
+def test_a_twin_with_the_same_code_that_is_seen_to_be_laid_is_a_play(empty):
     first = play(empty, "h1", None)
-    twin = empty.lay("h1", at=(15 if evidence == "lifted" else 25, 0), height=120 * (evidence == "lifted"))
+    twin = empty.lay("h1", at=(15, 0), height=120)
     first.covered = True
     empty.wait(0.1)
     twin.height = 0
-    empty.wait(0.4)
-    if evidence == "edge":
-        first.card, first.covered = None, False
     empty.wait(2)
     assert turns(empty) == ["h1"] and not empty.was_asked
 
@@ -291,6 +287,7 @@ def test_among_lookalike_twins_a_shifted_top_card_is_asked_about_on_her_turn(tab
 
 
 def test_where_each_copy_has_its_own_code_a_shifted_top_card_is_no_doubt(table):
+    table.lay("s1", ANN, "won", copy=2)
     round_of_hearts(table).x += 15
     table.wait(2)
     assert not table.was_asked
@@ -433,15 +430,13 @@ def test_a_draw_card_that_lies_there_when_a_game_is_resumed_is_no_draw(table):
     assert turns(table) == []
 
 
-@pytest.mark.parametrize("why", ["does not match", "is another player's", "may be held", "is taken back"])
+@pytest.mark.parametrize("why", ["does not match", "is another player's", "may be held"])
 def test_a_card_beside_a_pile_is_no_doubt_if_it(table, why):
     round_of_hearts(table)
     if why == "may be held":
         table.lay("s1", BEN, at=(170, 0), height=200)
         table.wait(1.5)
-    card = play(table, "m1" if why == "does not match" else "m4", CLEO if "another" in why else BEN, at=(140, 0))
-    if why == "is taken back":
-        table.take(card)
+    play(table, "m1" if why == "does not match" else "m4", CLEO if "another" in why else BEN, at=(140, 0))
     table.wait(1.5)
     assert not table.was_asked
 

@@ -1,50 +1,64 @@
-"""How each player lays her cards on a shared pile: from which side, and which way up."""
+"""How each player lays her cards on a shared pile: from which side, from what kind of hand, and which way up."""
 
-from collections import defaultdict
+import cmath
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
 
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
 from companion.tracking.seats import Seats
 
-# Log-odds, each for the cosine of an angle.
-_SIDE, _SIDE_A_PLAY, _MOST_PLAYS = 4.0, 4.0, 2
-"""A hand of cards is held beside the seat card, so a side says more once each player has been seen to play."""
-_MOST_AGAINST = 8.0
+_FROM_HER_LAST, _FROM_HER_SEAT = NormalDist(sigma=8), NormalDist(sigma=35)
+"""Degrees by which a card's side differs from that of an earlier card of hers, and from her seat card's."""
+_SEAT_WEIGHT = 0.4
+"""What the seat card counts for, against an earlier card whose side was sure."""
+_FROM_ANYWHERE = 2e-6
+"""The chance for each degree that is left to a card from any side. It bounds what one side can prove."""
+_USUAL_SURENESS = 0.6
+"""That of a side which an arm gave. A side that is less sure counts for less."""
+_SEEN_BEFORE = 0.25
+"""The chance that a player's first card has been seen lying elsewhere."""
 _FACING = 4.0
-_FACES_ITS_PLAYER = 0.5, 0.8
+"""Log-odds for the cosine of the angle between a card and her seat card."""
+_FACES_ITS_PLAYER = 0.4, 0.75
 """From no evidence to full: how well the cards so far have agreed with their players' seat cards. Some never do."""
 
 
-class Manners:
-    def __init__(self, seats: Seats) -> None:
-        self._seats = seats
-        self._sides: dict[int, list[complex]] = defaultdict(list)
-        self._facings: list[float] = []
-
-    def learn(self, landing: Landing, seat: int) -> None:
-        """From a card that was plainly this player's."""
-        if landing.side:
-            self._sides[seat].append(landing.side.sureness * landing.spot.direction_to(landing.side.towards))
-        self._facings.append(self._facing(landing, seat))
-
-    def odds(self, landing: Landing, seat: int) -> float:
-        """Log-odds that a card is this player's. Only their differences mean anything."""
-        trust = ramp(sum(self._facings) / (len(self._facings) + 1), *_FACES_ITS_PLAYER)
-        return self._by_side(landing, seat) + _FACING * trust * self._facing(landing, seat)
-
-    def _by_side(self, landing: Landing, seat: int) -> float:
-        if not landing.side:
-            return 0
-        place = self._seats.places.get(seat)
-        usual = sum(self._sides[seat], landing.spot.direction_to(place) / 2 if place else 0j)
-        plays = min(_MOST_PLAYS, *(len(self._sides[each]) for each in range(self._seats.count)))
-        agreement = _cosine(landing.spot.direction_to(landing.side.towards), usual)
-        return landing.side.sureness * max((_SIDE + _SIDE_A_PLAY * plays) * (agreement - 1), -_MOST_AGAINST)
-
-    def _facing(self, landing: Landing, seat: int) -> float:
-        place = self._seats.places.get(seat)
-        return _cosine(landing.spot.facing, place.facing) if place else 0
+def odds_by_manner(landing: Landing, earlier: Sequence[tuple[Landing, int]], seats: Seats) -> list[float]:
+    """For each seat, the log-odds that a card is hers, against the likeliest. `earlier` cards come with their seats."""
+    trust = ramp(sum(_facing(*each, seats) for each in earlier) / (len(earlier) + 1), *_FACES_ITS_PLAYER)
+    odds = []
+    for seat in range(seats.count):
+        hers = [each for each, owner in earlier if owner == seat]
+        by_facing = _FACING * trust * _facing(landing, seat, seats)
+        odds.append(_by_side(landing, hers, seat, seats) + _by_source(landing, hers) + by_facing)
+    return [each - max(odds) for each in odds]
 
 
-def _cosine(first: complex, second: complex) -> float:
-    return (first * second.conjugate()).real / (abs(first) * abs(second) or 1)
+def _by_side(landing: Landing, hers: list[Landing], seat: int, seats: Seats) -> float:
+    if not landing.side:
+        return 0
+    side, place = landing.spot.direction_to(landing.side.towards), seats.places.get(seat)
+    weight = _SEAT_WEIGHT
+    chance = weight * (_FROM_HER_SEAT.pdf(_degrees(side, landing.spot.direction_to(place))) if place else 1 / 360)
+    for each in hers:
+        if each.side:
+            weight += each.side.sureness
+            chance += each.side.sureness * _FROM_HER_LAST.pdf(_degrees(side, each.spot.direction_to(each.side.towards)))
+    return min(landing.side.sureness / _USUAL_SURENESS, 1) * math.log(chance / weight + _FROM_ANYWHERE)
+
+
+def _by_source(landing: Landing, hers: list[Landing]) -> float:
+    """The cards of an open hand have been seen lying before they are played, and most others have not."""
+    chance = (sum(bool(each.previous) for each in hers) + _SEEN_BEFORE) / (len(hers) + 1)
+    return math.log(chance if landing.previous else 1 - chance)
+
+
+def _facing(landing: Landing, seat: int, seats: Seats) -> float:
+    place = seats.places.get(seat)
+    return math.cos(math.radians(_degrees(landing.spot.facing, place.facing))) if place else 0
+
+
+def _degrees(first: complex, second: complex) -> float:
+    return math.degrees(cmath.phase(first * second.conjugate()))

@@ -1,40 +1,28 @@
-"""Turns plays, draws and passes into the turns of Leonardo's Game."""
+"""Keeps the log of Leonardo's Game in step with the best reading of the table, and asks when two are close."""
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
 
-from companion.errors import CompanionError
 from companion.referees import prompts, questions
-from companion.referees.announcements import TurnTaken
+from companion.referees.announcements import Refused, TurnTaken, Undone
+from companion.referees.leonardo.clues import Clue, Clues
+from companion.referees.leonardo.reading import Move, Pile, Reading
+from companion.referees.leonardo.readings import Doubt, Readings
 from companion.referees.leonardo.signals import Signals
-from companion.referees.leonardo.table import LeonardoTable
+from companion.referees.leonardo.weighing import Weighing
 from companion.referees.prompts import Prompt
 from companion.referees.queries import Actions, Query, ask_unread, by_player
 from companion.referees.questions import Reply
 from companion.referees.referee import Referee
 from companion.rules.cards import DRAW, PASS, Card, SymbolCard
-from companion.rules.leonardo import Leonardo, Recount, Start, Step, Turn
+from companion.rules.leonardo import CARDS, Leonardo, Recount, Turn
 from companion.rules.match import Origin
 from companion.tracking.landings import Landing
 
-
-class _Pending(NamedTuple):
-    """A card that has been played, and waits for an answer."""
-
-    card: SymbolCard
-    seats: tuple[int, ...]
-    """Whose it may be, likeliest first."""
-    origin: Origin
-
-
-class _Skipped(NamedTuple):
-    """A turn that is in the log as a draw, although a card that could not be read landed in it."""
-
-    move: int
-    landing: Landing
+_MAY_HAVE_TWINS, _OWN_CODES = -2.0, -8.0
+"""Log-odds that twins look alike: if the deck is big enough to have none, and if a second copy has its own code."""
 
 
 class LeonardoReferee(Referee[Leonardo]):
@@ -42,213 +30,165 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def offer_number(self, number: int, seat: int) -> None:
         """A player's true hand size."""
-        if self._last_card and self._last_card.seats[0] == seat:
-            self._attempt(partial(self._confirm, number))
-        else:
-            self._attempt(partial(self._take_step, Recount(seat, number), "keys"))
+        self._attempt(partial(self._tell, Recount(seat, number)))
         self._step("keys")
 
     @property
     def undo_label(self) -> str:
-        if self._last_card or self._unowned:
+        if self._waiting_card():
             return "last card"
         return "the skip and the card after it" if self._skips_before_last() else super().undo_label
 
     def _prepare(self) -> None:
-        self._table = LeonardoTable(self.tracker, self.seats)
+        self._clues, self._weighing = Clues(self.tracker), Weighing(self.seats)
         self._signals = Signals(self.tracker, self.seats)
+        self._readings = Readings(Reading((self.state,), (), self._attended), self._weighing)
+        self._refused: set[Landing | Clue] = set()
+        self._has_own_codes = False
 
     def _begin(self) -> None:
-        self._last_card: _Pending | None = None
-        """A hand's last card, which wins once the table confirms it."""
-        self._unowned: _Pending | None = None
-        self._skipped: _Skipped | None = None
+        """The log stands as it is. Where the piles lie and how the players lay their cards still hold."""
+        logged, old = {state.to_match for state in self.match.states}, self._readings.best
+        piles = tuple(pile for pile in old.piles if pile.top.card in logged or not pile.has_one_card)
+        plays = tuple(play for play in old.plays if play.clue.card)
+        moves = tuple(Move(line.move, line.origin) for line in self.match.moves)
+        self._clues.forget(self._now)
+        start = Reading(tuple(self.match.states), moves, self._attended, plays, piles)
+        self._readings = Readings(start, self._weighing)
+
+    @property
+    def _now(self) -> float:
+        return math.inf if self._has_passed(math.inf) else self.view.time
 
     def _notice(self, landed: list[Landing]) -> None:
-        self._table.note(landed, self._last_cards() if any(each.was_there for each in landed) else {})
+        for landing in landed:
+            if landing.was_there:
+                self._resume_pile(landing)
+        # Cards that show in the same photo were played in turn.
+        landed.sort(key=lambda each: (self.seats.odds(each.spot).index(0) - self.state.on_turn) % len(self.players))
+        self._clues.note(landed, self.view.time)
+        for signal in self._signals.shown(self.state, self._now):
+            self._clues.add(signal)
+        self._has_own_codes |= any(isinstance(each.card, SymbolCard) and each.track.copy > 1 for each in landed)
+        needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
+        odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else _MAY_HAVE_TWINS
+        self._weighing.alike_twins = 0 if self.tracker.has_lookalike_twins else odds
 
-    def _last_cards(self) -> dict[Card, int]:
-        """The last card that each player has played, with her seat."""
-        steps = pairwise(self.match.states)
-        last = {before.on_turn: after.to_match for before, after in steps if _shows_a_card(after.last)}
-        return {card: seat for seat, card in last.items() if card}
+    def _resume_pile(self, landing: Landing) -> None:
+        """In a game that is resumed, the piles are where the players' last cards lie."""
+        played = (state for state in self.match.states[1:] if state.last not in (Turn(), Turn(draw=True)))
+        last_cards = {state.previous: state.to_match for state in played if not isinstance(state.last, Recount)}
+        for seat, card in last_cards.items():
+            if card == landing.card:
+                start = self._readings.best
+                self._readings = Readings(replace(start, piles=(*start.piles, Pile(landing, seat))), self._weighing)
 
     def _advance(self, origin: Origin) -> None:
-        if self.mode == "table":
-            now = math.inf if self._has_passed(math.inf) else self.view.time
-            if self._table.start_was_on_its_stack():
-                self._begin()
-                while len(self.match.moves) > 1:
-                    self.match.strike(1)
-            while signal := self._signals.next(self.state, now):
-                self._attempt(partial(self._offer, *signal, "camera"))
-            while landing := self._table.next_card(self.state, now):
-                self._attempt(partial(self._take_landing, landing))
-        if self._has_ended and self._unowned and not self._attended:
-            self._attempt(self._guess_owner)
-
-    def _take_landing(self, landing: Landing) -> None:
-        assert isinstance(landing.card, SymbolCard)
-        self._settle_pending()
-        if (skipped := self._skipped) and skipped.landing.read_as is landing:
-            before = self.match.states[skipped.move]
-            self._skipped = None
-            if self.state.on_turn != before.on_turn:  # It is not her turn again yet, so it is that card, read at last.
-                self._table.piles.play(landing, before.on_turn)
-                self._fill_in(skipped, landing.card)
-                return
-        self._play_what_was_passed_over(landing, landing.card)
-        unread, moves = self._table.unread(math.inf), len(self.match.moves)
-        if len(seats := self._table.play(landing, self.state)) > 1:
-            self._unowned = _Pending(landing.card, seats, "camera")
+        if self.state.status == "finished":
             return
-        self._offer(landing.card, seats[0], "camera")
-        if unread and self.match.moves[moves:] and self.match.moves[moves].origin == "inferred":
-            self._skipped = _Skipped(moves, unread)
+        self._clues.weigh(self._now)
+        self._readings.update(self._clues.all)
+        best, doubt = self._readings.best, self._readings.doubt()
+        is_held_back = doubt and best.plays and best.plays[-1].clue is doubt.clue
+        must_guess = doubt and doubt.seats and self._has_ended and not self._attended
+        self._log(best.before if best.before and is_held_back and not must_guess else best)
+        for clue, error in () if doubt else best.refused:
+            if (clue.landing or clue) not in self._refused:
+                self._refused.add(clue.landing or clue)
+                self._say(Refused(error.cause, error.remedy))
 
-    def _fill_in(self, skipped: _Skipped, card: Card | None) -> None:
-        """None leaves the draw as it is."""
-        if isinstance(card, SymbolCard):
-            self.match.states[skipped.move].apply(Turn(play=card))
-            self.match.correct(skipped.move, Turn(play=card), "keys", self._at)
-            self._say(TurnTaken(self.match.states[skipped.move + 1]))
-        self._skipped = None
-
-    def _play_what_was_passed_over(self, landing: Landing, card: SymbolCard) -> None:
-        """The next player's card may show that a doubtful one before it was played."""
-        state, (owner, *_) = self.state, self._table.owners(landing, self.state)
-        before = (owner - 1) % len(self.players)
-        doubtful = self._table.doubtful_play(state)
-        hers = doubtful[0] if doubtful and doubtful[1] == before else None
-        if not hers and state.to_match and not card.matches(state.to_match) and before == state.on_turn:
-            hers = self._table.hidden_twin(before, state)
-        if hers and isinstance(hers.card, SymbolCard) and card.matches(hers.card):
-            self._settle_doubtful(hers, before, "camera")
-            self._settle_pending()
-
-    def _settle_doubtful(self, landing: Landing, seat: int, origin: Origin) -> None:
-        assert isinstance(landing.card, SymbolCard)
-        self._table.dismiss(landing)
-        self._table.piles.play(landing, seat)
-        self._take(landing.card, seat, origin)
-
-    def _settle_pending(self) -> None:
-        """Play has gone on without an answer."""
-        if self._unowned:
-            self._attempt(self._guess_owner)
-        if self._last_card:
-            self._confirm(1)
-
-    def _guess_owner(self) -> None:
-        assert self._unowned
-        self._give(self._unowned.seats[0])
-
-    def _give(self, seat: int) -> None:
-        assert self._unowned
-        pending, self._unowned = self._unowned, None
-        self._take(pending.card, seat, pending.origin)
+    def _log(self, reading: Reading) -> None:
+        """Make the log agree with a reading, and announce what is new in it."""
+        match, same = self.match, 0
+        while same < min(len(match.moves), len(reading.moves)) and match.moves[same].move == reading.moves[same].step:
+            same += 1
+        changed = [line.move for line in match.moves[same:]]
+        if changed == [Turn(draw=True)] and reading.moves[same:]:
+            self._amend(*reading.moves[same])
+            self._say(TurnTaken(self.state))
+        elif changed:
+            self._say(Undone(f"turn {same + 1}" + f" to turn {len(match.moves)}" * (len(changed) > 1)))
+            while len(match.moves) > same:
+                match.strike(len(match.moves) - 1)
+        for step, origin in reading.moves[len(match.moves) :]:
+            self._play(step, origin)
+            self._say(TurnTaken(self.state))
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
-        self._settle_pending()
-        state = self.state
-        if origin == "keys" and isinstance(card, SymbolCard) and self._skipped and seat is None:
-            self._fill_in(self._skipped, card)
-            return
-        if origin == "keys" and isinstance(card, SymbolCard):
-            seat = self._table.read_by_hand(state, seat)
-        if state.status == "finished":
-            if origin == "keys":
-                raise CompanionError("The game is over.")
-        elif isinstance(card, SymbolCard) and state.to_match is None:
-            if seat not in (None, 0):
-                raise CompanionError(f"{self.players[0]} is the oldest and starts.", "Take that card back.")
-            self._take_step(Start(card), origin)
-        elif isinstance(card, SymbolCard) and seat is None and state.last == Turn(draw=True) and self._attended:
-            self._unowned = _Pending(card, (state.on_turn, state.previous), origin)
-        elif isinstance(card, SymbolCard):
-            self._take(card, state.on_turn if seat is None else seat, origin)
-        elif card in self.table_cards and state.to_match:
-            self._take_turn(Turn(draw=card == DRAW), state.on_turn if seat is None else seat, origin)
+        doubt = self._readings.doubt()
+        if doubt and not doubt.seats and isinstance(card, SymbolCard) and seat is None:
+            self._name(doubt.clue, card)
+        elif isinstance(card, SymbolCard) or (card in self.table_cards and self.state.to_match):
+            self._tell(card, seat, origin)
 
-    def _take(self, card: SymbolCard, seat: int, origin: Origin, *, confirmed: bool = False) -> None:
-        state = self.state
-        if seat == state.previous and state.last == Turn(draw=True):
-            self._amend(Turn(draw=True, play=card), origin)
-            self._say(TurnTaken(self.state))
-        elif self._skip_to(seat)[1].apply(Turn(play=card)).status == "finished" and self._attended and not confirmed:
-            self._last_card = _Pending(card, (seat,), origin)
+    def _tell(self, card: Card | Recount, seat: int | None = None, origin: Origin = "keys") -> None:
+        """A move that was typed or held up. One that the rules do not allow is refused."""
+        clue = Clue(self.view.time, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
+        self._readings.update([*self._clues.all, clue])
+        for refused, error in self._readings.best.refused:
+            if refused is clue:
+                self._readings.update(self._clues.all)
+                raise error
+        self._clues.add(clue)
+        self._advance(origin)
+
+    def _name(self, clue: Clue, card: Card | None) -> None:
+        """None says that it is no card that was played."""
+        if card:
+            clue.card, clue.origin, clue.is_certain = card, "keys", True
         else:
-            self._take_turn(Turn(play=card), seat, origin)
+            self._clues.dismiss(clue)
 
-    def _skip_to(self, seat: int) -> tuple[list[Turn], Leonardo]:
-        """Those before her are taken to have drawn and kept."""
-        state, skips = self.state, []
-        while state.on_turn != seat:
-            skips.append(state.idle_turn)
-            state = state.apply(skips[-1])
-        return skips, state
-
-    def _take_turn(self, turn: Turn, seat: int, origin: Origin) -> None:
-        skips, state = self._skip_to(seat)
-        state.apply(turn)  # An illegal card must not leave its skips in the log.
-        for skip in skips:
-            self._take_step(skip, "inferred")
-        self._take_step(turn, origin)
-
-    def _take_step(self, step: Start | Turn | Recount, origin: Origin) -> None:
-        self._play(step, origin)
-        self._say(TurnTaken(self.state))
-
-    def _confirm(self, cards_left: int) -> None:
-        assert self._last_card
-        (card, (seat,), origin), self._last_card = self._last_card, None
-        if cards_left:
-            self._take_step(Recount(seat, cards_left + 1), "keys")
-        self._take(card, seat, origin, confirmed=True)
+    def _give(self, clue: Clue, seat: int) -> None:
+        clue.seats, clue.is_certain = {seat: 0}, True
 
     def _played_cards(self) -> Iterable[Card | None]:
-        return [self.state.to_match, *(top.card for top in self._table.piles.tops.values())]
+        return [self.state.to_match, *(pile.top.card for pile in self._readings.best.piles)]
 
     def _prompt(self) -> Prompt:
         return prompts.CallTurn(self.players[self.state.on_turn], self.state.to_match)
 
     def _query(self) -> Query | None:
         state = self.state
-        if last := self._last_card:
-            replies: Actions = {
-                Reply.HAND_EMPTY: partial(self._confirm, 0),
-                Reply.ONE_LEFT: partial(self._confirm, 1),
-            }
-            return Query(questions.LastCard(self.players[last.seats[0]], last.card), replies)
-        if self._unowned:
-            in_turn_order = sorted(self._unowned.seats, key=lambda seat: (seat - state.previous) % len(self.players))
-            return Query(questions.WhoseCard(self._unowned.card), by_player(self.players, in_turn_order, self._give))
         if state.status == "finished":
             return None
-        if skipped := self._skipped:
-            where, candidates = self._whereabouts(skipped.landing.spot), skipped.landing.sighting.candidates
-            return ask_unread(where, candidates, partial(self._fill_in, skipped))
-        if unread := self._table.unread(math.inf if self.view.photo else self.view.time):
-            return ask_unread(
-                self._whereabouts(unread.spot), unread.sighting.candidates, partial(self._settle_unread, unread)
-            )
-        if state.to_match and (doubtful := self._table.doubtful_play(state)):
-            landing, seat = doubtful
-            yes, no = partial(self._settle_doubtful, landing, seat, "keys"), partial(self._table.dismiss, landing)
-            return Query(questions.WasItPlayed(self._whereabouts(landing.spot)), {Reply.YES: yes, Reply.NO: no})
+        if doubt := self._readings.doubt():
+            return self._ask_about(doubt)
+        if last := self._readings.best.last_card:
+            assert isinstance(last.clue.card, SymbolCard)
+            replies: Actions = {
+                Reply.HAND_EMPTY: partial(self._tell, Recount(last.seat, 0)),
+                Reply.ONE_LEFT: partial(self._tell, Recount(last.seat, 1)),
+            }
+            return Query(questions.LastCard(self.players[last.seat], last.clue.card), replies)
         if (held := self._ask_about_held_card()) or state.to_match is None:
             return held
-        reply = Reply.DRAW if state.idle_turn.draw else Reply.PASS
+        reply, card = (Reply.DRAW, DRAW) if state.idle_turn.draw else (Reply.PASS, PASS)
         topic = questions.NoMatch(self.players[state.on_turn], len(self.match.moves))
-        return Query(topic, {reply: partial(self._take_step, state.idle_turn, "keys")})
+        return Query(topic, {reply: partial(self._tell, card)})
 
-    def _settle_unread(self, landing: Landing, card: Card | None) -> None:
-        if card:
-            self._offer(card, None, "keys")
-        self._table.dismiss(landing)
+    def _ask_about(self, doubt: Doubt) -> Query:
+        clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
+        if clue.landing and not seats:
+            where = self._whereabouts(clue.landing.spot)
+            return ask_unread(where, clue.landing.sighting.candidates, partial(self._name, clue))
+        if clue.landing and len(seats) == 1:
+            replies: Actions = {
+                Reply.YES: partial(self._give, clue, seats[0]),
+                Reply.NO: partial(self._clues.dismiss, clue),
+            }
+            return Query(questions.WasItPlayed(self._whereabouts(clue.landing.spot)), replies)
+        assert clue.card and not isinstance(clue.card, Recount)
+        seats.sort(key=lambda seat: (seat - 1) % len(self.players) in doubt.seats)
+        return Query(questions.WhoseCard(clue.card), by_player(self.players, seats, partial(self._give, clue)))
+
+    def _waiting_card(self) -> bool:
+        """Whether a card has been played, and is not in the log until the table answers."""
+        best = self._readings.best
+        return bool(best.last_card) or [move.step for move in best.moves] != [line.move for line in self.match.moves]
 
     def _undo(self) -> None:
-        if self._last_card or self._unowned:
+        if self._waiting_card():
             self._begin()
             return
         for _ in range(self._skips_before_last() + 1):
@@ -264,7 +204,3 @@ class LeonardoReferee(Referee[Leonardo]):
         if not entry or entry.action != "play":
             return 0
         return next((count for count, move in enumerate(moves) if move.origin != "inferred"), 0)
-
-
-def _shows_a_card(step: Step | None) -> bool:
-    return isinstance(step, Start) or (isinstance(step, Turn) and step.play is not None)

@@ -1,9 +1,11 @@
 """The draw and pass cards that players show in Leonardo's Game."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.rules.cards import DRAW, PASS, Card
-from companion.rules.leonardo import Leonardo, Turn
+from companion.referees.leonardo.clues import Clue
+from companion.rules.cards import DRAW, PASS
+from companion.rules.leonardo import Leonardo
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Track
 from companion.tracking.seats import Seats
@@ -30,8 +32,8 @@ class Signals:
         self._idle: list[Spot] = []
         """Where such cards lie when they are not being shown."""
 
-    def next(self, state: Leonardo, now: float) -> tuple[Card, int] | None:
-        """A draw or pass card that is being shown, and by whom."""
+    def shown(self, state: Leonardo, now: float) -> Iterator[Clue]:
+        """The draw and pass cards that are newly being shown."""
         tracks = [track for track in self._tracker.tracks if track.card in (DRAW, PASS)]
         self._signals = {track: signal for track, signal in self._signals.items() if track in tracks}
         for track in tracks:
@@ -48,8 +50,5 @@ class Signals:
             if state.to_match is None or self._tracker.is_first_look(signal.since):
                 self._idle.append(track.spot)
             elif all(track.spot.distance(idle) > _MOVED for idle in self._idle):
-                seats = self._seats.likely(track.spot)
-                seat = min(seats, key=lambda each: (each - state.on_turn) % self._seats.count)
-                if not (seat == state.previous and state.last == Turn(draw=track.card == DRAW)):
-                    return track.card, seat
-        return None
+                side = track.landing.side if track.landing and track.lying else None
+                yield Clue(signal.since, track.card, seats=dict(enumerate(self._seats.odds(track.spot, side))))
