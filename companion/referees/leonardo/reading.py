@@ -38,7 +38,8 @@ class Reading:
     states: tuple[Leonardo, ...]
     """The start, and the state after each move."""
     moves: tuple[Move, ...]
-    confirms_a_win: bool
+    is_attended: bool
+    """Whether anybody answers questions."""
     plays: tuple[Play, ...] = ()
     piles: tuple[Pile, ...] = ()
     refused: tuple[tuple[Clue, CompanionError], ...] = ()
@@ -100,7 +101,7 @@ class Reading:
         if not isinstance(card, SymbolCard):
             return hers._with(Turn(draw=card == DRAW), clue.origin)
         after = hers._with(Turn(play=card), clue.origin)
-        must_ask = self.confirms_a_win and after.state.status == "finished"
+        must_ask = self.is_attended and after.state.status == "finished"
         return replace(self, last_card=Play(clue, seat)) if must_ask else after
 
     def _skipped_to(self, seat: int) -> Self:

@@ -88,7 +88,9 @@ class Weighing:
             return _only_the_best({seat: _CERTAIN + hers for seat, hers in odds.items()})
         if not clue.landing:
             drawer = reading.state.previous
-            could_be_drawn = isinstance(clue.card, SymbolCard) and reading.has_just_drawn(drawer)
+            could_be_drawn = (
+                reading.is_attended and isinstance(clue.card, SymbolCard) and reading.has_just_drawn(drawer)
+            )
             return {reading.on_turn: _CERTAIN} | ({drawer: _CERTAIN - _JUST_DREW} if could_be_drawn else {})
         if not clue.is_certain and clue.most_odds == -math.inf:
             return {}
