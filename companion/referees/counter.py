@@ -1,6 +1,6 @@
 """Counts a bonus pile that is spread out, dealt card on card, or held up one by one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from companion.referees.announcements import (
     Announcement,
@@ -15,7 +15,7 @@ from companion.referees.questions import Whereabouts
 from companion.rules.bonus_pile import BonusPile
 from companion.rules.cards import SymbolCard
 from companion.sightings import View, place_in_words
-from companion.tracking.landings import CLEAR_GAP, Landing, Track
+from companion.tracking.landings import CLEAR_GAP, ON_TOP, Landing, Track
 from companion.tracking.tracker import Tracker
 
 LOOKS_A_SECOND = 8
@@ -31,8 +31,10 @@ class PileCounter:
     def __init__(self) -> None:
         self.pile = BonusPile()
         self._announcements: list[Announcement] = []
-        self._codes: Counter[tuple[SymbolCard, int]] = Counter()
-        """How many cards have been counted with each printed code. Copy 0 is a face whose code was hidden."""
+        self._codes: dict[SymbolCard, Counter[int]] = defaultdict(Counter)
+        """For each printed card, the most copies with each code that have been seen together."""
+        self._printed: Counter[SymbolCard] = Counter()
+        """How many of each have been counted."""
         self._unread: list[Landing] = []
         self.next_source()
 
@@ -50,13 +52,21 @@ class PileCounter:
             self.next_source()
         for landing in self._tracker.update(view):
             self._notice_landing(landing)
+        printed: dict[SymbolCard, list[Track]] = defaultdict(list)
         for track in self._tracker.tracks:
-            if track.visible and isinstance(track.card, SymbolCard):
-                (self._count_artwork if track.sighting.by == "art" else self._count_printed)(track, track.card, view)
+            if not (track.visible and isinstance(track.card, SymbolCard)):
+                continue
+            is_sure = track.copy or view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT
+            if track.sighting.by == "art":
+                self._count_artwork(track, track.card, view)
+            elif is_sure and track not in self._set_aside:
+                printed[track.card].append(track)
+        for card, tracks in printed.items():
+            self._count_printed(card, tracks)
         self._unread = [each for each in self._unread if not each.read_as]
         for landing in self._tracker.lying():
-            is_lasting = view.photo or (landing.visible and landing.seen_for >= ASK_AFTER)
-            if not landing.card and is_lasting and landing not in self._reported:
+            is_lasting = view.photo or landing.last_seen - landing.track.in_view_since >= ASK_AFTER
+            if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
                 self._reported.add(landing)
                 self._unread.append(landing)
                 where = Whereabouts(place_in_words(landing.track.sighting.center, view.size))
@@ -65,8 +75,9 @@ class PileCounter:
     def next_source(self) -> None:
         """Places in one picture or film say nothing about the next."""
         self._tracker = Tracker(handheld=True)
-        self._counted: dict[Track, int | None] = {}
-        """The tracks that have been dealt with, each with the printed copy that it was counted as."""
+        self._seen: set[Track] = set()
+        self._set_aside: set[Track] = set()
+        """Printed cards that belong to the last pile, or were taken off this one by a key."""
         self._shown: dict[Track, float] = {}
         """When each card with artwork had last come into view, at the time that it was counted."""
         self._have_lain: set[SymbolCard] = set()
@@ -74,8 +85,10 @@ class PileCounter:
 
     def next_pile(self) -> None:
         """What still lies there belongs to the last pile, and is not counted again."""
-        self.pile, self._unread, self._codes, self._have_lain = BonusPile(), [], Counter(), set()
-        self._counted = dict.fromkeys(self._tracker.tracks)
+        self.pile, self._unread, self._have_lain = BonusPile(), [], set()
+        self._codes.clear()
+        self._printed.clear()
+        self._set_aside = set(self._tracker.tracks)
         self._shown = {track: track.in_view_since for track in self._tracker.tracks}
 
     def add_by_hand(self, card: SymbolCard) -> None:
@@ -92,14 +105,22 @@ class PileCounter:
             return
         *rest, card = self.pile.cards
         self.pile = BonusPile(tuple(rest))
-        codes = [code for code in self._codes.elements() if code[0] == card]
-        if len(codes) > rest.count(card):
-            self._codes[codes[-1]] -= 1
+        if self._printed[card] > rest.count(card):
+            self._printed[card] -= 1
+            self._codes[card] = Counter([*self._codes[card].elements()][: self._printed[card]])
+            copies = [each for each in self._tracker.tracks if each.card == card and each not in self._set_aside]
+            self._set_aside.update(sorted(copies, key=lambda each: each.in_view_since)[-1:])
         self._announcements.append(CardUncounted(card, self.pile))
 
     def _add(self, card: SymbolCard) -> None:
         self.pile = self.pile.plus(card)
         self._announcements.append(CardCounted(card, self.pile))
+
+    def _is_an_edge(self, unread: Landing) -> bool:
+        """Whether it may be a counted card that sticks out from under the top one."""
+        here = [each for each in self._tracker.lying() if each.card and each.distance(unread) < ON_TOP]
+        top = max(here, key=lambda each: each.time, default=None)
+        return bool(top and top.last_hidden < unread.last_seen and not all(each.visible for each in here))
 
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.previous
@@ -109,24 +130,17 @@ class PileCounter:
         if has_jumped and landing.track.sighting.by == "art" and not landing.came_from:
             self._announcements.append(PossibleTwin(card))
 
-    def _count_printed(self, track: Track, card: SymbolCard, view: View) -> None:
-        """Each code counts once, unless several cards that bear it are seen together."""
-        if self._counted.get(track, -1) in (track.copy, None):
-            return
-        together = [each for each in self._tracker.tracks if each.visible and each.card == card]
-        if not track.copy and not (view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT):
-            return
-        was_counted_by_face = self._counted.get(track) == 0
-        counted = sum(count for (each, _), count in self._codes.items() if each == card)
-        is_new_code = track.copy and sum(each.copy == track.copy for each in together) > self._codes[card, track.copy]
-        self._counted[track] = track.copy
-        if is_new_code and self._codes[card, 0] and (was_counted_by_face or len(together) <= counted):
-            self._codes.update({(card, 0): -1, (card, track.copy): 1})
-        elif is_new_code or (not track.copy and len(together) > counted):
-            self._codes[card, track.copy] += 1
+    def _count_printed(self, card: SymbolCard, tracks: list[Track]) -> None:
+        """There are as many copies as there have been codes, or as are in view together if that is more."""
+        codes = self._codes[card]
+        codes |= Counter(each.sighting.copy for each in tracks if each.sighting.copy)
+        new = max(codes.total(), len(tracks)) - self._printed[card]
+        for _ in range(new):
+            self._printed[card] += 1
             self._add(card)
-        elif track.copy and not was_counted_by_face:
+        if new <= 0 and any(each.sighting.copy and each not in self._seen for each in tracks):
             self._announcements.append(CountedAlready(card))
+        self._seen.update(tracks)
 
     def _count_artwork(self, track: Track, card: SymbolCard, view: View) -> None:
         """Artwork cannot tell twins apart, so a card that was taken away and is laid again is another copy."""

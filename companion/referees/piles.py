@@ -6,11 +6,11 @@ from collections import defaultdict, deque
 from companion.referees.evidence import EVEN
 from companion.rules.cards import Card
 from companion.tracking.geometry import Spot, ramp
-from companion.tracking.landings import CARRIED, ON_TOP, Landing
+from companion.tracking.landings import ON_TOP, Landing
 
 NUDGED = 0.3
 """The belief in a card that shows in a new pose where it lay, which a twin with the same code would do too."""
-OFF_THE_PILE = 0.7
+_OFF_THE_PILE = 0.7
 """The belief in a card that lands where none has been played yet."""
 _PICKED_UP = 0.5
 """Seconds for which a card must be away from a pile, to have been laid there again."""
@@ -20,7 +20,6 @@ _KEPT_REMEMBERED = 60
 
 # Card widths.
 _ON_THE_PILE = 1.0
-_SIDE_BY_SIDE = 0.35, 1.3
 _CLEAR_OF_KEPT = 0.4, 0.8
 """From "it lies on a stack, a bonus pile or an open hand" to "it is clear of them"."""
 
@@ -47,23 +46,10 @@ class Piles:
         pile = min(self.tops, key=lambda each: self.tops[each].spot.distance(spot), default=None)
         if pile is None or (distance := self.tops[pile].spot.distance(spot)) > _ON_THE_PILE:
             return None
-        return pile if distance < self.from_kept(spot) else None
+        return pile if distance < self._from_kept(spot) else None
 
-    def nearest_kept(self, spot: Spot) -> Spot | None:
-        return min((each.spot for each in self._kept_places()), key=spot.distance, default=None)
-
-    def from_kept(self, spot: Spot) -> float:
-        nearest = self.nearest_kept(spot)
-        return spot.distance(nearest) if nearest else math.inf
-
-    def is_on_a_stack(self, landing: Landing) -> bool:
-        """Whether another card had been kept at its place for a while."""
-        return any(each.time < landing.time - CARRIED and each.distance(landing) < ON_TOP for each in self._kept)
-
-    def is_a_row(self, spot: Spot) -> bool:
-        """Whether the kept cards nearest to a spot lie side by side, as an open hand does and a stack does not."""
-        nearest, (least, most) = self.nearest_kept(spot) or spot, _SIDE_BY_SIDE
-        return any(least < each.spot.distance(nearest) < most for each in self._kept_places())
+    def _from_kept(self, spot: Spot) -> float:
+        return min((each.spot.distance(spot) for each in self._kept_places()), default=math.inf)
 
     def _kept_places(self) -> list[Landing]:
         """A stack comes back to its place after a shuffle, but what was tidied away before the game is forgotten."""
@@ -77,7 +63,7 @@ class Piles:
         if landing.was_there or (is_uncovered(landing) and may_have_lain_there):
             return 0
         on_a_pile = pile is not None
-        place = 1 if on_a_pile else OFF_THE_PILE * ramp(self.from_kept(landing.spot), *_CLEAR_OF_KEPT)
+        place = 1 if on_a_pile else _OFF_THE_PILE * ramp(self._from_kept(landing.spot), *_CLEAR_OF_KEPT)
         return landing.flatness * place * (NUDGED * on_a_pile if is_nudged(landing) else 1)
 
 

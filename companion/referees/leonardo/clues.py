@@ -85,19 +85,22 @@ class Clues:
         self._tracker = tracker
         self._hidden: list[Landing] = []
 
-    def add(self, clue: Clue) -> Clue:
+    def add(self, clue: Clue) -> None:
         self.all.append(clue)
         self.all.sort(key=lambda each: each.time)
-        return clue
 
     def note(self, landed: list[Landing], now: float) -> None:
         for landing in landed:
             if isinstance(landing.card, SymbolCard | None) and not landing.was_there:
                 self._note_landing(landing, now)
+
+    def look_again(self, played: list[Landing], now: float) -> None:
+        """A twin that lands squarely on one of these cards only hides its code for a while."""
+        hidden = [each for each in played if not each.visible or each.last_hidden == now]
         for landing in self._hidden:
-            if landing.visible and landing.last_hidden < now:
+            if landing in played and landing not in hidden:
                 self.add(Clue(now, landing.card, landing=landing, is_a_second_look=True))
-        self._hidden = [e for e in self._tracker.landings if isinstance(e.card, SymbolCard) and e.last_hidden == now]
+        self._hidden = hidden
 
     def weigh(self, now: float) -> None:
         """Judge the recent landings again, by all that has been seen since."""
@@ -108,8 +111,15 @@ class Clues:
                 clue.odds += _BACK_ON_TOP * (clue.is_a_second_look and self._is_back_on_top(clue, landing))
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
                 clue.is_kept = clue.is_kept or self._is_kept(landing, now)
-                clue.came_with_others |= self._came_with_others(landing)
+                clue.came_with_others |= now < _settles_at(landing) and self._came_with_others(landing)
                 clue.is_final = now > clue.time + _HINDSIGHT
+
+    def tie_to_its_landing(self, typed: Clue, since: float) -> None:
+        """A card may be typed because it has landed and has not been taken for a play. It must not count twice."""
+        for each in self.all:
+            if each.landing and each.card == typed.card and each.time > since and not each.is_a_second_look:
+                typed.landing = each.landing
+                self.dismiss(each)
 
     def dismiss(self, clue: Clue) -> None:
         """It was no move. Nor was anything else that is known of the same card, or that lies unread at its place."""
@@ -135,17 +145,16 @@ class Clues:
     def _most_odds_unread(self, landing: Landing, now: float) -> float:
         if not landing.lying:
             return -math.inf
-        is_covered = any(each.card and each.time > landing.time for each in self._near(landing, ON_TOP))
+        # The edge of an older card often shows just before the card that has landed on it is read.
+        read_there = (e.time for e in self._others(landing) if e.time > landing.time and e.distance(landing) < ON_TOP)
+        unread_for = min([landing.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
-        is_lasting = now == math.inf or landing.seen_for >= ASK_AFTER * (1 + landing.is_presumed)
-        return _UNREAD if is_lasting and not is_covered else -_UNREAD
+        is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= ASK_AFTER * (1 + landing.is_presumed)
+        return _UNREAD if is_lasting else -_UNREAD
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
-        over = [each for each in self._others(landing) if each in landing.covers]
-        return (
-            landing.last_seen > clue.time + _HIDDEN_LONG
-            and max((e.last_seen for e in over), default=math.inf) < clue.time
-        )
+        over = [each.last_seen for each in landing.covers if each.lying]
+        return max(over, default=math.inf) < clue.time < landing.last_seen - _HIDDEN_LONG
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
         """The first card of a pile lies by itself on the bare table."""
@@ -154,7 +163,7 @@ class Clues:
         if lies_on_another or hid_another or landing.among_held_cards:
             return True
         if not landing.card:
-            return bool(self._near(landing, _BESIDE))
+            return any(each is not landing and each.distance(landing) < _BESIDE for each in self._tracker.lying())
         return self._is_in_a_fan(landing, now) or self._is_in_a_row(landing)
 
     def _is_in_a_fan(self, landing: Landing, now: float) -> bool:
@@ -172,9 +181,12 @@ class Clues:
         beside = (each for each in self._others(landing) if ON_TOP < each.distance(landing) < _BESIDE)
         return any(
             (abs(each.time - landing.time) < _LAID_OUT and not each.was_there)
-            or any(far.distance(each) < _BESIDE < far.distance(landing) for far in self._others(landing))
+            or (each.time < landing.time and self._is_beside_another(each, landing))
             for each in beside
         )
+
+    def _is_beside_another(self, card: Landing, besides: Landing) -> bool:
+        return any(each.distance(card) < _BESIDE < each.distance(besides) for each in self._others(besides))
 
     def _came_with_others(self, landing: Landing) -> bool:
         on_bare_table = (each for each in self._others(landing) if not (each.beneath or each.previous))
@@ -184,9 +196,6 @@ class Clues:
         """The other symbol cards that lie on the table."""
         lying = (each for each in self._tracker.lying() if each.track is not landing.track)
         return [each for each in lying if isinstance(each.card, SymbolCard) and each.flatness > EVEN]
-
-    def _near(self, landing: Landing, widths: float) -> list[Landing]:
-        return [each for each in self._tracker.lying() if each is not landing and each.distance(landing) < widths]
 
 
 def has_moved_away(landing: Landing) -> bool:

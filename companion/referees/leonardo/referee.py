@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from companion.referees import prompts, questions
 from companion.referees.announcements import Refused, TurnTaken, Undone
@@ -11,13 +12,13 @@ from companion.referees.leonardo.clues import Clue, Clues
 from companion.referees.leonardo.reading import Move, Pile, Reading
 from companion.referees.leonardo.readings import Doubt, Readings
 from companion.referees.leonardo.signals import Signals
-from companion.referees.leonardo.weighing import Weighing
+from companion.referees.leonardo.weighing import Weighing, pile_under
 from companion.referees.prompts import Prompt
 from companion.referees.queries import Actions, Query, ask_unread, by_player
 from companion.referees.questions import Reply
 from companion.referees.referee import Referee
 from companion.rules.cards import DRAW, PASS, Card, SymbolCard
-from companion.rules.leonardo import CARDS, Leonardo, Recount, Turn
+from companion.rules.leonardo import CARDS, Leonardo, Recount, Start, Step, Turn
 from companion.rules.match import Origin
 from companion.tracking.landings import Landing
 
@@ -54,16 +55,15 @@ class LeonardoReferee(Referee[Leonardo]):
         moves = tuple(Move(line.move, line.origin) for line in self.match.moves)
         self._clues.forget(self._now)
         start = Reading(tuple(self.match.states), moves, self._attended, plays, piles)
-        self._readings = Readings(start, self._weighing)
+        self._readings = Readings(self._with_piles_found(start), self._weighing)
 
     @property
     def _now(self) -> float:
         return math.inf if self._has_passed(math.inf) else self.view.time
 
     def _notice(self, landed: list[Landing]) -> None:
-        for landing in landed:
-            if landing.was_there:
-                self._resume_pile(landing)
+        if any(each.was_there for each in landed):
+            self._begin()
         # Cards that show in the same photo were played in turn.
         landed.sort(key=lambda each: (self.seats.odds(each.spot).index(0) - self.state.on_turn) % len(self.players))
         self._clues.note(landed, self.view.time)
@@ -73,15 +73,21 @@ class LeonardoReferee(Referee[Leonardo]):
         needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
         odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else _MAY_HAVE_TWINS
         self._weighing.alike_twins = 0 if self.tracker.has_lookalike_twins else odds
+        if self._weighing.alike_twins > _OWN_CODES:
+            self._clues.look_again(
+                [e.clue.landing for e in self._readings.best.plays if e.clue.landing], self.view.time
+            )
 
-    def _resume_pile(self, landing: Landing) -> None:
-        """In a game that is resumed, the piles are where the players' last cards lie."""
-        played = (state for state in self.match.states[1:] if state.last not in (Turn(), Turn(draw=True)))
-        last_cards = {state.previous: state.to_match for state in played if not isinstance(state.last, Recount)}
-        for seat, card in last_cards.items():
-            if card == landing.card:
-                start = self._readings.best
-                self._readings = Readings(replace(start, piles=(*start.piles, Pile(landing, seat))), self._weighing)
+    def _with_piles_found(self, reading: Reading) -> Reading:
+        """A player's last card shows where her pile is, if the game was resumed or that card was put in by hand."""
+        steps = pairwise(self.match.states)
+        last_cards = {before.on_turn: after.to_match for before, after in steps if _shows_a_card(after.last)}
+        seen = {clue.landing.card for clue, _ in reading.plays if clue.landing}
+        owners = {card: seat for seat, card in last_cards.items() if card not in seen}
+        for landing in self.tracker.lying():
+            if landing.card in owners and not pile_under(landing, reading):
+                reading = replace(reading, piles=(*reading.piles, Pile(landing, owners[landing.card])))
+        return reading
 
     def _advance(self, origin: Origin) -> None:
         if self.state.status == "finished":
@@ -124,6 +130,7 @@ class LeonardoReferee(Referee[Leonardo]):
     def _tell(self, card: Card | Recount, seat: int | None = None, origin: Origin = "keys") -> None:
         """A move that was typed or held up. One that the rules do not allow is refused."""
         clue = Clue(self.view.time, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
+        self._clues.tie_to_its_landing(clue, since=max((e.clue.time for e in self._readings.best.plays), default=0))
         self._readings.update([*self._clues.all, clue])
         for refused, error in self._readings.best.refused:
             if refused is clue:
@@ -204,3 +211,7 @@ class LeonardoReferee(Referee[Leonardo]):
         if not entry or entry.action != "play":
             return 0
         return next((count for count, move in enumerate(moves) if move.origin != "inferred"), 0)
+
+
+def _shows_a_card(step: Step | None) -> bool:
+    return isinstance(step, Start) or (isinstance(step, Turn) and step.play is not None)

@@ -24,9 +24,9 @@ _BEGINS_AMONG_KEPT_CARDS = -6.0
 _OFF_A_PILE = 1.5
 """By how many times more a poor look counts against a card that lies on no pile."""
 _CERTAIN = 30.0
-_TWIN_LAID, _TWIN_NUDGED, _TWIN_UNMOVED = 5.5, -0.2, -4.2
+_TWIN_LAID, _TWIN_NUDGED, _TWIN_STIRRED, _TWIN_UNMOVED = 5.5, -0.2, -2.0, -4.2
 """For a card that has been played already, where twins look alike: if it was seen to be laid, if it only lies a
-little differently, and if it lies just as it did."""
+little differently, if it stirred and lies as it did, and if it was only hidden for a while."""
 HOPELESS = -12.0
 """A reading that is this far behind the best is given up."""
 PLAIN = 1.5
@@ -39,9 +39,13 @@ _FURTHER_SKIP = 0.4
 _ODD_OWNER = 4.0
 """At most, by a card on a pile that seems to be nobody's. It was played all the same."""
 _SHOWN_AGAIN = 2.0
+"""By a draw or pass card for being shown for a turn that is in the log already."""
 _JUST_DREW = 0.5
 """By a player who has just drawn, against the next: most drawn cards are kept."""
-_SECOND_PILE, _BESIDE_THE_ONE_PILE = 5.5, 8.0
+_SECOND_PILE = 5.5
+"""By a card that would begin a pile for a player who has one."""
+_ASIDE = 8.0
+"""Instead, if all play onto one pile, or if it may be a drawn card that is joining her open hand."""
 _ASKEW = 4.0
 """By a card at the very edge of a pile."""
 _IN_THE_MIDDLE = 4.5
@@ -65,7 +69,7 @@ class Weighing:
     def carry_on(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
         """A reading for each player whose move it may be, and one in which it is nobody's."""
         landing = clue.landing
-        pile = _pile_under(landing, reading) if landing else None
+        pile = pile_under(landing, reading) if landing else None
         odds = {} if clue.is_dismissed else self._odds(reading, clue, pile)
         unplayed = _with_top_moved(reading, landing) if landing else reading
         for seat, hers in odds.items():
@@ -106,7 +110,7 @@ class Weighing:
 
     def _odds_of_a_play(self, reading: Reading, clue: Clue, landing: Landing, pile: Pile | None) -> float:
         earlier = (play.clue.landing for play in reversed(reading.plays))
-        before = next((each for each in earlier if each and each.track is landing.track), None)
+        before = next((each for each in earlier if each and _may_be_the_same(each, landing)), None)
         if before := landing.previous if _is_only_nudged(landing) else before:
             return self.alike_twins + clue.odds + _as_a_twin(landing, before, pile) if pile else -math.inf
         if clue.is_a_second_look:
@@ -139,10 +143,10 @@ class Weighing:
             return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else {odds.index(0): 0}
         piles = [pile for pile in reading.piles if not pile.top.cleared]
         owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
-        return {
-            seat: hers - (_BESIDE_THE_ONE_PILE if is_shared else _SECOND_PILE * (seat in owners))
-            for seat, hers in enumerate(self._seats.odds(landing.spot, landing.side))
-        }
+        odds = dict(enumerate(self._seats.odds(landing.spot, landing.side)))
+        for seat in odds if is_shared else owners:
+            odds[seat] -= _ASIDE if is_shared or reading.has_just_drawn(seat) else _SECOND_PILE
+        return odds
 
     def _out_of_turn(self, reading: Reading, clue: Clue, seat: int, pile: Pile | None) -> float:
         if isinstance(clue.card, SymbolCard | None) and reading.has_just_drawn(seat):
@@ -167,6 +171,11 @@ def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
     return dict([max(odds.items(), key=lambda each: each[1])])
 
 
+def _may_be_the_same(first: Landing, second: Landing) -> bool:
+    has_same_code = first.card == second.card and first.track.copy == second.track.copy
+    return first.track is second.track or (has_same_code and first.spot.shift(second.spot) < _SAME_POSE)
+
+
 def _is_only_nudged(landing: Landing) -> bool:
     before = landing.previous
     return bool(before and before.flatness >= SURE and is_nudged(landing) and before.distance(landing) < ON_TOP)
@@ -178,11 +187,11 @@ def _looks_kept(clue: Clue, reading: Reading) -> bool:
 
 def _as_a_twin(landing: Landing, before: Landing, pile: Pile) -> float:
     if landing.spot.shift(before.spot) < _SAME_POSE:
-        return _TWIN_UNMOVED
+        return _TWIN_UNMOVED if landing is before else _TWIN_STIRRED
     return _TWIN_LAID if landing.was_lifted or pile.top.track is not landing.track else _TWIN_NUDGED
 
 
-def _pile_under(landing: Landing, reading: Reading) -> Pile | None:
+def pile_under(landing: Landing, reading: Reading) -> Pile | None:
     pile = min(reading.piles, key=lambda each: each.top.distance(landing), default=None)
     if pile is None or pile.top.distance(landing) > _ON_THE_PILE[not pile.is_unproven]:
         return None
@@ -193,10 +202,10 @@ def _pile_under(landing: Landing, reading: Reading) -> Pile | None:
 def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> tuple[Pile, ...]:
     if not (landing := clue.landing):
         return reading.piles
-    grown = Pile(landing, pile.owner, pile.is_shared or seat != pile.owner) if pile else None
-    return *(each for each in reading.piles if each is not pile), grown or Pile(
-        landing, seat, has_one_card=True, is_unproven=_looks_kept(clue, reading)
-    )
+    if not pile:
+        return *reading.piles, Pile(landing, seat, has_one_card=True, is_unproven=_looks_kept(clue, reading))
+    grown = Pile(landing, pile.owner, is_shared=pile.is_shared or seat != pile.owner)
+    return tuple(grown if each is pile else each for each in reading.piles)
 
 
 def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
