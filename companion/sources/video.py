@@ -56,7 +56,7 @@ class Video:
         pace, has_spare = Pace(per_second), self._is_stamped and self._rate >= _FRAMES_TO_SPARE * per_second
         with self._opened() as (_, decoder):
             before, last = 0.0, None
-            for time, picture in self._timed(decoder.pictures(references_only=has_spare)):
+            for time, picture in self._timed(decoder.pictures(references_only=has_spare, patient=self._is_stamped)):
                 if last and time - before > _PAUSE_SECONDS:
                     yield from self._held(last, before, time, pace)
                 before, last = time, picture

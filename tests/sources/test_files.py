@@ -2,6 +2,7 @@ import re
 import struct
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -175,3 +176,18 @@ def test_closing_ends_the_frames(tmp_path):
         next(frames)
         source.close()
         assert list(frames) == []
+
+
+@pytest.mark.parametrize("refresh", [0, 1], ids=["whole key pictures", "refreshed strip by strip"])
+def test_skipping_to_a_key_picture_spoils_no_frame(tmp_path, refresh):
+    path, pattern = tmp_path / "game.mp4", np.random.default_rng(0).integers(256, size=(96, 400, 3), dtype=np.uint8)
+    with av.open(path, "w") as film:
+        settings = f"bframes=0:keyint=12:scenecut=0:intra-refresh={refresh}"
+        stream = film.add_stream("libx264", 15, {"x264-params": settings}, width=128, height=96)
+        for number in range(60):
+            picture = np.ascontiguousarray(pattern[:, 2 * number :][:, :128])
+            film.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        film.mux(stream.encode())
+    every, some = ([timed.frame for timed in open_source(str(path)).frames(rate)] for rate in (15, 5))
+    assert len(some) == 20
+    assert np.array_equal(some, every[::3])
