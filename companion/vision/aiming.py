@@ -11,7 +11,7 @@ import numpy as np
 from companion.frames import Frame
 from companion.rules.cards import SeatCard
 from companion.sightings import Point, Sighting, place_in_words
-from companion.vision.faces import plane
+from companion.vision import plane
 from companion.vision.geometry import CARD, foreshortening, pose_from
 from companion.vision.outlines import distance
 

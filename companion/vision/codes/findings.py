@@ -34,14 +34,22 @@ class CodeFindings:
         """The outlines of other products' labels."""
         self.outlines: list[Array] = []
         """Of the frames and the labels: all that needs no further search. They are counted from pixels' corners."""
+        self.expected: FacePose | None = None
+        """How a card would lie in the picture, if cards outside it tell."""
         self._card_footprints: list[Footprint] = []
         self._code_footprints: list[Footprint] = []
         self._stranger_footprints: list[Footprint] = []
 
     @property
+    def models(self) -> list[FacePose]:
+        """The poses that give the scale."""
+        return self.frames or ([] if self.expected is None else [self.expected])
+
+    @property
     def card_width(self) -> float:
-        """The median, in pixels. There must be some `frames`."""
-        return statistics.median(each.width for each in self._card_footprints)
+        """The median, in pixels. There must be some `models`."""
+        footprints = self._card_footprints or [footprint_of(pose, CARD) for pose in self.models]
+        return statistics.median(each.width for each in footprints)
 
     def add_known(self, pose: FacePose, code_shows: bool) -> None:
         """A card that need not be found again. Where its code is hidden, another card's may lie."""

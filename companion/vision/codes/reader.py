@@ -16,6 +16,7 @@ from companion.vision.codes.framing import fit_frame
 from companion.vision.codes.search import CodeSearch
 from companion.vision.geometry import CARD, Array, FacePose, grey_of, is_plausible, outline, pose_from, zoom
 from companion.vision.outlines import gap
+from companion.vision.plane import pose_at
 
 _LEAST_OUTLINE = 0.7
 """The share of a frame that must show for it to give better corners than the code."""
@@ -89,14 +90,19 @@ class CodeReader:
         findings = CodeFindings(self._codebook)
         left, top = (max(edge, 0) for edge in region[:2]) if region else (0, 0)
         printed = [each for each in known if each.card and each.by != "art"]
-        if region and printed:
-            # Far cards play no part, but one is kept for its size.
-            printed = [each for each in printed if gap(each, region) < each.width] or [
-                min(printed, key=lambda each: gap(each, region))
-            ]
-        for each in printed:
+        near = [each for each in printed if not region or gap(each, region) < each.width]
+        for each in near:
             findings.add_known(zoom(1, -left, -top) @ pose_from(CARD, each.corners), code_shows=each.by == "qr")
+        if region and printed and not near:
+            findings.expected = zoom(1, -left, -top) @ _pose_in(region, printed)
         return findings
+
+
+def _pose_in(region: Box, far: Sequence[Sighting]) -> FacePose:
+    """Of a card that lay there. Under a low camera it may be half or twice as large as the cards elsewhere."""
+    poses = [pose_from(CARD, each.corners) for each in sorted(far, key=lambda each: gap(each, region))]
+    flat = pose_at(((region[0] + region[2]) / 2, (region[1] + region[3]) / 2), poses)
+    return flat if is_plausible(flat) else poses[0]
 
 
 def _cropped(frame: Frame, region: Box | None) -> tuple[Frame, FacePose]:

@@ -49,7 +49,7 @@ class CodeSearch:
         self._grey, self._codebook, self._found = grey, found.codebook, found
         self._bright = brightened(grey)
         self._levels = levels_of(self._bright, frame_side)
-        self._sized = bool(found.frames)
+        self._sized = bool(found.models)
         self._is_decodable = self._sized and found.card_width > _DECODABLE_WIDTH
         if self._sized:
             self._levels.sort(key=self._misfit)
@@ -67,7 +67,7 @@ class CodeSearch:
         for level in self._levels:
             if self._look(level):
                 unexplained.append(level)
-            if doubts is None and self._found.frames and self._suits(level):
+            if doubts is None and self._found.models and self._suits(level):
                 self._follow_clear_panels()
                 doubts = self._set_labels_aside(level)
         self._follow_clear_panels()
@@ -92,7 +92,7 @@ class CodeSearch:
 
     def has_print_left(self) -> bool:
         """Whether any lies outside the cards and labels that have been found."""
-        return not self._found.frames or bool(self._rest().islands())
+        return not self._found.models or bool(self._rest().islands())
 
     def barcodes(self) -> Counter[str]:
         return read_barcodes(self._grey, self._levels, self._found)
@@ -100,7 +100,7 @@ class CodeSearch:
     def _set_labels_aside(self, level: Level) -> list[Array]:
         """Returns the outlines of those that may yet be cards."""
         level.explain(self._found.outlines)
-        labels = find_labels(level, self._found.frames, [panel.footprint for panel in self._panels.unmatched])
+        labels = find_labels(level, self._found.models, [panel.footprint for panel in self._panels.unmatched])
         self._found.add_labels([label.outline for label in labels if label.is_sure])
         return [label.outline for label in labels if not label.is_sure]
 
@@ -140,7 +140,7 @@ class CodeSearch:
 
     def _suits(self, level: Level) -> bool:
         """Cards on one table are much of a size, so once some are found only one level is worth a closer look."""
-        return not self._found.frames or level is min(self._levels, key=self._misfit)
+        return not self._found.models or level is min(self._levels, key=self._misfit)
 
     def _misfit(self, level: Level) -> float:
         return abs(math.log(self._found.card_width / level.reduction / _BEST_WIDTH))

@@ -14,9 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.frames import Frame
+from companion.rules.cards import SeatCard
 from companion.sightings import Box, Sighting
+from companion.vision import plane
 from companion.vision.codes.reader import CodeReader
-from companion.vision.faces import edges, guesses, plane
+from companion.vision.faces import edges, guesses
 from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import UNKNOWN_COPY, Resemblance, likeliest_face, name_face
@@ -92,7 +94,9 @@ class HiddenCardSearch:
         self._surroundings = Surroundings(self._frame, box, pixels_a_millimetre)
         self._cover()
         lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
-        lying = [card.sighting.center for card in models if card.sighting not in held]
+        # A hand of cards is mostly held beside a seat card, under which nothing is ever tucked.
+        playing_cards = (card.sighting for card in models if not isinstance(card.sighting.card, SeatCard))
+        lying = [each.center for each in playing_cards if each not in held]
         for card in held:
             to_lying = np.min([*map(lines.distances_to, lying), np.full(len(lines.ends), _FAN * card.width)], axis=0)
             lines = lines.only(lines.distances_to(card.center) > to_lying)
