@@ -52,6 +52,7 @@ class Miniature:
         self._sharp = grey
         self.grey = cv2.GaussianBlur(grey, (3, 3), 0)
         self.tones = tones(self.grey)
+        self._outlines: dict[object, Array] = {}
 
     @cached_property
     def tone_range(self) -> tuple[Array, Array]:
@@ -68,9 +69,13 @@ class Miniature:
         """Of what shows of them."""
         mask = np.zeros(self.grey.shape, np.uint8)
         for sighting in sightings:
-            outline = [(x // self.scale, y // self.scale) for x, y in sighting.showing_outline()]
-            cv2.fillPoly(mask, [np.array(outline, np.int32)], (255,))
+            cv2.fillConvexPoly(mask, self._outline_of(sighting), (255,))
         return mask
+
+    def _outline_of(self, sighting: Sighting) -> Array:
+        if (key := (sighting.corners, sighting.showing)) not in self._outlines:
+            self._outlines[key] = (np.array(sighting.showing_outline()) // self.scale).astype(np.int32)
+        return self._outlines[key]
 
     def share_of(self, sighting: Sighting, mask: Array) -> float:
         """How much of the box round a card a mask takes up."""
@@ -95,6 +100,10 @@ class Miniature:
         if cv2.countNonZero(differs) < _SPECK:
             return np.zeros_like(differs)
         return grown(differs, 2)
+
+    def copy_into(self, earlier: Array, mask: Array) -> None:
+        """Brings part of some earlier tones up to date. They keep their own exposure."""
+        cv2.copyTo(_shifted(self.tones, -self.exposure_since(earlier)), mask, earlier)
 
     def exposure_since(self, earlier: Array) -> int:
         differences = np.subtract(self.tones[::12, ::12], earlier[::12, ::12], dtype=np.int16).ravel()

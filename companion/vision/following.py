@@ -21,8 +21,11 @@ _SETTLED = 0.25
 _MOST_STEPS = 4
 _FARTHEST = 4
 """Samples. A longer step is no longer following the card."""
-_DIFFERENT = 0.4
-"""Of the patch's standard deviation, over two samples square: a fingertip, but not noise or a change of focus."""
+_DIFFERENT, _DIFFERENT_UNNAMED = 0.6, 0.4
+"""Of the patch's standard deviation, over two samples square: a finger, but not flicker, wobble or a change of focus.
+
+What has no name may be a mere edge, which makes less difference.
+"""
 _LEAST_CONTRAST = 0.4
 """Of the contrast when the card was read."""
 _NOISE = 4
@@ -90,7 +93,8 @@ class Follower:
                 break
             patch = self._patch(miniature)
         residual = patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)
-        if cv2.norm(cv2.blur(abs(residual), (2, 2)), cv2.NORM_INF) > _DIFFERENT * contrast:
+        different = _DIFFERENT if self.sighting.card else _DIFFERENT_UNNAMED
+        if cv2.norm(cv2.blur(abs(residual), (2, 2)), cv2.NORM_INF) > different * contrast:
             return "changed"
         self._last = patch
         corners = (project(self._warp, self._corners) + 0.5) * miniature.scale - 0.5

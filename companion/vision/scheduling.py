@@ -1,24 +1,30 @@
-"""Decides which parts of a frame get a glance, and which a full search."""
+"""Decides which parts of a frame get a glance, and which a full search.
+
+New print is searched as soon as it rests, and so is the place round a card that has landed. Every other search is a
+repeat, which waits the longer the more have failed, and is rationed.
+"""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from companion.sightings import Box, Sighting
+from companion.vision.activity import QUIET, Activity
+from companion.vision.cells import Cells
 from companion.vision.changes import Miniature
 from companion.vision.geometry import Array
+from companion.vision.visible_cards import Followed
 
-_CELL = 4
-"""Pixels of a miniature along a cell: about a sixth of a card's width."""
-_CODE_LINES, _EDGE_LINES = 0.11, 0.04
-"""The share of a square half a card wide that is thin lines: where a code shows, and where one bar crosses it."""
+_CODE_LINES, _EDGE_LINES = 28, 10
+"""A density of thin lines, out of 255: where a code shows, and where one bar of a frame does."""
 _ALREADY_TRIED = 2
 """The count of failures given to a place that has just been looked at by other means."""
+_FAN_OF_CARDS = 3
+"""So many half-hidden cards in one place are a hand, which is dear to search and of no use."""
 _SEARCHES_A_SECOND, _MOST_SAVED, _MOST_BORROWED = 1.0, 5, 6
-"""Restless fingers offer more to search than is worth its time. So searches are rationed."""
-_LOOKS_A_RESTLESS_GLANCE = 4
+"""Restless fingers offer more to search than is worth its time. So repeats are rationed."""
 
 # Seconds.
 _WAITS = 0.09 * 2.0 ** np.arange(9)
@@ -28,173 +34,155 @@ _LONGEST_WAIT = 15.0
 _LONGEST_WAIT_IN_PLAY = 0.75
 """If it has changed."""
 _HAND_PASSES = 0.25
+_YOUNG, _ROUND = 0.7, 0.75
+"""In a busy place: for how long print that has appeared is glanced at in every look, and how often after that."""
 _LIES_STILL = 0.7
 """For how long a card must not sway, where a hand of cards is held, to be looked under."""
-_HAND_STAYS = 3.0
-"""For how long a place where a card swayed is taken to have a hand of cards in it."""
-_QUIET = 1.5
-"""A change after so long without one is a fresh start. In play, it is enough to have gone so long without a search."""
-_RESTLESS = 2.5
-"""A place that has kept changing for so long has a hand of cards or somebody's fingers in it."""
+_SECOND_LOOK = 0.35
+"""From the first look under a card to the second. One misses the title of a tucked assist 3 times in 100."""
 
 # Card widths.
 _GLANCE_MARGIN, _SEARCH_MARGIN = 0.5, 0.7
 """Round the lines that are taken in: enough for the whole of a code, and for most of a card."""
-_IN_PLAY = 0.8
-"""Round a card that lies on the table: where an assist would show, and is never left waiting."""
 _ASTRAY = 0.15
 """How far a wobbling camera moves a line."""
-_FAN = 0.8
-"""Round a card that sways: where the rest of that hand of cards is."""
+_STICKS_OUT = 0.3
+"""Round a card, where one that lies under it shows first."""
+
+
+class _LookUnder(NamedTuple):
+    time: float
+    cells: Array
+    """The card's."""
+    is_first: bool
 
 
 class SearchSchedule:
     """For each cell of the picture: when it was last searched, how often in vain, and whether it has changed since."""
 
     def __init__(self, miniature: Miniature, time: float, *, handheld: bool) -> None:
-        """`handheld` cards never rest, so they are not waited for, and the whole picture is in play."""
+        """`handheld` cards never rest, so they are not waited for."""
         self._handheld = handheld
-        self._cell_size = _CELL * miniature.scale
-        self._shape = tuple(math.ceil(side / _CELL) for side in miniature.grey.shape)
-        self._searched, self._last_change, self._changing_since = (np.full(self._shape, time) for _ in range(3))
-        self._swayed, self._settled = np.full(self._shape, -np.inf), np.full(self._shape, np.inf)
-        """When a card last swayed nearby; and when one came to rest there that has yet to be looked under."""
-        self._failures = np.full(self._shape, _ALREADY_TRIED)
-        self._changed, self._forgiven = np.zeros(self._shape, bool), np.zeros(self._shape, bool)
-        """Since its last search: whether it has changed at all, and so that its failures no longer count."""
-        self._old_print = np.zeros(self._shape, bool)
-        """Where lines have been searched, and still show."""
-        self._in_play, self._rested = np.ones(self._shape, bool), np.ones(self._shape, bool)
+        self._cells = cells = Cells(miniature)
+        self._activity = Activity(cells, time, handheld=handheld)
+        self._searched, self._failures = np.full(cells.shape, time), np.full(cells.shape, _ALREADY_TRIED)
+        self._changed, self._rested = np.zeros(cells.shape, bool), np.ones(cells.shape, bool)
+        self._print_since = np.full(cells.shape, np.inf)
+        """Since when lines have shown that no named card explains."""
         self._miniature, self._as_searched = miniature, miniature.tones.copy()
         """How each place looked at its last search."""
-        self._allowance, self._time, self._looks = float(_MOST_SAVED), time, 0
-        self._card_width = 0.0
+        self._looks_under: list[_LookUnder] = []
+        self._allowance, self._time, self._last_round = float(_MOST_SAVED), time, time
 
-    def advance(
-        self, miniature: Miniature, time: float, changed: Array, lying: Sequence[Sighting], card_width: float
-    ) -> None:
-        """Moves on to the next frame. `lying` are the cards under which or onto which another may be played."""
+    def advance(self, miniature: Miniature, time: float, changed: Array, cards: Followed, card_width: float) -> None:
+        """Moves on to the next frame."""
         self._allowance = min(self._allowance + (time - self._time) * _SEARCHES_A_SECOND, _MOST_SAVED)
-        self._miniature, self._time, self._looks, self._card_width = miniature, time, self._looks + 1, card_width
-        if not self._handheld:
-            self._in_play = self._grown(self._cells_of(lying), _IN_PLAY) > 0
-        cells = self._shares(changed) > 0
-        was_quiet = cells & (self._last_change < time - _QUIET)
-        self._forgiven |= was_quiet | (cells & self._in_play & (self._searched < time - _QUIET))
-        self._changing_since[was_quiet], self._last_change[cells] = time, time
-        self._changed |= cells
+        self._miniature, self._time = miniature, time
+        self._cells.card_width = card_width
+        changed = self._cells.shares(changed) > 0
+        self._changed |= changed
+        self._activity.update(time, changed, cards.lying, cards.swaying)
+        if cards.lost:
+            # What is left of a card that a hand is passing over is not worth a search straight away.
+            self._as_searched[miniature.mask_of(cards.lost) > 0] = 0
+            covered = self._cells.under(cards.lost)
+            self._searched[covered], self._failures[covered] = time + _HAND_PASSES, 0
+        if self._looks_under and not self._handheld:
+            swaying = self._cells.under(cards.swaying)
+            self._looks_under = [each for each in self._looks_under if not swaying[each.cells].all()]
+        for card in cards.settled:
+            cells = self._cells.under([card])
+            wait = _LIES_STILL if self._activity.held[cells].all() else 0
+            self._looks_under.append(_LookUnder(time + wait, cells, is_first=True))
 
-    def note_lost(self, cards: Sequence[Sighting]) -> None:
-        """What is left of a card that a hand is passing over is not worth a search straight away."""
-        if cards:
-            self._as_searched[self._miniature.mask_of(cards) > 0] = 0
-            covered = self._cells_of(cards)
-            self._searched[covered], self._forgiven[covered] = self._time + _HAND_PASSES, True
+    def note_found(self, found: Sequence[Sighting], newly_named: Sequence[Sighting]) -> None:
+        """By one search, which has had the first look under them."""
+        if len(half_hidden := [each for each in found if each.by == "face"]) >= _FAN_OF_CARDS:
+            self._activity.note_hand(half_hidden, self._time)
+        for card in newly_named:
+            cells = self._cells.under([card])
+            self._failures[cells] = 0
+            if not self._handheld and not self._activity.held[cells].all():
+                self._looks_under.append(_LookUnder(self._time + _SECOND_LOOK, cells, is_first=False))
 
-    def note_swaying(self, cards: Sequence[Sighting]) -> None:
-        if cards and not self._handheld:
-            cells = self._cells_of(cards)
-            self._swayed[self._grown(cells, _FAN) > 0], self._settled[cells] = self._time, np.inf
+    def to_glance_at(self, lines: Array, new_lines: Array) -> list[Box]:
+        """Around the places where `new_lines` are as dense as a code's. Old print in a busy place waits its turn."""
+        cells, activity = self._cells, self._activity
+        waits = activity.busy & ~activity.in_play & (self._print_since < self._time - _YOUNG)
+        shares = cells.shares(new_lines) * ~waits
+        if self._time >= self._last_round + _ROUND:
+            shares |= cells.shares(lines) * (waits & (activity.last_change > self._last_round))
+            self._last_round = self._time
+        return [box for box, _ in cells.regions(cells.density(shares) > _CODE_LINES, _GLANCE_MARGIN)]
 
-    def note_found(self, cards: Sequence[Sighting]) -> None:
-        self._failures[self._cells_of(cards)] = 0
-
-    def to_glance_at(self, lines: Array) -> list[Box]:
-        """Around the places where `lines` are as dense as a code's."""
-        dense = self._density(self._shares(lines)) > _CODE_LINES
-        if self._looks % _LOOKS_A_RESTLESS_GLANCE:
-            dense &= self._in_play | ~(self._restless() | self._held())
-        if not dense.any():
-            return []
-        return list(map(self._box, cv2.connectedComponentsWithStats(self._grown(dense, _GLANCE_MARGIN))[2][1:]))
-
-    def to_search(self, lines: Array, moving: Array, settled: Sequence[Sighting]) -> list[Box]:
-        """Around `settled` cards, and the `lines` that are at rest and due. They then count as searched in vain."""
-        shares, resting = self._shares(lines), (self._shares(moving) == 0) | self._handheld
+    def to_search(self, lines: Array, moving: Array) -> list[Box]:
+        """Around the cards that have landed, and the `lines` that are at rest and due. They then count as searched."""
+        cells = self._cells
+        shares, resting = cells.shares(lines), (cells.shares(moving) == 0) | self._handheld
         rested, self._rested = self._rested, resting
-        near_lines = self._grown(shares > 0, _ASTRAY) > 0
-        self._old_print &= near_lines
-        density, wanted = self._due(shares, resting, rested)
-        if (wanted & self._changed).any():
+        self._print_since = np.where(
+            cells.grown(shares > 0, _ASTRAY), np.minimum(self._print_since, self._time), np.inf
+        )
+        shares *= resting
+        density, due, urgent = self._due(shares, rested)
+        if (due & self._changed).any():
             # A stack of cards that a hand has only passed over is not new.
-            self._changed &= ~resting | (self._shares(self._miniature.differs_from(self._as_searched)) > 0)
-            self._forgiven &= self._changed
-            density, wanted = self._due(shares, resting, rested)
-        self._settled[self._cells_of(settled)] = self._time
-        landed = self._settled <= self._time - _LIES_STILL * self._held()
-        self._settled[landed] = np.inf
-        wanted |= landed
-        if not wanted.any():
+            self._changed &= ~resting | (cells.shares(self._miniature.differs_from(self._as_searched)) > 0)
+            density, due, urgent = self._due(shares, rested)
+        urgent |= self._to_look_under(shares)
+        if not (regions := cells.regions(wanted := due | urgent, _SEARCH_MARGIN)):
             return []
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(self._grown(wanted, _SEARCH_MARGIN))
         # The more often a place has been searched in vain, the more of the allowance is kept for others.
-        failures = self._failures * ~self._forgiven
-        reserve = np.minimum(failures + 1, _MOST_SAVED - 1).astype(float)
-        is_promising = (self._in_play & ~self._old_print) | (density > _CODE_LINES)
+        failures = self._failures_that_count()
+        reserve = np.minimum(failures + 1.0, _MOST_SAVED - 1)
+        is_promising = (self._activity.in_play & (self._print_since > self._searched)) | (density > _CODE_LINES)
         reserve[is_promising & self._changed & (failures <= _ALREADY_TRIED)] = -_MOST_BORROWED
-        # New print beside a card in play may be an assist, which is never left waiting.
-        is_new = self._density(shares * (resting & ~self._old_print)) > _EDGE_LINES
-        reserve[landed | (is_new & self._in_play & (failures == 0))] = -np.inf
+        reserve[urgent] = -np.inf
         boxes = []
-        for kept, label in sorted((reserve[wanted & (labels == label)].min(), label) for label in range(1, count)):
+        for kept, number in sorted((reserve[wanted & area].min(), number) for number, (_, area) in enumerate(regions)):
             if self._allowance >= kept:
                 self._allowance -= math.isfinite(kept)
-                self._note_searched(resting & (labels == label), (labels == label) & (density > 0))
-                self._old_print |= near_lines & resting & (labels == label)
-                boxes.append(self._box(stats[label]))
+                box, area = regions[number]
+                self._note_searched(area & resting, area & (density > 0), failures)
+                boxes.append(box)
         return boxes
 
-    def _due(self, shares: Array, resting: Array, rested: Array) -> tuple[Array, Array]:
-        """The density of the lines that have waited long enough, and where that calls for a search."""
-        is_urgent, failures = self._changed & self._in_play, self._failures * ~self._forgiven
-        wait = np.minimum(_WAITS[failures], np.where(is_urgent, _LONGEST_WAIT_IN_PLAY, _LONGEST_WAIT))
-        due = resting & (self._time - self._searched >= wait) & (shares > 0)
-        held, restless = self._held(), self._restless()
-        due &= ~np.where(self._in_play, held & restless, held | restless)
-        density = self._density(shares * due)
+    def _due(self, shares: Array, rested: Array) -> tuple[Array, Array, Array]:
+        """The density of the lines that have waited long enough, where they call for a search, and where urgently."""
+        activity, failures, waited = self._activity, self._failures_that_count(), self._time - self._searched
+        has_waited = waited >= np.minimum(_WAITS, _LONGEST_WAIT).take(failures)
+        has_waited |= self._changed & activity.in_play & (waited >= _LONGEST_WAIT_IN_PLAY)
+        ready = shares * (has_waited & ~activity.busy)
+        density, new = self._cells.density(ready), self._cells.density(shares * (self._print_since > self._searched))
         # Less than a code is most often part of a card that a hand is still busy with, so it waits one look more.
-        return density, due & (density > np.where(rested, _EDGE_LINES, _CODE_LINES))
+        due = (ready > 0) & ((density > _CODE_LINES) | (rested & (density > _EDGE_LINES)))
+        # Beside a card in play, a mere edge may be an assist.
+        is_new = (new > _CODE_LINES) | (activity.in_play & (new > _EDGE_LINES))
+        return density, due, due & is_new & (failures == 0)
 
-    def _held(self) -> Array:
-        return np.asarray(self._swayed > self._time - _HAND_STAYS)
+    def _failures_that_count(self) -> Array:
+        """A new bout of changes is a fresh start. In play, any change is, if the last search was a while ago."""
+        activity = self._activity
+        is_stale = (activity.bout_began > self._searched) | (activity.in_play & (self._searched < self._time - QUIET))
+        return np.asarray(self._failures * ~(self._changed & is_stale))
 
-    def _restless(self) -> Array:
-        return np.asarray(
-            (self._changing_since < self._time - _RESTLESS) & (self._last_change > self._time - _QUIET / 2)
-        )
+    def _to_look_under(self, shares: Array) -> Array:
+        """The first look is for any card. The second is only for one that still has unexplained lines beside it."""
+        wanted, due = np.zeros(shares.shape, bool), [each for each in self._looks_under if each.time <= self._time]
+        self._looks_under = [each for each in self._looks_under if each.time > self._time]
+        for _, cells, is_first in due:
+            if is_first:
+                self._looks_under.append(_LookUnder(self._time + _SECOND_LOOK, cells, is_first=False))
+            if (
+                is_first
+                or self._cells.density(shares)[self._cells.grown(cells, _STICKS_OUT)].max(initial=0) > _EDGE_LINES
+            ):
+                wanted |= cells
+        return wanted
 
-    def _note_searched(self, done: Array, tried: Array) -> None:
-        self._failures[self._forgiven & (done | tried)] = 0
-        self._searched[done], self._changed[done], self._forgiven[done | tried] = self._time, False, False
+    def _note_searched(self, done: Array, tried: Array, failures: Array) -> None:
+        self._searched[done], self._changed[done] = self._time, False
         # Away from the cards in play, it is mostly a stack or a cup, so the waits grow twice as fast.
-        self._failures[tried] = np.minimum(self._failures + 2 - self._in_play, len(_WAITS) - 1)[tried]
-        tones = self._miniature.tones
-        pixels = done.repeat(_CELL, axis=0).repeat(_CELL, axis=1)[: len(tones), : tones.shape[1]]
-        exposure = self._miniature.exposure_since(self._as_searched)
-        self._as_searched[pixels] = np.clip(tones[pixels].astype(np.int16) - exposure, 0, 255)
-
-    def _cells_of(self, cards: Sequence[Sighting]) -> Array:
-        cells = np.zeros(self._shape, np.uint8)
-        for corners in (np.array([each.corners for each in cards]) / self._cell_size).astype(np.int32):
-            cv2.fillConvexPoly(cells, corners, (1,))
-        return cells.view(bool)
-
-    def _shares(self, mask: Array) -> Array:
-        """How much of each cell a mask takes up, from 0 to 255."""
-        rows, columns = self._shape
-        mask = cv2.copyMakeBorder(mask, 0, -len(mask) % _CELL, 0, -mask.shape[1] % _CELL, cv2.BORDER_CONSTANT)
-        halved = cv2.resize(mask, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
-        return cv2.resize(halved, (columns, rows), interpolation=cv2.INTER_AREA)
-
-    def _density(self, shares: Array) -> Array:
-        """The share, from 0 to 1, of a square half a card wide round each cell."""
-        side = max(2, round(self._card_width / 2 / self._cell_size))
-        return np.asarray(cv2.boxFilter(shares, cv2.CV_32F, (side, side)) / 255)
-
-    def _grown(self, cells: Array, card_widths: float) -> Array:
-        side = 2 * math.ceil(card_widths * self._card_width / self._cell_size) + 1
-        return cv2.dilate(cells.view(np.uint8), np.ones((side, side), np.uint8))
-
-    def _box(self, stats: Array) -> Box:
-        x, y, width, height = (stats[:4] * self._cell_size).tolist()
-        return x, y, x + width, y + height
+        more = np.minimum(failures + tried * (2 - self._activity.in_play), len(_WAITS) - 1)
+        np.copyto(self._failures, more, where=done | tried)
+        self._miniature.copy_into(self._as_searched, self._cells.mask(done))

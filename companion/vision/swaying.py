@@ -5,16 +5,18 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import accumulate, combinations
 
-_LOOKS, _STIRS = 10, 3
-"""A card in a hand stirs in at least so many of the last so many looks. One that lands stirs in one or two."""
+_LOOKS, _STILL_LOOKS = 10, 3
+"""Over which a sway is judged, and for which a card must have kept still to be lying."""
 
 # Card widths.
-_STIR, _CARRIED = 0.012, 0.2
-"""From one look to the next: about a pixel, and more than a sway."""
-_SWAY = 0.045
-"""Between the furthest places of a held card. Flicker and a wobbling camera stir a card too, but take it nowhere."""
-_TREMBLE = 0.02
-"""Between the furthest places of one that lies still."""
+_LONGEST_STEP = 0.018
+"""A longer one counts as only this, so that a nudge or a landing, which takes one or two, is no sway."""
+_CARRIED = 0.2
+"""After such a step, what the card did before says nothing."""
+_SWAYS, _STILL_SWAYS = 0.038, 0.026
+"""How far a held card wanders. Flicker and a wobbling camera stir a card too, but take it nowhere."""
+_TREMBLE = 0.017
+"""How far one that lies still may seem to."""
 
 
 def camera_shake(moves: Sequence[complex]) -> complex:
@@ -33,15 +35,12 @@ class Movement:
         """In card widths, less the camera's shake."""
         if abs(step) > _CARRIED:
             self._steps.clear()
-        self._steps.append(step)
-        stirs = [each for each in self._steps if _STIR < abs(each) <= _CARRIED]
-        self.is_swaying = len(stirs) >= _STIRS and _spans(
-            [each for each in self._steps if abs(each) <= _CARRIED], _SWAY
-        )
+        self._steps.append(step * _LONGEST_STEP / max(abs(step), _LONGEST_STEP))
+        self.is_swaying = _spans(self._steps, _STILL_SWAYS if self.is_swaying else _SWAYS)
 
     @property
-    def has_stirred(self) -> bool:
-        return any(abs(step) > _STIR for step in self._steps)
+    def has_moved(self) -> bool:
+        return _spans(self._steps, _TREMBLE)
 
     @property
     def has_stopped(self) -> bool:
@@ -49,8 +48,11 @@ class Movement:
 
     @property
     def lies_still(self) -> bool:
-        return not self.is_swaying and len(self._steps) >= _STIRS and not _spans(list(self._steps)[-_STIRS:], _TREMBLE)
+        last = list(self._steps)[-_STILL_LOOKS:]
+        return not self.is_swaying and len(last) == _STILL_LOOKS and not _spans(last, _TREMBLE)
 
 
 def _spans(steps: Sequence[complex], distance: float) -> bool:
+    if sum(map(abs, steps)) <= distance:
+        return False
     return any(abs(one - other) > distance for one, other in combinations(accumulate(steps, initial=0j), 2))

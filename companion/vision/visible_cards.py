@@ -36,6 +36,8 @@ class Followed(NamedTuple):
     lost: list[Sighting]
     settled: list[Sighting]
     """Playing cards that have just come to rest, under which another may lie."""
+    lying: list[Sighting]
+    """Playing cards that have lain still for the last few looks."""
     swaying: list[Sighting]
 
 
@@ -47,10 +49,8 @@ class _VisibleCard:
     movement: Movement = field(default_factory=Movement)
     tries: int = 0
     """How often it has been searched for a name since its looks last changed."""
-
-    @property
-    def is_swaying(self) -> bool:
-        return self.movement.is_swaying and not isinstance(self.sighting.card, SeatCard)
+    is_held: bool = False
+    """Whether it sways, or lies half hidden under a card that does."""
 
     @property
     def sighting(self) -> Sighting:
@@ -71,18 +71,12 @@ class VisibleCards:
         return [card.sighting for card in self._named]
 
     @property
-    def lying(self) -> list[Sighting]:
-        """The playing cards that have lain still for the last few looks."""
-        still = (card.sighting for card in self._named if card.movement.lies_still)
-        return [each for each in still if not isinstance(each.card, SeatCard)]
-
-    @property
     def sightings(self) -> tuple[Sighting, ...]:
         return tuple(card.sighting for card in (*self._named, *self._unnamed))
 
     def known_to_a_search(self, region: Box) -> list[Sighting]:
         """What a search of a region is spared: see `CardReader`. It counts as a try at the unnamed cards there."""
-        known = [replace(card.sighting, fresh=card.is_swaying) for card in self._named]
+        known = [replace(card.sighting, fresh=card.is_held) for card in self._named]
         for card in self._unnamed:
             if card.tries >= _TRIES[bool(card.sighting.candidates)] and card.sighting.by != "art":
                 known.append(replace(card.sighting, fresh=False))
@@ -92,7 +86,7 @@ class VisibleCards:
     def follow(self, frame: Frame, miniature: Miniature) -> Followed:
         """Moves on to the next frame."""
         self._frame, self._miniature = frame, miniature
-        result = Followed([], [], [], [])
+        result = Followed([], [], [], [], [])
         before = {card: card.sighting for card in self._named}
         self._named = [card for card in self._named if self._still_shows(card, result, [])]
         self._note_stirring(before, result)
@@ -105,6 +99,13 @@ class VisibleCards:
     def add(self, found: Sequence[Sighting], *, searched: bool) -> list[Sighting]:
         """Returns the cards that are newly named. Those of a full search have been looked under already."""
         named = [self._with_copy(each) for each in found if each.card]
+        # A face gives rougher corners than a code, and what they leave over can pass for another card's edge.
+        by_code = [each for each in named if each.by == "qr"]
+        self._named = [
+            card
+            for card in self._named
+            if card.sighting.by != "face" or not any(accounts_for(each, card.sighting) for each in by_code)
+        ]
         if new := [each for each in named if not any(accounts_for(old, each) for old in self.named)]:
             self._named += [_VisibleCard(Follower(each, self._miniature), unsettled=not searched) for each in new]
             self.width = statistics.median(each.width for each in self.named)
@@ -120,26 +121,27 @@ class VisibleCards:
 
     def recheck_covered(self, new_lines: Array) -> None:
         """Looks for the cards that were lately covered, at their old places, if much print has come to light there."""
-        tried: list[Sighting] = []
-        for old in reversed(self._covered):
-            if any(is_same_place(each, old) for each in (*self.named, *tried)):
+        if not new_lines.any():
+            return
+        named, held = self.named, [card.sighting for card in self._named if card.is_held]
+        latest = list(reversed(self._covered))
+        for age, old in enumerate(latest):
+            if self._miniature.share_of(old, new_lines) <= _UNCOVERED or _is_beside(old, held):
                 continue
-            tried.append(old)
-            if _is_beside(old, (card.sighting for card in self._named if card.is_swaying)):
+            if any(is_same_place(each, old) for each in (*named, *latest[:age])):
                 continue
-            uncovered = self._miniature.share_of(old, new_lines) > _UNCOVERED
-            again = self._reader.recheck(self._frame, old, self.named) if uncovered else None
+            again = self._reader.recheck(self._frame, old, named)
             # By its face alone, a lookalike that has been laid there since could pass for it.
             if again and again.by != "face":
-                self.add([replace(again, fresh=True)], searched=False)
+                named += self.add([replace(again, fresh=True)], searched=False)
 
     def _still_shows(self, card: _VisibleCard, result: Followed, known: Sequence[Sighting]) -> bool:
         was, outcome = card.sighting, card.follower.follow(self._miniature)
-        was_moved = card.follower.drift > _MOST_DRIFT * was.width and card.movement.has_stirred
-        has_stopped = outcome == "same" and was_moved and not card.is_swaying
+        was_moved = card.follower.drift > _MOST_DRIFT * was.width and card.movement.has_moved
+        has_stopped = outcome == "same" and was_moved and not card.is_held
         if outcome == "changed" or (has_stopped and was.card):
             # The half-hidden cards of a fan are of no use, and are dear to read again.
-            is_in_a_fan = card.is_swaying and was.by == "face"
+            is_in_a_fan = card.is_held and was.by == "face"
             again = None if is_in_a_fan else self._reader.recheck(self._frame, was, known)
             if outcome == "changed" and not again:
                 result.lost.append(was)
@@ -157,13 +159,20 @@ class VisibleCards:
         shake = camera_shake(moves)
         for card, move in zip(self._named, moves, strict=True):
             card.movement.add((move - shake) / card.sighting.width)
-            if card.is_swaying:
+        playing_cards = [card for card in self._named if not isinstance(card.sighting.card, SeatCard)]
+        swaying = [card.sighting for card in playing_cards if card.movement.is_swaying]
+        for card in playing_cards:
+            sighting = card.sighting
+            card.is_held = card.movement.is_swaying or (sighting.by == "face" and _is_beside(sighting, swaying))
+            if card.is_held:
                 card.unsettled = True
-                result.swaying.append(card.sighting)
-            elif card.unsettled and card.movement.has_stopped:
+                result.swaying.append(sighting)
+                continue
+            if card.unsettled and card.movement.has_stopped:
                 card.unsettled = False
-                if not isinstance(card.sighting.card, SeatCard):
-                    result.settled.append(card.sighting)
+                result.settled.append(sighting)
+            if card.movement.lies_still:
+                result.lying.append(sighting)
 
     def _add_unnamed(self, new: Sighting) -> None:
         """An account of something that is already reported only brings its candidates up to date."""

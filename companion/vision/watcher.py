@@ -68,17 +68,15 @@ class Watcher:
         if followed.lost:
             changed |= miniature.mask_of(followed.lost)
         changed &= ~explained
-        schedule.advance(miniature, time, changed, cards.lying, cards.width)
-        schedule.note_lost(followed.lost)
-        schedule.note_swaying(followed.swaying)
+        schedule.advance(miniature, time, changed, followed, cards.width)
 
         new_lines = lines & changed
-        for region in schedule.to_glance_at(new_lines):
+        for region in schedule.to_glance_at(lines & ~explained, new_lines):
             cards.add(self._reader.glance(frame, region, cards.named), searched=False)
         cards.recheck_covered(new_lines)
 
         lines &= ~grown(miniature.mask_of(cards.named), 2)
-        for region in schedule.to_search(lines, moving, followed.settled):
+        for region in schedule.to_search(lines, moving):
             found = self._reader.read(frame, region, cards.known_to_a_search(region)).sightings
-            schedule.note_found(cards.add(found, searched=True))
+            schedule.note_found(found, cards.add(found, searched=True))
         return bare
