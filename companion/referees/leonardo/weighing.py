@@ -136,14 +136,13 @@ class Weighing:
         return {seat: hers - sharing * (seat != pile.owner) for seat, hers in enumerate(by_manner)}
 
     def _for_a_new_pile(self, reading: Reading, landing: Landing) -> dict[int, float]:
+        odds = dict(enumerate(self._seats.odds(landing.spot, landing.side)))
         if reading.state.to_match is None:
-            odds = self._seats.odds(landing.spot, landing.side)
             if self._is_central(landing):
                 return {0: 0}
-            return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else {odds.index(0): 0}
+            return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else _only_the_best(odds)
         piles = [pile for pile in reading.piles if not pile.top.cleared]
         owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
-        odds = dict(enumerate(self._seats.odds(landing.spot, landing.side)))
         for seat in odds if is_shared else owners:
             odds[seat] -= _ASIDE if is_shared or reading.has_just_drawn(seat) else _SECOND_PILE
         return odds
