@@ -58,7 +58,7 @@ class Follower:
         self.marks = [Marked() for _ in self._truth]
         self._checked = 0
         """How many moves of the log are known to be right."""
-        self._question, self._asked_at = None, 0.0
+        self._question, self._asked_at, self._asked_about = None, 0.0, 0
         self._asked = set()
         self._held_since = {}
 
@@ -86,14 +86,14 @@ class Follower:
     def _attend(self, time):
         question = self.referee.question
         if question and question.holds_play:
-            index = self._move_in_question(question, time)
             if question != self._question:
                 self._question, self._asked_at = question, time
+                self._asked_about = index = self._move_in_question(question, time)
                 if not isinstance(question.topic, questions.LastCard):  # A win is always confirmed.
                     self._asked.add(index)
                     self.marks[index].lower(Mark.AFTER_QUESTION, f"{time:.1f} s {type(question.topic).__name__}")
             elif time >= self._asked_at + _ANSWERS_AFTER:
-                self._answer(question, index)
+                self._answer(question, self._asked_about)
                 self._asked_at = time
         for announcement in self.referee.take_announcements():
             if self._listen:
