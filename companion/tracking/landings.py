@@ -72,6 +72,11 @@ class Landing:
         return self.left == math.inf
 
     @property
+    def latest(self) -> "Landing":
+        """Of the same card."""
+        return self.track.landing or self
+
+    @property
     def buried(self) -> bool:
         return not self.visible and any(cover.lying for cover in self.covers)
 

@@ -49,10 +49,9 @@ class Overlays:
 
     def update(self, landings: list[Landing], view: View) -> list[Landing]:
         """Returns an unread landing for each card on which something has newly been found to lie."""
-        lying = [each for each in landings if each.lying]
-        was_open, self._open = self._open, [each for each in lying if _is_open(each)]
+        was_open, self._open = self._open, list(filter(_is_open, landings))
         for card in was_open:
-            if card.lying and not _is_open(card):
+            if not _is_open(card):
                 before = [self._clear_points(card, each) for each in self._earlier]
                 self._watches[card] = _Watch(
                     view.time, [[any(seen) for seen in zip(*ray, strict=True)] for ray in zip(*before, strict=True)]
@@ -61,7 +60,7 @@ class Overlays:
             self._earlier.append(view)
         found = []
         for card, watch in list(self._watches.items()):
-            cause = card if _is_open(card) else _reported_cover(card, watch, lying)
+            cause = card if _is_open(card) else _reported_cover(card, watch, landings)
             if cause or not card.lying:
                 del self._watches[card]
                 if cause and watch.overlay:
@@ -91,7 +90,7 @@ class Overlays:
         place = Sighting(self._in_picture(card.spot), "qr")
         (x, y), width = place.center, place.width
         others = [each for each in view.sightings if ON_TOP < math.dist(each.center, (x, y)) / width < 3]
-        faces = [each for each in others if each.card and each.by != "face"]
+        faces = [each for each in others if each.by != "face"]
         clear = []
         for ray in _RAYS:
             points = [(x + ray.real * reach * width, y + ray.imag * reach * width) for reach in _ALONG_AN_ARM]
@@ -104,11 +103,11 @@ def _is_open(card: Landing) -> bool:
     return card.visible and card.track.sighting.by != "face" and isinstance(card.card, _PLAYING_CARD)
 
 
-def _reported_cover(card: Landing, watch: _Watch, lying: list[Landing]) -> Landing | None:
+def _reported_cover(card: Landing, watch: _Watch, landings: list[Landing]) -> Landing | None:
     """A named card that has landed where it would hide the code, or whose own code now shows there."""
-    for each in lying:
+    for each in landings:
         is_later = each.time > max(card.time, watch.since - CARRIED)
-        if each.card and each.distance(card) < (_OVERLAPS if is_later else ON_TOP * _is_open(each)):
+        if each.card and each.lying and each.distance(card) < (_OVERLAPS if is_later else ON_TOP * _is_open(each)):
             return each
     return None
 

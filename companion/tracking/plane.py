@@ -85,7 +85,7 @@ class TablePlane:
         if len(self._samples) == known and all(self.flatness(*each) > _AGREES for each in resting):
             return False
         outlines, families = (np.array(each) for each in zip(*self._samples.values(), strict=True))
-        for step_number in range(_MOST_STEPS):
+        for _ in range(_MOST_STEPS):
             misfits, slopes = (each / _MEASURING_ERROR for each in self._misfits(outlines, families))
             # Once the fit is near, a card that does not agree with it, such as one held very still, loses its say.
             is_near = self._covariance is not None
@@ -95,7 +95,7 @@ class TablePlane:
             step = np.linalg.solve(curvature, gradient)
             longest = np.abs(step).max()
             self._numbers = self._numbers - step * _LONGEST_STEP / max(longest, _LONGEST_STEP)
-            if longest < _MEASURING_ERROR / 10 or step_number == _MOST_STEPS - 1:
+            if longest < _MEASURING_ERROR / 10:
                 break
         self._covariance, self._slant = np.linalg.inv(curvature), self._measure_slant()
         self._scatter = _SCATTER_ROOM * _MEASURING_ERROR * float(np.sqrt(np.median((misfits**2).mean(axis=1))))

@@ -47,8 +47,8 @@ class Settling:
         path, landing = track.path, track.landing
         if path and time - track.last_seen > CARRIED and path[-1][1].distance(spot) > ON_TOP:
             path.clear()  # Where it was so long ago says nothing of the side from which it comes now.
-        is_setting_off = landing and (landing.lying or (path and path[-1][0] == landing.time))
-        if landing and is_setting_off:
+        is_setting_off = landing and path and path[-1][0] == landing.time
+        if landing:
             landing.left = min(landing.left, time)
         if path and not is_setting_off and spot.shift(path[-1][1]) <= noise_of(sighting):
             if track.flatness is None:

@@ -84,12 +84,11 @@ class Stabilizer:
 def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array) -> _Array:
     """The weightiest set of cards that one move of the camera explains."""
     best = np.zeros(len(seen), bool)
-    tried = [index for index in np.argsort(-weights)[:_MOST_TRIED] if weights[index]]
-    for pair in map(list, itertools.combinations(tried, 2)):
+    for pair in map(list, itertools.combinations(np.argsort(-weights)[:_MOST_TRIED], 2)):
         if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > _LEAST_SPAN:
             move = _fit(seen[pair], remembered[pair], _BUMP_STIFFNESS)
             explained = _errors(_mapped(move, seen), remembered) < _MOVED_AS_ONE
-            if explained[pair].all() and weights[explained].sum() > weights[best].sum():
+            if weights[explained].sum() > weights[best].sum():
                 best = explained
     return best
 

@@ -127,8 +127,7 @@ class Tracker:
             return True
         if (landing := identity.landing_at(sighting, spot, tracks, view)) is None:
             return False
-        if not landing.lying:
-            landing.track.rest_at(landing)
+        landing.track.rest_at(landing)
         if landing.leeway or landing.was_only_glimpsed or _exactness(sighting) > _exactness(landing.sighting):
             landing.spot, landing.sighting, landing.leeway, landing.was_only_glimpsed = spot, sighting, 0, False
             self._settling.judge_flatness(landing)
@@ -197,7 +196,7 @@ class Tracker:
             landing
             for landing in self.landings
             if landing.visible and landing.card and landing.sighting.by != "face" and landing not in self._taught_plane
-            if view.photo or isinstance(landing.card, SeatCard) or landing.seen_for >= _TEACHES_THE_PLANE
+            if view.photo or isinstance(landing.card, SeatCard) or self._has_lain_alone(landing)
         ]
         if self._handheld or not due:
             return
@@ -207,6 +206,13 @@ class Tracker:
                 self._settling.judge_flatness(landing)
             for track in self.tracks:
                 track.flatness = None
+
+    def _has_lain_alone(self, landing: Landing) -> bool:
+        """The top card of a steady fan would tilt the plane, and then no card that is played would fit it."""
+        if landing.seen_for < _TEACHES_THE_PLANE:
+            return False
+        half_hidden = (each for each in self.tracks if each.visible and each.sighting.by == "face")
+        return sum(each.spot.distance(landing.spot) < 1 for each in half_hidden) < 2
 
     def _forget(self, view: View) -> None:
         kept = [t for t in self.tracks if t.lying or identity.is_unique(t.card) or view.time - t.last_seen <= CARRIED]

@@ -6,26 +6,8 @@ import pytest
 
 from companion.decks.loading import load_deck
 from companion.sightings import Patches, Sighting, View
-from companion.tracking.seats import Seats
-from companion.tracking.tracker import Tracker
-from tests.ideal_table import ANN, BEN, IdealTable
-
-
-class Watched(IdealTable):
-    def __init__(self, camera=None):
-        self.tracker, self.landed = Tracker(), []
-        self.seat_places = Seats(self.tracker, 4)
-        super().__init__(load_deck("horse-show"), self._update)
-        self.camera = camera or self.camera
-        self.seats = [self.lay(f"seat-{seat + 1}", seat, "seat") for seat in range(4)]
-        self.wait(0.8)
-
-    def _update(self, view):
-        self.landed += self.seat_places.update(self.tracker.update(view))
-
-    @property
-    def names(self):
-        return [each.card and each.card.id for each in self.landed]
+from tests.ideal_table import ANN, BEN, Thing
+from tests.tracking.watched import Watched
 
 
 def low_camera(x, y):
@@ -34,11 +16,6 @@ def low_camera(x, y):
     u, v = x / depth, y * math.cos(math.radians(55)) / depth
     bend = 1 - 0.06 * (u * u + v * v) / 640**2
     return 640 + u * bend, 360 + v * bend
-
-
-@pytest.fixture
-def table():
-    return Watched()
 
 
 def test_a_card_lands_when_it_stops_and_keeps_the_time_and_the_side(table):
@@ -200,7 +177,7 @@ def test_a_card_that_came_unseen_came_from_the_side_of_the_arm(table, above):
     clear = bytes([1] * 45 * 80)
     for step, cells in enumerate((clear, arm, arm, arm)):
         sightings = (*seats, *[each.sighting(table.camera) for each in (card, *row)] * (step > 1))
-        table._update(View(1 + step / 5, (1280, 720), sightings, bare=Patches(cells, 80, 16)))
+        table.see(View(1 + step / 5, (1280, 720), sightings, bare=Patches(cells, 80, 16)))
     landing = table.landed[0]
     assert not landing.side if above == "another arm" else landing.side.towards.center[1] > landing.spot.center[1] + 2
 
@@ -267,7 +244,7 @@ def test_an_outline_that_shares_one_end_with_a_card_is_that_card_curled(table, t
     card = table.things[-1].sighting(table.camera)
     moved = [(x, y - 9 * (tucked or y < 360)) for x, y in card.corners]
     for step in range(5):
-        table._update(View(2 + step / 5, (1280, 720), (card, Sighting(tuple(moved), "face"))))
+        table.see(View(2 + step / 5, (1280, 720), (card, Sighting(tuple(moved), "face"))))
     assert table.names == names
 
 
@@ -426,5 +403,245 @@ def test_a_card_whose_outline_is_no_cards_shape_lands_all_the_same(table):
     (a, b, c, d), step = card.corners, 14
     card = replace(card, corners=((a[0] - step, a[1] - 40), (b[0] + step, b[1] - 40), c, d))
     for look in range(4):
-        table._update(View(1 + look / 5, (1280, 720), (*seats, card)))
+        table.see(View(1 + look / 5, (1280, 720), (*seats, card)))
     assert 0.6 < table.landed[0].flatness < 0.8
+
+
+@pytest.mark.parametrize("swaying", [None, "seat-5"], ids=["an unread edge", "a seat card"])
+def test_only_playing_cards_make_a_place_a_hands(table, swaying):
+    thing = table.lay(swaying, ANN, "hand")
+    for step in range(20):
+        thing.x += 4 * (-1) ** step
+        table.wait(0.1)
+    table.lay("H02", ANN, "hand", at=(25, 0))
+    table.wait(0.3)
+    assert table.landed[-1].flatness > 0.95
+
+
+@pytest.mark.parametrize("held", ["sways", "is picked up and hovers", "is all but still in the air"])
+def test_a_place_is_a_hands_where_a_card_that_had_landed(table, held):
+    card = table.lay("H01", ANN, "hand", scale=1.24 if held == "is all but still in the air" else 1)
+    table.wait(1.5)
+    card.height = 200 * (held == "is picked up and hovers")
+    for step in range(14):
+        card.x += 4 * (-1) ** step * (held == "sways")
+        table.wait(0.2)
+    table.take(card)
+    table.lay("H02", ANN, "hand", at=(25, 0))
+    table.wait(0.3)
+    assert table.landed[-1].card.id == "H02" and table.landed[-1].flatness < 0.8
+
+
+def test_a_card_that_trembles_for_a_moment_as_it_is_let_go_is_not_held(table):
+    card = table.lay("H01")
+    table.wait(0.3)
+    for step in range(5):
+        card.x += 4 * (-1) ** step
+        table.wait(0.1)
+    assert table.landed[0].flatness > 0.95
+
+
+def test_a_card_that_goes_on_swaying_stays_held(table):
+    card = table.lay("H01")
+    table.wait(1)
+    flatnesses = []
+    for step in range(25):
+        card.x += 4 * (-1) ** step
+        table.wait(0.2)
+        flatnesses.append(table.landed[0].flatness)
+    assert max(flatnesses[5:]) < 0.8
+
+
+def test_a_card_that_is_carried_slowly_across_the_table_makes_no_place_a_hands(table):
+    card = table.lay("H01", height=60)
+    for _ in range(8):
+        card.x += 30
+        table.wait(0.2)
+    table.take(card)
+    table.lay("H02", at=(card.x, 0))
+    table.wait(0.3)
+    assert table.landed[-1].flatness > 0.95
+
+
+def test_a_glimpsed_assist_is_sure_once_it_shows_where_it_went(table):
+    table.lay("H01", ANN)
+    table.wait(1)
+    assist = table.lay("A01", ANN, at=(0, 50))
+    table.wait(0.1)
+    for assist.washed_out in (True, False):
+        table.wait(0.6)
+    assert table.names == ["H01", "A01"] and table.landed[1].flatness > 0.95
+
+
+def test_an_assist_that_vanishes_by_a_card_that_is_no_lying_horse_has_not_landed(table):
+    gone, _ = table.lay("H01", ANN), table.lay("E01", ANN, at=(0, 110))
+    table.wait(1)
+    table.take(gone)
+    table.wait(0.5)
+    assist = table.lay("A01", ANN, at=(0, 50))
+    table.wait(0.1)
+    assist.washed_out = True
+    table.wait(1)
+    assert "A01" not in table.names
+
+
+def test_an_assist_that_vanishes_with_its_horse_under_a_hand_has_not_landed_yet(table):
+    horse = table.lay("H01", ANN)
+    table.wait(1)
+    assist = table.lay("A01", ANN, at=(0, 50))
+    table.wait(0.1)
+    assist.covered = horse.covered = True
+    table.wait(1)
+    assert table.names == ["H01"]
+
+
+def test_an_assist_from_an_open_hand_may_vanish_under_a_horse_too(table):
+    assist, _ = table.lay("A01", ANN, "hand"), table.lay("H01", ANN)
+    table.wait(1)
+    table.carry(assist, ANN, at=(0, 50))
+    assist.washed_out = True
+    table.wait(1)
+    assert table.names == ["A01", "H01", "A01"]
+
+
+def test_after_a_bump_a_card_gets_its_leeway_only_once(table):
+    card = table.lay("H01")
+    table.wait(1)
+    table.camera = turned(3, 60)
+    table.wait(1)
+    card.x += 14
+    table.wait(1)
+    assert len(table.landed) == 2
+
+
+@pytest.mark.parametrize(("distance", "sureness"), [(80, 0.6), (200, 1)])
+def test_a_short_path_says_less_of_a_cards_side_than_a_long_one(table, distance, sureness):
+    card = table.lay("H01", at=(distance, 0), height=80)
+    table.wait(0.1)
+    table.carry(card)
+    table.wait(0.3)
+    assert table.landed[0].side.sureness == sureness
+
+
+def test_a_card_that_was_out_of_sight_for_a_while_near_where_it_lands_keeps_its_side(table):
+    card = table.lay("H01", at=(200, 0), height=80)
+    table.wait(0.1)
+    table.carry(card, at=(10, 0))
+    card.covered = True
+    table.wait(2.5)
+    card.covered, card.x = False, 0
+    table.wait(1.5)
+    assert table.landed[0].came_from
+
+
+def test_a_card_that_is_nudged_lands_again_without_the_wait_of_a_held_one(table):
+    card = table.lay("H01")
+    table.wait(2)
+    card.x += 15
+    table.wait(0.3)
+    assert len(table.landed) == 2
+
+
+def test_a_card_that_is_only_ever_seen_by_its_face_does_not_teach_the_plane(table):
+    for n in range(1, 5):
+        table.lay(f"H0{n}", at=(150 * n - 375, 0), scale=0.9, by="face")
+        table.wait(1.5)
+    table.lay("H05", ANN, scale=0.88)
+    table.wait(1)
+    assert all(each.flatness < 0.9 for each in table.landed[4:])
+
+
+def test_the_top_card_of_a_steady_fan_does_not_teach_the_plane(table):
+    fan = [table.lay(f"H0{n}", ANN, at=(22 * n, 0), by="face" if n < 3 else "qr", scale=1.17) for n in (1, 2, 3)]
+    table.wait(5)
+    table.take(*fan)
+    table.lay("H04", BEN)
+    table.wait(0.3)
+    assert table.landed[-1].card.id == "H04" and table.landed[-1].flatness > 0.95
+
+
+def test_cards_that_are_held_up_may_be_at_any_distance():
+    table = Watched(handheld=True)
+    first = table.lay("H01")
+    table.wait(2)
+    first.washed_out = True
+    table.lay("H02", ANN, height=300)
+    table.wait(2)
+    assert [(each.card.id, each.flatness) for each in table.landed] == [("H01", 1), ("H02", 1)]
+
+
+def test_the_picture_may_change_its_size_while_a_card_lands(table):
+    sightings = tuple(each.sighting(table.camera) for each in (*table.seats, table.lay("H01")))
+    for look in range(3):
+        table.see(View(1 + look / 5, (1280, 720), sightings, bare=Patches(bytes([1] * 40 * 22), 40, 32)))
+    assert table.names == ["H01"]
+
+
+def test_the_last_card_is_seen_to_go_once_the_seat_cards_have_been_put_away(table):
+    card = table.lay("H01")
+    for gone in (table.seats, [card]):
+        table.wait(1)
+        table.take(*gone)
+    table.wait(1)
+    assert table.landed[0].cleared
+
+
+def test_a_card_has_not_gone_while_a_hand_hides_half_of_its_place(table):
+    card = table.lay("H01")
+    table.wait(1)
+    card.covered, card.x = True, 30
+    table.wait(1)
+    assert table.landed[0].lying
+
+
+def test_a_card_that_has_been_seen_elsewhere_is_cleared_by_one_bare_look(table):
+    card = table.lay("H01")
+    table.wait(1)
+    card.x = 200
+    table.wait(0.1)
+    assert table.landed[0].cleared
+
+
+def test_a_card_that_lies_under_a_hand_in_the_dark_is_under_no_unread_card(table):
+    table.lay("H01")
+    table.wait(2)
+    table.dark = True
+    table.wait(3)
+    assert table.names == ["H01"]
+
+
+@pytest.mark.parametrize(("cover", "names"), [("glare", ["H01", None]), ("an arm", ["H01"])])
+def test_a_card_that_is_wholly_hidden_with_no_arm_in_sight_is_under_another(table, cover, names):
+    card = table.lay("H01")
+    table.wait(4)
+    card.washed_out, card.covered = cover == "glare", cover == "an arm"
+    table.wait(5)
+    assert table.names == names
+
+
+def test_a_card_that_is_hidden_by_a_named_one_is_under_nothing_else(table):
+    table.lay("H01")
+    table.wait(2)
+    table.lay("A01", at=(10, 0))
+    table.wait(3)
+    assert table.names == ["H01", "A01"]
+
+
+def test_a_seat_card_in_glare_is_under_no_unread_card(table):
+    table.wait(3)
+    table.things.append(Thing(table.seats[0].card, 0, 0))
+    table.take(table.seats[0])
+    table.wait(3)
+    table.things[-1].washed_out = True
+    table.wait(3)
+    assert not table.landed
+
+
+def test_a_camera_that_drifts_is_followed_while_one_card_is_being_nudged(table):
+    nudged, still = table.lay("H01"), table.lay("H02", ANN)
+    table.wait(1)
+    for step in range(20):
+        table.camera, nudged.x = turned(0.1 * step, 1.5 * step), 3.0 * (step % 2)
+        table.wait(0.1)
+    kept = table.tracker.outline(table.landed[1].spot)
+    assert max(map(math.dist, kept, still.sighting(table.camera).corners)) < 1.5
