@@ -217,7 +217,7 @@ class Referee(ABC, Generic[State]):
         shown = [
             track
             for track in tracks
-            if track.card and not isinstance(track.card, SeatCard) and track.visible
+            if track.card and not isinstance(track.card, SeatCard)
             if (track.evidence >= _READ_FOR_SURE or self.view.photo) and self._shown.get(track) != track.in_view_since
         ]
         self._shown = {track: since for track, since in self._shown.items() if track in self.tracker.tracks}

@@ -31,6 +31,13 @@ class Show(Game):
         self.take(*self.enter(event, *horses))
         self.wait(0.5)
 
+    def teach_the_plane(self):
+        """After this, a card whose `scale` is 1.13 is in doubt, and one with 1.17 is most likely in the air."""
+        cards = [self.lay("H15", 0, at=(0, -90)), self.lay("H16", 1), self.lay("H17", at=(-90, 0))]
+        self.wait(1.5)
+        self.take(*cards)
+        self.wait(2.5)
+
     def first_show(self):
         """Ann loses three events, and her last horse, H3, is left lying."""
         self.play("E1", "H1", "H11"), self.play("E2", "H2", "H12")

@@ -14,7 +14,7 @@ def stir(table, chance, cards):
     seat, card = chance.randrange(len(table.referee.players)), chance.choice(cards)
     thing = chance.choice(table.things) if table.things else None
     match chance.choice(
-        ["lay"] * 5 + ["take"] * 3 + ["type"] * 4 + ["answer"] * 3 + ["clear", "cover", "undo", "redo", "strike"]
+        ["lay"] * 5 + ["take", "carry", "type", "answer"] * 3 + ["clear", "cover", "undo", "redo", "strike"]
     ):
         case "lay":
             where = chance.choice(["pile", "pile", "assist", "won"])
@@ -22,10 +22,13 @@ def stir(table, chance, cards):
                 chance.choice([card] * 9 + [None]),
                 chance.choice([seat] * 4 + [None]),
                 where,
+                at=(chance.choice([0, 0, 80]), 0),
                 angle=chance.randrange(30),
             )
         case "take" if thing not in table.seats:
             table.take(thing)
+        case "carry" if thing and thing not in table.seats and table.referee.mode != "keys":
+            table.carry(thing, chance.choice([seat, None]), at=(chance.choice([0, 0, 30, 80]), 0))
         case "type":
             with suppress(CompanionError):
                 table.type(chance.choice([card, card, f"{seat + 1}: {card}", f"{seat + 1}: {chance.randrange(3)}"]))

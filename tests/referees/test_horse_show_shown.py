@@ -169,3 +169,56 @@ def test_a_late_assist_amends_the_result_without_a_wait_also_after_resuming(show
 def test_a_horse_that_is_held_up_again_later_does_not_put_off_the_result(show):
     show.show("H1"), show.show("H2"), show.show("H3", gap=1), show.show("H1", seconds=1, gap=0.7)
     assert show.entries == [["H1", "H2", "H3"]]
+
+
+def test_a_card_that_is_refused_may_still_be_named_on_the_screen(new_show):
+    show = new_show(2, "show")
+    show.lay("H1")
+    show.wait(0.5)
+    assert [each.card.id for each in show.referee.shown_sightings] == ["H1"]
+
+
+def test_a_seat_card_may_be_in_view_for_long(show):
+    show.show("seat-1", seconds=2.5)
+    assert not show.was_asked
+
+
+def test_the_next_event_card_does_not_leave_the_last_in_doubt(show):
+    hold_up(show, "H1", "H2", "H3", "E2")
+    assert show.entries == [["H1", "H2", "H3"]] and not show.was_asked
+
+
+def test_a_wrong_event_card_gives_way_to_the_next_that_is_held_up(show):
+    hold_up(show, "E2", "H1", "H2", "H3")
+    assert [each["event"] for each in show.record["events"]] == ["E2"] and not show.was_asked
+
+
+def test_the_time_for_assists_runs_from_when_the_horse_is_lowered(show):
+    show.show("H1"), show.show("H2"), show.show("H3", seconds=2.5, gap=1.5)
+    assert show.entries == []
+
+
+def test_a_last_horse_that_is_typed_needs_no_wait(show):
+    show.show("H1"), show.show("H2", gap=3), show.type("H3")
+    show.wait(0.1)
+    assert show.entries == [["H1", "H2", "H3"]]
+
+
+def test_a_horse_too_many_is_left_out(show):
+    hold_up(show, "H1", "H2", "H3", "H4")
+    assert show.entries == [["H1", "H2", "H3"]]
+
+
+def test_a_typed_assist_does_not_take_its_horses_place_in_the_order(show):
+    show.show("H1"), show.type("Ben: A1")
+    assert show.prompt.startswith("Ben: hold up")
+
+
+def test_a_typed_pass_and_a_pass_card_are_two_players(show):
+    show.type("pass"), hold_up(show, "pass", "H3")
+    assert show.entries == [["H3"]]
+
+
+def test_an_assist_is_not_asked_about_before_the_next_horse_has_been_shown(show):
+    show.show("H1", "A1"), show.show("H2", gap=3), show.show("A2")
+    assert not show.was_asked

@@ -145,3 +145,43 @@ def test_a_ribbon_given_by_hand_cannot_be_amended_by_a_late_card(show):
     show.restart()
     show.type("Ann: A1")
     assert show.record["events"] == [{"winner": "Ben"}]
+
+
+def test_a_named_players_horse_needs_an_event_card_too(keys):
+    keys.type("Ann: H1")
+    assert keys.said == "The event card comes first."
+
+
+def test_an_assist_that_is_typed_after_a_pass_goes_with_the_last_horse(keys):
+    keys.type("E1", "H1", "pass", "A1", "H3")
+    assert keys.entries == [["H1 A1", "H3"]]
+
+
+def test_a_card_is_not_refused_for_another_players_barred_one(show):
+    show.play("E1", "H1", "H2")
+    show.wait(2)
+    show.enter("E2", "H1")
+    show.type("Ben: H4")
+    assert "Ben enters Horse 4" in show.said
+
+
+def test_a_typed_pass_is_not_taken_for_another_players_pass_card(new_show):
+    show = new_show(3)
+    show.enter("E1", "H1", "pass")
+    show.type("Cleo: pass")
+    assert show.entries == [["H1"]] and len(show.match.log) == 1
+
+
+def test_a_horse_that_was_typed_for_one_player_is_not_entered_for_another_too(show):
+    show.enter("E1", "H1")
+    show.type("Ben: H1")
+    show.wait(2)
+    assert show.prompt == "Waiting for Ann."
+
+
+def test_an_event_with_a_typed_horse_that_is_left_unfinished_is_asked_about(show):
+    things = show.enter("E1", wait=0)
+    show.type("H1")
+    show.take(*things)
+    show.wait(2)
+    assert "Who won it?" in show.asked

@@ -105,16 +105,14 @@ class Episode:
     def ribbon(self) -> Landing | None:
         """Where the event card has been carried to, if it has."""
         event = self.event
-        moved = event and event.track.landing
-        return moved if event and moved and moved.distance(event) > _OUT_OF_A_HAND[1] else None
+        return event.latest if event and event.latest.distance(event) > _OUT_OF_A_HAND[1] else None
 
     @property
     def ribbon_taken(self) -> float:
         """When the event card left its place for good."""
-        latest = self.event and self.event.track.landing
-        if not (self.event and latest):
+        if not (event := self.event):
             return math.inf
-        return self.event.left if self.ribbon else latest.left if latest.cleared else math.inf
+        return event.left if self.ribbon else event.latest.left if event.latest.cleared else math.inf
 
     def has_been_entered(self, state: HorseShow) -> bool:
         """Whether any horse, or anything unread, was ever laid for it."""
@@ -124,7 +122,6 @@ class Episode:
     def beliefs(self, landings: list[Landing], state: HorseShow) -> dict[Landing, float]:
         """How sure it is that each card was played in this event, whoever played it and whatever the rules say."""
         ribbons = [each for each in self.landings if each.lying and _is_ribbon(each.card, state)]
-        ribbons = [each for each in ribbons if not (self.event and each.track is self.event.track)]
         kept = [each for each in (*self._kept, self.event) if each and not each.cleared]
         for each in self.landings:
             if each not in self._novelties:
@@ -135,7 +132,7 @@ class Episode:
         if self.fixed and landing in self.fixed.beliefs:
             return self.fixed.beliefs[landing]
         if landing.card == PASS or isinstance(landing.card, ChoiceCard):
-            if landing.sighting.by == "face" and not landing.track.copy:
+            if not landing.track.copy:
                 return 0  # These are laid in the open, and so plain that a scrap of anything may pass for one.
             return landing.flatness * self._of_signal(landing)
         belief = landing.flatness * self._timing(landing)
@@ -195,7 +192,7 @@ class Episode:
         others = (each for each in (*kept, *ribbons) if each.track is not landing.track)
         nearest = min(map(landing.distance, others), default=math.inf)
         belief = ramp(nearest, *(_CLEAR_OF_KEPT if landing.came_from else _CLEAR_OF_KEPT_UNSEEN))
-        if belief < _PRESUMED and landing.card and self._layout.from_entry_place(landing.spot) < AT_HER_PLACE:
+        if landing.card and self._layout.from_entry_place(landing.spot) < AT_HER_PLACE:
             belief = max(belief, _PRESUMED)
         if isinstance(landing.card, Horse) and (astray := self._layout.from_entry_place(landing.spot)) < math.inf:
             belief *= 1 - (1 - _PRESUMED) * ramp(astray, *_OFF_HER_PLACE)

@@ -60,7 +60,7 @@ class EventInHand:
     def update(self, read: Assessment, ribbon_taker: int | None, now: float) -> list[tuple[int, Card]]:
         """Returns the entries that are new and sure enough to be named."""
         lineup = read.lineup.overlaid(self.form.lineup)
-        if lineup.ruling is None and not self.taken_back and ribbon_taker in lineup.dead_heat(self.before):
+        if lineup.ruling is None and not self.taken_back:
             lineup = replace(lineup, ruling=ribbon_taker)
         if (set(lineup.played), read.doubts) != (set(self.lineup.played), self.read.doubts):
             self._changed = now
@@ -90,7 +90,7 @@ class EventInHand:
         if lineup.event and not lineup.type:
             choices: Actions = {kind: partial(form.fill_in, choice=kind) for kind in EventType}
             return Query(questions.DealersChoice(before.players[before.host]), choices)
-        if self.is_complete and (level := lineup.dead_heat(before)) and lineup.ruling not in level:
+        if self.is_complete and (level := lineup.undecided(before)):
             rulings = by_player(before.players, level, lambda seat: form.fill_in(ruling=seat))
             return Query(questions.DeadHeat(tuple(before.players[seat] for seat in level)), rulings)
         if self.taken_back and set(lineup.played) == set(self.taken_back.played) and not form.can_undo:

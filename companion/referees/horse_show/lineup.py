@@ -51,7 +51,7 @@ class Lineup:
 
     def complete(self, entrants: Iterable[int]) -> bool:
         """Each player has one horse, or passes."""
-        return bool(self.event) and all(len(self.horses(seat)) == 1 or self.cards(seat) == [PASS] for seat in entrants)
+        return all(len(self.horses(seat)) == 1 or self.cards(seat) == [PASS] for seat in entrants)
 
     def plus(self, seat: int, card: Card) -> "Lineup":
         """A horse or a pass takes the place of the player's last; a card named again moves to its new player."""
@@ -88,6 +88,11 @@ class Lineup:
         """The seats that are level on points and TB, if more than one."""
         best = judge(self.event, self.type, self.entries(), state.host).best if self.event and self.type else []
         return [each.entry.seat for each in best] if len(best) > 1 else []
+
+    def undecided(self, state: HorseShow) -> list[int]:
+        """The seats of a dead heat on which the table has yet to rule."""
+        level = self.dead_heat(state)
+        return [] if self.ruling in level else level
 
     def contest(self, state: HorseShow) -> Contest:
         assert self.event

@@ -19,7 +19,7 @@ class MissedEvent:
 
 def best_guess(lineup: Lineup, state: HorseShow, ribbon_taker: int | None) -> Contest | TableRibbon | None:
     """What to log for an event that was left in doubt: as read, or by who took the ribbon, or as won by nobody."""
-    if lineup.complete(state.entrants) and lineup.type and (lineup.ruling is not None or not lineup.dead_heat(state)):
+    if lineup.complete(state.entrants) and lineup.type and not lineup.undecided(state):
         return lineup.contest(state)
     if ribbon_taker is not None and ribbon_taker in state.entrants:
         return TableRibbon(ribbon_taker)

@@ -131,7 +131,7 @@ class HorseShowReferee(Referee[HorseShow]):
         event, ring = self._event, self._ring
         if not event.is_open:
             return
-        was_entered = bool(event.lineup.played or event.read.doubts or ring.has_been_entered(self.state))
+        was_entered = bool(event.lineup.played or ring.has_been_entered(self.state))
         guess = best_guess(event.lineup, self.state, ring.ribbon_taker()) if was_entered else None
         # A used card may only have been put down in the middle, as when the ribbons are gathered for the playoff.
         may_have_been_played = ring.lay_long_enough() and event.lineup.event not in self.state.trophies
@@ -234,7 +234,7 @@ class HorseShowReferee(Referee[HorseShow]):
         self._gather()
 
     def _take_event(self, card: Event, origin: Origin) -> None:
-        if origin == "camera" and self._event.is_open and self.lineup.played:
+        if origin == "camera":
             self._move_on()
         if self.state.status == "finished":
             raise CompanionError("The game is over.")
@@ -290,11 +290,11 @@ class HorseShowReferee(Referee[HorseShow]):
         event, entry, self._refused = self._event, self.match.to_undo, None
         if event.form.can_undo:
             event.form.undo()
-            if event.is_open and not (event.form.lineup.event or event.read.lineup.event):
+            if not (event.form.lineup.event or event.read.lineup.event):
                 self._begin()
             return
         self.match.undo()
-        if entry and entry.action == "play" and event.scored and self._ring.reopen():
+        if entry and entry.action == "play" and self._ring.reopen():
             reopened = self._take_up(self.state, Lineup())
             reopened.is_open, reopened.taken_back, reopened.told = True, event.lineup, event.told
         else:

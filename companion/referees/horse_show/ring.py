@@ -30,7 +30,7 @@ _TURNED_TOGETHER = 2.5
 class Ring:
     def __init__(self, tracker: Tracker, seats: Seats) -> None:
         self.layout = Layout(seats)
-        self._retired: set[Card] = set()
+        self._retired: set[Card | None] = set()
         """Event cards that the rules do not know to be used, because the table gave their ribbons."""
         self._tracker, self._seats = tracker, seats
         self._now = -math.inf
@@ -112,8 +112,8 @@ class Ring:
 
     def abandon(self, read: Assessment, *, is_used: bool) -> None:
         """The event in hand is over, and nothing more can be read of it."""
-        if (event := self.episode.event) and event.card:
-            self._passed_over.add(event.track.landing or event)
+        if event := self.episode.event:
+            self._passed_over.add(event.latest)
             self._retired |= {event.card} if is_used else set()
             self.layout.note_event(event)
         self.layout.note_entries(read)
@@ -142,13 +142,13 @@ class Ring:
         episode = self.episode
         if next_event is None:
             # An event card that has gone while the entries all lie there may only have been picked up to be read.
-            is_cleared = episode.ribbon or not all(each.lying for each in read.seats) or not read.seats
+            is_cleared = episode.ribbon or episode.fixed or not read.seats
             return bool(is_cleared) and not is_complete and episode.ribbon_taken + ASK_AFTER < self._now
         is_over = episode.fixed or episode.ribbon_taken < math.inf or not read.seats
         return bool(is_over) or self._was_played_since(next_event, read)
 
     def has_been_entered(self, state: HorseShow) -> bool:
-        return self.episode.phase is Phase.OPEN and self.episode.has_been_entered(state)
+        return self.episode.has_been_entered(state)
 
     def lay_long_enough(self) -> bool:
         """Whether the open event's card lay for long enough to have been played, though no entry was seen."""
@@ -157,12 +157,10 @@ class Ring:
 
     def was_played_without_a_card(self, state: HorseShow) -> bool:
         """Whether everyone has laid a horse at her place and taken it away again, with no event card seen."""
-        if self.upcoming.phase is not Phase.AWAITED or not self._tracker.changed:
+        if not self._tracker.changed:
             return False
         read = self._assess(self.upcoming, state, EntryForm())
-        if was_played := bool(self.upcoming.fixed) and any(isinstance(each.card, Horse) for each in read.seats):
-            self.layout.note_entries(read)
-        return was_played
+        return bool(self.upcoming.fixed) and any(isinstance(each.card, Horse) for each in read.seats)
 
     def ribbon_taker(self) -> int | None:
         ribbon = self.episode.ribbon
@@ -203,8 +201,8 @@ class Ring:
         return read
 
     def _was_played_since(self, next_event: Landing, read: Assessment) -> bool:
-        horses = (each for each in self.episode.landings if isinstance(each.card, Horse) and each not in read.seats)
-        return any(e.lying and e.time > next_event.time and e.flatness > EVEN and not e.previous for e in horses)
+        horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each not in read.seats)
+        return any(each.time > next_event.time and each.flatness > EVEN and not each.previous for each in horses)
 
     def _read(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         given = id(state), id(episode.fixed), episode.phase, len(episode.rivals), form.lineup, form.dismissed
@@ -219,7 +217,7 @@ class Ring:
         return [
             each
             for each in self._tracker.lying()
-            if isinstance(each.card, Event) and each.flatness > _PUT_DOWN
+            if isinstance(each.card, Event) and each.flatness > _PUT_DOWN and not each.buried
             if each not in self._passed_over and each.card not in in_hand and not self._seats.is_marker(each)
             if (each.card not in state.trophies and each.card not in self._retired) or self._is_laid_again(each, state)
         ]
@@ -230,7 +228,7 @@ class Ring:
         is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.cleared
         is_being_won = previous and previous is self.episode.event and ribbon.time - previous.last_seen < CARRIED
         since = self.episode.opened if self.episode.phase is Phase.OPEN else self.upcoming.began
-        if is_nudged or is_being_won or ribbon.was_there or ribbon.time <= since:
+        if is_nudged or is_being_won or ribbon.time <= since:
             return False
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
         is_in_place = self.layout.is_event_place(ribbon.spot)
@@ -247,11 +245,13 @@ class Ring:
 
 def _with_what_has_lasted(fixed: Assessment, read: Assessment, now: float) -> Assessment:
     """Late cards and late doubts are kept too, since the table may be cleared before a question is answered."""
-    if any(each.seen_for > ASK_AFTER and each not in fixed.doubted for each in read.doubted):
+    late = [each for each in read.seats if isinstance(each.card, Assist) and each not in fixed.seats]
+    sure = [each for each in late if each.card not in read.unsure]
+    in_doubt = {*read.doubted, *late} - {*sure}
+    if read.doubts != fixed.doubts and any(each.seen_for > ASK_AFTER for each in in_doubt):
         fixed = replace(fixed, doubts=read.doubts)
-    late = [each for each in read.seats if isinstance(each.card, Assist) and each.card not in read.unsure]
-    if now >= read.settles_at and (late := [each for each in late if each not in fixed.seats]):
-        seats, beliefs = {each: read.seats[each] for each in late}, {each: read.beliefs[each] for each in late}
+    if sure and now >= read.settles_at:
+        seats, beliefs = {each: read.seats[each] for each in sure}, {each: read.beliefs[each] for each in sure}
         fixed = replace(fixed, seats=fixed.seats | seats, beliefs=fixed.beliefs | beliefs)
     return fixed
 

@@ -72,10 +72,10 @@ class ShownCards:
                 doubts += [OwnerDoubt(assist.card, tuple(sorted(seats)))] * (len(seats) > 1)
         last = max(showings, key=lambda each: each.end, default=None)
         self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
-        is_over = last is None or announced or (last.card == PASS or last.track is None)
-        return Assessment(
-            Lineup(played=tuple(played)), doubts, -math.inf if is_over or not last else last.end + _TIME_FOR_ASSISTS
-        )
+        settles_at = -math.inf
+        if last and last.track and last.card != PASS and not announced:
+            settles_at = last.end + _TIME_FOR_ASSISTS
+        return Assessment(Lineup(played=tuple(played)), doubts, settles_at)
 
     def _riders(self, showings: list[_Showing], state: HorseShow, typed: Lineup) -> dict[int, _Showing]:
         """Each horse or pass is the next player's. A barred horse waits to be allowed or replaced."""

@@ -38,15 +38,16 @@ def share_assists(draft: Draft) -> None:
             draft.owners[assist] = draft.fixed[assist]
             continue
         seats = _likely_owners(draft, assist)
-        seat = seats[0]
+        if (seat := seats[0]) not in draft.state.entrants:
+            continue
         draft.beliefs[assist] *= _with_the_entry(draft, assist, seat, horses.get(seat)) * (seat not in passing)
         is_barred = assist.card not in draft.typed.allowed and draft.state.violation(assist.card, seat)
         odds = log_odds(draft.beliefs[assist]) - BARRED * bool(is_barred)
-        if odds >= 0 and seat in draft.state.entrants:
+        if odds >= 0:
             draft.owners[assist] = seat
         if odds > -CLEAR_LEAD and len(seats) > 1:
             draft.doubts.append(OwnerDoubt(assist.card, tuple(sorted(seats))))
-        elif abs(odds) < CLEAR_LEAD and seat in draft.state.entrants:
+        elif abs(odds) < CLEAR_LEAD:
             draft.doubts.append(PlayDoubt(assist, seat))
 
 

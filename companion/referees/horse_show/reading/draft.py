@@ -52,6 +52,4 @@ class Draft:
 
 def left_the_ring(card: Landing) -> float:
     """When a card left the ring. Being straightened where it lay is not leaving."""
-    latest = card.track.landing
-    is_straightened = latest and latest.distance(card) < ON_TOP and not card.cleared
-    return latest.left if latest and is_straightened else card.left
+    return card.latest.left if card.latest.distance(card) < ON_TOP and not card.cleared else card.left

@@ -1,0 +1,455 @@
+"""Cards near the entries that might be taken for part of them, and entries that might be passed over."""
+
+import pytest
+
+from tests.ideal_table import ANN, BEN, CLEO
+
+
+@pytest.mark.parametrize("why", ["were taken away", "are assists", "were there before the last event"])
+def test_one_players_early_horse_is_her_open_hand_though_the_other_had_cards_that(show, why):
+    if why == "were there before the last event":
+        show.lay("H9", BEN, at=(50, 0))
+        show.wait(1)
+    show.play("E1", "H1", "H2")
+    show.lay("H3", ANN)
+    other = why != "were there before the last event" and show.lay("A1" if why == "are assists" else "H9", BEN)
+    show.wait(1.5)
+    show.take(why == "were taken away" and other)
+    show.wait(0.3)
+    show.enter("E2", wait=0)
+    show.lay("H4", BEN, at=(-50, 0))
+    show.wait(3)
+    assert len(show.entries) == 1
+
+
+def test_a_horse_that_is_laid_with_the_event_card_does_not_make_an_open_hand_early_entries(show):
+    show.play("E1", "H1", "H2")
+    show.lay("H3", ANN)
+    show.wait(2)
+    show.lay("E2"), show.lay("H4", BEN)
+    show.wait(3)
+    assert len(show.entries) == 1
+
+
+def test_horses_that_are_laid_out_away_from_their_places_are_no_early_entries(show):
+    show.play("E1", "H1", "H2")
+    show.lay("H3", ANN, "hand"), show.lay("H4", BEN, "hand")
+    show.wait(2)
+    show.type("E2")
+    show.wait(4)
+    assert len(show.entries) == 1
+
+
+def test_before_the_first_event_card_horses_by_the_seats_are_open_hands(show):
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(2)
+    show.enter("E1", wait=3)
+    assert show.entries == []
+
+
+def test_horses_that_lay_there_at_first_count_for_a_typed_event_card(new_show):
+    show = new_show(start=0)
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(1)
+    show.type("E1")
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]]
+
+
+@pytest.mark.parametrize("under", ["a pass card", "a horse left lying"])
+def test_a_horse_is_sure_on(show, under):
+    event, loser, winner = show.enter("E1", "H1", "H2")
+    show.take(event, winner)
+    if under == "a pass card":
+        show.take(loser), show.lay("pass", ANN)
+    show.wait(2)
+    show.enter("E2", None, "H4", wait=0)
+    show.lay("H3", ANN, at=(22, 0))
+    show.wait(0.8)
+    assert show.entries[1] == ["H3", "H4"]
+
+
+def test_an_assist_may_be_laid_on_a_horse_that_came_before_the_event_card(show):
+    show.play("E1", "H1", "H2")
+    show.lay("H3", ANN), show.lay("H4", BEN)
+    show.wait(2)
+    show.enter("E2", wait=0)
+    show.lay("A1", ANN, at=(30, 0))
+    show.wait(0.8)
+    assert show.entries[1] == ["H3 A1", "H4"]
+
+
+def test_a_horse_that_is_laid_at_her_place_counts_though_a_spare_card_has_come_to_lie_there(show):
+    show.play("E1", "H1", "H2")
+    show.lay("A4", ANN, at=(25, 0))
+    show.wait(2)
+    show.enter("E2", "H3", "H4", wait=2)
+    assert show.entries[1] == ["H3", "H4"]
+
+
+def test_an_unread_edge_of_that_spare_card_is_no_doubt(show):
+    show.play("E1", "H1", "H2")
+    show.lay("A4", ANN, at=(25, 0))
+    show.wait(2)
+    show.enter("E2", None, "H4", wait=0)
+    show.lay(None, ANN, at=(25, 25), by="face")
+    show.wait(4)
+    assert not show.was_asked
+
+
+def test_a_horse_may_be_entered_beside_a_won_ribbon(show):
+    event, *horses = show.enter("E1", "H2", "H1")
+    show.take(*horses)
+    show.carry(event, ANN, at=(-75, 0))
+    show.enter("E2", "H3", "H4", wait=0.8)
+    assert show.entries[1] == ["H3", "H4"]
+
+
+def test_a_horse_may_be_laid_where_a_ribbon_lay(show):
+    event, *horses = show.enter("E1", "H2", "H1")
+    show.take(*horses)
+    show.carry(event, ANN, at=(-100, 0))
+    show.wait(1)
+    show.enter("E2", None, "H4", wait=0)
+    show.take(event)
+    show.wait(0.5)
+    show.lay("H3", ANN, at=(-100, 0))
+    show.wait(0.8)
+    assert show.entries[1] == ["H3", "H4"]
+
+
+def test_a_horse_may_be_laid_beside_the_next_event_card_in_a_row(show):
+    show.enter("E1", None, "H2", wait=2)
+    show.lay("E2", ANN, at=(40, 0))
+    show.wait(1)
+    show.lay("H1", ANN)
+    show.wait(0.8)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_in_the_playoff_a_winner_may_be_entered_beside_a_ribbon(show):
+    event, *horses = show.enter("E1", "H2", "H1")
+    show.take(*horses)
+    show.carry(event, ANN, at=(-70, 0))
+    show.type(*"21212121212")
+    show.wait(2)
+    show.enter("E2", "H2", "H1", wait=0.8)
+    assert show.result["winners"] == ["Ann"]
+
+
+def test_an_assist_that_is_far_from_her_usual_place_with_its_horse_is_as_sure_as_any(show):
+    show.play("E1", "H1", "H2")
+    show.enter("E2", None, "H4", wait=0)
+    show.lay("H3", ANN, at=(0, 100)), show.lay("A1", ANN, at=(70, 190))
+    show.wait(0.8)
+    assert show.entries[1] == ["H3 A1", "H4"]
+
+
+def test_where_her_assists_have_lain_is_not_where_her_horses_go(show):
+    things = [*show.enter("E1", "H1", "H2", wait=0), show.lay("A1", ANN, at=(90, 0)), show.lay("A2", BEN, at=(90, 0))]
+    show.wait(1.2)
+    show.take(*things)
+    show.wait(1)
+    show.lay("H3", ANN, at=(100, 0)), show.lay("H4", BEN, at=(100, 0))
+    show.wait(2)
+    show.enter("E2", wait=3)
+    assert len(show.entries) == 1
+
+
+@pytest.mark.parametrize(("away", "counts"), [(0.2, False), (0.7, True)])
+def test_a_horse_left_lying_must_be_away_for_a_moment_to_have_been_laid_again(show, away, counts):
+    loser = show.first_show()
+    show.enter("E4", None, "H14")
+    show.take(loser)
+    show.wait(away)
+    show.things.append(loser)
+    show.wait(2)
+    assert len(show.entries) == 3 + counts
+
+
+def test_a_horse_left_lying_that_is_nudged_under_a_hand_has_not_been_laid_again(show):
+    loser = show.first_show()
+    show.enter("E4", None, "H14")
+    for loser.covered in (True, False):
+        loser.x += 4
+        show.wait(3)
+    assert len(show.entries) == 3
+
+
+def test_a_horse_left_lying_since_an_early_show_is_entered_by_a_short_push(show):
+    event, loser, winner = show.enter("E1", "H1", "H11")
+    show.take(event, winner)
+    for n in (2, 3, 4):
+        things = [*show.enter(f"E{n}", None, f"H1{n}", wait=0), show.lay(f"H{n}", ANN, at=(0, 100))]
+        show.wait(1)
+        show.take(*things)
+    show.enter("E5", None, "H15")
+    loser.x += 28
+    show.wait(2)
+    assert show.entries[4] == ["H1", "H15"]
+
+
+def test_a_card_that_hovered_over_her_place_is_new_when_it_is_put_down_there(show):
+    show.teach_the_plane()
+    horse = show.lay("H1", ANN, scale=1.17)
+    show.wait(2)
+    show.enter("E1", None, "H2")
+    horse.scale, horse.x = 1, horse.x + 10
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_an_entry_that_is_straightened_as_the_table_settles_is_not_taken_back(show):
+    _, first, second = show.enter("E1", "H1", "H2", wait=0.3)
+    first.x += 12
+    show.wait(0.8)
+    assert show.entries == [["H1", "H2"]] and second
+
+
+def test_a_swapped_horse_is_scored_without_waiting_for_the_first_to_come_back(show):
+    *_, first = show.enter("E1", "H1", "H2", wait=0.3)
+    show.take(first)
+    show.wait(0.2)
+    show.lay("H3", BEN, at=(0, 100))
+    show.wait(1.6)
+    assert show.entries == [["H1", "H3"]]
+
+
+def test_an_unread_card_that_shows_for_a_moment_and_goes_delays_nothing(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    glimpse = show.lay(None, ANN, "assist")
+    show.wait(0.4)
+    show.take(glimpse)
+    show.wait(0.6)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_an_unread_card_that_lay_long_and_is_then_read_delays_nothing(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    unread = show.lay(None, ANN, "assist")
+    show.wait(1.3)
+    unread.card = show.match.deck.get("A1")
+    show.wait(0.3)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_a_late_unread_card_that_is_read_after_the_question_needs_no_answer(show):
+    show.enter("E1", "H1", "H2")
+    unread = show.lay(None, ANN, "assist")
+    show.wait(2)
+    unread.card = show.match.deck.get("A1")
+    show.wait(1)
+    assert show.entries == [["H1 A1", "H2"]] and not show.asked
+
+
+@pytest.mark.parametrize("late", ["is taken back at once", "may be either player's", "may be in a hand"])
+def test_a_late_assist_is_not_kept_if_it(show, late):
+    show.teach_the_plane()
+    show.enter("E1", "H1", "H2")
+    assist = show.lay("A1", at=(-243, 0)) if late == "may be either player's" else show.lay("A1", ANN, "assist")
+    assist.scale = 1.13 if late == "may be in a hand" else 1
+    show.wait(0.4 if late == "is taken back at once" else 4)
+    show.take(assist)
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]] and bool(show.asked) == (late != "is taken back at once")
+
+
+def test_an_assist_that_has_been_scored_stays_when_a_spare_horse_is_put_down_by_it(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay("A1", ANN, at=(95, 0))
+    show.wait(0.8)
+    show.lay("H9", ANN, at=(160, 0))
+    show.wait(3)
+    assert show.entries == [["H1 A1", "H2"]] and not show.was_asked
+
+
+@pytest.mark.parametrize("horse", ["was laid long before", "is in the air", "is the other player's entry"])
+def test_an_assist_is_no_part_of_a_hand_because_it_is_nearer_to_a_horse_that(show, horse):
+    show.teach_the_plane()
+    show.enter("E1", "H1", wait=2.5)
+    if horse == "is the other player's entry":
+        show.lay("A1", ANN, at=(0, -95)), show.lay("H2", ANN, at=(0, -180))
+    else:
+        show.lay("H9", ANN, at=(165, 0), scale=1.17 if horse == "is in the air" else 1)
+        show.wait(2.5 if horse == "was laid long before" else 0)
+        show.lay("A1", ANN, at=(95, 0)), show.lay("H2", BEN)
+    show.wait(3)
+    assert "A1" in str(show.entries) or "Assist 1" in show.asked or "Was that card played" in show.asked
+
+
+@pytest.mark.parametrize("beside", ["the event card", "its horse's first assist", "a spare card"])
+def test_an_assist_away_from_its_horse_is_not_taken_for_a_stables_though_it_touches(show, beside):
+    show.enter("E1", wait=0)
+    show.lay("H1", ANN, at=(100, -75) if beside == "the event card" else (0, 0))
+    show.wait(0.5)
+    if beside == "the event card":
+        show.carry(show.things[2], ANN, at=(243, -75))
+    show.lay("A2" if "first assist" in beside else "pass", ANN, at=(112, 50))
+    assist = show.lay("A1", ANN, "hand", height=100)
+    show.carry(assist, ANN, at=(112, 0))
+    show.lay("H2", BEN)
+    show.wait(2)
+    assert "A1" in str(show.entries)
+
+
+def test_an_assist_in_the_air_between_two_players_is_not_asked_about(show):
+    show.teach_the_plane()
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay("A1", at=(-243, 0), scale=1.17)
+    show.wait(3)
+    assert show.entries == [["H1", "H2"]] and not show.asked
+
+
+def test_an_assist_as_near_to_one_horse_as_to_the_other_goes_by_the_seats(show):
+    show.enter("E1")
+    show.lay("H1", ANN, at=(0, 70)), show.lay("A1", ANN, at=(0, -25)), show.lay("H2", ANN, at=(0, -125))
+    show.wait(2)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_an_assist_may_be_taken_off_after_the_result_and_another_laid_late(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    first = show.lay("A1", ANN, "assist")
+    show.wait(1)
+    show.take(first)
+    show.wait(1)
+    show.lay("A2", BEN, "assist")
+    show.wait(1)
+    assert show.entries == [["H1 A1", "H2 A2"]]
+
+
+@pytest.mark.parametrize("put_back", [(0, 0), (-120, 60)], ids=["at its place", "by her seat"])
+def test_a_late_assist_comes_too_late_once_its_horse_has_been_picked_up(show, put_back):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    if put_back == (0, 0):
+        show.take(horse)
+        show.wait(1)
+        show.things.append(horse)
+    horse.x, horse.y = horse.x + put_back[0], horse.y + put_back[1]
+    show.things.insert(0, show.lay(None, ANN, covered=True)), show.things.pop()
+    show.wait(1)
+    show.lay("A1", ANN, "assist")
+    show.wait(3)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_an_unread_card_by_a_player_who_has_laid_only_her_assist_may_be_her_horse(show):
+    show.enter("E1", None, "H2", wait=0)
+    show.lay("A1", ANN, at=(130, 0)), show.lay(None, ANN)
+    show.wait(3)
+    assert "can't read a card (by Ann" in show.asked
+
+
+def test_an_unread_card_that_lay_by_her_place_before_the_event_is_no_doubt(show):
+    show.lay(None, ANN, "assist")
+    show.wait(2)
+    show.enter("E1", "H1", "H2")
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_an_unread_edge_under_a_horse_is_a_doubt_though_it_touches_a_horse_left_lying(show):
+    show.first_show()
+    show.enter("E4", None, "H14", wait=0)
+    show.lay(None, ANN, at=(56, 0), by="face"), show.lay("H4", ANN, at=(112.5, 0))
+    show.wait(2.5)
+    assert "can't read a card (by Ann" in show.asked
+
+
+def test_an_unread_card_beside_an_entry_is_a_doubt_though_a_spare_card_is_nearer(show):
+    show.lay("pass", ANN, at=(165, 0))
+    show.wait(1)
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay(None, ANN, at=(95, 0))
+    show.wait(2.5)
+    assert "can't read a card (by Ann" in show.asked
+
+
+def test_an_unread_card_that_comes_as_the_first_entry_goes_is_one_being_put_away(show):
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    show.lay(None, BEN, "assist")
+    show.wait(0.3)
+    show.take(horse)
+    show.wait(3)
+    assert not show.was_asked
+
+
+def test_a_glimpse_of_something_unread_as_the_entries_are_grabbed_is_no_doubt(show):
+    _, *things = show.enter("E1", "H1", "H2", wait=0)
+    things.append(show.lay(None, ANN, "assist"))
+    show.wait(0.4)
+    show.take(*things)
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_pass_is_sure_beside_a_horse_that_its_player_holds(show):
+    show.teach_the_plane()
+    show.enter("E1", "pass", "H2", wait=0)
+    show.lay("H9", ANN, "assist", scale=1.17)
+    show.wait(3)
+    assert show.entries == [["H2"]] or "Was that" in show.asked
+
+
+def test_a_pass_card_may_be_laid_on_a_horse_that_then_shows_no_more(show):
+    show.enter("E1", "H1", wait=1)
+    show.lay("pass", ANN), show.lay("H2", BEN)
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_horse_that_still_shows_under_another_is_asked_about(show):
+    show.enter("E1", "H1", wait=1)
+    show.lay("H3", ANN, at=(30, 0)), show.lay("H2", BEN)
+    show.wait(2.5)
+    assert "only one horse" in show.asked
+
+
+def test_a_horse_that_she_puts_down_far_from_her_entry_does_not_weaken_it(show):
+    show.play("E1", "H1", "H2")
+    show.enter("E2", "H3", "H4", wait=0)
+    show.lay("H9", ANN, at=(-180, 0))
+    show.wait(0.8)
+    assert show.entries[1] == ["H3", "H4"]
+
+
+@pytest.mark.parametrize(("card", "scale"), [("pass", 1), ("H9", 1.12)])
+def test_a_presumed_entry_does_not_give_way_to_a_pass_or_a_doubtful_horse(new_show, card, scale):
+    show = new_show(start=0)
+    show.lay("E1"), show.lay("H1", ANN), show.lay("H2", BEN)
+    show.wait(2)
+    show.lay(card, ANN, "assist", scale=scale)
+    show.wait(4)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+def test_a_horse_in_the_air_does_not_cancel_her_pass(show):
+    show.teach_the_plane()
+    show.enter("E1", "pass")
+    show.lay("H9", ANN, "assist", scale=1.17)
+    show.wait(2)
+    show.lay("H2", BEN)
+    show.wait(2)
+    assert show.entries == [["H2"]]
+
+
+def test_a_barred_horse_that_is_allowed_is_not_doubted_for_being_barred(show):
+    show.teach_the_plane()
+    show.play("E1", "H1", "H2")
+    show.wait(2)
+    show.enter("E2", "H1", wait=2)
+    show.answer("Allow it this time")
+    show.lay("H4", BEN), show.lay("H9", ANN, at=(-100, 100), scale=1.1)
+    show.wait(4)
+    assert show.entries[1] == ["H1", "H4"]
+
+
+def test_the_prompt_does_not_name_a_horse_left_by_a_player_who_has_entered_another(new_show):
+    show = new_show(3)
+    for n in (1, 2, 3):
+        event, loser, *others = show.enter(f"E{n}", f"H{n}", f"H1{n}", "pass")
+        show.take(event, *others, n < 3 and loser)
+        show.wait(0.5)
+    show.enter("E4", None, "H14", wait=0)
+    show.lay("H4", ANN, "assist")
+    show.wait(1)
+    assert show.prompt == "Waiting for Cleo." and CLEO
