@@ -77,6 +77,6 @@ def is_nudged(landing: Landing) -> bool:
 def is_uncovered(landing: Landing) -> bool:
     """Whether a card was only seen because the one on top of it has been taken to another place."""
     top = landing.beneath
-    if landing.came_from or top is None or top.track is landing.track or top.lying:
+    if landing.came_from or top is None:
         return False
     return landing.time < top.left + _UNCOVERED_WITHIN and top.track.spot.distance(landing.spot) > ON_TOP

@@ -83,7 +83,7 @@ class MoonlightReferee(Referee[Moonlight]):
         table = self._table
         if self.state.status == "finished":
             return
-        if table.second_flip_was_the_stacks():
+        if table.tell_stacks_from_piles():
             self.match.strike(len(self.match.moves) - 1)
             self._say(FlipRead(self.state))
         table.share_out(self._given)
@@ -93,8 +93,7 @@ class MoonlightReferee(Referee[Moonlight]):
                 self._missed.append(_MissedFlip(len(self.match.moves), cards))
             self._start_flip()
             table.share_out(self._given)
-        is_settled = origin == "keys" or self._has_passed(table.settles_at)
-        if is_settled and not self._awaited(self.flipping) and not table.contested:
+        if self._has_passed(table.settles_at) and not self._awaited(self.flipping) and not table.contested:
             self._complete_flip()
 
     def _complete_flip(self) -> None:
@@ -122,7 +121,7 @@ class MoonlightReferee(Referee[Moonlight]):
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
         if not isinstance(card, SymbolCard):
             return
-        if self._missed and origin == "keys" and not self._unread():
+        if self._missed and not self._unread():
             self._fill_missed_flip(card, seat)
             return
         if seat is None and not self._awaited(self.flipping):
@@ -131,7 +130,6 @@ class MoonlightReferee(Referee[Moonlight]):
             raise CompanionError("The game is over.")
         if seat is None:
             seat = unread[1] if (unread := self._unread()) else self._awaited(self.flipping)[0]
-        self._table.typed(card)
         self._given[seat] = card
         self._say(CardFlipped(self.players[seat], card))
 
@@ -160,15 +158,12 @@ class MoonlightReferee(Referee[Moonlight]):
         self._table.give(landing, seat)
         self._given |= _cards({seat: landing})
 
-    def _is_idle(self) -> bool:
-        return super()._is_idle() and not self.flipping
-
     def _played_cards(self) -> Iterable[Card | None]:
         return [*self.flipping.values(), *(self.state.last.cards if self.state.last else ())]
 
     def _prompt(self) -> Prompt:
         awaited, shuffle = self._awaited(self.flipping), self.state.shuffle_due and not self.flipping
-        if self.mode != "table" and awaited:
+        if self.mode != "table":
             return prompts.CallCard(self.mode, self.players[awaited[0]], shuffle)
         if self.flipping and awaited:
             return prompts.AwaitCards(tuple(self.players[seat] for seat in awaited))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 
 from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, close_sharings, log_odds, wait_for
-from companion.referees.piles import NUDGED, Piles, is_nudged, is_uncovered
-from companion.rules.cards import Card, SymbolCard
+from companion.referees.piles import NUDGED, Piles
+from companion.rules.cards import SymbolCard
 from companion.tracking.landings import Landing
 from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
@@ -27,10 +27,6 @@ class MoonlightTable:
     def __init__(self, tracker: Tracker, seats: Seats, has_passed: Callable[[float], bool]) -> None:
         self._tracker, self._seats, self._has_passed = tracker, seats, has_passed
         self._piles = Piles()
-        self._is_first_flip = False
-        """Whether the last flip is the only one that the camera has seen."""
-        self._opening: list[dict[int, Landing]] = []
-        """The first three flips."""
         self.restart()
 
     def restart(self) -> None:
@@ -42,48 +38,46 @@ class MoonlightTable:
         self._undecided: list[Landing] = []
         self._beliefs: dict[Landing, float] = {}
         self._last_flip: dict[int, Landing] = {}
+        self._opening: list[dict[int, Landing]] = []
+        """The flips so far, while they are so few that the first may have been the tops of face-up stacks."""
 
     def note(self, landing: Landing) -> int | None:
         """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
         seat = next((seat for seat, each in self._last_flip.items() if each.track is landing.track), None)
         if seat is None or self._piles.pile_at(landing.spot) is not None or landing.flatness < EVEN:
-            self._undecided += [landing] * (landing.card is None or isinstance(landing.card, SymbolCard))
+            self._undecided += [landing] * isinstance(landing.card, SymbolCard | None)
             return None
         self._piles.keep(landing)
-        may_be_a_stack = self._is_first_flip and not self._last_flip[seat].cleared
+        may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].cleared
         others_lie = all(each.lying for other, each in self._last_flip.items() if other != seat)
         return seat if others_lie and not may_be_a_stack else None
 
     def share_out(self, given: Collection[int]) -> None:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
-        self._tell_stacks_from_piles()
         self._beliefs = beliefs = self._weigh(bool(given))
         options = {
             seat: {each: log_odds(belief) + self._owner_odds(each)[seat] for each, belief in beliefs.items()}
             for seat in range(self._seats.count)
             if seat not in given
         }
-        best, *others = close_sharings(options)
-        self.flip, self.contested = best.things, None
-        for seat, landing in self.flip.items() if len(self.flip) == len(options) else ():
-            whole = (each.things for each in others if len(each.things) == len(options))
-            if rivals := {other for things in whole for other, each in things.items() if each is landing} - {seat}:
-                self.contested = self.contested or (landing, sorted({seat, *rivals}))
+        sharings = [each.things for each in close_sharings(options)]
+        self.flip, self.contested = sharings[0], None
+        for landing in self.flip.values() if len(self.flip) == len(options) else ():
+            if len(seats := {seat for things in sharings for seat, each in things.items() if each is landing}) > 1:
+                self.contested = landing, sorted(seats)
         times = [each.time for each in self.flip.values()]
         waits = [each.time + wait_for(beliefs[each], *_SETTLES) for each in self.flip.values()]
-        may_be_stacks = self._is_first_flip and not any(each.came_from for each in self.flip.values())
-        if times and (may_be_stacks or max(times) - min(times) > _TOGETHER):
+        if times and (len(self._opening) == 1 or max(times) - min(times) > _TOGETHER):
             waits.append(max(times) + _STRAGGLER_WAIT)
         self.settles_at = max(waits, default=0)
 
     def take_unfinished_flip(self) -> dict[int, Landing] | None:
         """If a player has flipped again onto her card, the flip before was not read whole. Returns what was."""
-        pairs = ((first, second) for first in self.flip.values() for second in first.covers if not is_nudged(second))
-        second = next((pair[1] for pair in pairs if all(self._beliefs.get(each, 0) > EVEN for each in pair)), None)
+        pairs = ((first, second) for first in self.flip.values() for second in first.covers)
+        first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
         if second is None:
             return None
-        earlier = {seat: each for seat, each in self.flip.items() if each.time < second.time - _STRAGGLER_WAIT}
-        earlier = earlier or {seat: each for seat, each in self.flip.items() if each.covers}
+        earlier = {seat: e for seat, e in self.flip.items() if e is first or e.time < second.time - _STRAGGLER_WAIT}
         for seat, landing in earlier.items():
             self.give(landing, seat)
         self._last_flip = {}
@@ -96,39 +90,38 @@ class MoonlightTable:
         return gone[0] if len(gone) == 1 else None
 
     def finish_flip(self) -> None:
-        flip, had_piles = self.flip, bool(self._piles.tops)
+        flip, opening = self.flip, [] if self._piles.tops and len(self._opening) != 1 else [*self._opening, self.flip]
         for seat, landing in flip.items():
             self._piles.play(landing, seat)
         for landing in self._undecided:
             self._piles.keep(landing)
         self.restart()
-        self._is_first_flip, self._last_flip = bool(flip) and not had_piles, flip
-        self._opening = [*self._opening, flip][:3]
+        self._last_flip, self._opening = flip, opening if flip else []
 
-    def second_flip_was_the_stacks(self) -> bool:
-        """Whether the first flip's cards have all turned up elsewhere, though the second seemed to lie on them.
+    def tell_stacks_from_piles(self) -> bool:
+        """Face-up stacks that are put down look like the first flip, which then moves those very cards to the piles.
 
-        Then they were the tops of face-up stacks, and travelled to the piles face down.
+        Returns whether the next cards of the stacks had been taken for the second flip.
         """
-        if len(self._opening) != 2 or not all(self._opening) or self._last_flip is not self._opening[1]:
+        if not self._opening:
             return False
-        first, second = self._opening
-        elsewhere = [e for e in self._tracker.lying() if e.flatness > EVEN and self._piles.pile_at(e.spot) is None]
+        first, *second = self._opening
+        elsewhere = [each for each in self._tracker.lying() if self._piles.pile_at(each.spot) is None]
         moved = {
             seat: each
             for seat, top in first.items()
             for each in elsewhere
-            if each.card == top.card and each.time > top.last_seen and self._seats.odds(each.spot)[seat] > -CLEAR_LEAD
+            if each.card == top.card and each.time > top.last_seen
         }
         if moved.keys() != first.keys():
             return False
         for seat, landing in moved.items():
             self._piles.play(landing, seat)
-        for stack in second.values():
+        for stack in first.values():
             self._piles.keep(stack)
         self.restart()
-        self._last_flip, self._opening = moved, [first, second, moved]
-        return True
+        self._last_flip = moved
+        return bool(second)
 
     def give(self, landing: Landing, seat: int) -> None:
         """It is this player's, and needs no more weighing."""
@@ -137,11 +130,6 @@ class MoonlightTable:
 
     def dismiss(self, landing: Landing) -> None:
         self._undecided = [each for each in self._undecided if each is not landing]
-        self.flip = {seat: each for seat, each in self.flip.items() if each is not landing}
-
-    def typed(self, card: Card) -> None:
-        """A card that has been typed must not count again where it lies."""
-        self._undecided = [each for each in self._undecided if each.card != card or each in self.flip.values()]
 
     def unread(self, awaited: list[int]) -> tuple[Landing, int] | None:
         """Something that has lain unread for a while where one of these players' cards should be, with her seat."""
@@ -153,15 +141,6 @@ class MoonlightTable:
                 if seats and self._piles.belief(landing) > EVEN:
                     return landing, seats[0]
         return None
-
-    def _tell_stacks_from_piles(self) -> None:
-        """Face-up stacks that are put down look like the first flip, which moves those very cards to the piles."""
-        for seat, top in self._last_flip.items() if self._is_first_flip else ():
-            has_more = any(each.beneath is top and is_uncovered(each) for each in self._tracker.lying())
-            if has_more and (moved := top.track.landing) and moved is not top:
-                self._last_flip[seat] = moved
-                self._piles.play(moved, seat)
-                self._piles.keep(top)
 
     def _weigh(self, has_begun: bool) -> dict[Landing, float]:
         """Everyone flips at once, so a doubtful landing is a flip only in company, read or not."""
