@@ -162,3 +162,101 @@ def test_artwork_that_is_lifted_and_put_back_within_a_moment_counts_once(table, 
     table.things.append(card)
     table.wait(1)
     assert len(counter.pile.cards) == 1
+
+
+def test_a_code_counts_at_one_look_and_a_face_does_not(table, counter):
+    hold_up(table, "h1", seconds=0.1), hold_up(table, "h2", seconds=0.1, by="face", copy=0)
+    assert [card.id for card in counter.pile.cards] == ["h1"]
+
+
+def test_a_face_that_comes_back_is_not_said_to_be_counted_since_it_may_be_a_twin(table, counter):
+    hold_up(table, "h1"), hold_up(table, "h1", by="face", copy=0)
+    assert "already" not in said(counter)
+
+
+def test_a_twin_with_the_same_code_counts_when_the_first_is_knocked_as_it_lands(table, counter):
+    first = table.lay("h1")
+    table.wait(1)
+    first.x += 15
+    twin = table.lay("h1", at=(-90, 0), by="face", copy=0)
+    table.things.reverse()
+    table.wait(0.1)
+    twin.by, twin.copy = "qr", 1
+    table.wait(1)
+    assert len(counter.pile.cards) == 2
+
+
+def test_twins_that_are_removed_by_key_stay_off_though_they_lie_there(table, counter):
+    for place in range(2):
+        table.lay("h1", at=(80 * place, 0), copy=place + 1), table.wait(1)
+    table.lay("h2", at=(-80, 0)), table.wait(1)
+    counter.add_by_hand(table.things[0].card)
+    for _ in range(4):
+        counter.remove_last()
+        table.wait(1)
+    assert not counter.pile.cards
+
+
+def test_a_removed_card_stays_off_when_another_has_come_into_view_since(table, counter):
+    other, _ = table.lay("h2", at=(80, 0)), table.wait(1)
+    table.lay("h1")
+    for other.covered in (True, False):
+        table.wait(1)
+    counter.remove_last()
+    table.wait(1)
+    assert [card.id for card in counter.pile.cards] == ["h2"]
+
+
+@pytest.mark.parametrize(
+    ("where", "is_reported"), [("under the top", False), ("on top", True), ("aside", True), ("under one card", True)]
+)
+def test_an_unread_edge_of_a_dealt_pile_is_a_card_that_has_been_counted(table, counter, where, is_reported):
+    for turn, card in enumerate(("h1", "h2")[where == "under one card" :]):
+        top, _ = table.lay(card, angle=20 * turn), table.wait(1)
+    top.by = "face" if where == "on top" else "qr"
+    table.lay(None, at=(200 if where == "aside" else 28, 0), angle=-20)
+    table.wait(2)
+    assert bool(counter.unread) == is_reported
+
+
+def test_unread_glimpses_of_cards_on_their_way_do_not_add_up(table, counter):
+    blur = table.lay(None)
+    for blur.covered in (False, True, False, True):
+        table.wait(0.8)
+    assert not counter.unread
+
+
+@pytest.mark.parametrize("card", [None, "h1"])
+def test_a_jump_is_no_possible_twin_if_the_card_is_unread_or_was_seen_to_slide(table, counter, card):
+    thing = table.lay(card, by="art")
+    table.wait(1)
+    for thing.x in (90, 180) if card else (25,):
+        table.wait(0.1)
+    table.wait(0.5)
+    assert "twin" not in said(counter)
+
+
+def test_artwork_that_pauses_as_it_is_held_up_counts_each_time(table, counter):
+    card = table.lay("h1", by="art")
+    table.wait(0.4)
+    table.take(card)
+    table.wait(3)
+    hold_up(table, "h1", by="art")
+    assert len(counter.pile.cards) == 2
+
+
+def test_new_artwork_counts_sooner_than_a_twin_would(table, counter):
+    hold_up(table, "h1", seconds=0.4, by="art", at=(10, 0))
+    assert len(counter.pile.cards) == 1
+
+
+def test_artwork_that_is_moved_out_of_sight_without_its_place_showing_counts_once(table, counter):
+    card = table.lay("h1", by="art")
+    table.wait(1)
+    card.covered = True
+    table.wait(0.1)
+    card.x, card.covered = 15, False
+    table.wait(0.1)
+    for card.covered in (True, False):
+        table.wait(1)
+    assert len(counter.pile.cards) == 1

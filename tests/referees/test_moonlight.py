@@ -246,7 +246,7 @@ def test_the_log_says_whether_a_flip_was_seen_or_typed(deck, mode, origin):
         table.show("pass", "h1", "h2")
     else:
         table.type("h1", "h2")
-    assert [entry.origin for entry in table.match.moves] == [origin]
+    assert [entry.origin for entry in table.match.moves] == [origin] and rounds(table) == [("h1", "h2", None)]
 
 
 def test_a_typed_card_is_taken_back_alone_and_is_not_counted_again_where_it_lies(table):

@@ -72,6 +72,11 @@ class Clue:
     is_final: bool = False
 
     @property
+    def subject(self) -> "Landing | Clue":
+        """What it is about. A card that may have been read late has a clue for each time."""
+        return self.landing if self.landing and not self.is_a_second_look else self
+
+    @property
     def evidence(self) -> tuple[object, ...]:
         """When any of this changes, the game has to be read again from here."""
         told = self.card, self.landing, self.seats, self.is_certain, self.is_dismissed
@@ -124,9 +129,9 @@ class Clues:
     def dismiss(self, clue: Clue) -> None:
         """It was no move. Nor was anything else that is known of the same card, or that lies unread at its place."""
         for each in self.all:
-            if each.landing and clue.landing and each.is_a_second_look == clue.is_a_second_look:
+            if each.landing and clue.landing:
                 is_as_unread = not (each.card or clue.card) and each.landing.distance(clue.landing) < _BESIDE
-                each.is_dismissed |= each.landing is clue.landing or is_as_unread
+                each.is_dismissed |= each.subject is clue.subject or is_as_unread
 
     def forget(self, now: float) -> None:
         """Keep only the cards that have yet to settle."""

@@ -49,10 +49,10 @@ class Readings:
         rivals = [
             each for each in close if _outcome(each) != _outcome(best) and not any(p.is_unproven for p in each.piles)
         ]
-        owners = [{clue.landing or clue: seat for clue, seat in each.plays} for each in (best, *rivals)]
+        owners = [{clue.subject: seat for clue, seat in each.plays} for each in (best, *rivals)]
         cards = (clue for each in rivals for clue, _ in best.plays + each.plays if isinstance(clue.card, SymbolCard))
         for clue in sorted(cards, key=lambda each: each.time):
-            if len(seats := {each.get(clue.landing or clue) for each in owners}) > 1:
+            if len(seats := {each.get(clue.subject) for each in owners}) > 1:
                 return Doubt(clue, seats)
         return None
 

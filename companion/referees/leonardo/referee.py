@@ -99,8 +99,8 @@ class LeonardoReferee(Referee[Leonardo]):
         must_guess = doubt and doubt.seats and self._has_ended and not self._attended
         self._log(best.before if best.before and is_held_back and not must_guess else best)
         for clue, error in () if doubt else best.refused:
-            if (clue.landing or clue) not in self._refused:
-                self._refused.add(clue.landing or clue)
+            if clue.subject not in self._refused:
+                self._refused.add(clue.subject)
                 self._say(Refused(error.cause, error.remedy))
 
     def _log(self, reading: Reading) -> None:

@@ -78,7 +78,7 @@ class Weighing:
             try:
                 played = reading.after(clue, seat)
             except CompanionError as error:
-                if hers == max(odds.values()) and hers >= PLAIN:
+                if hers == max(odds.values()) and hers >= PLAIN and not clue.is_backdated:
                     piles = _piles_after(reading, clue, pile, seat) if reading.state.to_match else reading.piles
                     unplayed = replace(reading, piles=piles, refused=(*reading.refused, (clue, error)))
                 continue
@@ -172,7 +172,7 @@ def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
 
 def _may_be_the_same(first: Landing, second: Landing) -> bool:
     has_same_code = first.card == second.card and first.track.copy == second.track.copy
-    return first.track is second.track or (has_same_code and first.spot.shift(second.spot) < _SAME_POSE)
+    return first.track is second.track or (has_same_code and first.distance(second) < _ON_THE_PILE[1])
 
 
 def _is_only_nudged(landing: Landing) -> bool:

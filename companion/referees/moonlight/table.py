@@ -55,8 +55,9 @@ class MoonlightTable:
     def share_out(self, given: Collection[int]) -> None:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
         self._beliefs = beliefs = self._weigh(bool(given))
+        later = {each for first, belief in beliefs.items() if belief >= SURE for each in first.covers}
         options = {
-            seat: {each: log_odds(belief) + self._owner_odds(each)[seat] for each, belief in beliefs.items()}
+            seat: {e: log_odds(belief) + self._owner_odds(e)[seat] for e, belief in beliefs.items() if e not in later}
             for seat in range(self._seats.count)
             if seat not in given
         }
