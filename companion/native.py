@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 _STDERR = 2
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _SPARE_BYTES = -1, -3, 2**25
+"""Two of glibc's `mallopt` settings, and their value: room for a 4K frame."""
 
 
 def hush() -> None:
@@ -19,6 +21,16 @@ def hush() -> None:
             import ctypes
 
             ctypes.cdll.msvcrt._putenv(f"{name}={value}".encode())
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each frame's memory back to the system, and fetching it again takes longer than filling it."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            for setting in _TRIM_THRESHOLD, _MMAP_THRESHOLD:
+                ctypes.CDLL(None).mallopt(setting, _SPARE_BYTES)
 
 
 @contextmanager

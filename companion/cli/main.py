@@ -57,6 +57,7 @@ def home(
 
 def main() -> None:
     native.hush()
+    native.keep_freed_memory()
     # Our matrices and pictures are small: pools of threads would cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

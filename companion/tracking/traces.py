@@ -88,7 +88,8 @@ class ViewCodec:
             fields["size"] = view.size
         if view.photo:
             fields["photo"] = True
-        fields["seen"] = [self._encode_sighting(sighting) for sighting in view.sightings[:_MOST_SIGHTINGS]]
+        labels = list(map(_label, last.sightings))
+        fields["seen"] = [self._encode_sighting(sighting, labels) for sighting in view.sightings[:_MOST_SIGHTINGS]]
         if view.bare != last.bare:
             before = last.bare
             if _grid(view.bare) != _grid(before):
@@ -111,13 +112,13 @@ class ViewCodec:
         self._last = View(max(time, self._last.time), (width, height), sightings, bare=bare, photo="photo" in fields)
         return self._last
 
-    def _encode_sighting(self, sighting: Sighting) -> object:
+    def _encode_sighting(self, sighting: Sighting, labels: list[tuple[object, ...]]) -> object:
         """The number of the same sighting in the last view; with digits if it was measured anew; or all of it."""
         steps, label = _steps(sighting), _label(sighting)
         moves = {
             number: [now - before for now, before in zip(steps, _steps(old), strict=True)]
-            for number, old in enumerate(self._last.sightings)
-            if _label(old) == label and abs(old.confidence - sighting.confidence) < 0.15
+            for number, (old, old_label) in enumerate(zip(self._last.sightings, labels, strict=True))
+            if old_label == label and abs(old.confidence - sighting.confidence) < 0.15
         }
         number = min(moves, key=lambda each: max(map(abs, moves[each])), default=None)
         if number is None or (furthest := max(map(abs, moves[number]))) >= _NO_CHANGE:

@@ -32,7 +32,10 @@ _NOISE = 4
 """Grey levels added to a patch's standard deviation, so that a plain one does not seem to change with its noise."""
 _UNCHANGED = 0.12
 """Of the patch's standard deviation, anywhere: so little that nothing can have moved."""
+_BORDER = 2
+"""Pixels of a miniature."""
 
+_SAMPLES = np.mgrid[:_COLUMNS, :_ROWS].T.reshape(-1, 2).astype(np.float32)
 _Y, _X = (np.mgrid[:_ROWS, :_COLUMNS].reshape(2, -1) - np.array([[_ROWS - 1], [_COLUMNS - 1]]) / 2) / (_ROWS / 2)
 _PLANE = np.array([np.ones_like(_X), _X, _Y], np.float32)
 _CENTRED = np.array([[2 / _ROWS, 0, (1 - _COLUMNS) / _ROWS], [0, 2 / _ROWS, (1 - _ROWS) / _ROWS], [0, 0, 1]])
@@ -71,6 +74,8 @@ class Follower:
         self._terms = _terms((patch - mean) / self._spread)
         # Fine print changes too quickly with place for a step to be reckoned from it, so the fit goes by soft shapes.
         soft = (_SOFTEN_DOWN @ self._terms.reshape(-1, _ROWS, _COLUMNS) @ _SOFTEN_ACROSS).reshape(_TERMS, -1)
+        self._counts = _clear_of_the_border(self._warp, miniature)
+        soft *= self._counts.ravel()
         self._solver = cv2.invert(soft.dot(self._terms.T) + _DAMPING)[1].dot(soft)
 
     def follow(self, miniature: Miniature) -> Outcome:
@@ -92,7 +97,7 @@ class Follower:
             if step < _SETTLED or not steps_left:
                 break
             patch = self._patch(miniature)
-        residual = patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)
+        residual = (patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)) * self._counts
         different = _DIFFERENT if self.sighting.card else _DIFFERENT_UNNAMED
         if cv2.norm(cv2.blur(abs(residual), (2, 2)), cv2.NORM_INF) > different * contrast:
             return "changed"
@@ -113,6 +118,14 @@ class Follower:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         patch = cv2.warpPerspective(miniature.grey, self._warp, (_COLUMNS, _ROWS), None, flags, cv2.BORDER_REPLICATE)
         return patch.astype(np.float32)
+
+
+def _clear_of_the_border(warp: Array, miniature: Miniature) -> Array:
+    """1 for each sample that is well inside the picture. A hand of cards mostly sways in and out of it."""
+    rows, columns = miniature.grey.shape
+    x, y = project(warp, _SAMPLES).T
+    inside = (np.minimum(x, columns - 1 - x) > _BORDER) & (np.minimum(y, rows - 1 - y) > _BORDER)
+    return np.asarray(inside, np.float32).reshape(_ROWS, _COLUMNS)
 
 
 def _terms(patch: Array) -> Array:
