@@ -1,7 +1,7 @@
 """Undoes the camera's own movement, so that a card that lies still keeps its place.
 
 When most of the cards that were lying there have moved as one, it was the camera that wobbled, or was bumped, turned or
-mirrored.
+mirrored. Until two cards lie in view, those that have not come to rest yet have to do, or none ever would.
 """
 
 import itertools
@@ -21,6 +21,8 @@ _NOISE = 0.012
 """A wobble below this is not worth following."""
 _MOVED_AS_ONE = 0.14
 """How exactly one move of the camera must explain a card. Cards that are pushed by different hands miss by more."""
+_WOBBLED_AS_ONE = 0.02
+"""The same from one look to the next, for cards that may be in different hands."""
 _LEAST_SPAN = 2.5
 """Cards nearer together than this may have been pushed by one hand."""
 _MOST_TRIED = 6
@@ -30,7 +32,7 @@ _WOBBLE_STIFFNESS, _BUMP_STIFFNESS = 0.3, 1e-4
 
 
 class Landmark(NamedTuple):
-    """A card that was lying on the table and is in view."""
+    """A card that is in view, and was seen before."""
 
     remembered: Quad
     """In the steadied picture."""
@@ -51,20 +53,22 @@ class Stabilizer:
     def in_picture(self, outline: Quad) -> Quad:
         return _mapped_quad(self._to_picture, outline)
 
-    def follow(self, landmarks: Sequence[Landmark]) -> float:
-        """Returns how many card widths the camera jumped, or 0 if it did no more than wobble."""
-        if (
-            len(landmarks) < 2
-            or sum(each.weight * (1 if each.seen in self._in_place else -1) for each in landmarks) > 0
-        ):
+    def follow(self, landmarks: Sequence[Landmark], loose: Sequence[Landmark]) -> float:
+        """Returns how many card widths the camera jumped, or 0 if it did no more than wobble.
+
+        The `landmarks` are lying on the table. The `loose` ones are not known to be, and were in the last view.
+        """
+        if len(landmarks) < 2:
+            self._follow_loose(landmarks, loose)
             return 0
-        remembered, seen, weights = (np.array(each, float) for each in zip(*landmarks, strict=True))
-        seen = _mapped(self._to_steady, seen)
+        if sum(each.weight * (1 if each.seen in self._in_place else -1) for each in landmarks) > 0:
+            return 0
+        remembered, seen, weights = self._arrays(landmarks)
         errors = _errors(seen, remembered)
         unmoved = errors < _UNMOVED
         self._in_place = {each.seen for each, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            together = _moved_as_one(seen, remembered, weights * ~unmoved)
+            together = _moved_as_one(seen, remembered, weights * ~unmoved, _MOVED_AS_ONE, _BUMP_STIFFNESS)
             if weights[together].sum() > weights[unmoved & ~together].sum():
                 self._apply(_fit(seen[together], remembered[together], _BUMP_STIFFNESS))
                 return float(errors[together].max())
@@ -74,6 +78,20 @@ class Stabilizer:
             self._apply(_fit(seen[steady], remembered[steady], _WOBBLE_STIFFNESS))
         return 0
 
+    def _follow_loose(self, landmarks: Sequence[Landmark], loose: Sequence[Landmark]) -> None:
+        if not loose:
+            return
+        remembered, seen, weights = self._arrays([*landmarks, *loose])
+        together = _moved_as_one(seen, remembered, weights, _WOBBLED_AS_ONE, _WOBBLE_STIFFNESS)
+        has_wobbled = together.any() and np.median(_errors(seen, remembered)[together]) > _NOISE
+        if has_wobbled and together[: len(landmarks)].all():
+            self._apply(_fit(seen[together], remembered[together], _WOBBLE_STIFFNESS))
+
+    def _arrays(self, landmarks: Sequence[Landmark]) -> tuple[_Array, _Array, _Array]:
+        """Their outlines as remembered and as seen, both in the steadied picture, and their weights."""
+        remembered, seen, weights = (np.array(each, float) for each in zip(*landmarks, strict=True))
+        return remembered, _mapped(self._to_steady, seen), weights
+
     def _apply(self, correction: _Array) -> None:
         to_steady, self._in_place = correction @ self._to_steady, set()
         if np.linalg.cond(to_steady) < 1e12:
@@ -81,13 +99,13 @@ class Stabilizer:
             self._to_picture = np.linalg.inv(self._to_steady)
 
 
-def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array) -> _Array:
+def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array, tolerance: float, stiffness: float) -> _Array:
     """The weightiest set of cards that one move of the camera explains."""
     best = np.zeros(len(seen), bool)
     for pair in map(list, itertools.combinations(np.argsort(-weights)[:_MOST_TRIED], 2)):
         if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > _LEAST_SPAN:
-            move = _fit(seen[pair], remembered[pair], _BUMP_STIFFNESS)
-            explained = _errors(_mapped(move, seen), remembered) < _MOVED_AS_ONE
+            move = _fit(seen[pair], remembered[pair], stiffness)
+            explained = _errors(_mapped(move, seen), remembered) < tolerance
             if weights[explained].sum() > weights[best].sum():
                 best = explained
     return best

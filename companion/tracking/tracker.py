@@ -77,9 +77,10 @@ class Tracker:
         self.has_lookalike_twins = self.has_lookalike_twins or identity.shows_lookalike_twins(view)
         by_card: dict[Card | None, list[Track]] = defaultdict(list)
         for track in self.tracks:
-            track.visible = False
             by_card[track.card].append(track)
-        jump = self._stabilizer.follow(self._landmarks(view, by_card))
+        jump = self._stabilizer.follow(*self._landmarks(view, by_card))
+        for track in self.tracks:
+            track.visible = False
         for landing in self.landings:
             landing.visible = False
             landing.leeway = max(landing.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
@@ -110,17 +111,22 @@ class Tracker:
         self.changed, self._last_state = state != self._last_state, state
         return landed
 
-    def _landmarks(self, view: View, by_card: dict[Card | None, list[Track]]) -> list[Landmark]:
+    def _landmarks(self, view: View, by_card: dict[Card | None, list[Track]]) -> tuple[list[Landmark], list[Landmark]]:
+        """The cards that were lying on the table, and the others that were in the last view."""
         if self._handheld or not any(sighting.fresh for sighting in view.sightings):
-            return []
-        seen, landmarks = Counter(sighting.card for sighting in view.sightings), []
+            return [], []
+        seen, landmarks, loose = Counter(sighting.card for sighting in view.sightings), [], []
         for sighting in view.sightings:
-            lying = [track.landing for track in by_card[sighting.card] if track.landing and track.landing.lying]
             # Artwork may be the same upside down, so its corners cannot be paired from look to look.
-            if sighting.card and sighting.by != "art" and seen[sighting.card] == len(lying) == 1:
-                weight = _SEAT_WEIGHT if isinstance(sighting.card, SeatCard) else 1
+            if not sighting.card or sighting.by == "art" or seen[sighting.card] > 1:
+                continue
+            tracks, weight = by_card[sighting.card], _SEAT_WEIGHT if isinstance(sighting.card, SeatCard) else 1
+            lying = [track.landing for track in tracks if track.landing and track.landing.lying]
+            if len(lying) == 1:
                 landmarks.append(Landmark(lying[0].spot.outline, sighting.corners, weight))
-        return landmarks
+            else:
+                loose += [Landmark(each.spot.outline, sighting.corners, weight) for each in tracks if each.visible]
+        return landmarks, loose
 
     def _find_in_place(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> bool:
         if not sighting.card and identity.is_known_card(spot, self.landings):

@@ -21,6 +21,8 @@ _SPECK = 6
 """Pixels of the miniature. Fewer than this have not changed."""
 _LINE_DEPTH = 0.14 * TONE_STEPS
 """How much darker than both its sides a card's frame or print is in miniature. Wood grain is less."""
+_TREMBLE = 0.5
+"""Pixels of the miniature by which the camera may move without anything seeming to."""
 _SLOW_LOOKS = 3
 """What changes too slowly to show from one frame to the next is sought at one look in so many."""
 NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -117,9 +119,18 @@ class ChangeDetector:
         self._previous, self._reference = first.tones, first.tones.copy()
         self._looks = 0
 
-    def update(self, now: Miniature) -> tuple[Array, Array]:
-        """Returns what has moved since the last frame, and what has changed, however slowly."""
-        moving, self._previous = now.differs_from(self._previous), now.tones
+    def update(self, now: Miniature, shake: complex) -> tuple[Array, Array]:
+        """Returns what has moved since the last frame, and what has changed, however slowly.
+
+        `shake` is how the camera seems to have moved, in the frame's pixels.
+        """
+        moving = now.differs_from(self._previous)
+        if abs(step := shake / now.scale) > _TREMBLE:
+            # The cards may have been wrong about the camera, as when only a hand of them is in view.
+            steadied = now.differs_from(_moved(self._previous, step))
+            if cv2.countNonZero(steadied) < cv2.countNonZero(moving):
+                moving, self._reference = steadied, now.tones.copy()
+        self._previous = now.tones
         self._looks += 1
         changed: Array = moving.copy() if self._looks % _SLOW_LOOKS else moving | now.differs_from(self._reference)
         # The reference keeps its own exposure unless the light is really new.
@@ -133,3 +144,8 @@ class ChangeDetector:
 
 def _shifted(picture: Array, steps: int) -> Array:
     return np.asarray(cv2.add(picture, steps)) if steps else picture
+
+
+def _moved(picture: Array, step: complex) -> Array:
+    move = np.array([[1, 0, step.real], [0, 1, step.imag]])
+    return cv2.warpAffine(picture, move, picture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)

@@ -61,6 +61,8 @@ class VisibleCards:
     def __init__(self, reader: CardReader, frame: Frame, miniature: Miniature, width: float) -> None:
         self.width = width
         """A typical card's, in pixels. It is a guess until one is named."""
+        self.shake = 0j
+        """Pixels by which the camera moved the picture at the last frame."""
         self._reader, self._frame, self._miniature = reader, frame, miniature
         self._named: list[_VisibleCard] = []
         self._unnamed: list[_VisibleCard] = []
@@ -156,9 +158,9 @@ class VisibleCards:
 
     def _note_stirring(self, before: dict[_VisibleCard, Sighting], result: Followed) -> None:
         moves = [complex(*card.sighting.center) - complex(*before[card].center) for card in self._named]
-        shake = camera_shake(moves)
+        self.shake = camera_shake(moves)
         for card, move in zip(self._named, moves, strict=True):
-            card.movement.add((move - shake) / card.sighting.width)
+            card.movement.add((move - self.shake) / card.sighting.width)
         playing_cards = [card for card in self._named if not isinstance(card.sighting.card, SeatCard)]
         swaying = [card.sighting for card in playing_cards if card.movement.is_swaying]
         for card in playing_cards:

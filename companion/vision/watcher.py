@@ -10,6 +10,7 @@ from companion.frames import Frame
 from companion.sightings import EVERYWHERE, Patches, View
 from companion.vision.card_reader import CardReader
 from companion.vision.changes import ChangeDetector, Miniature, grown
+from companion.vision.flicker import Flicker
 from companion.vision.scheduling import SearchSchedule
 from companion.vision.tabletop import Tabletop
 from companion.vision.visible_cards import VisibleCards
@@ -26,6 +27,7 @@ class Watcher:
         self._reader = reader
         self._handheld = handheld
         self._size = 0, 0
+        self._flicker = Flicker()
 
     def look_at_photo(self, frame: Frame, time: float) -> View:
         size = frame.shape[1], frame.shape[0]
@@ -33,6 +35,8 @@ class Watcher:
 
     def look(self, frame: Frame, time: float) -> View:
         size, miniature = (frame.shape[1], frame.shape[0]), Miniature(frame)
+        if (evened := self._flicker.evened(frame, miniature)) is not None:
+            frame, miniature = evened, Miniature(evened)
         if size == self._size:
             bare = self._update(frame, miniature, time)
         else:
@@ -55,8 +59,8 @@ class Watcher:
 
     def _update(self, frame: Frame, miniature: Miniature, time: float) -> Patches:
         cards, schedule = self._cards, self._schedule
-        moving, changed = self._changes.update(miniature)
         followed = cards.follow(frame, miniature)
+        moving, changed = self._changes.update(miniature, cards.shake)
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
         lines, table = miniature.lines(cards.width), miniature.fitted(self._tabletop.bare)
         pattern = lines & miniature.fitted(self._tabletop.surely_bare)

@@ -146,6 +146,28 @@ def test_a_card_lands_while_the_camera_wobbles(table):
     assert table.names == ["H01"]
 
 
+def test_cards_land_under_a_camera_that_has_shaken_from_the_start():
+    table = Watched(start=0)
+    table.lay("H01")
+    for step in range(6):
+        table.camera = turned(0, 3 * (-1) ** step)
+        table.wait(0.1)
+    assert table.names == ["H01"] and table.landed[0].was_there and len(table.seat_places.places) == 4
+
+
+def test_two_hands_that_drift_alike_do_not_move_the_only_card_on_the_table(table):
+    table.lay("H01")
+    table.wait(1)
+    held = [table.lay("H02", ANN, scale=1.4), table.lay("H03", BEN, scale=1.4)]
+    for thing in table.seats:
+        thing.covered = True
+    for _ in range(10):
+        for thing in held:
+            thing.x += 5
+        table.wait(0.1)
+    assert table.names == ["H01"] and table.landed[0].visible
+
+
 def test_two_cards_pushed_by_one_hand_are_not_a_camera_move(table):
     pair = [table.lay("H01"), table.lay("A01", at=(70, 0))]
     table.wait(1)

@@ -39,7 +39,7 @@ def family_camera(habits: frozenset[Habit], rng: Random, size: tuple[int, int], 
 
 def camera_faults(habits: frozenset[Habit], rng: Random) -> CameraFaults:
     return CameraFaults(
-        wobble=rng.uniform(1, 4) if Habit.WOBBLE in habits else 0,
+        wobble=rng.uniform(1, 8) if Habit.WOBBLE in habits else 0,
         hunts_focus=Habit.FOCUS_HUNTING in habits,
         flicker=rng.uniform(0.08, 0.2) if Habit.FLICKER in habits else 0,
         shine=rng.uniform(0.25, 0.45) if Habit.SHINY_SLEEVES in habits else 0,
