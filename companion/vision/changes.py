@@ -9,6 +9,7 @@ import numpy as np
 from companion.frames import Frame
 from companion.sightings import Sighting
 from companion.vision.geometry import Array, shrunk
+from companion.vision.swaying import Shake
 
 TONE_STEPS = 140
 """Steps of a tone picture for each factor of e in brightness."""
@@ -119,15 +120,13 @@ class ChangeDetector:
         self._previous, self._reference = first.tones, first.tones.copy()
         self._looks = 0
 
-    def update(self, now: Miniature, shake: complex) -> tuple[Array, Array]:
-        """Returns what has moved since the last frame, and what has changed, however slowly.
-
-        `shake` is how the camera seems to have moved, in the frame's pixels.
-        """
+    def update(self, now: Miniature, shake: Shake) -> tuple[Array, Array]:
+        """Returns what has moved since the last frame, and what has changed, however slowly."""
         moving = now.differs_from(self._previous)
-        if abs(step := shake / now.scale) > _TREMBLE:
+        middle = complex(*now.grey.shape[::-1]) * now.scale / 2
+        if abs(shake.at(middle)) > _TREMBLE * now.scale:
             # The cards may have been wrong about the camera, as when only a hand of them is in view.
-            steadied = now.differs_from(_moved(self._previous, step))
+            steadied = now.differs_from(_shaken(self._previous, shake, now.scale))
             if cv2.countNonZero(steadied) < cv2.countNonZero(moving):
                 moving, self._reference = steadied, now.tones.copy()
         self._previous = now.tones
@@ -146,6 +145,7 @@ def _shifted(picture: Array, steps: int) -> Array:
     return np.asarray(cv2.add(picture, steps)) if steps else picture
 
 
-def _moved(picture: Array, step: complex) -> Array:
-    move = np.array([[1, 0, step.real], [0, 1, step.imag]])
+def _shaken(picture: Array, shake: Shake, scale: int) -> Array:
+    shift, turn = shake.shift / scale, 1 + shake.turn
+    move = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
     return cv2.warpAffine(picture, move, picture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)

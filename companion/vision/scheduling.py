@@ -153,6 +153,9 @@ class SearchSchedule:
         has_waited = waited >= np.minimum(_WAITS, _LONGEST_WAIT).take(failures)
         has_waited |= self._changed & activity.in_play & (waited >= _LONGEST_WAIT_IN_PLAY)
         ready = shares * (has_waited & ~activity.busy)
+        # A pile may lie right beside a hand of cards. A code that rests there and beats the glances gets one try.
+        untried = shares * (activity.busy & (self._failures == 0) & (self._print_since < self._time - _YOUNG))
+        ready |= untried * (self._cells.density(untried) > _CODE_LINES)
         density, new = self._cells.density(ready), self._cells.density(shares * (self._print_since > self._searched))
         # Less than a code is most often part of a card that a hand is still busy with, so it waits one look more.
         due = (ready > 0) & ((density > _CODE_LINES) | (rested & (density > _EDGE_LINES)))

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from itertools import accumulate, combinations
+from typing import NamedTuple
 
 _LOOKS, _STILL_LOOKS = 10, 3
 """Over which a sway is judged, and for which a card must have kept still to be lying."""
@@ -19,9 +20,32 @@ _TREMBLE = 0.017
 """How far one that lies still may seem to."""
 
 
-def camera_shake(moves: Sequence[complex]) -> complex:
-    """The move that most cards share."""
-    return min([0j, *moves], key=lambda shared: sum([math.sqrt(abs(move - shared)) for move in moves]))
+class Shake(NamedTuple):
+    """The camera's move from one look to the next, in pixels."""
+
+    shift: complex = 0j
+    turn: complex = 0j
+    """How the shift changes over the picture, as the camera rolls."""
+
+    def at(self, place: complex) -> complex:
+        return self.shift + self.turn * place
+
+
+class Step(NamedTuple):
+    """A card's, in pixels."""
+
+    place: complex
+    move: complex
+    is_a_seat: bool
+
+
+def camera_shake(steps: Sequence[Step]) -> Shake:
+    """The move that most cards share. Only seat cards are trusted to show a roll, since any two hands would fit one."""
+    shakes = [Shake(), *(Shake(each.move) for each in steps if each.move)]
+    for one, other in combinations((each for each in steps if each.is_a_seat and each.move), 2):
+        turn = (other.move - one.move) / (other.place - one.place or 1)
+        shakes.append(Shake(one.move - turn * one.place, turn))
+    return min(shakes, key=lambda shake: sum([math.sqrt(abs(move - shake.at(place))) for place, move, _ in steps]))
 
 
 class Movement:

@@ -14,7 +14,7 @@ from companion.vision.changes import Miniature
 from companion.vision.following import Follower
 from companion.vision.geometry import Array
 from companion.vision.outlines import accounts_for, distance, is_inside, is_same_place
-from companion.vision.swaying import Movement, camera_shake
+from companion.vision.swaying import Movement, Shake, Step, camera_shake
 
 _TRIES = 1, 4
 """Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
@@ -61,8 +61,7 @@ class VisibleCards:
     def __init__(self, reader: CardReader, frame: Frame, miniature: Miniature, width: float) -> None:
         self.width = width
         """A typical card's, in pixels. It is a guess until one is named."""
-        self.shake = 0j
-        """Pixels by which the camera moved the picture at the last frame."""
+        self.shake = Shake()
         self._reader, self._frame, self._miniature = reader, frame, miniature
         self._named: list[_VisibleCard] = []
         self._unnamed: list[_VisibleCard] = []
@@ -157,10 +156,10 @@ class VisibleCards:
         return True
 
     def _note_stirring(self, before: dict[_VisibleCard, Sighting], result: Followed) -> None:
-        moves = [complex(*card.sighting.center) - complex(*before[card].center) for card in self._named]
-        self.shake = camera_shake(moves)
-        for card, move in zip(self._named, moves, strict=True):
-            card.movement.add((move - self.shake) / card.sighting.width)
+        steps = [_step(before[card], card.sighting) for card in self._named]
+        self.shake = camera_shake(steps)
+        for card, step in zip(self._named, steps, strict=True):
+            card.movement.add((step.move - self.shake.at(step.place)) / card.sighting.width)
         playing_cards = [card for card in self._named if not isinstance(card.sighting.card, SeatCard)]
         swaying = [card.sighting for card in playing_cards if card.movement.is_swaying]
         for card in playing_cards:
@@ -197,6 +196,11 @@ class VisibleCards:
         """A face does not tell which copy it is, but the code that was last read at its place did."""
         earlier = (old.copy for old in reversed(self._covered) if old.card == new.card and is_same_place(old, new))
         return new if new.copy else replace(new, copy=next(earlier, 0))
+
+
+def _step(before: Sighting, after: Sighting) -> Step:
+    place = complex(*before.center)
+    return Step(place, complex(*after.center) - place, isinstance(after.card, SeatCard))
 
 
 def _is_beside(sighting: Sighting, others: Iterable[Sighting], widths: float = 1) -> bool:

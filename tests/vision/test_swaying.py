@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from companion.vision.swaying import Movement, camera_shake
+from companion.vision.swaying import Movement, Shake, Step, camera_shake
 
 
 def moved_through(places):
@@ -32,6 +32,16 @@ def test_a_card_on_the_table_lies_still(places):
     assert movement.lies_still
 
 
+def shake_of(*moves):
+    return camera_shake([Step(100 * number, move, is_a_seat=False) for number, move in enumerate(moves)])
+
+
 def test_the_camera_has_made_the_move_that_most_cards_share():
-    assert camera_shake([2 + 1j, -5j, 2.1 + 1j, 1.9 + 1j]) == 2 + 1j
-    assert camera_shake([0j, 3 + 0j]) == 0
+    assert shake_of(2 + 1j, -5j, 2.1 + 1j, 1.9 + 1j) == Shake(2 + 1j)
+    assert shake_of(0j, 3 + 0j) == Shake()
+
+
+@pytest.mark.parametrize("are_seats", [True, False])
+def test_seat_cards_show_that_the_camera_has_rolled_and_two_hands_do_not(are_seats):
+    shake = camera_shake([Step(100, 1 - 2j, are_seats), Step(500, 1 + 2j, are_seats)])
+    assert shake.turn == pytest.approx(0.01j * are_seats)

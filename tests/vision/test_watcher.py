@@ -86,6 +86,45 @@ def test_an_edge_slid_under_a_resting_card_is_reported_steadily_until_it_goes(ta
     assert set(table.look(top)) == {one}
 
 
+def shaken(picture, look):
+    return np.roll(picture, (4 * (-1) ** look, 5 * (-1) ** (look // 2)), axis=(0, 1))
+
+
+def banded(picture, look):
+    gains = 0.8 + 0.2 * np.sin(np.arange(len(picture)) / 16 + 2.6 * look)
+    return (picture * gains[:, None, None]).astype(np.uint8)
+
+
+def banded_and_turned(picture, look):
+    return np.rot90(banded(picture, look)).copy()
+
+
+@pytest.fixture
+def without_glances(deck_reader, monkeypatch):
+    """As for a code that is too blurred or too far off for anything but a full search."""
+    monkeypatch.setattr(deck_reader, "glance", lambda *_: ())
+
+
+@pytest.mark.usefixtures("without_glances")
+@pytest.mark.parametrize("fault", [shaken, banded, banded_and_turned])
+def test_a_camera_fault_is_not_taken_for_movement_that_puts_off_the_search(deck_reader, one, fault):
+    watcher, camera = Watcher(deck_reader), replace(CAMERA, cloth="wood")
+    empty, played = (camera.photograph(each) for each in ([SEAT], [SEAT, Laid(printed(one), 60, -60)]))
+    for look, picture in enumerate([empty] * 8 + [played] * 3):
+        view = watcher.look(fault(picture, look), look / 5)
+    assert one in [each.card for each in view.sightings]
+
+
+@pytest.mark.usefixtures("without_glances")
+def test_a_card_is_found_on_a_pile_right_beside_a_hand_of_cards(deck_reader, show_cards):
+    table, (below, above, held) = Table(deck_reader), show_cards[:3]
+    for look in range(18):
+        sway = 2 * math.sin(look * 0.8)
+        pile = Laid(printed(below), -80 + sway, -50) if look < 10 else Laid(printed(above), -80, -50, 8)
+        seen = table.look(pile, Laid(printed(held), -14, -50 + sway))
+    assert above in seen
+
+
 def test_a_card_keeps_its_copy_while_its_code_is_covered(table, one):
     card = Laid(np.asarray(render_face(one, copy=3, dpi=150))[..., ::-1].copy(), -80, -60)
     table.look(card, times=2)
