@@ -45,6 +45,8 @@ class Landing:
     read_as: "Landing | None" = None
     """For an unread card: the landing that took its place once it was read."""
     among_held_cards: bool = False
+    earlier_stops: int = 0
+    """How often it has stopped about here before, each time among held cards, as one that sways with them does."""
     was_only_glimpsed: bool = False
     """Another card hid it before it could be seen to lie still."""
     is_presumed: bool = False

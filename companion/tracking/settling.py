@@ -28,7 +28,7 @@ _GIVES_A_DIRECTION = 0.9
 # Flatnesses, from 0 to 1.
 _IN_THE_AIR, _IN_DOUBT = 0.3, 0.5
 _AMONG_HELD_CARDS = 0.7
-"""What is left of the flatness of a card that stops where others are being held, as in a fan that is held low."""
+"""What is left of the flatness of a card each time that it stops where others are held, as in a low fan."""
 _SLOWEST_REST = 0.15
 """The rate at which a badly outlined card gathers rest, so that it lands, in doubt, after about a second."""
 
@@ -83,6 +83,8 @@ class Settling:
         landing = Landing(track, time, spot, 0, track.last_seen, track.sighting, previous=previous)
         landing.visible, landing.was_only_glimpsed = track.visible, not track.visible
         landing.among_held_cards = among_held_cards
+        if (last := track.landing) and last.among_held_cards and last.distance(landing) < ON_TOP:
+            landing.earlier_stops = last.earlier_stops + 1
         self.judge_flatness(landing)
         afar = [(when, each) for when, each in track.path if each.distance(spot) > _GIVES_A_DIRECTION]
         landing.came_from = next((each for when, each in afar if when >= afar[-1][0] - _APPROACH), None)
@@ -94,7 +96,7 @@ class Settling:
     def judge_flatness(self, landing: Landing) -> None:
         is_long_still = landing.seen_for >= _LEAST_REST / _SLOWEST_REST
         flatness = self._flatness(landing.spot, landing.sighting, _IN_DOUBT * is_long_still)
-        flatness *= _AMONG_HELD_CARDS if landing.among_held_cards else 1
+        flatness *= _AMONG_HELD_CARDS ** (1 + landing.earlier_stops) if landing.among_held_cards else 1
         landing.flatness = min(flatness, _IN_DOUBT) if landing.was_only_glimpsed else flatness
 
     def _flatness(self, spot: Spot, sighting: Sighting, benefit_of_the_doubt: float) -> float:

@@ -453,3 +453,25 @@ def test_the_prompt_does_not_name_a_horse_left_by_a_player_who_has_entered_anoth
     show.lay("H4", ANN, "assist")
     show.wait(1)
     assert show.prompt == "Waiting for Cleo." and CLEO
+
+
+def test_a_doubtful_assist_that_is_left_behind_when_the_rest_is_grabbed_is_still_asked_about(show):
+    things = show.enter("E1", "H1", "H2", wait=0)
+    show.lay("A1", ANN, at=(-160, 0))
+    show.wait(0.9)
+    show.take(*things)
+    show.wait(3)
+    assert show.entries == [] and show.asked.startswith("Was that card played (by Ann")
+
+
+def test_a_half_hidden_card_that_keeps_stopping_in_a_low_fan_is_no_assist(show):
+    show.teach_the_plane()
+    show.lay("H9", ANN, at=(130, 0), scale=1.3)
+    show.enter("E1", wait=1)
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    held = show.lay("A1", ANN, at=(90, 0), by="face")
+    for step in (10, -10, 10):
+        show.wait(0.5)
+        held.y += step
+    show.wait(1)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked

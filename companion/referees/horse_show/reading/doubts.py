@@ -49,6 +49,6 @@ def outlasts(draft: Draft, doubt: Doubt) -> bool:
         return not draft.typed.horses(doubt.seat)
     landing = doubt.landing
     is_answered = landing in draft.dismissed or landing.card in draft.typed.named or landing.read_as
-    return (
-        not is_answered and left_the_ring(landing) < math.inf and bool(landing.card or landing.seen_for > ASK_AFTER / 2)
-    )
+    # Any other that still lies there is weighed afresh.
+    is_settled = landing in draft.fixed or left_the_ring(landing) < math.inf
+    return not is_answered and is_settled and bool(landing.card or landing.seen_for > ASK_AFTER / 2)
