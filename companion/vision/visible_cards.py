@@ -20,6 +20,8 @@ _TRIES = 1, 4
 """Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
 _MOST_DRIFT = 0.03
 """Card widths. A card that was followed further is measured again when it stops, for the sake of exact corners."""
+_SHARP = 0.93
+"""The confidence of a code that was read at rest."""
 _SHARES_A_BAR = 1.5
 """Card widths from a card within which an edge may be no more than one of that card's own bars."""
 _REMEMBERED = 12
@@ -171,9 +173,16 @@ class VisibleCards:
                 continue
             if card.unsettled and card.movement.has_stopped:
                 card.unsettled = False
-                result.settled.append(sighting)
+                self._measure_again_if_rough(card)
+                result.settled.append(card.sighting)
             if card.movement.lies_still:
                 result.lying.append(sighting)
+
+    def _measure_again_if_rough(self, card: _VisibleCard) -> None:
+        """A code that was blurred on its way down may have put the corners so far out that the card seems to hover."""
+        is_rough = card.sighting.by == "qr" and card.sighting.confidence < _SHARP
+        if is_rough and (again := self._reader.recheck(self._frame, card.sighting, [])) and again.by == "qr":
+            card.follower = Follower(replace(again, fresh=True), self._miniature)
 
     def _add_unnamed(self, new: Sighting) -> None:
         """An account of something that is already reported only brings its candidates up to date."""
