@@ -65,7 +65,7 @@ class Overlays:
                 del self._watches[card]
                 if cause and watch.overlay:
                     watch.overlay.left, watch.overlay.read_as, watch.overlay.cleared = view.time, cause, True
-            elif self._may_be_under_an_arm(card, watch, view):
+            elif _went_with_another(card, watch, landings) or self._may_be_under_an_arm(card, watch, view):
                 watch.alone_since = math.inf
             elif watch.overlay:
                 watch.overlay.visible, watch.overlay.last_seen = True, view.time
@@ -110,6 +110,15 @@ def _reported_cover(card: Landing, watch: _Watch, landings: list[Landing]) -> La
         if each.card and each.lying and each.distance(card) < (_OVERLAPS if is_later else ON_TOP * _is_open(each)):
             return each
     return None
+
+
+def _went_with_another(card: Landing, watch: _Watch, landings: list[Landing]) -> bool:
+    """What hides one card wholly, and the code of the next as well, is larger than a card."""
+    hidden = (each for each in landings if each.card and each.lying and not each.visible)
+    return card.visible and any(
+        abs(each.last_seen - watch.since) < _NOTICED_AFTER and ON_TOP / 2 < each.distance(card) < _OVERLAPS
+        for each in hidden
+    )
 
 
 def _unread_on(card: Landing, landed: float, now: float) -> Landing:

@@ -107,7 +107,8 @@ class Tracker:
                 landing.last_hidden = view.time
         self._teach_plane(view)
         self._forget(view)
-        state = [self._plane.version, *((e, e.left, e.cleared, e.visible, e.flatness) for e in self.landings)]
+        states = ((e, e.left, e.cleared, e.visible, e.flatness, e.sighting.by) for e in self.landings)
+        state = [self._plane.version, *states]
         self.changed, self._last_state = state != self._last_state, state
         return landed
 

@@ -466,12 +466,41 @@ def test_a_doubtful_assist_that_is_left_behind_when_the_rest_is_grabbed_is_still
 
 def test_a_half_hidden_card_that_keeps_stopping_in_a_low_fan_is_no_assist(show):
     show.teach_the_plane()
-    show.lay("H9", ANN, at=(130, 0), scale=1.3)
+    show.lay("H9", ANN, at=(115, 0), scale=1.3)
     show.enter("E1", wait=1)
     show.lay("H1", ANN), show.lay("H2", BEN)
-    held = show.lay("A1", ANN, at=(90, 0), by="face")
+    held = show.lay("A1", ANN, at=(75, 0), by="face")
     for step in (10, -10, 10):
         show.wait(0.5)
         held.y += step
     show.wait(1)
     assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+def test_being_nearer_to_the_event_card_does_not_say_whose_a_horse_is(new_show):
+    show = new_show(3, start=0)
+    show.seats[BEN].covered = True
+    show.lay("E1", at=(0, 200))
+    show.wait(1.5)
+    show.lay("H1", at=(-130, 170)), show.lay("H2", at=(150, -290)), show.lay("H3", at=(200, -50))
+    show.wait(2.5)
+    assert show.entries == [] and show.asked.startswith("Whose is Horse")
+
+
+def test_of_her_two_horses_the_one_nearer_to_the_event_card_is_her_first_entry(show):
+    show.enter("E1", "H1", wait=2.5)
+    show.lay("H9", ANN, at=(-160, 0))
+    show.wait(2.5)
+    show.lay("H2", BEN)
+    show.wait(1)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+@pytest.mark.parametrize(("by", "is_asked"), [("face", False), ("qr", True)])
+def test_an_assist_whose_code_is_hidden_by_a_held_card_is_in_that_hand(show, by, is_asked):
+    show.teach_the_plane()
+    show.lay("H9", ANN, at=(155, 0), scale=1.3)
+    show.enter("E1", wait=1.5)
+    show.lay("H1", ANN), show.lay("H2", BEN), show.lay("A1", ANN, at=(120, 0), by=by)
+    show.wait(2.5)
+    assert show.was_asked == is_asked and show.entries == [["H1", "H2"]] * (not is_asked)

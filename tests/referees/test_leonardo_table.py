@@ -455,3 +455,14 @@ def test_a_typed_card_that_is_refused_leaves_no_trace(deck):
     table = Game("leonardo", 3, "keys", deck)
     table.type("h1", "s4", "s4", "Ben: 1", "h2", "1")
     assert table.said.count("does not match") == 2 and table.result["winners"] == ["Ben"]
+
+
+def test_a_pile_that_was_given_to_the_wrong_player_goes_to_the_one_who_has_none(table):
+    table.type("Cleo: h2")
+    play(table, "h2", BEN)
+    play(table, "h3", ANN, angle=9)
+    table.type("Cleo: h4")
+    play(table, "h4", CLEO)
+    for card, seat in (("m4", ANN), ("m1", BEN), ("m2", CLEO), ("m3", ANN), ("s3", BEN)):
+        play(table, card, seat, angle=9 * len(table.things))
+    assert turns(table) == ["draw", "h2", "h3", "draw", "h4", "m4", "m1", "m2", "m3", "s3"] and not table.was_asked

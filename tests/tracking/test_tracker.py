@@ -667,3 +667,12 @@ def test_a_camera_that_drifts_is_followed_while_one_card_is_being_nudged(table):
         table.wait(0.1)
     kept = table.tracker.outline(table.landed[1].spot)
     assert max(map(math.dist, kept, still.sighting(table.camera).corners)) < 1.5
+
+
+@pytest.mark.parametrize("hides_both", [True, False])
+def test_what_hides_one_card_and_the_code_of_the_next_is_a_hand_and_not_a_card(table, hides_both):
+    horse, assist = table.lay("H01", by="face"), table.lay("A01", at=(35, 0))
+    table.wait(4)
+    horse.washed_out, assist.by = hides_both, "face"
+    table.wait(3)
+    assert table.names == ["H01", "A01", *[None] * (not hides_both)]

@@ -128,7 +128,8 @@ class Weighing:
     def _on_a_pile(self, reading: Reading, clue: Clue, pile: Pile) -> dict[int, float]:
         """The log-odds that a card is each player's, turn order aside."""
         if len(reading.piles) > 1 and not pile.is_shared:
-            return {pile.owner: 0}
+            odds = self._seats.odds(pile.top.spot)
+            return {pile.owner: 0} | {seat: min(odds[seat] - odds[pile.owner], 0) for seat in _claimants(pile, reading)}
         earlier = [(each.landing, seat) for each, seat in reading.plays if each.landing and not each.is_a_second_look]
         sharing = 0 if pile.is_shared or self._is_central(pile.top) else _SKIP * (self._seats.count + 1)
         laid = None if clue.is_a_second_look else clue.landing
@@ -198,12 +199,19 @@ def pile_under(landing: Landing, reading: Reading) -> Pile | None:
     return None if was_a_stack else pile
 
 
+def _claimants(pile: Pile, reading: Reading) -> set[int]:
+    """If one player seems to have two piles, one of them may really be that of a player who has none."""
+    owners = [each.owner for each in reading.piles if not each.is_unproven]
+    return set(range(len(reading.state.players))) - set(owners) if owners.count(pile.owner) > 1 else set()
+
+
 def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> tuple[Pile, ...]:
     if not (landing := clue.landing):
         return reading.piles
     if not pile:
         return *reading.piles, Pile(landing, seat, has_one_card=True, is_unproven=_looks_kept(clue, reading))
-    grown = Pile(landing, pile.owner, is_shared=pile.is_shared or seat != pile.owner)
+    owner = seat if seat in _claimants(pile, reading) else pile.owner
+    grown = Pile(landing, owner, is_shared=pile.is_shared or seat != owner)
     return tuple(grown if each is pile else each for each in reading.piles)
 
 

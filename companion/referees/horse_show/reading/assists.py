@@ -21,6 +21,8 @@ _WITH_ITS_HORSE = 5.0
 """Log-odds lost for each factor of e in an assist's distance from a player's horse, in deciding whose it is."""
 _SEAT_SHARE = 0.6
 """How much an assist's place among the seats counts, beside that."""
+_CLEAR_OF_THE_ENTRY = 1.3
+"""Card widths. From further off, it is not the entry that hides an assist's code."""
 _NO_HORSE = 2.0
 """Card widths that stand in for an assist's distance from a horse that has not been laid yet."""
 
@@ -83,7 +85,9 @@ def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | N
     heap = (each for each in draft.episode.landings if each.track is not assist.track and each not in draft.owners)
     heap = (each for each in heap if each.left > assist.time - LAID_OUT and not isinstance(each.card, Event))
     heap = (each for each in heap if each.card or horse)  # Otherwise the unread one may be its horse.
-    if distance > BESIDE and not assist.came_from and any(each.distance(assist) < OVERLAPS for each in heap):
+    is_in_a_heap = distance > BESIDE and any(each.distance(assist) < OVERLAPS for each in heap)
+    is_in_a_fan = distance > _CLEAR_OF_THE_ENTRY and assist.among_held_cards and assist.sighting.by == "face"
+    if (is_in_a_heap or is_in_a_fan) and not assist.came_from:
         return 1 - SURE  # It has come into view in a fan or a stable.
     # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
     astray = ramp(distance, BESIDE, STRAYED)

@@ -82,17 +82,17 @@ class Horses:
             belief = self._draft.beliefs[fixed]
             options[fixed] = log_odds(1) + _ANNOUNCED if belief >= SURE or not options else log_odds(belief)
         strong = [each for each, odds in options.items() if odds > CLEAR_LEAD and each.card != PASS]
-        if any(self._draft.seats.likely(each.spot, each.side) == [seat] for each in strong):
+        hers = [each for each in strong if self._draft.seats.likely(each.spot, each.side) == [seat]]
+        if hers:
             options = {each: odds for each, odds in options.items() if each.card != PASS}
-        likely = {each: self._from_her_place(each, seat) for each in strong}
-        for each, distance in likely.items():
-            options[each] -= _AT_HER_USUAL_PLACE * ramp(distance - min(likely.values()), ON_TOP, BESIDE)
+        astray = {each: self._draft.layout.from_entry_place(each.spot, seat) for each in strong}
+        if math.inf in astray.values():
+            # Her place is not known yet. The event card tells her entry from her hand, but not from another's entry.
+            event = self._draft.episode.event
+            astray = {each: each.distance(event) for each in hers} if event else {}
+        for each, distance in astray.items():
+            options[each] -= _AT_HER_USUAL_PLACE * ramp(distance - min(astray.values()), ON_TOP, BESIDE)
         return options
-
-    def _from_her_place(self, landing: Landing, seat: int) -> float:
-        """From where she usually plays or, until that is known, from the event card."""
-        usual, event = self._draft.layout.from_entry_place(landing.spot, seat), self._draft.episode.event
-        return usual if usual < math.inf else landing.distance(event) if event else 0
 
     def _horse_doubts(self, best: Sharing[Landing], others: list[Sharing[Landing]]) -> Iterator[Doubt]:
         sharings = [best, *others]
