@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.rules.cards import Assist, Card, Event, Horse, SeatCard, SymbolCard
+from companion.rules.cards import PASS, Assist, Card, Event, Horse, SeatCard, SymbolCard
 from companion.sightings import Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
@@ -19,6 +19,8 @@ UNREAD_SAME_PLACE = 0.35
 _SAME_END = 0.08
 _TUCKED_SINCE = 1.5
 """How far a card may have gone since its code was read, as it was slid under another."""
+_PUSHED = 1.5
+"""A pass card that shows further than this from a covered one is another player's."""
 _UNREAD_IS_KNOWN = 0.18
 """An unread outline this near a covered card's is that card, with a finger on its code."""
 
@@ -108,6 +110,8 @@ def _may_have_moved(track: Track, spot: Spot, view: View) -> bool:
     if view.photo:
         return False
     if track.landing and track.landing.lying:
+        if track.card == PASS:
+            return track.spot.distance(spot) < _PUSHED
         # A card that has only just appeared there, with no arrival seen, may have been under this one and not on it.
         return all(not each.came_from and unseen_for <= CARRIED for each in track.landing.covers if each.lying)
     return unseen_for <= (CARRIED if track.landing else CLEAR_GAP)

@@ -23,6 +23,8 @@ _SAMPLED, _SAMPLES = 0.6, 5
 # Card widths from a card's middle.
 _ALONG_AN_ARM = 1.1, 1.5, 1.9
 _OVERLAPS = 1.3
+_FANNED = 0.9
+"""A card that was slid this far under another may have enough of its code out to be read only now and then."""
 
 _PLAYING_CARD = Horse | Assist | SymbolCard
 _RAYS = [cmath.rect(1, turn * math.tau / 20) for turn in range(20)]
@@ -107,7 +109,8 @@ def _reported_cover(card: Landing, watch: _Watch, landings: list[Landing]) -> La
     """A named card that has landed where it would hide the code, or whose own code now shows there."""
     for each in landings:
         is_later = each.time > max(card.time, watch.since - CARRIED)
-        if each.card and each.lying and each.distance(card) < (_OVERLAPS if is_later else ON_TOP * _is_open(each)):
+        reach = _OVERLAPS if is_later else _is_open(each) * (_FANNED if card.visible else ON_TOP)
+        if each.card and each.lying and each.distance(card) < reach:
             return each
     return None
 

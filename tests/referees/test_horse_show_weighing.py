@@ -504,3 +504,34 @@ def test_an_assist_whose_code_is_hidden_by_a_held_card_is_in_that_hand(show, by,
     show.lay("H1", ANN), show.lay("H2", BEN), show.lay("A1", ANN, at=(120, 0), by=by)
     show.wait(2.5)
     assert show.was_asked == is_asked and show.entries == [["H1", "H2"]] * (not is_asked)
+
+
+@pytest.mark.parametrize(("goes", "entry"), [("with its horse", "H1 A1"), ("just before it", "H1 A1"), ("alone", "H1")])
+def test_a_late_assist_counts_if_it_is_grabbed_with_the_entry_before_it_is_announced(show, goes, entry):
+    show.teach_the_plane()
+    things = show.enter("E1", "H1", "H2")
+    assist = show.lay("A1", ANN, "assist")
+    show.wait(0.3)
+    show.take(assist)
+    show.wait({"with its horse": 0, "just before it": 0.4, "alone": 2}[goes])
+    show.take(*things)
+    show.wait(3)
+    assert show.entries == [[entry, "H2"]] and not show.was_asked
+
+
+def test_a_second_pass_card_is_not_the_first_one_moved_while_a_hand_rests_on_that(new_show):
+    show = new_show(3)
+    _, first, _ = show.enter("E1", "pass", "H2")
+    first.covered = True
+    show.lay("pass", CLEO)
+    show.wait(1.5)
+    assert show.entries == [["H2"]] and not show.was_asked
+
+
+def test_something_unread_in_her_hand_is_not_asked_about_while_her_horse_is_awaited(show):
+    show.teach_the_plane()
+    show.lay("H9", ANN, "hand", scale=1.3)
+    show.enter("E1", None, "H2")
+    show.lay(None, ANN, "hand", at=(40, 0), by="face")
+    show.wait(4)
+    assert not show.was_asked

@@ -676,3 +676,13 @@ def test_what_hides_one_card_and_the_code_of_the_next_is_a_hand_and_not_a_card(t
     horse.washed_out, assist.by = hides_both, "face"
     table.wait(3)
     assert table.names == ["H01", "A01", *[None] * (not hides_both)]
+
+
+def test_a_code_that_fades_under_the_card_beside_it_is_under_nothing_else(table):
+    table.lay("A01", at=(45, 0))
+    table.wait(1)
+    horse = table.lay("H01")
+    table.wait(3)
+    horse.by = "face"
+    table.wait(3)
+    assert table.names == ["A01", "H01"]

@@ -184,7 +184,8 @@ class Ring:
         fullest = episode.fullest
         if episode.fixed:
             episode.fixed = _with_what_has_lasted(episode.fixed, read, self._now)
-            return read
+            self._keep_late_cards_that_were_grabbed(episode, episode.fixed, read)
+            return self._read(episode, state, form)
         cards = fullest.seats | fullest.doubted if fullest else {}
         gone = [each for each in cards if not (each.lying or each.read_as or _is_in(each, read))]
         if fullest and (gone := [each for each in gone if each.card or each.seen_for > ASK_AFTER]):
@@ -199,6 +200,17 @@ class Ring:
         if set(whole.awaited(state.entrants)) <= set(read.doubted.values()):
             episode.fullest = read
         return read
+
+    def _keep_late_cards_that_were_grabbed(self, episode: Episode, fixed: Assessment, read: Assessment) -> None:
+        """A late assist counts if it leaves with its horse, though it had not lain for long enough to be announced."""
+        fullest = episode.fullest or read
+        late = [each for each in fullest.seats if isinstance(each.card, Assist) and each not in fixed.seats]
+        gone = [each for each in late if not _is_in(each, read) and self._now < each.left + _WITHDRAWN < math.inf]
+        hers = {fullest.seats[each] for each in gone}
+        if any(not each.lying for each, seat in fixed.seats.items() if seat in hers):
+            episode.fixed = fullest
+        elif not gone:
+            episode.fullest = read
 
     def _was_played_since(self, next_event: Landing, read: Assessment) -> bool:
         horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each not in read.seats)

@@ -176,7 +176,8 @@ class HiddenCardSearch:
         if not face:
             near = [card for card in self._cards if card.widths_from(edge.shape) < _NEARBY]
             model = min(self.named, key=lambda card: card.widths_from(edge.shape))
-            if not edges.is_apart_from(edge, [card.edge for card in near if card.edge]):
+            overlap = any(card.sighting.by == "face" and card.sighting.card for card in near)
+            if not edges.is_apart_from(edge, [card.edge for card in near if card.edge], overlap=overlap):
                 return
             if edges.runs_past_corners(edge, self._surroundings, contrast):
                 return

@@ -26,7 +26,7 @@ def unread_cards(draft: Draft) -> Iterator[UnreadDoubt]:
             continue
         if entry and unread.distance(entry) < (OVERLAPS if unread.among_held_cards else BESIDE):
             yield UnreadDoubt(unread, draft.owners[entry])
-        elif seats := awaited.intersection(draft.seats.likely(unread.spot, unread.side)):
+        elif not unread.among_held_cards and (seats := awaited & {*draft.seats.likely(unread.spot, unread.side)}):
             yield UnreadDoubt(unread, min(seats))
 
 
