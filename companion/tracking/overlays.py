@@ -119,8 +119,7 @@ def _went_with_another(card: Landing, watch: _Watch, landings: list[Landing]) ->
     """What hides one card wholly, and the code of the next as well, is larger than a card."""
     hidden = (each for each in landings if each.card and each.lying and not each.visible)
     return card.visible and any(
-        abs(each.last_seen - watch.since) < _NOTICED_AFTER and each.distance(card) < _OVERLAPS
-        for each in hidden
+        abs(each.last_seen - watch.since) < _NOTICED_AFTER and each.distance(card) < _OVERLAPS for each in hidden
     )
 
 

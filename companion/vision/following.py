@@ -62,6 +62,8 @@ class Follower:
         self.sighting = sighting
         self.drift = 0.0
         """Pixels by which it has been followed from where it was read."""
+        self.distortion = 0.0
+        """The same, apart from the move that all its corners share."""
         self._read_at = np.array(sighting.corners)
         inset = _INSET + 0.5 if sighting.card else 0.5
         right, bottom = _COLUMNS - 1 + inset, _ROWS - 1 + inset
@@ -105,7 +107,8 @@ class Follower:
         corners = (project(self._warp, self._corners) + 0.5) * miniature.scale - 0.5
         if abs(corners - self.sighting.corners).max() < _MOVED:
             return self._stay()
-        self.drift = float(abs(corners - self._read_at).max())
+        moves = corners - self._read_at
+        self.drift, self.distortion = float(abs(moves).max()), float(abs(moves - moves.mean(axis=0)).max())
         self.sighting = replace(self.sighting, corners=as_quad(corners), fresh=True)
         return "moved"
 

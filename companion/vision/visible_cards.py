@@ -20,6 +20,8 @@ _TRIES = 1, 4
 """Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
 _MOST_DRIFT = 0.03
 """Card widths. A card that was followed further is measured again when it stops, for the sake of exact corners."""
+_MOST_DISTORTION = 0.05
+"""The same for one that never quite stops. The edge of a passing shadow can drag a corner with it."""
 _SHARP = 0.93
 """The confidence of a code that was read at rest."""
 _SHARES_A_BAR = 1.5
@@ -141,8 +143,9 @@ class VisibleCards:
     def _still_shows(self, card: _VisibleCard, result: Followed, known: Sequence[Sighting]) -> bool:
         was, outcome = card.sighting, card.follower.follow(self._miniature)
         was_moved = card.follower.drift > _MOST_DRIFT * was.width and card.movement.has_moved
-        has_stopped = outcome == "same" and was_moved and not card.is_held
-        if outcome == "changed" or (has_stopped and was.card):
+        is_distorted = card.follower.distortion > _MOST_DISTORTION * was.width
+        needs_measuring = (is_distorted or (outcome == "same" and was_moved)) and was.card and not card.is_held
+        if outcome == "changed" or needs_measuring:
             # The half-hidden cards of a fan are of no use, and are dear to read again.
             is_in_a_fan = card.is_held and was.by == "face"
             again = None if is_in_a_fan else self._reader.recheck(self._frame, was, known)

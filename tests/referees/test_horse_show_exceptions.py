@@ -136,3 +136,15 @@ def test_an_assist_by_a_player_who_is_not_in_the_playoff_is_nobodys(new_show):
     show.lay("A1", CLEO, "assist")
     show.wait(2)
     assert show.entries[12:] == [["H1", "H2"]] and not show.was_asked
+
+
+@pytest.mark.parametrize(("cover", "entries"), [(None, []), ("A1", [["H1 A1", "H2"]])])
+def test_a_half_hidden_horse_among_held_cards_is_entered_only_under_an_assist(show, cover, entries):
+    show.teach_the_plane()
+    show.lay("H9", ANN, at=(70, 0), scale=1.3)
+    show.enter("E1", None, "H2", wait=1.5)
+    show.lay("H1", ANN, by="face")
+    if cover:
+        show.lay(cover, ANN, at=(-40, 0))
+    show.wait(4)
+    assert show.entries == entries and not show.was_asked

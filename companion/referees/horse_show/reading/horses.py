@@ -7,7 +7,7 @@ from functools import cache
 from companion.referees.evidence import CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds
 from companion.referees.horse_show.assessment import Doubt, HorseDoubt, OwnerDoubt, PlayDoubt
 from companion.referees.horse_show.reading.draft import BARRED, BESIDE, LAID_OUT, STRAYED, Draft
-from companion.rules.cards import PASS, Horse
+from companion.rules.cards import PASS, Assist, Horse
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -44,7 +44,16 @@ class Horses:
             return 1
         if any(isinstance(cover.card, Horse) and cover in horses for cover in horse.covers) and not horse.visible:
             return 1 - SURE
+        if self._is_in_a_fan(horse):
+            return 1 - SURE
         return EVEN if any(other.track.lying for other in self.laid_with(horse)) else 1
+
+    def _is_in_a_fan(self, horse: Landing) -> bool:
+        """Its code is hidden among held cards, and not by an assist that lies on the table."""
+        if not horse.among_held_cards or horse.sighting.by != "face" or horse.came_from:
+            return False
+        assists = (each for each in self._draft.present if isinstance(each.card, Assist) and each.sighting.by != "face")
+        return not any(each.distance(horse) < BESIDE and each.flatness > EVEN for each in assists)
 
     def laid_with(self, horse: Landing) -> list[Landing]:
         """The other horses that its player put down beside it, at about the same time and as surely."""
