@@ -55,8 +55,8 @@ _BEYOND = 5, 8
 """Millimetres past a corner at which a line in a cloth would run on."""
 _SAME_BAR, _MISPLACED = 3, 10
 """Millimetres from a station of a known card within which a bar is its own, and may be if that bar was not found."""
-_STEPPED = 6
-"""The same for a lone line along cards that lie on one another, whose sides and the cloth between make such lines."""
+_WELL_APART = 6
+"""The same, to rule out a sliver of cloth beside a card, or the stepped sides of two that lie on one another."""
 
 _OFFSETS = np.arange(-6, 7, dtype=np.float32) * TO_MARGIN / 2
 """Millimetres across a bar at which its profile is taken."""
@@ -191,9 +191,9 @@ def runs_along(edge: Edge, lines: Array) -> Array:
     return np.asarray((middles < 0.8 * _STATION_GAP) & (starts < 2 * _STATION_GAP))
 
 
-def is_apart_from(edge: Edge, cards: list[Edge], *, overlap: bool) -> bool:
-    """Whether enough of its bars cannot be those of these known cards, which may `overlap`."""
-    same_bar = _STEPPED if overlap and not edge.has_corner else _SAME_BAR
+def is_apart_from(edge: Edge, cards: list[Edge], *, well: bool) -> bool:
+    """Whether enough of its bars cannot be those of these known cards."""
+    same_bar = _WELL_APART if well else _SAME_BAR
     apart = np.ones(np.count_nonzero(edge.found), bool)
     for card in cards:
         lacks = np.bincount(BARS, card.found) < _LONE * np.bincount(BARS)

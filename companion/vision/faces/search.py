@@ -173,19 +173,24 @@ class HiddenCardSearch:
             (edge,) = edges.refitted(self._surroundings, edge.shape[None], contrast)
         if self._is_known(edge.shape) or not (edge.is_nameable if face else edge.is_plainly_a_frame):
             return
-        if not face:
-            near = [card for card in self._cards if card.widths_from(edge.shape) < _NEARBY]
-            model = min(self.named, key=lambda card: card.widths_from(edge.shape))
-            overlap = any(card.sighting.by == "face" and card.sighting.card for card in near)
-            if not edges.is_apart_from(edge, [card.edge for card in near if card.edge], overlap=overlap):
-                return
-            if edges.runs_past_corners(edge, self._surroundings, contrast):
-                return
-            if not (edge.is_beyond_chance or edges.is_ink_on_paper(edge, self._frame, model.shape)):
-                return
+        if not face and not self._is_no_chance(edge, contrast):
+            return
         unread = Sighting(corners(edge.shape), "face", copy=UNKNOWN_COPY, confidence=edge.confidence)
         self._add(face or PlacedCard(unread, edge.shape))
         self._cover()
+
+    def _is_no_chance(self, edge: Edge, contrast: float) -> bool:
+        """Whether a frame with no face in it cannot have been made by the known cards and the cloth."""
+        near = [card for card in self._cards if card.widths_from(edge.shape) < _NEARBY]
+        frames = [card.edge for card in near if card.edge]
+        is_well_apart = edges.is_apart_from(edge, frames, well=True)
+        may_be_a_step = not edge.has_corner and any(card.sighting.by == "face" and card.sighting.card for card in near)
+        if not is_well_apart and (may_be_a_step or not edges.is_apart_from(edge, frames, well=False)):
+            return False
+        if edges.runs_past_corners(edge, self._surroundings, contrast):
+            return False
+        model = min(self.named, key=lambda card: card.widths_from(edge.shape))
+        return (edge.is_beyond_chance and is_well_apart) or edges.is_ink_on_paper(edge, self._frame, model.shape)
 
     def _place_by_face(self, shape: Shape) -> bool:
         """Measures the card that lies about there again. A code misplaces the far bar of one that is curled."""
