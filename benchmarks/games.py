@@ -17,7 +17,7 @@ from benchmarks.family_traces import Case, traced
 from companion.session.sentences import announcement_text
 from companion.simulation.family.habits import HABITS_OF, Habit
 
-FIRST_UNSEEN_SEED = 3000
+FIRST_UNSEEN_SEED = 5000
 """Seeds below this were used for tuning."""
 GAMES_TO_PLAY = {"horse-show": 84, "moonlight": 28, "leonardo": 16, "count": 30}
 """Enough for 1,000 events, and 300 moves of each symbol game."""

@@ -45,8 +45,9 @@ class Settling:
     def step(self, track: Track, sighting: Sighting, spot: Spot, time: float) -> None:
         """Gather evidence that a card which is not at a landing is coming to rest."""
         path, landing = track.path, track.landing
-        if path and time - track.last_seen > CARRIED and path[-1][1].distance(spot) > ON_TOP:
-            path.clear()  # Where it was so long ago says nothing of the side from which it comes now.
+        was_away = path and (path[-1][1].distance(spot) > ON_TOP or (landing and landing.cleared))
+        if was_away and time - track.last_seen > CARRIED:
+            path.clear()  # Where it was so long ago says nothing of its side, nor that it has hovered here since.
         is_setting_off = landing and path and path[-1][0] == landing.time
         if landing:
             landing.left = min(landing.left, time)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ideal_table import ANN, BEN, CLEO, Game
+from tests.ideal_table import ANN, BEN, CLEO, Game, spot
 from tests.referees.test_leonardo import play, throw, turns
 from tests.referees.test_moonlight import flip, rounds
 
@@ -154,3 +154,31 @@ def test_an_older_card_that_shows_askew_as_the_won_card_leaves_is_no_flip(flips)
     flips.carry(won, ANN, "won")
     flips.wait(2)
     assert len(rounds(flips)) == 3 and not flips.referee.flipping
+
+
+def test_a_card_that_only_stirs_as_the_next_is_flipped_onto_it_was_not_won(flips):
+    stirred, _ = flip(flips, "h1", "h2", angle=12)
+    stirred.x += 15
+    flips.wait(0.1)
+    stirred.covered = True
+    flips.wait(0.5)
+    flip(flips, "m3", "s4", angle=20)
+    assert rounds(flips)[2:] == [("h1", "h2", None), ("m3", "s4", None)]
+
+
+def test_the_face_up_stacks_of_only_some_players_are_no_piles(deck):
+    table = Game("moonlight", 3, deck=deck)
+    stacks = {
+        seat: [table.lay(f"{kind}{n}", seat, "won", angle=5 * n) for n in (3, 2, 1)] for seat, kind in enumerate("hm")
+    }
+    table.wait(2)
+    for turn in (1, 2, 3):
+        tops = {seat: stack.pop() for seat, stack in stacks.items()}
+        table.take(*tops.values())
+        table.wait(0.6)
+        for seat, top in tops.items():
+            top.x, top.y = spot(seat)
+        table.things += tops.values()
+        table.lay(f"s{turn}", CLEO, angle=5 * turn)
+        table.wait(2.5)
+    assert rounds(table) == [(f"h{n}", f"m{n}", f"s{n}", None) for n in (1, 2, 3)] and not table.asked

@@ -81,3 +81,15 @@ def test_twins_that_are_laid_beside_the_first_pair_are_not_a_camera_move(table):
         table.lay("pass", ANN, at=(x, 0)), table.lay("draw", CLEO, at=(x, 0))
     table.wait(1)
     assert len(table.landed) == 6 and all(each.visible for each in table.landed)
+
+
+def test_a_card_that_is_laid_where_it_was_picked_up_long_ago_has_not_hovered_there(table):
+    card = table.lay("A01")
+    table.wait(1)
+    card.y += 10
+    table.wait(0.1)
+    table.take(card)
+    table.wait(8)
+    table.lay("A01", at=(0, 20))
+    table.wait(0.4)
+    assert table.names == ["A01", "A01"]

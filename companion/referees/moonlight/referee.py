@@ -8,7 +8,7 @@ from companion.errors import CompanionError
 from companion.referees import prompts, questions
 from companion.referees.announcements import CardFlipped, FlipRead, FlipWon, Refused
 from companion.referees.evidence import ASK_AFTER
-from companion.referees.moonlight.table import MoonlightTable
+from companion.referees.moonlight.table import MoonlightTable, Stacks
 from companion.referees.prompts import Prompt
 from companion.referees.queries import Query, ask_unread, by_player
 from companion.referees.questions import Reply
@@ -83,9 +83,8 @@ class MoonlightReferee(Referee[Moonlight]):
         table = self._table
         if self.state.status == "finished":
             return
-        if table.tell_stacks_from_piles():
-            self.match.strike(len(self.match.moves) - 1)
-            self._say(FlipRead(self.state))
+        if stacks := table.tell_stacks_from_piles():
+            self._take_back(stacks)
         table.share_out(self._given)
         if (unfinished := table.take_unfinished_flip()) is not None:
             # One card out of three or four is more likely a slip than a flip.
@@ -95,6 +94,15 @@ class MoonlightReferee(Referee[Moonlight]):
             table.share_out(self._given)
         if self._has_passed(table.settles_at) and not self._awaited(self.flipping) and not table.contested:
             self._complete_flip()
+
+    def _take_back(self, stacks: Stacks) -> None:
+        match = self.match
+        if stacks.made_a_second_flip:
+            match.strike(len(match.moves) - 1)
+        if not stacks.were_a_whole_flip:
+            self._missed = [each for each in self._missed if each.index < len(match.moves)]
+        elif stacks.made_a_second_flip:
+            self._say(FlipRead(self.state))
 
     def _complete_flip(self) -> None:
         flip, was_seen = _flip(self.flipping), bool(self._table.flip) or self.mode == "show"

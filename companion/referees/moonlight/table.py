@@ -1,11 +1,12 @@
 """Which landings in Moonlight's Game make up a flip, and which are won cards on their way to a bonus pile."""
 
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from companion.referees.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, close_sharings, log_odds, wait_for
 from companion.referees.piles import NUDGED, Piles
 from companion.rules.cards import SymbolCard
-from companion.tracking.landings import Landing
+from companion.tracking.landings import ON_TOP, Landing
 from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
@@ -21,6 +22,16 @@ _WITH_THE_OTHERS = 0.35
 """The belief that a card gains by landing together with other players' flips."""
 _HER_PILE = 8.0
 """Log-odds by which a card on a player's own pile is hers, wherever the seats are."""
+_OFF_THE_STACK = 1.0
+"""Card widths."""
+
+
+class Stacks(NamedTuple):
+    """What face-up stacks had been taken for."""
+
+    were_a_whole_flip: bool
+    """Otherwise only some players' were in view, and the flip is read afresh."""
+    made_a_second_flip: bool
 
 
 class MoonlightTable:
@@ -79,6 +90,7 @@ class MoonlightTable:
         if second is None:
             return None
         earlier = {seat: e for seat, e in self.flip.items() if e is first or e.time < second.time - _STRAGGLER_WAIT}
+        self._opening = [] if self._piles.tops else [earlier]
         for seat, landing in earlier.items():
             self.give(landing, seat)
         self._last_flip = {}
@@ -87,7 +99,7 @@ class MoonlightTable:
     def left_alone(self) -> int | None:
         """The seat whose card alone left the last flip's piles, even if it was not seen to reach a bonus pile."""
         began = min((each.time for each in self.flip.values()), default=0)
-        gone = [seat for seat, each in self._last_flip.items() if each.left < began]
+        gone = [seat for seat, each in self._last_flip.items() if each.left < began and _has_gone(each)]
         return gone[0] if len(gone) == 1 else None
 
     def finish_flip(self) -> None:
@@ -99,30 +111,32 @@ class MoonlightTable:
         self.restart()
         self._last_flip, self._opening = flip, opening if flip else []
 
-    def tell_stacks_from_piles(self) -> bool:
-        """Face-up stacks that are put down look like the first flip, which then moves those very cards to the piles.
-
-        Returns whether the next cards of the stacks had been taken for the second flip.
-        """
+    def tell_stacks_from_piles(self) -> Stacks | None:
+        """Face-up stacks that are put down look like the first flip, which then moves those very cards to the piles."""
         if not self._opening:
-            return False
+            return None
         first, *second = self._opening
-        elsewhere = [each for each in self._tracker.lying() if self._piles.pile_at(each.spot) is None]
         moved = {
             seat: each
             for seat, top in first.items()
-            for each in elsewhere
+            for each in self._tracker.lying()
             if each.card == top.card and each.time > top.last_seen
+            if all(each.distance(stack) > _OFF_THE_STACK for stack in first.values())
         }
         if moved.keys() != first.keys():
-            return False
-        for seat, landing in moved.items():
-            self._piles.play(landing, seat)
+            return None
+        others = [each for seat, each in second[0].items() if seat not in first] if second else self._undecided
+        self._piles = Piles()
+        self.restart()
+        if is_whole := len(first) == self._seats.count:
+            self._last_flip = moved
+            for seat, landing in moved.items():
+                self._piles.play(landing, seat)
+        else:
+            self._undecided = list(dict.fromkeys([*others, *moved.values()]))
         for stack in first.values():
             self._piles.keep(stack)
-        self.restart()
-        self._last_flip = moved
-        return bool(second)
+        return Stacks(is_whole, bool(second))
 
     def give(self, landing: Landing, seat: int) -> None:
         """It is this player's, and needs no more weighing."""
@@ -167,3 +181,8 @@ class MoonlightTable:
         if (pile := self._piles.pile_at(landing.spot)) is not None:
             odds[pile] += _HER_PILE * (1 - min(landing.distance(self._piles.tops[pile]), 1))
         return [each - max(odds) for each in odds]
+
+
+def _has_gone(card: Landing) -> bool:
+    """A card that was only seen a little aside, as when the camera is bumped, has not."""
+    return card.cleared or card.track.spot.distance(card.spot) > ON_TOP
