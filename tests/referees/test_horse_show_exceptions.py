@@ -148,3 +148,15 @@ def test_a_half_hidden_horse_among_held_cards_is_entered_only_under_an_assist(sh
         show.lay(cover, ANN, at=(-40, 0))
     show.wait(4)
     assert show.entries == entries and not show.was_asked
+
+
+@pytest.mark.parametrize("is_grabbed", [True, False])
+def test_an_edge_that_shows_briefly_under_a_horse_is_asked_about_if_the_grab_cut_it_short(show, is_grabbed):
+    things = show.enter("E1", "H1", "H2", wait=0)
+    edge = show.lay(None, ANN, at=(0, 25), by="face")
+    show.wait(0.5)
+    show.take(edge)
+    show.wait(0 if is_grabbed else 0.5)
+    show.take(*things)
+    show.wait(3)
+    assert show.asked.startswith("I can't read a card (by Ann") == is_grabbed == (show.entries == [])

@@ -11,6 +11,8 @@ from companion.tracking.landings import Landing
 
 _CLEARING = 0.4
 """Seconds before the first entry is seen to have gone, in which others may already have been put away."""
+_TWO_LOOKS = 0.3
+"""Seconds."""
 
 
 def unread_cards(draft: Draft) -> Iterator[UnreadDoubt]:
@@ -51,4 +53,11 @@ def outlasts(draft: Draft, doubt: Doubt) -> bool:
     is_answered = landing in draft.dismissed or landing.card in draft.typed.named or landing.read_as
     # Any other that still lies there is weighed afresh.
     is_settled = landing in draft.fixed or left_the_ring(landing) < math.inf
-    return not is_answered and is_settled and bool(landing.card or landing.seen_for > ASK_AFTER / 2)
+    return not is_answered and is_settled and bool(landing.card or _was_no_glimpse(draft, landing))
+
+
+def _was_no_glimpse(draft: Draft, unread: Landing) -> bool:
+    """An edge that showed under an entry until that was grabbed had no chance to show for longer."""
+    entries = (each for each in draft.owners if each.distance(unread) < OVERLAPS)
+    was_grabbed = any(each.last_seen < unread.last_seen + _TWO_LOOKS for each in entries)
+    return unread.seen_for > (_TWO_LOOKS if was_grabbed else ASK_AFTER / 2)
