@@ -160,3 +160,19 @@ def test_an_edge_that_shows_briefly_under_a_horse_is_asked_about_if_the_grab_cut
     show.take(*things)
     show.wait(3)
     assert show.asked.startswith("I can't read a card (by Ann") == is_grabbed == (show.entries == [])
+
+
+@pytest.mark.parametrize(
+    ("pushed", "assist", "ribbon_is_taken", "is_asked"),
+    [(85, 40, False, True), (85, 40, True, False), (160, 40, False, False), (85, 130, False, False)],
+)
+def test_an_assist_that_shows_under_a_horse_that_is_pushed_on_after_the_result_is_asked_about(
+    show, pushed, assist, ribbon_is_taken, is_asked
+):
+    event, horse, _ = show.enter("E1", "H1", "H2")
+    show.take(*[event] * ribbon_is_taken)
+    show.wait(0.5)
+    horse.x += pushed
+    show.lay("A1", ANN, at=(pushed, assist), by="face")
+    show.wait(3)
+    assert show.asked.startswith("Was that card played (by Ann") == is_asked and show.entries == [["H1", "H2"]]

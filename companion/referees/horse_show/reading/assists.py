@@ -74,6 +74,8 @@ def _from_entry(draft: Draft, assist: Landing, seat: int) -> float:
 
 def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | None) -> float:
     distance = _from_entry(draft, assist, seat)
+    if horse and _was_pushed_on_with(horse, assist) and assist.time < draft.episode.ribbon_taken:
+        return EVEN  # The horse may have paused on its way, or it may be going back to her stable.
     idle_horses = (
         each
         for each in draft.present
@@ -96,3 +98,8 @@ def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | N
         return belief
     still_on = horse and assist.time < min(left_the_ring(horse), draft.episode.ribbon_taken)
     return belief * EVEN if still_on else 0
+
+
+def _was_pushed_on_with(horse: Landing, assist: Landing) -> bool:
+    pushed = horse.latest
+    return ON_TOP < pushed.distance(horse) < BESIDE and pushed.distance(assist) < OVERLAPS
