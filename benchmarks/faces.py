@@ -18,10 +18,8 @@ from companion.rules.cards import Assist, Card
 from companion.sightings import Point, Sighting
 from companion.vision.reader import DeckReader
 
-_FIRST_SEED = 80_000
-"""The reader was tuned on seeds below 100, and on some from 70,000."""
-_FIRST_FAMILY = 1500
-"""It was tuned on families below 1060."""
+_FIRST_SEED, _FIRST_FAMILY = 90_000, 6000
+"""Lower seeds were used for tuning."""
 _A_THIRD = 0.33, 0.4
 _OUTCOMES = "Named", "Pointed out", "Missed", "Misnamed"
 
