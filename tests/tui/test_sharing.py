@@ -47,7 +47,8 @@ async def test_one_key_shares_the_scoreboard_until_the_app_ends():
         await until(pilot, "http://127.0.0.1")
         address = re.search(r"http://\S+", on_screen(pilot))[0]
         assert 'role="status"' in fetch(address)
-    with pytest.raises(OSError, match="refused"):
+    # A test that runs beside this one may have taken the port, but its server does not know this secret.
+    with pytest.raises(OSError, match="refused|404"):
         fetch(address)
 
 

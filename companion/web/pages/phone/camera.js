@@ -28,7 +28,7 @@ function reportFault(fault) {
 
 async function startCamera(takeOver) {
   stopCamera();
-  const run = (currentRun = { takeOver, stream: null, quality: BEST_QUALITY, turnedAwayAt: null });
+  const run = (currentRun = { takeOver, stream: null, quality: BEST_QUALITY, turnedAwayAt: null, leftWith: null });
   byId("take-over").hidden = true;
   byId("start").hidden = false;
   keepAwake(); // Safari allows this only just after a tap, and asking for the camera may take longer.
@@ -130,6 +130,8 @@ async function sendFrame(run) {
     const answer = await fetch(url, { method: "POST", body, signal: timeout.signal });
     const text = await answer.text();
     adaptQuality(run, performance.now() - began);
+    // This frame may have arrived after the page said why it was leaving, and cleared that.
+    if (run.leftWith && !currentRun) reportFault(run.leftWith);
     if (run !== currentRun) return 0;
     return answer.ok ? accepted(run, JSON.parse(text)) : refused(run, answer.status, text);
   } catch (error) {
@@ -198,7 +200,7 @@ async function sendPhoto(input) {
 }
 
 function leave(fault) {
-  if (currentRun) reportFault(fault);
+  if (currentRun) reportFault((currentRun.leftWith = fault));
   stopCamera();
 }
 
