@@ -48,7 +48,7 @@ async def test_one_key_shares_the_scoreboard_until_the_app_ends():
         address = re.search(r"http://\S+", on_screen(pilot))[0]
         assert 'role="status"' in fetch(address)
     # A test that runs beside this one may have taken the port, but its server does not know this secret.
-    with pytest.raises(OSError, match="refused|404"):
+    with pytest.raises(OSError, match=r"refused|404"):
         fetch(address)
 
 
