@@ -27,3 +27,5 @@ class BellaBoard(Board):
             message = Text.assemble((drawn.card.name, f"bold {GOLD}"), "\n\n", (drawn.message, "italic"))
         self.query_one(Words).show(message)
         self.screen.set_class(drawn.card is not None, "calm")
+        # That class resizes the board as its words change, which can leave the message undrawn.
+        self.call_after_refresh(self.query_one(Words).refresh, layout=True)
