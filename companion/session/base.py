@@ -1,6 +1,7 @@
 """The one loop: views and commands go in, and announcements and a snapshot come out to any number of listeners."""
 
 import math
+import secrets
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -34,6 +35,13 @@ _TICK_SECONDS = 0.1
 """How often the clock moves on while no source drives it."""
 _GRACE_SECONDS = 1.0
 """How long closing waits for listeners that are not essential."""
+
+
+class StaleCommand(CompanionError):
+    """The sender had not seen the game as it now stands."""
+
+    def __init__(self) -> None:
+        super().__init__("The game had just moved on, so nothing was changed.", "Look again, and press once more.")
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class Session(ABC):
         self._footage: Footage | None = None
         self._stopped = threading.Event()
         self._source_name = self._trouble = self._latest = ""
+        self._id, self._commands_obeyed = secrets.token_hex(3), 0
 
     def subscribe(self, listener: Callable[[Update], object], *, essential: bool = False) -> Callable[[], None]:
         """The listener gets the present snapshot, and then every change. Returns the function that stops this.
@@ -97,11 +106,17 @@ class Session(ABC):
 
         return self.watch_frames(aim)
 
-    def send(self, command: Command) -> None:
-        """Raises CompanionError if the command is refused."""
+    def send(self, command: Command, seen: str | None = None) -> None:
+        """Raises CompanionError if the command is refused.
+
+        `seen` is the revision of the snapshot that a person acted on. A script, which sees none, leaves it out.
+        """
         with self._step():
+            if seen not in (None, self.snapshot.revision):
+                raise StaleCommand
             for each in self._parse(command.text) if isinstance(command, TypeLine) else [command]:
                 self._obey(each)
+                self._commands_obeyed += 1
                 self._recorder.command(self.now, each)
 
     def write_trace(self, path: Path) -> None:
@@ -177,12 +192,20 @@ class Session(ABC):
                 self._notices = []
                 said = tuple(Said(round(self.now, 2), a.kind, announcement_text(a), a) for a in announcements)
                 self._latest = next((each.text for each in reversed(said) if each.kind != "coach"), self._latest)
+                snapshot = self._describe()
                 snapshot = replace(
-                    self._describe(), latest=self._latest, source=self._source_name, trouble=self._trouble
+                    snapshot,
+                    revision=self._revision(snapshot),
+                    latest=self._latest,
+                    source=self._source_name,
+                    trouble=self._trouble,
                 )
                 if said or snapshot != self.snapshot:
                     self.snapshot = snapshot
                     self._listeners.publish(Update(snapshot, said, self._prompt()))
+
+    def _revision(self, snapshot: Snapshot) -> str:
+        return f"{self._id}-{self._commands_obeyed}-{snapshot.moves}-{snapshot.question and snapshot.question.id}"
 
     def _switch_to(self, footage: Footage | None) -> threading.Event:
         """Returns the event that tells whoever reads this footage to stop."""

@@ -172,10 +172,22 @@ class ShownQuestion:
 
 
 @dataclass(frozen=True)
+class ShownDoubt:
+    """A move that stands as a guess until the table settles it, or a card that a count has left out."""
+
+    index: int | None
+    """The move's place in the game, from 0. In Horse Show that is also the place of its ribbon."""
+    text: str
+    """A short sentence: "Ben's ribbon for Village Fair is a guess."."""
+
+
+@dataclass(frozen=True)
 class Snapshot:
     game: str
     """A game's key, "count" for a bonus pile, or "preview" while the camera is only being aimed."""
     title: str
+    revision: str = ""
+    """Names this state of the game. A command goes back with it, so that a stale one changes nothing."""
     mode: str = "table"
     players: tuple[str, ...] = ()
     status: Status = "playing"
@@ -190,6 +202,7 @@ class Snapshot:
     cues: tuple[str, ...] = ()
     """The same in a few words for large type, in several wordings from the longest to the shortest."""
     question: ShownQuestion | None = None
+    doubts: tuple[ShownDoubt, ...] = ()
     undo: str = ""
     """What an undo would take back; empty if nothing."""
     redo: str = ""
