@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import font_source_sans_pro
 from bidi import get_display
-from bidi.mirror import MIRRORED
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
@@ -85,7 +84,7 @@ def _as_seen(line: str) -> str:
         return line
     line = line.encode(errors="replace").decode()
     if "L" not in (directions[0], directions[-1]):
-        return "".join(MIRRORED.get(letter, letter) for letter in get_display(line, base_dir="R"))
+        return str(get_display(line, base_dir="R"))
     marked = _ENGLISH_MARKS.sub(rf"{_LEFT_TO_RIGHT_MARK}\g<0>{_LEFT_TO_RIGHT_MARK}", line)
     return str(get_display(marked, base_dir="L")).replace(_LEFT_TO_RIGHT_MARK, "")
 
