@@ -2,13 +2,11 @@
 
 import os
 import sys
-import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from companion import native
 from companion.errors import CompanionError
@@ -25,8 +23,6 @@ _PERMISSION_REMEDIES = {
 _NOT_YET_ASKED, _ALLOWED = 0, 3  # AVAuthorizationStatus
 _FAILED_GRABS_IN_A_ROW = 3
 """A driver may drop a frame or two. After this many, the camera is opened afresh."""
-_FROZEN_SECONDS = 3.0
-"""For how long the very same picture must come before the camera is called frozen."""
 
 
 def list_cameras() -> list[tuple[int, str]]:
@@ -89,17 +85,15 @@ class Webcam:
         capture: Callable[[int, int], cv2.VideoCapture] | None = None,
         cameras: Callable[[], list[tuple[int, str]]] = list_cameras,
         is_forbidden: Callable[[int], bool] = _is_forbidden,
-        frozen_after: float = _FROZEN_SECONDS,
+        frozen_after: float = 3.0,
     ) -> None:
         self.name = f"Camera {number}"
         self._number = number
         self._capture = capture or cv2.VideoCapture
         self._cameras = cameras
         self._is_forbidden = is_forbidden
-        self._frozen_after = frozen_after
+        self.frozen_after = frozen_after
         self._model: str | None = None
-        self._last_sample: Frame = np.empty(0)
-        self._last_change = 0.0
 
     def pictures(self) -> Generator[Picture, None, None]:
         self._find()
@@ -154,17 +148,7 @@ class Webcam:
 
     def _decode(self, capture: cv2.VideoCapture) -> Frame | None:
         got, frame = capture.retrieve()
-        if not got:
-            return None
-        # A working sensor always has some noise, however still the table.
-        sample = frame[::7]
-        if not np.array_equal(sample, self._last_sample):
-            self._last_sample, self._last_change = sample.copy(), time.monotonic()
-        elif time.monotonic() - self._last_change > self._frozen_after:
-            if sample.min() == sample.max():
-                raise CompanionError(f"{self.name} gives a blank picture.", self.remedy_when_black)
-            raise CompanionError(f"{self.name} is frozen on one picture.", self.remedy_when_silent)
-        return frame
+        return frame if got else None
 
 
 def _ask_for_hd(capture: cv2.VideoCapture) -> None:

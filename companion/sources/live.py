@@ -17,6 +17,7 @@ import cv2
 from companion import native
 from companion.errors import CompanionError
 from companion.frames import Frame
+from companion.sources.picture_health import PictureHealth
 from companion.sources.source import Kind, Pace, TimedFrame
 
 Picture = Callable[[], Frame | None]
@@ -28,10 +29,6 @@ _SLOWEST_RATE = 4.5
 """Pictures a second. The referee wants five, so fewer than this draw a warning."""
 _SMALLEST_SIDE = 640
 """Pixels. A picture whose longer side is no more than this cannot show a whole table's codes."""
-_BLACK_LEVEL = 24
-"""Of 255. Video's black is 16, and a covered lens adds a little noise."""
-_LEAST_LIT_SHARE = 0.02
-"""Of a picture. A phone app's clock or logo on a black picture covers less."""
 _MOST_STUCK_THREADS = 8
 """A thread that is stuck in a driver cannot be ended, so no more than these are left behind."""
 _EXIT_SECONDS = 0.25
@@ -45,6 +42,8 @@ class Device(Protocol):
     remedy_when_silent: str
     remedy_when_poor: str
     remedy_when_black: str
+    frozen_after: float
+    """The seconds for which the very same picture must come before the device is called frozen."""
 
     def pictures(self) -> Generator[Picture, None, None]:
         """Connect, and give each picture as it arrives. May block; raises CompanionError to say why it ended."""
@@ -83,7 +82,7 @@ class LiveSource:
         self._failure = ""
         self._ever_worked = False
         self._heard = 0.0  # when the last picture came, or the attempt to connect began
-        self._last_lit = 0.0  # when the last picture came that was not black, or the attempt to connect began
+        self._health = PictureHealth(black_after=self._timeouts.silence, frozen_after=device.frozen_after)
         self._arrivals: deque[float] = deque(maxlen=9)  # on this connection
         _sources.add(self)
 
@@ -146,7 +145,7 @@ class LiveSource:
             self._threads[-1].start()
 
     def _begin_attempt(self) -> None:
-        self._heard = self._last_lit = self._now()
+        self._heard = self._now()
         self._arrivals.clear()
         self._newest = None
 
@@ -182,18 +181,26 @@ class LiveSource:
             arrived = self._now()
             wanted = self._pace.admits(arrived)
         frame = picture() if wanted else None
-        is_black = frame is not None and (frame[::16, ::16] > _BLACK_LEVEL).any(axis=2).mean() < _LEAST_LIT_SHARE
         with self._changed:
             if self._off_duty() or (wanted and frame is None):
                 return
             self._heard = arrived
             self._arrivals.append(arrived)
-            if is_black:  # It is not passed on, since it would look as if every card had left the table.
-                if arrived - self._last_lit >= self._timeouts.silence:
-                    self._failure = f"{self._device.name} gives a black picture. {self._device.remedy_when_black}"
-            elif frame is not None:
-                self._newest, self._failure, self._ever_worked, self._last_lit = frame, "", True, arrived
+            if frame is None:
+                return
+            if self._health.admits(frame, arrived):
+                self._newest, self._failure, self._ever_worked = frame, "", True
                 self._changed.notify_all()
+            elif self._health.frozen:
+                raise self._unhealthy()  # Connecting afresh often thaws it.
+            elif self._health.trouble:
+                self._failure = str(self._unhealthy())
+
+    def _unhealthy(self) -> CompanionError:
+        device = self._device
+        if self._health.trouble == "black":
+            return CompanionError(f"{device.name} gives a black or blank picture.", device.remedy_when_black)
+        return CompanionError(f"{device.name} is frozen on one picture.", device.remedy_when_silent)
 
 
 _sources: weakref.WeakSet[LiveSource] = weakref.WeakSet()

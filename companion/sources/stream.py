@@ -15,7 +15,7 @@ import av
 
 from companion.errors import CompanionError
 from companion.sources.live import Picture
-from companion.sources.video_decoder import OPTIONS, VideoDecoder
+from companion.sources.video_decoder import VideoDecoder, open_container
 
 _WEB_SCHEMES = ("http", "https")
 _SCHEMES = (*_WEB_SCHEMES, "rtsp", "rtsps", "rtmp", "srt", "tcp", "udp")
@@ -34,7 +34,7 @@ def without_password(url: str) -> str:
 
 
 class Stream:
-    """The device at one URL. A still scene may well give the same JPEG twice, so a stream is never called frozen.
+    """The device at one URL.
 
     A web address is fetched here, because FFmpeg cannot tell a web page or a busy phone from a damaged stream.
     """
@@ -42,6 +42,7 @@ class Stream:
     remedy_when_silent = "Keep the phone awake, with its camera app open, on the same Wi-Fi as this computer."
     remedy_when_poor = "Bring it closer, and choose 1280 × 720 or more and 10 frames a second in its camera app."
     remedy_when_black = "Unlock the phone and bring its camera app to the front. Uncover its lens, or add light."
+    frozen_after = 20.0  # A codec may repeat a still scene exactly, until its next key picture.
 
     def __init__(self, url: str, timeout: float = 4.0) -> None:
         self.name = without_password(url)
@@ -97,9 +98,7 @@ class Stream:
     def _through_ffmpeg(self) -> Iterator[Picture]:
         try:
             timeouts = (2 * self._timeout, self._timeout)  # to open, and to read
-            container = av.open(
-                self._url, options=OPTIONS | {"http_proxy": ""}, timeout=timeouts, metadata_errors="ignore"
-            )
+            container = open_container(self._url, {"http_proxy": ""}, timeout=timeouts)
         except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
             raise self._refusal(401) from None
         except av.HTTPNotFoundError:
@@ -156,7 +155,7 @@ class _JpegReader:
 
     def pictures(self) -> Iterator[Picture]:
         # "mjpeg" goes by the pictures' own markers, since phone apps often get the multipart wrapping wrong.
-        with av.open(self, "r", format="mjpeg", options=OPTIONS | _AT_ONCE) as container:
+        with open_container(self, _AT_ONCE, format="mjpeg") as container:
             for picture in VideoDecoder(container).pictures():
                 if self._bytes_since_picture > _LARGEST_JPEG_BYTES:
                     return

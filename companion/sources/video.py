@@ -9,7 +9,7 @@ import av
 from companion.errors import CompanionError
 from companion.sources.photos import COPY_AGAIN, file_header
 from companion.sources.source import Kind, Pace, TimedFrame
-from companion.sources.video_decoder import OPTIONS, LazyPicture, VideoDecoder
+from companion.sources.video_decoder import LazyPicture, VideoDecoder, open_container
 
 # Named, because FFmpeg would also draw a text file as a film, and fetch whatever a playlist names.
 _FORMATS = (
@@ -78,10 +78,7 @@ class Video:
     def _opened(self) -> Iterator[tuple[av.container.InputContainer, VideoDecoder]]:
         try:
             # As an open file, so that FFmpeg takes no part of the name for a protocol or a pattern.
-            with (
-                self._path.open("rb") as file,
-                av.open(file, "r", options={**OPTIONS, "format_whitelist": _FORMATS}, metadata_errors="ignore") as film,
-            ):
+            with self._path.open("rb") as file, open_container(file, {"format_whitelist": _FORMATS}) as film:
                 if not film.streams.video:
                     raise self._unreadable()
                 if film.streams.video[0].codec_context is None:

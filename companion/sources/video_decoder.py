@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import av
 import numpy as np
@@ -14,9 +14,17 @@ from av.video.reformatter import VideoReformatter
 from companion import limits
 from companion.frames import Frame
 
-OPTIONS = {"max_pixels": str(limits.PHOTO_PIXELS), "threads": "1"}
-"""For `av.open`. More decoder threads would cost more CPU in all, and each would hold one picture back."""
+_OPTIONS = {"max_pixels": str(limits.PHOTO_PIXELS), "threads": "1"}
+"""More decoder threads would cost more CPU in all, and each would hold one picture back."""
+_ANY_TITLE: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+"""Before 19, which needs Python 3.12, PyAV must be told to bear with a title that is not UTF-8."""
 _Packet: TypeAlias = "av.Packet[av.stream.Stream]"
+
+
+def open_container(source: Any, options: dict[str, str], **arguments: Any) -> InputContainer:
+    """`av.open` for reading, with our limits added to FFmpeg's `options`."""
+    container: InputContainer = av.open(source, "r", options=_OPTIONS | options, **arguments, **_ANY_TITLE)
+    return container
 
 
 class LazyPicture(NamedTuple):

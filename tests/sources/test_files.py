@@ -55,6 +55,13 @@ def test_a_video_gives_the_right_frames_at_the_right_times(tmp_path, suffix, cod
     assert not any(timed.trouble for timed in frames)
 
 
+def test_a_title_that_is_not_utf8_does_no_harm(tmp_path):
+    path = film(tmp_path / "old camera.avi", "MJPG")
+    assert b"ISFT" in path.read_bytes()  # the name of the program that wrote it
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Zoë!".encode("latin-1")))
+    assert [number_of(timed) for timed in open_source(str(path)).frames(1)] == [0, 20, 40]
+
+
 def test_a_variable_frame_rate_is_followed(tmp_path):
     retime(film(tmp_path / "game.mp4"), [(20, 1), (40, 3)])
     times = {number_of(timed): timed.time for timed in open_source(str(tmp_path / "game.mp4")).frames(100)}

@@ -124,7 +124,7 @@ def test_a_camera_is_asked_for_hd_and_only_its_newest_frame_is_kept(watch):
         ({"slow_to_open": True}, "slow to start"),
         ({"frozen": True}, "frozen"),
         ({"blank": True}, "Uncover its lens"),
-        ({"covered": True}, "gives a black picture"),
+        ({"covered": True}, "gives a black or blank picture"),
     ],
 )
 def test_each_fault_is_named_and_the_camera_comes_back_when_it_is_mended(watch, fault, words):
@@ -193,6 +193,7 @@ import os, sys, time, types, cv2, numpy
 from companion.sources.live import LiveSource
 class Device:
     name = remedy_when_silent = remedy_when_poor = ""
+    frozen_after = 3
     def pictures(self):
         while True:
             cv2.blur(numpy.zeros((500, 500), "uint8"), (9, 9))
@@ -346,8 +347,20 @@ def test_a_stream_that_goes_black_is_reported_until_it_is_back(watch):
         frames = watch(Stream(f"http://{phone.address}/video"))
         until(frames, shows(50))
         phone.grey = 16
-        assert until(frames, "gives a black picture. Unlock the phone").frame is None
+        assert until(frames, "black or blank picture. Unlock the phone").frame is None
         phone.grey = 100
+        until(frames, shows(100))
+
+
+def test_a_stream_that_freezes_is_reported_until_it_moves(watch):
+    table = cv2.imencode(".jpg", np.random.default_rng(0).integers(0, 255, (16, 1280, 3), np.uint8))[1].tobytes()
+    with Phone() as phone:
+        phone.parts = itertools.repeat(table)
+        stream = Stream(f"http://{phone.address}/raw")
+        stream.frozen_after = 0.3
+        frames = watch(stream)
+        assert until(frames, "is frozen on one picture. Keep the phone awake").frame is None
+        phone.parts = itertools.cycle([jpeg(100), jpeg(200)])
         until(frames, shows(100))
 
 
