@@ -38,4 +38,4 @@ class PreviewSession(Session):
         return frozenset(self.claims())
 
     def _describe(self) -> Snapshot:
-        return Snapshot("preview", "Setting up", self._mode, self._players[: len(SEAT_CARDS)])
+        return Snapshot("preview", "Setting up", mode=self._mode, players=self._players[: len(SEAT_CARDS)])
