@@ -5,12 +5,10 @@ import errno
 import hashlib
 import io
 import itertools
-import locale
 import logging
 import os
 import re
 import shutil
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,10 +22,16 @@ notices = logging.getLogger("companion.notices")
 
 SAVE_AS_UTF8 = 'Save the file as UTF-8, which a spreadsheet calls "CSV UTF-8".'
 UTF8 = "UTF-8"
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-_WESTERN = "cp1252"
-_UNLIKE_WESTERN = ["cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
-"""Central European and Big5 are left out, since chardet takes Western decks for them: "Señor" becomes "Seńor"."""
+_WESTERN = "Windows-1252"
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 850, 874, 932, 949)),
+    *("gb18030", "big5hkscs", "iso8859-2", "koi8-r", "mac-roman"),
+]
+_CLEAR_LEAD = 2.5
+"""How many times likelier than any other a reading must be. The Western one need only be about the likeliest."""
+_ASCII_WORD = re.compile(rb"(?<![^\s,;])[!-+\--:<-~]*[\s,;]")
+"""Such words say nothing of the encoding, and a table's many English ones would drown the few that do."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 
 
@@ -56,38 +60,29 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode(path: Path, data: bytes) -> Text:
-    """A letter that is not valid in the file's encoding becomes U+FFFD."""
+    """A letter that the bytes leave in doubt becomes U+FFFD, so that the caller can refuse it by its place."""
     if data.isascii() and b"\0" not in data:  # As most files are. Loading chardet takes 0.2 s and 33 MB.
         return Text(data.decode(), UTF8)
     import chardet
 
-    pages = _code_pages()
-    encoding = chardet.detect(
-        data, include_encodings=_UNICODE + pages, no_match_encoding=pages[0], max_bytes=len(data)
-    )["encoding"]
-    if encoding is None:
+    guesses = chardet.detect_all(_ASCII_WORD.sub(b"", data), ignore_threshold=True, include_encodings=_ENCODINGS)
+    odds = {
+        encoding: guess["confidence"] * (1.1 * _CLEAR_LEAD if encoding == _WESTERN else 1)
+        for guess in guesses
+        if (encoding := guess["encoding"])
+    }
+    if not odds:
         raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
-    if not encoding.lower().startswith("utf") and _is_utf8_but_for_a_stray_byte(data):
-        encoding = "UTF-8-SIG"
-    return Text(data.decode(encoding, errors="replace"), encoding.replace("utf", "UTF").removesuffix("-SIG"))
+    best = max(odds, key=odds.__getitem__)
+    readings = {data.decode(encoding, "replace") for encoding in odds if odds[encoding] * _CLEAR_LEAD >= odds[best]}
+    if len(readings) > 1:
+        return Text(data.decode("utf-8-sig", "replace"), UTF8)
+    return Text(readings.pop(), best.replace("utf", "UTF").removesuffix("-SIG"))
 
 
 def is_guessed(encoding: str) -> bool:
     """Only Unicode can be told from a file's bytes for certain."""
     return not encoding.startswith("UTF")
-
-
-def _code_pages() -> list[str]:
-    """Those that a file on this computer may be in, the likeliest first."""
-    if sys.platform == "win32" and locale.getencoding() not in (_WESTERN, "cp65001"):
-        return [locale.getencoding()]
-    return [_WESTERN, *(["mac-roman"] if sys.platform == "darwin" else []), *_UNLIKE_WESTERN]
-
-
-def _is_utf8_but_for_a_stray_byte(data: bytes) -> bool:
-    """Read in a code page for the sake of that byte, such a file would have "ZoÃ«" for every "Zoë"."""
-    as_utf8 = data.decode(errors="replace")
-    return 0 < 2 * as_utf8.count("\ufffd") <= sum(not letter.isascii() for letter in as_utf8)
 
 
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:

@@ -1,20 +1,27 @@
 """Kits, cards and results sheets to print. Each function returns what to tell the user."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from companion.actions.scoring import story
-from companion.decks.loading import TABLE, load_deck
+from companion.decks.ids import why_unprintable
+from companion.decks.loading import TABLE, check_deck, sound_deck
 from companion.errors import CompanionError
+from companion.printing.drawings import load_drawing
 from companion.printing.kit.contents import kit_cards, write_kit
 from companion.printing.paper import paper_named
 from companion.printing.results import write_results
 from companion.printing.sheets import Progress, Style, sheets_for, write_pdf, write_pngs
 from companion.rules import leonardo
-from companion.rules.cards import counted
+from companion.rules.cards import Card, Deck, counted
 from companion.rules.games import game_named
+from companion.rules.records import check_deck_kind
 from companion.storage.history import SavedGame
 
 _USUAL_PLAYERS = 4
+_SEARCHED_AT = 800  # pixels
+_UPRIGHT_CARD = 1.35  # height to width; a cropped scan has no outline to find, only its shape
+_USE_DRAWING = 'To print a picture on a card, move its name from the column "image" to a column "drawing".'
 
 
 def print_kit(
@@ -23,6 +30,7 @@ def print_kit(
     players: int | None = None,
     paper: str = "a4",
     *,
+    deck: str | None = None,
     backs: bool = False,
     low_ink: bool = False,
     progress: Progress | None = None,
@@ -35,9 +43,10 @@ def print_kit(
         allowed = "1 player" if most == 1 else f"{fewest} to {most} players"
         raise CompanionError(f"{rules.title} is for {allowed}, not {players}.", f"Ask for a kit for {allowed}.")
     _check_name(pdf)
-    deck = load_deck(rules.deck_kind)
-    warnings = write_kit(rules, deck, players, pdf, style, progress)
-    cards = len(kit_cards(rules, deck, players))
+    chosen, warnings = _deck_to_print(deck or rules.deck_kind)
+    check_deck_kind(chosen, rules.deck_kind, rules.title)
+    warnings += write_kit(rules, chosen, players, pdf, style, progress)
+    cards = len(kit_cards(rules, chosen, players))
     written = (
         f"Wrote {rules.title} for {counted(players, 'player')} to {pdf}: "
         f"two pages of instructions, and {cards} cards on {sheets_for(cards)} sheets."
@@ -61,8 +70,9 @@ def print_cards(
         raise CompanionError("There is nowhere to print to.", "Give -o FILE.pdf or --png FOLDER.")
     if pdf:
         _check_name(pdf)
-    style, cards = Style(paper_named(paper), backs, low_ink), TABLE if deck.lower() == TABLE.name else load_deck(deck)
-    done, warnings, total = [], [], len(cards) * copies
+    style = Style(paper_named(paper), backs, low_ink)
+    cards, warnings = (TABLE, []) if deck.lower() == TABLE.name else _deck_to_print(deck)
+    done, total = [], len(cards) * copies
     if pdf:
         warnings += write_pdf(cards, pdf, style, copies, progress)
         done += [f"Wrote {counted(total, 'card')} to {pdf}.", _how_to_print(style)]
@@ -79,6 +89,43 @@ def print_cards(
 def print_results(game: SavedGame, pdf: Path, paper: str = "a4") -> list[str]:
     warnings = write_results(pdf, game.match, game.started[:10], story(game.match), paper_named(paper))
     return [f"Wrote the results to {pdf}.", *warnings]
+
+
+def _deck_to_print(name: str) -> tuple[Deck, list[str]]:
+    """With any warnings. It is refused if a card would not come out as its row says, or would not stay readable."""
+    checked = check_deck(name)
+    for card in checked.deck:
+        for column, fault in _faults_on_paper(card):
+            checked.refuse(card, column, fault)
+    deck = sound_deck(checked)
+    bought = [card.name for card in deck if card.image]
+    if not bought:
+        return deck, []
+    return deck, [f"Bought cards, such as {bought[0]}, are printed with a picture of ours. {_USE_DRAWING}"]
+
+
+def _faults_on_paper(card: Card) -> Iterator[tuple[str, str]]:
+    if fault := why_unprintable(card):
+        yield "id", fault
+    try:
+        if card.drawing:
+            load_drawing(card.drawing)
+        if card.image and not _shows_a_card(card.image):
+            yield "image", f"{card.image.name} does not show a bought card, and would not be printed. {_USE_DRAWING}"
+    except CompanionError as error:
+        yield "drawing" if card.drawing else "image", str(error)
+
+
+def _shows_a_card(image: Path) -> bool:
+    # These are slow to import, and most decks have no pictures.
+    from companion.sources.photos import load_photo
+    from companion.teaching.deck_teacher import is_taught_picture
+    from companion.vision.artwork.cropping import find_card
+
+    if is_taught_picture(image):
+        return True
+    photo = load_photo(image, _SEARCHED_AT)
+    return photo.shape[0] / photo.shape[1] > _UPRIGHT_CARD or find_card(photo) is not None
 
 
 def _check_name(pdf: Path) -> None:

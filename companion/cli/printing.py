@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.output import AsJson, emit, examples, progress, say, warn
+from companion.cli.output import AsJson, DeckOption, emit, examples, progress, say, warn
 
 commands = typer.Typer()
 _Paper = Annotated[str, typer.Option(metavar="a4|letter")]
@@ -19,6 +19,7 @@ _LowInk = Annotated[bool, typer.Option("--low-ink", help="Leave out the backgrou
 def kit(
     game: Annotated[str, typer.Argument(metavar="GAME", help="horse-show, moonlight, leonardo or bella.")],
     pdf: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.pdf")],
+    deck: DeckOption = None,
     players: Annotated[int | None, typer.Option(metavar="N", help="How many will play; four unless you say.")] = None,
     paper: _Paper = "a4",
     backs: _Backs = False,
@@ -29,7 +30,7 @@ def kit(
     from companion.actions.printouts import print_kit
 
     with progress("Drawing cards") as show:
-        done, warnings = print_kit(game, pdf, players, paper, backs=backs, low_ink=low_ink, progress=show)
+        done, warnings = print_kit(game, pdf, players, paper, deck=deck, backs=backs, low_ink=low_ink, progress=show)
     _report([pdf], done, warnings, as_json)
 
 

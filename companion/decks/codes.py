@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from companion.decks.ids import earlier_ids
 from companion.rules.cards import Card, fold
 
 if TYPE_CHECKING:
@@ -20,9 +21,6 @@ MODULES = 21
 """Version 1. At level H it holds ten capitals or digits."""
 CODE_FORM = re.compile(r"[A-Z][0-9A-Z]{9}")
 """It starts with a letter so that no spreadsheet takes it for a number."""
-_PADDED_DIGITS = 5
-PADDED_ID = re.compile(rf"[0-9]{{1,{_PADDED_DIGITS}}}")
-"""An id whose card is read whatever number of leading zeros it was printed with."""
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ $%*+-./:"
 _MASK = 2
@@ -39,12 +37,12 @@ def code_of(card: Card, copy: int = 1) -> str:
 
 
 def codes_of(card: Card, copy: int = 1) -> list[str]:
-    """`code_of`, and then the codes that the card had if a spreadsheet has since turned its id from 007 into 7."""
+    """`code_of`, and then the codes that the card had if a spreadsheet has since changed its id."""
     own = code_of(card, copy)
-    if not PADDED_ID.fullmatch(card.id) or (card.code and card.code != code_of(replace(card, code=""))):
+    earlier = earlier_ids(card.id)
+    if not earlier or (card.code and card.code != code_of(replace(card, code=""))):
         return [own]
-    ids = (str(int(card.id)).zfill(width) for width in range(1, _PADDED_DIGITS + 1))
-    return list(dict.fromkeys([own, *(code_of(replace(card, id=each, code=""), copy) for each in ids)]))
+    return list(dict.fromkeys([own, *(code_of(replace(card, id=card_id, code=""), copy) for card_id in earlier)]))
 
 
 def _digest(text: str) -> str:

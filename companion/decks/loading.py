@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion import files, paths
 from companion.decks.checking import Checked, check_file
-from companion.decks.rows import COLUMNS, Cells, cells_of
+from companion.decks.rows import COLUMNS, PICTURE_COLUMNS, Cells, cells_of
 from companion.decks.spreadsheet import read_sheet
 from companion.dragged import unquoted
 from companion.errors import CompanionError
@@ -39,27 +39,28 @@ def find_deck(deck: str | Path) -> tuple[str, Path] | None:
     return path.absolute().parent.name if path.name == DECK_FILE else path.stem, path
 
 
-def check_deck(deck: str | Path) -> Checked:
+def check_deck(deck: str | Path, *, is_being_taught: bool = False) -> Checked:
     found = find_deck(deck)
     if found is None:
         names = [*BUILT_IN, *saved_decks()]
         remedy = did_you_mean(str(deck), names) or f"Give a deck file's path, or one of: {', '.join(names)}."
         raise CompanionError(f"{deck}: there is no such deck or file.", remedy)
     name, path = found
-    checked = check_file(path, name)
+    checked = check_file(path, name, is_being_taught)
     origin = name if find_deck(name) == found and (name in BUILT_IN or name in saved_decks()) else str(path.absolute())
     return replace(checked, deck=replace(checked.deck, origin=origin))
 
 
 def load_deck(deck: str | Path) -> Deck:
     """A built-in deck, a saved deck or a deck file; one with any fault is refused."""
-    checked = check_deck(deck)
+    return sound_deck(check_deck(deck))
+
+
+def sound_deck(checked: Checked) -> Deck:
     if checked.faults:
         more = len(checked.faults) > _FAULTS_SHOWN
         remedy = "`companion deck check` lists all the faults." if more else ""
         raise CompanionError("\n".join(checked.faults[:_FAULTS_SHOWN]), remedy)
-    for doubt in checked.doubts:
-        files.notices.warning("%s", doubt)
     return checked.deck
 
 
@@ -85,6 +86,7 @@ def save_deck(deck: Deck, path: Path, others: Mapping[str, Cells] | None = None)
     ):
         others = other_cells(path, deck.kind)
     rows = [{**(others or {}).get(card.id, {}), **cells_of(card, path.absolute().parent)} for card in deck]
-    columns = [column for column in COLUMNS[deck.kind] if column != "image" or any("image" in row for row in rows)]
+    unused = [column for column in PICTURE_COLUMNS if not any(column in row for row in rows)]
+    columns = [column for column in COLUMNS[deck.kind] if column not in unused]
     columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
     files.write_csv(path, [columns, *([row.get(column, "") for column in columns] for row in rows)], made_from)

@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from companion import files, limits
@@ -27,6 +28,7 @@ from companion.rules.game import joined
 Cells = dict[str, str]
 KINDS = ("horse", "assist", "event")
 CHOICE = "choice"
+PICTURE_COLUMNS = ("image", "drawing")
 COLUMNS: dict[DeckKind, tuple[str, ...]] = {
     "horse-show": (
         "id",
@@ -40,14 +42,16 @@ COLUMNS: dict[DeckKind, tuple[str, ...]] = {
         "modifiers",
         "tags",
         "image",
+        "drawing",
         "code",
     ),
-    "symbols": ("id", "name", "symbol", "count", "message", "image", "code"),
+    "symbols": ("id", "name", "symbol", "count", "message", "image", "drawing", "code"),
 }
 
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 # As spreadsheets write one: 4, +4, 4.0, 4,00 or 4E+00. "4,000" is left out, since it means two different things.
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d{0,20}|,\d\d?)?|\d([.,]\d{1,20})?[eE][+-]?\d\d?)")
+_NUMBER_OR_DATE = re.compile(r"\d[\d.,:/ eE+-]*")
 _ID = re.compile(r"[\w-]{1,32}")
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|ERROR!)")
 _SIGN = "[+＋－−–—‐‑‒-]"
@@ -61,31 +65,32 @@ class Row:
     def __init__(self, cells: Cells, folder: Path) -> None:
         self.faults: dict[str, str] = {}
         self._cells = cells
-        image = self._text("image")
-        self.image = folder / image.replace("\\", "/") if image else None
+        names = {column: self._text(column).replace("\\", "/") for column in PICTURE_COLUMNS}
+        self.pictures = {column: folder / name for column, name in names.items() if name}
 
     def card(self, deck_kind: DeckKind) -> Card | None:
         """The card, or None if there are faults."""
-        card = self._symbol_card() if deck_kind == "symbols" else self._show_card()
-        return None if self.faults else card
+        card_id, name, code = self._identity()
+        card = self._symbol_card(card_id, name) if deck_kind == "symbols" else self._show_card(card_id, name)
+        if card is None or self.faults:
+            return None
+        return replace(card, code=code, image=self.pictures.get("image"), drawing=self.pictures.get("drawing"))
 
-    def _show_card(self) -> Card | None:
-        card_id, name, code, image = self._identity()
+    def _show_card(self, card_id: str, name: str) -> Card | None:
         kind = self._word("kind", KINDS)
         if self.faults.get("kind"):
             return None
         word = self._word("event", [*EventType, CHOICE] if kind == "event" else list(EventType))
         if kind == "event":
             event_type = None if word == CHOICE else EventType(word)
-            return Event(card_id, name, event_type, self._number("home", 0), self._modifiers(), code=code, image=image)
+            return Event(card_id, name, event_type, self._number("home", 0), self._modifiers())
         if kind == "assist":
-            return Assist(card_id, name, EventType(word), self._number("points"), code=code, image=image)
+            return Assist(card_id, name, EventType(word), self._number("points"))
         values = tuple(self._number(column) for column in EventType)
         tags = tuple(map(fold, self._list("tags")))
-        return Horse(card_id, name, EventType(word), values, self._number("tb"), tags, code=code, image=image)
+        return Horse(card_id, name, EventType(word), values, self._number("tb"), tags)
 
-    def _symbol_card(self) -> SymbolCard:
-        card_id, name, code, image = self._identity()
+    def _symbol_card(self, card_id: str, name: str) -> SymbolCard:
         symbol = symbol_word(self._text("symbol", limits.CARD_NAME))
         count = self._number("count", None if symbol else 0)
         if count < 0:
@@ -93,20 +98,21 @@ class Row:
         elif count and not symbol:
             self.faults["symbol"] = f"it is empty, but the count is {count}. Name the symbol, or make the count 0."
         symbol, count = (symbol, count) if symbol and count else ("", 0)
-        return SymbolCard(card_id, name, symbol, count, self._text("message"), code=code, image=image)
+        return SymbolCard(card_id, name, symbol, count, self._text("message"))
 
-    def _identity(self) -> tuple[str, str, str, Path | None]:
+    def _identity(self) -> tuple[str, str, str]:
         card_id, name = self._text("id"), self._text("name", limits.CARD_NAME)
         card_id = re.sub(r"^'?(\d+)([.,]0+)?$", r"\1", card_id)  # Spreadsheets write '007 and 7.00.
-        if _NUMBER.fullmatch(card_id) and not _ID.fullmatch(card_id):
-            self.faults["id"] = f"{_quoted(card_id)} is no id. If a spreadsheet made it, format the column as text."
+        if _NUMBER_OR_DATE.fullmatch(card_id) and not _ID.fullmatch(card_id):
+            remedy = "If a spreadsheet made it, format the column as text, and type the id again."
+            self.faults["id"] = f"{_quoted(card_id)} is no id. {remedy}"
         elif not _ID.fullmatch(card_id):
             self.faults["id"] = f"{_quoted(card_id)} is no id. Use 1 to 32 letters, digits, - or _."
         elif any(fold(card_id) == card.id for card in TABLE_CARDS):
             self.faults["id"] = f"{_quoted(card_id)} is a table card's id. Choose another."
         if not name:
             self.faults["name"] = "it is empty. Give the card a name."
-        return card_id, name, self._text("code").upper(), self.image
+        return card_id, name, self._text("code").upper()
 
     def _text(self, column: str, longest: int = limits.CARD_TEXT) -> str:
         text = self._cells.get(column, "")
@@ -118,7 +124,7 @@ class Row:
             self.faults[column] = f"{_quoted(text)} is a spreadsheet's error. Mend the formula, or type the value."
         elif "\ufffd" in text:
             self.faults[column] = (
-                f"a letter in it is spoilt, or in an unknown encoding. Type it again. {files.SAVE_AS_UTF8}"
+                f"a letter in it is spoilt, or in an encoding that cannot be told for sure. {files.SAVE_AS_UTF8}"
             )
         return text[:longest]
 
@@ -145,11 +151,8 @@ class Row:
         return self._whole(text, column)
 
     def _whole(self, text: str, column: str) -> int:
-        plain = re.sub(r"^'?([+-]?) ?", r"\1", unicodedata.normalize("NFKC", text).translate(_DASHES))
-        if _NUMBER.fullmatch(plain):
-            number = float(plain.replace(",", "."))
-            if number.is_integer() and abs(number) <= limits.CARD_VALUE:
-                return int(number)
+        if (number := whole_number(text)) is not None and abs(number) <= limits.CARD_VALUE:
+            return number
         fault = f"{_quoted(text)} is not a whole number up to {limits.CARD_VALUE}. Write one, such as 3."
         self.faults.setdefault(column, fault)
         return 0
@@ -164,11 +167,24 @@ class Row:
         return tuple(modifiers)
 
 
+def whole_number(text: str) -> int | None:
+    plain = re.sub(r"^'?([+-]?) ?", r"\1", unicodedata.normalize("NFKC", text).translate(_DASHES))
+    number = float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def modifiers_in(text: str) -> list[Modifier]:
+    """Those items of a list that are a word and signed points."""
+    items = (_MODIFIER.fullmatch(item.strip()) for item in re.split("[;,]", text[: limits.CARD_TEXT]))
+    return [Modifier(item[1], points) for item in items if item and (points := whole_number(item[2]))]
+
+
 def cells_of(card: Card, folder: Path | None = None) -> dict[str, str | int]:
-    """A card as a row, its picture named relative to `folder`."""
+    """A card as a row, its pictures named relative to `folder`."""
     cells: dict[str, str | int] = {"id": card.id, "name": card.name, "code": code_of(card)}
-    if card.image:
-        cells["image"] = _relative(card.image, folder).as_posix()
+    for column, picture in zip(PICTURE_COLUMNS, (card.image, card.drawing), strict=True):
+        if picture:
+            cells[column] = _relative(picture, folder).as_posix()
     match card:
         case Horse():
             cells |= {"kind": "horse", "event": card.main_event.value, "tb": card.tb, "tags": "; ".join(card.tags)}

@@ -1,6 +1,7 @@
 """A deck as JSON, so that a game keeps the values that it was played with."""
 
 import json
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +13,11 @@ from companion.rules.fields import Json, Malformed
 
 
 def snapshot(deck: Deck) -> Json:
-    return {"name": deck.name, "kind": deck.kind, "origin": deck.origin, "cards": [cells_of(card) for card in deck]}
+    """Drawings are paths on this machine, so they stand beside `origin`, and a copy without it has none."""
+    cards = [cells_of(replace(card, drawing=None)) for card in deck]
+    drawings = {card.id: card.drawing.as_posix() for card in deck if card.drawing and deck.origin}
+    whole = {"name": deck.name, "kind": deck.kind, "origin": deck.origin, "cards": cards}
+    return whole | {"drawings": drawings} if drawings else whole
 
 
 def deck_from(snapshot: Json) -> Deck:
@@ -21,8 +26,9 @@ def deck_from(snapshot: Json) -> Deck:
     if not (isinstance(kind, str) and kind in COLUMNS and isinstance(rows, list) and 0 < len(rows) <= limits.DECK_ROWS):
         raise Malformed(f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards.", remedy)
     cards: dict[str, Card] = {}
+    drawings = found if isinstance(found := snapshot.get("drawings"), dict) else {}
     for number, cells in enumerate(rows, 1):
-        filled = cells.items() if isinstance(cells, dict) else ()
+        filled = (cells | {"drawing": drawings.get(str(cells.get("id")))}).items() if isinstance(cells, dict) else ()
         row = Row({column: " ".join(str(cell).split()) for column, cell in filled if cell is not None}, Path())
         card = row.card(kind)
         if card is None or cards.setdefault(fold(card.id), card) is not card:

@@ -7,9 +7,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, dropwhile, islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from companion import files, limits
@@ -21,7 +21,17 @@ _TITLE_ROWS = 50
 """How many rows may stand above the header."""
 _END = "\x1a"
 """The mark with which old programs end a text file."""
-_NEAR_NAMES = {"symbols": "symbol", "modifier": "modifiers", "tag": "tags", "point": "points", "messages": "message"}
+_OTHER_NAMES = {
+    "event": "main event|event type",
+    "tb": "tie ?break(er)?|t b",
+    "points": "point",
+    "home": "home (club|(club )?(advantage|bonus|points))|host (advantage|bonus|points)",
+    "modifiers": "modifier|favou?rs?( and)?( penalties)?",
+    "tags": "tag",
+    "symbol": "symbols",
+    "message": "messages",
+}
+"""Names that plainly mean one of our columns."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,9 @@ class Sheet:
     rows: dict[int, list[str]]
     """Those that are not empty, by the number that a spreadsheet shows."""
     tab: str = ""
+    is_hidden: bool = False
+    above: dict[int, list[str]] = field(default_factory=dict)
+    """The rows before the header, such as a title. A tab without a header has only these, and only its first."""
 
     @cached_property
     def width(self) -> int:
@@ -43,30 +56,21 @@ class Sheet:
         return ((number, dict(zip(self.header, row, strict=False))) for number, row in self.rows.items())
 
 
-@dataclass(frozen=True)
-class DeckFile:
-    """What a deck file holds."""
-
-    sheets: list[Sheet]
-    tabs_left_out: dict[str, str] = field(default_factory=dict)
-    """Why, by the name of each tab that holds something."""
-    encoding: str = files.UTF8
-
-
-def read_deck_file(path: Path) -> DeckFile:
+def read_sheets(path: Path) -> list[Sheet]:
+    """The table of a CSV file, or every tab of a workbook. At least one has a header."""
     data = files.read_bytes(path, limits.DECK_BYTES)
-    found = _read_workbook(path, data) if workbooks.is_workbook(data) else _read_text(path, data)
-    if not found.sheets:
+    sheets = _read_workbook(path, data) if workbooks.is_workbook(data) else _read_text(path, data)
+    if not any(sheet.header for sheet in sheets):
         raise CompanionError(
             f'{path}: no row has the column names "id" and "name".',
             "Put them above the cards; `companion deck export horse-show -o deck.csv` writes an example.",
         )
-    return found
+    return sheets
 
 
 def read_sheet(path: Path) -> Sheet:
     """The table of a CSV file, or the first in a workbook."""
-    return read_deck_file(path).sheets[0]
+    return next(sheet for sheet in read_sheets(path) if sheet.header)
 
 
 def _tidy(cell: object) -> str:
@@ -85,16 +89,23 @@ def _header(cells: Sequence[object]) -> list[str]:
     names = [fold(unicodedata.normalize("NFKC", _tidy(cell))) for cell in cells[: limits.DECK_COLUMNS]]
     if not {"id", "name"} <= set(names):
         return []
-    return [name if (meant := _NEAR_NAMES.get(name, name)) in names else meant for name in names]
+    return [name if (meant := _column_meant(name)) in names else meant for name in names]
 
 
-def _below_header(
-    path: Path, numbered: Iterator[tuple[int, Sequence[object]]], room: int, tab: str = ""
-) -> Sheet | None:
+def _column_meant(name: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", name))
+    return next((column for column, others in _OTHER_NAMES.items() if re.fullmatch(f"{column}|{others}", words)), name)
+
+
+def _sheet(path: Path, numbered: Iterator[tuple[int, Sequence[object]]], room: int) -> Sheet:
     """`room` is how many more cards the deck may have."""
-    header = next(filter(None, (_header(cells) for _, cells in islice(numbered, _TITLE_ROWS))), None)
-    if not header:
-        return None
+    above = {}
+    for number, cells in islice(numbered, _TITLE_ROWS):
+        if header := _header(cells):
+            break
+        above[number] = [_tidy(cell) for cell in cells[: limits.DECK_COLUMNS]]
+    else:
+        return Sheet([], {}, above=above)
     rows, name = {}, header.index("name")
     for number, cells in numbered:
         if not any(cells) or not any(row := [_tidy(cell) for cell in cells[: limits.DECK_COLUMNS]]):
@@ -103,25 +114,24 @@ def _below_header(
             rows[number] = row
         if len(rows) > room:
             raise CompanionError(f"{path} has over {limits.DECK_ROWS:,} cards.", "Split it into smaller decks.")
-    return Sheet(header, rows, tab)
+    return Sheet(header, rows, above=above)
 
 
-def _read_text(path: Path, data: bytes) -> DeckFile:
-    decoded = files.decode(path, data)
-    text = decoded.content.removesuffix(_END)
+def _read_text(path: Path, data: bytes) -> list[Sheet]:
+    text = files.decode(path, data).content.removesuffix(_END)
     if text.lstrip()[:20].lower().startswith(("<?xml", "<html", "<!doctype", "<table", "{\\rtf", "%pdf")):
         raise CompanionError(f"{path} is a document or a web page, not a table of cards.", workbooks.SAVE_AGAIN)
     # The separator is the one that gives a header. csv.Sniffer gives up on empty rows, and on rows of unequal length.
     for separator in ",;\t|":
-        if sheet := _below_header(path, enumerate(_text_rows(path, text, separator), 1), limits.DECK_ROWS):
+        if (sheet := _sheet(path, enumerate(_text_rows(path, text, separator), 1), limits.DECK_ROWS)).header:
             *widths, last = [len(sheet.header), *map(len, sheet.rows.values())]
             if len(widths) > 2 and min(widths) == max(widths) > last and text.rstrip(" ")[-1] not in "\r\n":
                 raise CompanionError(
                     f"{path}, row {max(sheet.rows)}: the file ends in mid-row.",
                     "If it was cut off, copy it again; if not, end that row with Enter.",
                 )
-            return DeckFile([sheet], encoding=decoded.encoding)
-    return DeckFile([])
+            return [sheet]
+    return []
 
 
 def _text_rows(path: Path, text: str, separator: str) -> Iterator[list[str]]:
@@ -152,19 +162,11 @@ def _holds_a_row(row: list[str], separator: str, width: int) -> bool:
     return any(cell.endswith('"') and "\n" in cell and cell.count(separator) >= width - 1 for cell in row)
 
 
-def _read_workbook(path: Path, data: bytes) -> DeckFile:
+def _read_workbook(path: Path, data: bytes) -> list[Sheet]:
     sheets: list[Sheet] = []
-    left_out = {}
     with workbooks.opened_tabs(path, data) as tabs:
         for tab in sorted(tabs, key=lambda tab: tab.hidden):
             filled = dropwhile(lambda row: not any(row[1]), enumerate(tab.rows, 1))
-            if (first := next(filled, None)) is None:
-                continue
-            room = limits.DECK_ROWS - sum(len(sheet.rows) for sheet in sheets)
-            if tab.hidden and sheets:
-                left_out[tab.name] = "it is hidden"
-            elif sheet := _below_header(path, chain([first], filled), room, tab.name):
-                sheets.append(sheet)
-            else:
-                left_out[tab.name] = 'it has no columns "id" and "name"'
-    return DeckFile(sheets, left_out)
+            sheet = _sheet(path, filled, limits.DECK_ROWS - sum(len(sheet.rows) for sheet in sheets))
+            sheets.append(replace(sheet, tab=tab.name, is_hidden=tab.hidden))
+    return sheets

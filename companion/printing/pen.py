@@ -12,6 +12,7 @@ from PIL import Image
 from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.units import inch, mm
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
@@ -133,6 +134,15 @@ class Pen:
         with self.inside(shape):
             self._canvas.setFillAlpha(1)
             self._canvas.linearGradient(0, top, 0, bottom, [self._colour(colour) for colour in colours])
+
+    def paste(self, picture: Image.Image, area: Area) -> None:
+        """The whole picture, as large as it fits, in the middle of the area."""
+        if self.low_ink:
+            picture = Image.blend(Image.new("RGB", picture.size, WHITE), picture, self._strength)
+        with self.at(area.left, area.top + area.height):
+            self._canvas.scale(1, -1)
+            self._canvas.setFillAlpha(1)
+            self._canvas.drawImage(ImageReader(picture), 0, 0, area.width, area.height, preserveAspectRatio=True)
 
     def write(
         self,

@@ -29,6 +29,8 @@ class Card:
     """Overrides the code that comes from the id and name."""
     image: Path | None = field(default=None, kw_only=True)
     """The picture by which a card without a code is recognised."""
+    drawing: Path | None = field(default=None, kw_only=True)
+    """A picture to print in the face's window, in place of ours."""
 
 
 @dataclass(frozen=True)

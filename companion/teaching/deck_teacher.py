@@ -116,14 +116,18 @@ class DeckTeacher:
 
     def _discard_picture(self, card: Card) -> None:
         """Only a crop that teaching made: a picture that the user supplied is the user's."""
-        ours = card.image and card.image.parent.name == _PICTURES and re.search(r"-[0-9a-f]{6}\.jpg$", card.image.name)
-        if card.image and ours and all(each.image != card.image for each in self.deck):
+        if card.image and is_taught_picture(card.image) and all(other.image != card.image for other in self.deck):
             with suppress(OSError):
                 card.image.unlink()
 
     def _save(self, deck: Deck) -> None:
         save_deck(deck, self.path, self._others)
         self.deck = deck
+
+
+def is_taught_picture(path: Path) -> bool:
+    """Whether teaching cut it out and saved it."""
+    return path.parent.name == _PICTURES and bool(re.search(r"-[0-9a-f]{6}\.jpg$", path.name))
 
 
 def card_in_photo(photo: Path) -> Frame:

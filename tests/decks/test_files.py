@@ -6,7 +6,6 @@ import re
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -20,6 +19,7 @@ from companion.decks.loading import check_deck
 from companion.decks.rows import COLUMNS
 from companion.decks.snapshots import deck_from, snapshot
 from companion.rules.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
+from companion.vision.codes.codebook import Codebook
 from tests.fuzzing import fuzzed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -47,13 +47,15 @@ def table(rows=ROWS, **dialect):
     return text.getvalue()
 
 
-def workbook(*sheets, edit=lambda xml: xml):
+def workbook(*sheets, edit=lambda xml: xml, hidden=None):
     book, plain, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     book.remove(book.active)
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append([float(cell) if cell.isdigit() else cell or None for cell in row])
+    if hidden:
+        book.worksheets[hidden].sheet_state = "hidden"
     book.save(plain)
     with zipfile.ZipFile(plain) as source, zipfile.ZipFile(edited, "w", zipfile.ZIP_DEFLATED) as target:
         for name in source.namelist():
@@ -99,9 +101,27 @@ FORMS = {
     "capitals": lambda: re.sub("horse|event|dressage|choice|tb|mare", lambda word: word[0].upper(), SHOW),
     "columns reversed": lambda: table([row[::-1] for row in ROWS]),
     "unknown columns": lambda: table([["age", *ROWS[0]], *(["7", *row] for row in ROWS[1:])]),
-    "a stray byte in an unknown column": lambda: (
-        table([["age", *ROWS[0]], ["~", *ROWS[1]], *(["7", *row] for row in ROWS[2:])]).encode().replace(b"~", b"\xe4")
+    "other names for columns": lambda: SHOW.replace(
+        "tb,points,home,modifiers", "Tie-breaker,Points,Home advantage,Favours & penalties"
     ),
+    "columns of the user's own": lambda: table(
+        [*row, *own]
+        for row, own in zip(
+            ROWS,
+            [
+                ["notes", "home town", "price", "year", "sire", "favourite"],
+                ["a grey day", "Bath", "2", "", "Mary-Lou", "yes"],
+                ["", "", "3", "", "", ""],
+                ["", "", "1", "", "", ""],
+                ["from Gran", "Ely", "2", "2019", "", "no"],
+                ["", "", "", "2021", "", ""],
+            ],
+            strict=True,
+        )
+    ),
+    "zeros where a value does not apply": lambda: SHOW.replace("17,,,", "17,0,0,-"),
+    "other tabs without cards": lambda: workbook(ROWS, [["id", "name"], ["1", "Ann"]], [["horse", "32"]], []),
+    "an old copy on a hidden tab": lambda: workbook(ROWS, ROWS[:3], hidden=1),
     "stray spaces": lambda: SHOW.replace(",", " ,\u00a0"),
     "empty rows": lambda: SHOW.replace("\n", "\n,,,\n\n"),
     "title": lambda: "sep=;\nOur deck, 2026\n\n" + table(delimiter=";"),
@@ -167,54 +187,41 @@ def named(names):
 
 
 @pytest.mark.parametrize(
-    ("names", "encoding", "system", "local"),
+    ("names", "encoding"),
     [
-        ("Звезда Луна Ветер Радуга", "Windows-1251", "linux", "utf-8"),
-        ("Αστέρι Φεγγάρι Άνεμος Ήλιος", "Windows-1253", "win32", "cp1252"),
-        ("さくら ユニコーン 疾風 ひかり", "CP932", "linux", "utf-8"),
-        ("星星 月亮 闪电 小白马", "GB18030", "darwin", "utf-8"),
-        ("달빛 번개 무지개 바람", "CP949", "linux", "utf-8"),
-        ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "MacRoman", "darwin", "utf-8"),
-        ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "Windows-1252", "darwin", "utf-8"),
-        ("Łatka", "Windows-1250", "win32", "cp1250"),
-        ("星", "GB18030", "win32", "cp936"),
-        ("閃電 小白馬", "Big5", "win32", "cp950"),
+        ("Звезда Луна Ветер Радуга", "cp1251"),
+        ("Αστέρι Φεγγάρι Άνεμος Ήλιος", "cp1253"),
+        ("さくら ユニコーン 疾風 ひかり", "cp932"),
+        ("星星 月亮 闪电 小白马", "gb18030"),
+        ("閃電 小白馬", "cp950"),
+        ("Yıldız Şimşek Rüzgâr", "cp1254"),
+        ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "cp1252"),
     ],
 )
-def test_a_code_page_is_read_and_named_with_an_example(saved, monkeypatch, names, encoding, system, local):
-    monkeypatch.setattr("companion.files.sys", SimpleNamespace(platform=system))
-    monkeypatch.setattr("locale.getencoding", lambda: local)
-    checked = check_deck(saved(named(names).encode(encoding)))
-    assert [card.name for card in checked.deck] == names.split()
-    (doubt,) = checked.doubts
-    assert f'not UTF-8, and it is read as {encoding}, which gives "{names.split()[0]}"' in doubt
-
-
-@pytest.mark.parametrize(("names", "encoding"), [("Łatka", "cp1250"), ("Mädchen", "mac-roman"), ("閃電", "cp950")])
-def test_a_code_page_that_cannot_be_told_is_never_misread_without_a_word(cli, saved, names, encoding):
-    ran = cli("deck", "check", saved(named(names).encode(encoding)))
-    assert "encoding is not UTF-8" in ran.out and "CSV UTF-8" in ran.out
-
-
-@pytest.mark.parametrize("encoding", ["UTF-16", "UTF-16-le", "UTF-16-be", "UTF-32"])
-def test_check_names_other_forms_of_unicode_too(saved, encoding):
-    checked = check_deck(saved(SHOW.encode(encoding)))
-    assert checked.deck.cards == CARDS and f"its encoding is {encoding}, not UTF-8" in checked.warnings[0]
+def test_a_code_page_that_is_plain_is_read(saved, names, encoding):
+    assert [card.name for card in load_deck(saved(named(names).encode(encoding)))] == names.split()
 
 
 @pytest.mark.parametrize(
-    ("rows", "why"),
+    ("names", "encoding"),
     [
-        (ROWS[:2], 'repeats the id "h1"'),
-        ([["id", "name"], ["1", "Ann"]], "same kind of cards"),
-        ([["id", "name", "symbol", "count"], ["S1", "Ada", "sun", "1"]], "same kind of cards"),
-        ([["H9", "horse", "No Header"]], 'no columns "id" and "name"'),
+        *[("Łatka", "cp1250"), ("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
+        *[("Mädchen", "mac-roman"), ("Café", "mac-roman"), ("Звезда", "cp1251"), ("星", "gb18030")],
     ],
 )
-def test_a_tab_that_is_left_out_is_named_whenever_the_deck_is_loaded(saved, caplog, rows, why):
-    assert load_deck(saved(workbook(ROWS, rows, []))).cards == CARDS
-    (notice,) = caplog.messages
-    assert 'the tab "Sheet1" is left out' in notice and why in notice
+@pytest.mark.parametrize("english", [0, 40])
+def test_a_code_page_that_cannot_be_told_is_refused_by_row_and_column(saved, names, encoding, english):
+    names += " Thunder" * english
+    checked = check_deck(saved(named(names).encode(encoding)))
+    if checked.faults:
+        assert 'row 2, column "name"' in checked.faults[0] and "CSV UTF-8" in checked.faults[0]
+    else:
+        assert [card.name for card in checked.deck] == names.split()
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16", "UTF-16-le", "UTF-16-be", "UTF-32"])
+def test_other_forms_of_unicode_are_read(saved, encoding):
+    assert load_deck(saved(SHOW.encode(encoding))).cards == CARDS
 
 
 def test_a_fault_on_a_later_tab_names_the_tab(saved):
@@ -222,14 +229,28 @@ def test_a_fault_on_a_later_tab_names_the_tab(saved):
     assert 'tab "Sheet1", row 2, column "points"' in fault
 
 
-@pytest.mark.parametrize("card_id", ["0000001", "1E2", "3-4", "MAR1"])
-def test_an_id_that_a_spreadsheet_would_change_is_doubted_until_it_has_a_code(cli, saved, tmp_path, card_id):
+@pytest.mark.parametrize("card_id", ["0000001", "1E2", "3-4", "MAR1", "sept-2", "2027-3", "TRUE", "-A1", "1" * 16])
+def test_an_id_that_a_spreadsheet_would_change_is_not_printed_until_it_has_a_code(cli, saved, tmp_path, card_id):
     path, exported = saved(f"id,name\n{card_id},Star\n"), tmp_path / "exported.csv"
-    assert "for a number or a date" in check_deck(path).doubts[0]
+    for command in (["print", path], ["kit", "bella", "--deck", path]):
+        refused = cli(*command, "-o", tmp_path / "cards.pdf")
+        assert refused.code == 2 and 'row 2, column "id"' in refused.err and not (tmp_path / "cards.pdf").exists()
     cli("deck", "export", path, "-o", exported)
     assert not check_deck(exported).warnings
-    exported.write_text(exported.read_text().replace(f"{card_id},", "1,"))
+    exported.write_text(re.sub(f"'?{card_id},", "1,", exported.read_text()))
     assert code_of(load_deck(exported).get("1")) == code_of(load_deck(path).get(card_id))
+
+
+@pytest.mark.parametrize(
+    ("printed", "now"),
+    [
+        *[("3-4", "3-4"), ("3-4", "04-Mar"), ("3-4", "3-Apr"), ("03-04", "2027-03-04"), ("MAR1", "01-Mar")],
+        *[("1-13", "Jan-13"), ("1E5", "100000"), ("true", "TRUE"), ("00012", "12")],
+    ],
+)
+def test_a_card_that_was_printed_with_such_an_id_is_still_known(saved, printed, now):
+    (card,) = load_deck(saved(f"id,name\n{now},Star\n"))
+    assert Codebook([card]).get(code_of(SymbolCard(printed, "Star", "", 0), 2)) == (card, 2)
 
 
 @pytest.mark.parametrize(("written", "card_id"), [('="007"', "007"), ("'007", "007"), ("7.00", "7")])
@@ -237,11 +258,15 @@ def test_an_id_as_spreadsheets_write_it(saved, written, card_id):
     assert load_deck(saved(f"id,name\n{written},Star\n")).cards[0].id == card_id
 
 
-@pytest.mark.parametrize(
-    ("name", "lost"), [("??", True), ("?atka", True), ("ZoÃ«", True), ("Who? Me??", False), ("IRMÃ", False)]
-)
-def test_a_name_that_saving_has_spoilt_is_pointed_out(saved, name, lost):
-    assert ["wrong encoding" in doubt for doubt in check_deck(saved(f"id,name\na,{name}\n")).doubts] == [True] * lost
+@pytest.mark.parametrize("name", ["??", "?atka", "ZoÃ«", "Zo√´", "Р›СѓРЅР°", "Ksiê¿yc", "Çâåçäà"])
+def test_a_name_that_saving_has_spoilt_is_refused(saved, name):
+    (fault,) = check_deck(saved(f"id,name\na,{name}\n")).faults
+    assert 'row 2, column "name"' in fault and "wrong encoding" in fault
+
+
+@pytest.mark.parametrize("name", ["Who? Me??", "IRMÃ", "CAFÉ’S", "Fuß“", "PÓŁ", "Jääkarhu", "Сніжок", "2 µm"])
+def test_an_unusual_name_is_not_taken_for_a_spoilt_one(saved, name):
+    assert load_deck(saved(f"id,name\na,{name}\n")).get("a").name == name
 
 
 def test_a_decks_path_may_be_pasted_with_its_quotes(saved):
@@ -262,8 +287,44 @@ def test_commas_in_the_messages_of_a_file_with_semicolons(saved):
     assert len(load_deck(saved(f"id;name;symbol;count;message\n{rows}S9;Bo;sun;2;Smile"))) == 6
 
 
+def with_column(name, row, cell):
+    return table([[*ROWS[0], name], *([*cells, cell * (at == row)] for at, cells in enumerate(ROWS[1:], 2))])
+
+
 SYMBOLS = "id,name,symbol,count,message\n"
 REFUSED = {
+    'row 5, column "heimvorteil": "2" would not be used': lambda: SHOW.replace("home", "Heimvorteil"),
+    'row 5, column "": "2" would not be used': lambda: SHOW.replace("home", ""),
+    'row 5, column "effects": "Mary-Lou +2; grey -1" would': lambda: SHOW.replace("modifiers", "effects"),
+    'column "colour": "grey; mare" would not be used. Did you mean the column "tags"': lambda: SHOW.replace(
+        "tags", "colour"
+    ),
+    'row 6, column "penalties": "mare -1"': lambda: with_column("penalties", 6, "mare -1"),
+    'row 6, column "host": "1"': lambda: with_column("host", 6, "1"),
+    'row 6, column "mare": "-1"': lambda: with_column("mare", 6, "-1"),
+    'row 2, column "suit": "hearts"': lambda: "id,name,suit,number\nS1,Ada,hearts,3\n",
+    'Did you mean the column "image"': lambda: with_column("imgae", 2, "star.jpg"),
+    'row 5, column "points": "2" would not be scored, since only assists': lambda: SHOW.replace(",,2,Mary", ",2,,Mary"),
+    '"Mary Lou" fits no horse. Did you mean "Mary-Lou"': lambda: SHOW.replace("Mary-Lou +", "Mary Lou +"),
+    '"Mray-Lou" fits no horse': lambda: SHOW.replace("Mary-Lou +", "Mray-Lou +"),
+    '"Star" fits no horse. Did you mean "Zoë’s Star"': lambda: SHOW.replace("Mary-Lou +", "Star +"),
+    '"grey horses" fits no horse. Did you mean "grey"': lambda: SHOW.replace("grey -", "grey horses -"),
+    '"jumpr" fits no horse. Did you mean "jumper"': lambda: SHOW.replace("grey -", "jumpr -"),
+    'Put the host\'s points in the column "home"': lambda: SHOW.replace("grey -", "home club +"),
+    'row 3, column "tags": "gery" does not get': lambda: SHOW.replace("3,,,,", "3,,,,gery"),
+    '"grey mare" does not get': lambda: SHOW.replace("3,,,,", "3,,,,grey mare"),
+    'row 4, column "symbol": only this card has "haert". Did you mean "heart"': lambda: (
+        SYMBOLS + "a,A,heart,1\nb,B,heart,2\nc,C,haert,3\n"
+    ),
+    'tab "Sheet1", row 2, column "id": tab "Sheet", row 2 has the same id': lambda: workbook(ROWS, ROWS[:2]),
+    "its tab is hidden. Show the tab": lambda: workbook(ROWS[:3], [ROWS[0], *ROWS[3:]], hidden=1),
+    'tab "Sheet1", row 1: this card would be left out': lambda: workbook(ROWS[:3], ROWS[3:]),
+    'tab "Sheet1", row 2: this card would be left out, because no row above': lambda: workbook(
+        ROWS[:3], [["name", "event", "points"], ["Saddle", "jumper", "2"]]
+    ),
+    "give the tab a file of its own": lambda: workbook(ROWS, [SYMBOLS.split(","), ["S1", "Ada", "sun", "1"]]),
+    "row 1: this card would be left out": lambda: table(sorted(ROWS)),
+    'row 3, column "id": "3/4/2027" is no id. If a spreadsheet': lambda: SHOW.replace("H2", "3/4/2027"),
     'row 5, column "modifiers": "grey 1" is not a word and signed': lambda: SHOW.replace("-1", "1"),
     'row 5, column "modifiers": "Mary-Lou +2 grey -1"': lambda: SHOW.replace("+2;", "+2"),
     'row 5, column "modifiers": "Mary-Lou 2"': lambda: SHOW.replace("Mary-Lou +2; grey -1", '"Mary-Lou 2, grey -1"'),
@@ -278,14 +339,14 @@ REFUSED = {
     '"1,000" is not a whole number': lambda: SHOW.replace("17", '"1,000"'),
     '"1.5E+00" is not a whole number': lambda: SHOW.replace("17", "1.5E+00"),
     '"9E+99" is not a whole number': lambda: SHOW.replace("17", "9E+99"),
-    'row 3, column "name": a letter in it is spoilt, or': lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
+    "CSV UTF-8": lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
     'row 4, column "name": a letter in it is spoilt': lambda: SHOW.encode("utf-8-sig").replace(b"Sad", b"S\xe4d"),
     "is a document or a web page": lambda: "<html><table><tr><td>id</td><td>name</td></tr></table></html>",
     "Apple's Numbers. Choose File > Export": lambda: zipped({"Index/Document.iwa": "x"}),
     "is not a spreadsheet. Save": lambda: zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<a/>"}),
     'row 3, column "id": "pass" is a table card': lambda: SHOW.replace("H2", "pass"),
     'row 3, column "id": "../?x" is no id': lambda: SHOW.replace("H2", "../\x1bx"),
-    '"modifers" would not be scored. Did you mean "modifiers"': lambda: SHOW.replace("modifiers", "modifers"),
+    'Did you mean the column "modifiers"': lambda: SHOW.replace("modifiers", "modifers"),
     'needs a column "dressage", and there is none. Is "dresage"': lambda: SHOW.replace("r,dressage", "r,dresage"),
     'the column "tb" is there twice': lambda: SHOW.replace("tags", "TB"),
     'row 2, column "symbol": it is empty, but the count is 3': lambda: SYMBOLS + "S1,Ada,,3,",
@@ -299,7 +360,7 @@ REFUSED = {
     "is empty": lambda: "",
     "no cards below the header": lambda: SYMBOLS,
     'no row has the column names "id" and "name"': lambda: '{"game": "bella"}',
-    "is not text": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "is not text": lambda: (FIXTURES / "release-1.0" / "taught-cards.jpg").read_bytes(),
     "is damaged": lambda: workbook(ROWS)[:-200],
     "is not a spreadsheet": lambda: workbook(ROWS, edit=lambda xml: xml[:-300]),
     "over the limit of 5 MB": lambda: SHOW + "\n" * limits.DECK_BYTES,
@@ -327,16 +388,47 @@ def test_check_lists_every_fault_and_warning_at_once(cli, saved):
         ("7", "jumper"),
         ("7", "id"),
         ("8", "kind"),
+        ("5", "modifiers"),
     ]
     assert 'Did you mean "dressage"?' in ran.err and 'Did you mean "horse"?' in ran.err
-    assert '"gray" fits no horse. Did you mean "grey"?' in ran.out and "share TB 3" in ran.out
+    assert '"gray" fits no horse. Did you mean "grey"?' in ran.err and "share TB 3" in ran.out
 
 
 def test_warnings_do_not_stop_a_deck(cli, saved):
     ran = cli("deck", "check", saved(SHOW))
     assert ran.code == 0 and "2 horses; the boxed game has 32" in ran.out
-    ran = cli("deck", "check", saved(SYMBOLS + "a,A,heart,1\nb,B,heart,2\nc,C,haert,3\n"))
-    assert ran.code == 0 and 'Did you mean "heart"?' in ran.out
+    ran = cli("deck", "check", saved(SHOW.replace("grey -1", "unicorn -1")))
+    assert ran.code == 0 and '"unicorn" fits no horse' in ran.out
+    assert not check_deck(saved(SYMBOLS + "a,A,cat,1\nb,B,cat,2\nc,C,hat,3\nd,D,bat,1\n")).faults
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "play horse-show --players Ann,Ben --mode keys --deck",
+        "scan table.jpg --deck",
+        "count table.jpg --deck",
+        "score game.json --deck",
+        "print -o cards.pdf",
+        "kit horse-show -o cards.pdf --deck",
+        "teach --source table.jpg",
+        "deck check",
+        "deck export -o out.csv",
+    ],
+)
+def test_every_command_refuses_a_deck_that_would_be_scored_wrongly(cli, saved, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ran = cli(*command.split(), saved(SHOW.replace("Mary-Lou +", "Mary-Lu +")))
+    assert ran.code == 2 and 'row 5, column "modifiers": "Mary-Lu"' in ran.err
+
+
+@pytest.mark.parametrize(("horses", "is_refused"), [(1, False), (32, True)])
+def test_a_favour_may_name_a_horse_that_is_not_taught_yet(saved, tmp_path, horses, is_refused):
+    (tmp_path / "card.jpg").touch()
+    rows = [f"H{n},horse,{f'Pony {n}' if n else 'Bella'},jumper,1,1,1,1,{n},,,,,card.jpg" for n in range(horses)]
+    path = saved("\n".join([",".join([*ROWS[0], "image"]), *rows, "E1,event,Cup,hunter,,,,,,,,Belle +2,,card.jpg\n"]))
+    assert bool(check_deck(path).faults) == is_refused
+    assert not check_deck(path, is_being_taught=True).faults
 
 
 def test_a_missing_picture_is_listed_beside_the_rows_other_faults(saved):
@@ -374,7 +466,7 @@ def test_any_bytes(tmp_path_factory, data, place, noise):
 
 @fuzzed(100)
 @given(
-    st.sampled_from([ROWS, [list(COLUMNS["symbols"]), ["S1", "Ada", "sun", "1", "Hi", "", ""]]]),
+    st.sampled_from([ROWS, [list(COLUMNS["symbols"]), ["S1", "Ada", "sun", "1", "Hi", "", "", ""]]]),
     st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99), st.text() | st.text("as1+-.,;: '=\"")), max_size=2),
 )
 def test_any_cells(tmp_path_factory, rows, changes):

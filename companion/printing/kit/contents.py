@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from companion.decks.loading import load_deck
 from companion.files import write_bytes
 from companion.printing.kit.horse_show_rules import draw_horse_show_rules
 from companion.printing.kit.page import instruction_page
@@ -33,16 +34,16 @@ CARDS_EACH: dict[type[Game[Any]], int] = {Moonlight: moonlight.STACK_SIZES[-1], 
 def write_kit(
     game: type[Game[Any]], deck: Deck, players: int, path: Path, style: Style, progress: Progress | None = None
 ) -> list[str]:
-    """Returns warnings. `deck` is the game's built-in one, whose cards the rules use as examples.
+    """Returns warnings. The rules take their examples from the game's built-in deck, whichever is printed.
 
     The two pages of instructions share a sheet in two-sided printing, so every page of faces starts a new one.
     """
     cards = kit_cards(game, deck, players)
     pen = style.pen(f"{game.title} kit")
     with instruction_page(pen):
-        _RULES[game](pen, deck)
+        _RULES[game](pen, load_deck(game.deck_kind))
     with instruction_page(pen):
-        draw_setting_up(pen, game, players, len(cards), style.backs)
+        draw_setting_up(pen, game, players, len(cards), style.backs, deck)
     warnings = draw_sheets(pen, game.title, cards, style.backs, progress)
     write_bytes(path, pen.pdf())
     return warnings

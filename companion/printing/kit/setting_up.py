@@ -1,8 +1,10 @@
 """The page that gets a family from a pile of paper to its first move."""
 
+from pathlib import Path
 from typing import Any
 
 from companion.decks.face import Area
+from companion.decks.loading import DECK_FILE
 from companion.printing import backs
 from companion.printing.art import anatomy
 from companion.printing.art.emblems import GOLD, RIBBON_BLUE
@@ -14,6 +16,7 @@ from companion.printing.lettering import Font
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box
 from companion.rules.bella import Bella
+from companion.rules.cards import Deck
 from companion.rules.game import Game
 from companion.rules.horse_show import HorseShow
 from companion.rules.leonardo import Leonardo
@@ -29,7 +32,7 @@ _TABLE_CARDS: dict[type[Game[Any]], str] = {
 _TEXT = 3.8
 
 
-def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, with_backs: bool) -> None:
+def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, with_backs: bool, deck: Deck) -> None:
     aim = "A phone watches the table, and the laptop tells you what to do."
     page.draw_title(pen, "Before you play", aim, _ACCENT, anatomy.TROT, "pinto")
 
@@ -77,6 +80,10 @@ def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, w
     )
     page.draw_panel(pen, Area(0, 228, WIDTH, 10), mix(GOLD, WHITE, 0.8))
     command = f"companion play {game.key} --players {','.join(_NAMES[:players])} --source phone --coach"
+    if deck.origin != game.deck_kind:
+        file = Path(deck.origin)
+        name = file.parent.name if file.name == DECK_FILE else file.name
+        command += f' --deck "{name}"' if " " in name else f" --deck {name}"
     pen.write(command, Area(3, 229, WIDTH - 6, 8), 4.6)
     then = (
         "Scan the code on the screen with the phone. Its browser will show a warning, and the laptop says how to get "

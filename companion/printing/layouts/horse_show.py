@@ -18,6 +18,7 @@ from companion.printing.layouts.windows import (
     HEIGHT,
     WIDTH,
     draw_banner,
+    draw_drawing,
     draw_plate,
     number,
     window,
@@ -44,7 +45,10 @@ _FAVOR, _PENALTY = "#17753a", "#c2263c"
 def draw_horse_card(pen: Pen, horse: Horse) -> None:
     colour = TYPE_COLOURS[horse.main_event]
     with window(pen, face.PICTURE):
-        _horse_in_scenery(pen, horse, chance_for(horse))
+        if horse.drawing:
+            draw_drawing(pen, horse.drawing)
+        else:
+            _horse_in_scenery(pen, horse, chance_for(horse))
         draw_banner(pen, horse.name, colour, _TB_WIDTH)
         pen.fill(box(Area(WIDTH - _TB_WIDTH - 0.9, 0.9, _TB_WIDTH, 5), 2), INK)
         pen.write("TB", Area(WIDTH - _TB_WIDTH, 0.9, 4, 5), 2.8, colour)
@@ -63,9 +67,12 @@ def draw_assist_card(pen: Pen, assist: Assist) -> None:
     with window(pen, face.PICTURE):
         with pen.sparing(BACKDROP):
             draw_sunburst(pen, colour, 19, 23.4)
-        draw_sparkles(pen, chance, Area(1, 9, 34, 29), 10)
-        with pen.at(19, 23.2, 1.35), pen.sparing(SUBJECT):
-            draw_tack(pen, assist.name, chance)
+        if assist.drawing:
+            draw_drawing(pen, assist.drawing, right=34.6)
+        else:
+            draw_sparkles(pen, chance, Area(1, 9, 34, 29), 10)
+            with pen.at(19, 23.2, 1.35), pen.sparing(SUBJECT):
+                draw_tack(pen, assist.name, chance)
         pen.outlined(star(44.6, 20, 9.4, 14, 0.86), CREAM, 0.3)
         pen.write(points, Area(38, 14, 13.2, 12), 10.5)
         pen.write(f"in {assist.type} events", Area(35, 30.4, 19.4, 7), 3)
@@ -78,8 +85,11 @@ def draw_event_card(pen: Pen, event: Event) -> None:
     with window(pen, face.PICTURE):
         draw_scenery(pen, event.name, chance_for(event))
         _bunting(pen)
-        with pen.at(10.6, 18.8, 0.92), pen.sparing(SUBJECT):
-            _event_rosette(pen, event.type)
+        if event.drawing:
+            draw_drawing(pen, event.drawing, right=21)
+        else:
+            with pen.at(10.6, 18.8, 0.92), pen.sparing(SUBJECT):
+                _event_rosette(pen, event.type)
         _favors(pen, event)
         draw_banner(pen, event.name, mix(RIBBON_BLUE, WHITE, 0.6))
     with window(pen, face.COLUMN):

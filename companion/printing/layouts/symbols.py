@@ -11,7 +11,7 @@ from companion.printing.art.coats import coat_for
 from companion.printing.art.emblems import CREAM, draw_symbol, symbol_colour
 from companion.printing.art.horses import draw_horse
 from companion.printing.art.scenery import WINDOW, draw_scenery, draw_sparkles
-from companion.printing.layouts.windows import COLUMN, draw_banner, draw_plate, window
+from companion.printing.layouts.windows import COLUMN, draw_banner, draw_drawing, draw_plate, window
 from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, TINT, WHITE, Pen, mix
 from companion.printing.shapes import box, oval
@@ -48,8 +48,11 @@ def draw_symbol_card(pen: Pen, card: SymbolCard) -> None:
                 _symbols(pen, card)
         else:
             draw_scenery(pen, card.name, chance)
-        with pen.sparing(_PORTRAIT_STRENGTH):
-            _portrait(pen, chance, colour)
+        if card.drawing:
+            draw_drawing(pen, card.drawing, left=29.6 if card.count else 0)
+        else:
+            with pen.sparing(_PORTRAIT_STRENGTH):
+                _portrait(pen, chance, colour)
         with pen.sparing(TINT):
             draw_banner(pen, card.name, tint)
     with window(pen, face.COLUMN):

@@ -1,11 +1,14 @@
 """The two windows of a face that are free to be drawn in, and the lettering that all cards share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from companion.decks import face
 from companion.decks.face import Area
-from companion.printing.pen import INK, Pen
+from companion.errors import CompanionError
+from companion.printing.drawings import load_drawing
+from companion.printing.pen import INK, SUBJECT, WHITE, Pen
 from companion.printing.shapes import box
 
 WIDTH, HEIGHT = face.PICTURE.width, face.PICTURE.height
@@ -25,6 +28,14 @@ def draw_banner(pen: Pen, name: str, colour: str, spare: float = 0) -> None:
     pen.fill(box(Area(0, 0, WIDTH, BANNER_HEIGHT + 0.4)), INK)
     pen.fill(box(Area(0, 0, WIDTH, BANNER_HEIGHT)), colour)
     pen.write(name, Area(1.6, 0.2, WIDTH - 3.2 - spare, BANNER_HEIGHT - 0.4), 5.2, align="left")
+
+
+def draw_drawing(pen: Pen, drawing: Path, left: float = 0, right: float = WIDTH) -> None:
+    """The user's picture on white, below the banner. One that cannot be read leaves its place blank."""
+    area = Area(left, BANNER_HEIGHT + 0.4, right - left, HEIGHT - BANNER_HEIGHT - 0.4)
+    pen.fill(box(area), WHITE)
+    with suppress(CompanionError), pen.sparing(SUBJECT):  # Printing has refused it, but a game goes on without.
+        pen.paste(load_drawing(drawing), area)
 
 
 def draw_plate(pen: Pen, area: Area, colour: str) -> None:
