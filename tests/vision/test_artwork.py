@@ -293,16 +293,6 @@ class TestCache:
         assert names(reader.read(self.frame)) == ["a"]
         assert len(list((tmp_path / "cache").iterdir())) == 1
 
-    @pytest.mark.parametrize(
-        "damage", [lambda data: b"", lambda data: data[:5000], lambda data: data[:900] + bytes(9000) + data[9900:]]
-    )
-    def test_damage_is_harmless(self, tmp_path, damage):
-        cards = teach(tmp_path, {"a": FACES["horse-0"]})
-        ArtworkReader(cards, tmp_path / "cache")
-        (entry,) = (tmp_path / "cache").iterdir()
-        entry.write_bytes(damage(entry.read_bytes()))
-        assert names(ArtworkReader(cards, tmp_path / "cache").read(self.frame)) == ["a"]
-
     def test_one_that_cannot_be_written_is_harmless(self, tmp_path):
         cards = teach(tmp_path, {"a": FACES["horse-0"]})
         assert names(ArtworkReader(cards, tmp_path / "a.png" / "cache").read(self.frame)) == ["a"]

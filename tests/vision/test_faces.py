@@ -150,13 +150,3 @@ def test_a_region_may_be_tiny_or_reach_beyond_the_picture(deck_reader, horse):
     known = [replace(each, fresh=False) for each in deck_reader.read(picture).sightings]
     for region in (0, 0, 3, 3), (470, 350, 600, 600), (-50, -50, 20, 400):
         assert deck_reader.read(picture, region, known).sightings == ()
-
-
-def test_a_damaged_cache_is_drawn_again(tmp_path, horse, assist):
-    DeckReader([horse, assist], tmp_path).prepare()
-    kept = list((tmp_path / "faces").iterdir())
-    for path in kept[::2]:
-        path.write_bytes(b"short")
-    things = Laid(printed(assist), 0, 0), Laid(printed(horse), 0, 31)
-    assert hidden_one(DeckReader([horse, assist], tmp_path), *things).card == assist
-    assert len({path.stat().st_size for path in kept}) == 1

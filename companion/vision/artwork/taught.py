@@ -1,10 +1,6 @@
 """What is learnt from a card's picture, and its cache: one file for each picture, so that none depends on another."""
 
-import contextlib
-import hashlib
-import os
-import tempfile
-import zipfile
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +17,7 @@ from companion.vision.artwork.features import Features, find_features
 from companion.vision.artwork.masks import inset, quantile, share
 from companion.vision.artwork.quads import Array, resized, scaled
 from companion.vision.artwork.thumbnails import thumbnails_of
+from companion.vision.cache import cached, state_of
 
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
 _VERSION = 14  # raise it when anything that `crop_card` or `study` gives changes
@@ -82,10 +79,11 @@ def _blank_share(face: Frame) -> float:
 
 def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
     """The artwork in a scan or photo of the card, from the cache folder if it is there."""
-    name = hashlib.sha256(os.fsencode(image.absolute())).hexdigest()[:32]
-    entry, stamp = (cache / f"artwork-{name}.npz" if cache else None), _stamp(image)
-    if entry and (known := _read_cached(entry, stamp)):
-        return known
+    subject, state = f"artwork {image.absolute()}", f"{_VERSION} {state_of(image)}"
+    return _unpacked(cached(cache, subject, state, lambda: _packed(study(_crop_of(card, image)))))
+
+
+def _crop_of(card: Card, image: Path) -> Frame:
     try:
         photo = load_photo(image, longest=_LONGEST_PHOTO)
     except CompanionError as error:
@@ -93,52 +91,23 @@ def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
         raise CompanionError(cause, error.remedy) from error
     crop = crop_card(photo)
     # A scan without a frame may pass for a photo without a card, and its owner says that it is one.
-    artwork = study(photo if crop is None else crop)
-    if entry:
-        _write_cached(entry, stamp, artwork)
-    return artwork
+    return photo if crop is None else crop
 
 
-def _stamp(image: Path) -> str:
-    """What changes when the picture does."""
-    try:
-        status = image.stat()
-    except (OSError, ValueError):
-        return "missing"
-    return f"{_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+def _packed(artwork: Artwork) -> bytes:
+    shape = np.array([artwork.proportion, artwork.landscape, artwork.plain])
+    features, landmarks = artwork.features, artwork.landmarks
+    arrays = artwork.jpeg, shape, features.points, features.descriptors, artwork.thumbnails
+    packed = io.BytesIO()
+    for array in (*arrays, landmarks.relief, landmarks.points):
+        np.save(packed, array)
+    return packed.getvalue()
 
 
-def _read_cached(entry: Path, stamp: str) -> Artwork | None:
-    """The archive's checksums catch a damaged entry."""
-    try:
-        with entry.open("rb") as file, np.lib.npyio.NpzFile(file) as kept:
-            if str(kept["stamp"]) != stamp:
-                return None
-            features = Features(kept["points"], kept["descriptors"])
-            landmarks = Landmarks(kept["relief"], kept["landmarks"])
-            proportion, landscape, plain = kept["shape"]
-            return Artwork(
-                kept["jpeg"], float(proportion), bool(landscape), features, kept["thumbnails"], landmarks, bool(plain)
-            )
-    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
-        return None
-
-
-def _write_cached(entry: Path, stamp: str, artwork: Artwork) -> None:
-    """Written aside and then renamed, so that another process never reads half an entry."""
-    with contextlib.suppress(OSError):
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=entry.parent) as folder:
-            draft = Path(folder, entry.name)
-            np.savez(
-                draft,
-                stamp=stamp,
-                jpeg=artwork.jpeg,
-                shape=np.array([artwork.proportion, artwork.landscape, artwork.plain]),
-                points=artwork.features.points,
-                descriptors=artwork.features.descriptors,
-                thumbnails=artwork.thumbnails,
-                relief=artwork.landmarks.relief,
-                landmarks=artwork.landmarks.points,
-            )
-            draft.replace(entry)
+def _unpacked(packed: bytes) -> Artwork:
+    stream = io.BytesIO(packed)
+    jpeg, (proportion, landscape, plain), points, descriptors, thumbnails, *landmarks = (
+        np.load(stream) for _ in range(7)
+    )
+    features = Features(points, descriptors)
+    return Artwork(jpeg, float(proportion), bool(landscape), features, thumbnails, Landmarks(*landmarks), bool(plain))

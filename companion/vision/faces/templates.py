@@ -1,7 +1,5 @@
 """Small drawings of a deck's printed faces, to compare pictures with."""
 
-import contextlib
-import hashlib
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -9,10 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from companion import files
 from companion.decks import face
-from companion.errors import CompanionError
 from companion.rules.cards import Card
+from companion.vision.cache import cached, state_of
 from companion.vision.geometry import MODULE, Array, holds
 
 COLUMNS, ROWS = round(face.WIDTH), round(face.HEIGHT)
@@ -47,7 +44,7 @@ _RANKING_BLUR = 0.8
 _DRAWN_FINER = 4
 _MM_AN_INCH = 25.4
 _DRAWING_VERSION = 1
-"""Part of each cached template's name. Raise it when the way of making templates changes."""
+"""Raise it when the way of making templates changes, so that those in the cache are made again."""
 
 
 class Templates:
@@ -55,7 +52,7 @@ class Templates:
 
     def __init__(self, cards: Iterable[Card], cache: Path | None = None) -> None:
         self.cards = list(dict.fromkeys(cards))
-        self._cache = cache
+        self._cache = cache and cache / "faces"
         self._drawn: dict[tuple[Card, bool], Array] = {}
         self._blocks: dict[bool, Array] = {}
 
@@ -84,22 +81,14 @@ class Templates:
         return self._blocks[low_ink]
 
     def _load_or_draw(self, card: Card, low_ink: bool) -> Array:
-        if self._cache is None:
-            return _draw(card, low_ink)
-        name = hashlib.sha256(f"{_DRAWING_VERSION} {low_ink} {card!r}".encode(errors="replace")).hexdigest()[:32]
-        path = self._cache / "faces" / name
-        with contextlib.suppress(OSError, ValueError):
-            return np.frombuffer(path.read_bytes(), np.uint8).reshape(ROWS, COLUMNS, 3)
-        template = _draw(card, low_ink)
-        # A cache that cannot be written only costs time.
-        with contextlib.suppress(OSError, CompanionError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            files.replace_bytes(path, template.tobytes())
-        return template
+        state = f"{_DRAWING_VERSION} {state_of(card.drawing)}"
+        drawn = cached(self._cache, f"face {low_ink} {card!r}", state, lambda: _draw(card, low_ink, state).tobytes())
+        return np.frombuffer(drawn, np.uint8).reshape(ROWS, COLUMNS, 3)
 
 
 @lru_cache(maxsize=512)
-def _draw(card: Card, low_ink: bool) -> Array:
+def _draw(card: Card, low_ink: bool, state: str) -> Array:
+    """`state` only keeps a face whose drawing has changed from being remembered."""
     from companion.printing.faces import render_face  # The PDF libraries are slow to import.
 
     drawn = render_face(card, dpi=round(_MM_AN_INCH * _DRAWN_FINER), low_ink=low_ink)
