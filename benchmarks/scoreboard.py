@@ -1,5 +1,7 @@
 """How soon does the scoreboard show an announcement, and how old are a phone's frames on slow Wi-Fi?
 
+A result is timed until its line is laid out; the line then stays hidden while the sums build up.
+
 Run as `python -m benchmarks.scoreboard [--quick]`. It needs Chromium, and listens on loopback only.
 """
 

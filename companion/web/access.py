@@ -1,17 +1,19 @@
-"""Who may ask for what, and how often: the secret in every path, the page's origin, and the size of uploads."""
+"""Who may ask for what, and how often: the host, the secret in every path, the page's origin, and upload sizes."""
 
 import asyncio
 import hmac
+import socket
 import time
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.web import limits
+from companion.web import diagnosis, limits
 
 _FREE_GUESSES = 5
 """So many attempts are not slowed, since a TV remote makes slips."""
@@ -20,13 +22,19 @@ _LONGEST_WAIT_SECONDS = 1.0
 _BURST_SECONDS = 2
 """Uploads may come this many seconds' worth at once, as they do after a gap in the Wi-Fi."""
 _SAFETY_HEADERS = {
-    # No page evaluates text as code, but Playwright's waiting does.
-    "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; img-src 'self' data:; "
-    "base-uri 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_LOCAL_SUFFIXES = (".home.arpa", ".internal", ".lan", ".local", ".localhost", ".test")
+"""The public DNS serves no name under these, so no site on the internet can point one at this computer."""
+_WRONG_ADDRESS = f"That is not the whole address, or it is an old one. {diagnosis.SHOW_THE_ADDRESS}"
+# Without the secret no style sheet is served, so this page carries its own.
+_REFUSAL_PAGE = """<!DOCTYPE html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Horse Show companion</title><body style="margin: 20vh 8vw; background: #14173a; color: #fff1cf;
+font: bold calc(16px + 2.5vw) sans-serif; text-align: center">{}"""
+_REFUSAL_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
 
 
 class RateLimit:
@@ -52,8 +60,10 @@ class SecretGate:
 
     def __init__(self, app: ASGIApp, secret: str, *, guessable: bool) -> None:
         """A secret that is short enough to type is `guessable`: a new device waits its turn even if it is right."""
-        self._app, self._secret, self._guessable = app, secret, guessable
+        self._app, self.secret, self._guessable = app, secret, guessable
         self._guesses = RateLimit(limits.GUESSES_PER_SECOND, _FREE_GUESSES)
+        self.hosts = {socket.gethostname().lower()}
+        """The names and addresses that this computer is known to have."""
         self.admitted: set[str] = set()
         """The address of each device that has given the secret."""
 
@@ -70,20 +80,39 @@ class SecretGate:
         await (refusal or self._app)({**scope, "path": f"/{rest}"}, receive, send_safely)
 
     async def _refusal(self, offered: str, scope: Scope) -> Response | None:
+        if not self._is_our_host(scope):
+            return _refused(scope, 403, "That is not this computer's name. Use the address that the laptop shows.")
         device = (scope["client"] or ("",))[0]
         # A TV's keyboard may capitalise what is typed.
-        right = hmac.compare_digest((offered.lower() if self._guessable else offered).encode(), self._secret.encode())
+        right = hmac.compare_digest((offered.lower() if self._guessable else offered).encode(), self.secret.encode())
         if not right or (self._guessable and device not in self.admitted):
             wait = self._guesses.reserve(_LONGEST_WAIT_SECONDS)
             if wait is None:
-                return PlainTextResponse("Too many wrong addresses were tried. Try again in a moment.", 429)
+                return _refused(scope, 429, "Too many wrong addresses were tried. Try again in a moment.")
             await asyncio.sleep(wait)
         if not right:
-            return PlainTextResponse("That is not the whole address, or it is an old one. See the laptop.", 404)
+            return _refused(scope, 404, _WRONG_ADDRESS)
         self.admitted.add(device)
         if scope["method"] not in ("GET", "HEAD") and _from_another_site(scope):
-            return PlainTextResponse("Only the companion's own pages may send this.", 403)
+            return _refused(scope, 403, "Only the companion's own pages may send this.")
         return None
+
+    def _is_our_host(self, scope: Scope) -> bool:
+        """A site that points its own name at this computer (DNS rebinding) passes every check of the origin."""
+        try:
+            named = urlsplit("//" + Headers(scope=scope).get("host", ""))
+            name, port = (named.hostname or "").removesuffix("."), named.port
+        except ValueError:
+            return False
+        own_address, own_port = scope["server"]
+        is_local = name.replace("-", "").isalnum() or name.endswith(_LOCAL_SUFFIXES)
+        return port == own_port and (is_local or name == own_address or name in self.hosts)
+
+
+def _refused(scope: Scope, status: int, reason: str) -> Response:
+    if "text/html" in Headers(scope=scope).get("accept", ""):
+        return HTMLResponse(_REFUSAL_PAGE.format(reason), status, _REFUSAL_POLICY)
+    return PlainTextResponse(reason, status)
 
 
 def _from_another_site(scope: Scope) -> bool:
@@ -96,7 +125,7 @@ class UploadReader:
     """Reads one kind of upload into memory, or refuses it as soon as it passes a limit."""
 
     def __init__(self, what: str, content_type: str, limit: limits.UploadLimit) -> None:
-        """`content_type` is the start of a type that no HTML form can send."""
+        """`content_type` is how the upload's type must begin. If it is empty, any will do."""
         self._what, self._content_type, self._limit = what, content_type, limit
         self._rate = RateLimit(limit.per_second, max(limits.UPLOADS_AT_ONCE, limit.per_second * _BURST_SECONDS))
         self._arriving = 0

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from companion.rules.fields import Json
 
-_HEARTBEAT_SECONDS = 3
-"""A page that hears nothing for three of these connects afresh."""
+_HEARTBEAT_SECONDS = 2
+"""A page that hears nothing for three of these says that play has stopped, and connects afresh."""
 
 
 class Broadcast:

@@ -2,6 +2,8 @@
 
 import re
 import secrets
+import ssl
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -40,6 +42,14 @@ def scoreboard_secret() -> str:
     with suppress(CompanionError):  # It still serves for this run.
         _keep(path, secret.encode())
     return secret
+
+
+def tls_for(address: str, on_handshake: Callable[[], None]) -> ssl.SSLContext:
+    """`on_handshake` hears of a browser that has reached us, even one that then stops at its warning."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate_for(address))
+    context.sni_callback = lambda *_: on_handshake()
+    return context
 
 
 def certificate_for(address: str) -> Path:

@@ -10,7 +10,9 @@ from companion.web import network
 
 IPHONE_WARNING = "tap Show Details, then “visit this website”, then Visit Website."
 ANDROID_WARNING = "tap Advanced, then Proceed."
-GUEST_NETWORK = "Put both on the same Wi-Fi, with no VPN: a guest network keeps devices apart."
+GUEST_NETWORK = "Put both on one Wi-Fi, with no VPN or guest network."
+LOCAL_NETWORK = "Allow its browser “Nearby devices” or “Local Network”."
+SHOW_THE_ADDRESS = "For the address, press F7 or Ctrl+B in a game on the laptop."
 _ALLOW_CAMERA = (
     "Allow Camera in the menu beside the page's address (on an iPhone, under Website Settings), "
     "then press Start camera."
@@ -20,10 +22,17 @@ CAMERA_FAULTS = {
     "refused": f"The phone's browser was refused the camera. {_ALLOW_CAMERA}",
     "missing": "The phone's browser offers no camera. Open the page in Safari or Chrome, on a device that has one.",
     "busy": "The phone's camera would not start. Close any call or camera app on it, then press Start camera.",
+    "asking": "The phone's camera has not opened yet. If the phone asks, tap Allow.",
+    "muted": "A call or another app has the phone's camera. End it, and play goes on.",
+    "stopped": "The phone's camera was stopped. Press Start camera on it, and play goes on.",
     "hidden": "The phone is locked, or shows another app. Bring the camera page back, and play goes on.",
     "closed": "The phone's camera page was reloaded or closed. Play goes on when it is back.",
 }
 """By the word with which the camera page reports each."""
+PICTURE_FAULTS = {
+    "black": "The phone gives a black picture. Uncover its lens, or press Restart on it.",
+    "frozen": "The phone's picture has frozen. Press Restart on it.",
+}
 
 
 class Check(NamedTuple):
@@ -35,10 +44,7 @@ class Check(NamedTuple):
 
 def firewall_remedy() -> str:
     if sys.platform == "win32":
-        return (
-            "In Windows Security, under “Allow an app through firewall”, tick Python, and set the Wi-Fi to Private. "
-            "Cancelling Windows' question leaves a lasting block."
-        )
+        return "In Windows Security, under “Allow an app through firewall”, tick Python, and set the Wi-Fi to Private."
     if sys.platform == "darwin":
         return "In System Settings > Network > Firewall > Options, allow incoming connections for Python."
     ranges = ",".join(f"{ports[0]}:{ports[-1]}" for ports in (network.SCOREBOARD_PORTS, network.PHONE_PORTS))
@@ -46,8 +52,8 @@ def firewall_remedy() -> str:
 
 
 def unreached(device: str) -> str:
-    """A firewall and a guest network look alike from here: nothing arrives."""
-    return f"No {device} has got through yet. {GUEST_NETWORK} Or a firewall is in the way. {firewall_remedy()}"
+    """A guest network, a browser without permission and a firewall look alike from here: nothing arrives."""
+    return f"No {device} has got through. {GUEST_NETWORK} {LOCAL_NETWORK} Or it is the firewall. {firewall_remedy()}"
 
 
 def busy_port(usual: int, used: int) -> str:

@@ -5,7 +5,7 @@ import os
 import re
 import socket
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network
+from ipaddress import IPv4Interface, IPv4Network
 
 import psutil
 
@@ -18,6 +18,10 @@ PHONE_PORTS = range(8843, 8853)
 _VIRTUAL_ADAPTER = re.compile(
     r"^(br-|bridge|docker|ppp|tap|tun|utun|veth(?!ernet)|virbr|wg|zt)|tailscale|vbox|virtualbox|vmnet|vpn|wsl", re.I
 )
+_WIFI_ADAPTER = re.compile(r"^wl|wi-?fi", re.I)
+_TUNNEL_ADDRESSES = 4
+"""A network this small has room for only the two ends of a VPN, whatever its adapter is called."""
+_USUAL_NETMASK = "255.255.255.0"
 _HOME_NETWORKS = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
 """The commonest in homes comes first."""
 _PORT_TAKEN = (errno.EADDRINUSE, errno.EACCES)
@@ -38,29 +42,22 @@ def listening_address() -> str:
 
 def own_addresses() -> list[str]:
     """The addresses of the adapters that are connected, the likeliest to be the home network's first."""
-    connected = {name for name, adapter in psutil.net_if_stats().items() if adapter.isup}
-    found = [
-        (name, IPv4Address(entry.address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in connected and entry.family == socket.AF_INET
-    ]
-    usable = [(name, address) for name, address in found if not (address.is_loopback or address.is_link_local)]
-    # A virtual network in which this computer is the router leads only to its own containers.
-    usable = [(name, address) for name, address in usable if not (_is_virtual(name) and _is_router(address))]
-    return [str(address) for _, address in sorted(usable, key=lambda each: _unlikeliness(*each))]
-
-
-def _is_virtual(adapter: str) -> bool:
-    return bool(_VIRTUAL_ADAPTER.search(adapter))
-
-
-def _is_router(address: IPv4Address) -> bool:
-    return address.packed[-1] == 1
-
-
-def _unlikeliness(adapter: str, address: IPv4Address) -> tuple[bool, bool, list[bool]]:
-    return _is_virtual(adapter), _is_router(address), [address not in network for network in _HOME_NETWORKS]
+    entries_of, ranked = psutil.net_if_addrs(), []
+    for name, adapter in psutil.net_if_stats().items():
+        entries = entries_of.get(name, []) if adapter.isup else []
+        has_hardware = any(entry.family == psutil.AF_LINK and entry.address.strip("0:-") for entry in entries)
+        for entry in entries:
+            if entry.family != socket.AF_INET:
+                continue
+            own = IPv4Interface(f"{entry.address}/{entry.netmask or _USUAL_NETMASK}")
+            is_tunnel = "pointopoint" in adapter.flags or own.network.num_addresses <= _TUNNEL_ADDRESSES
+            is_virtual, is_router = is_tunnel or bool(_VIRTUAL_ADAPTER.search(name)), own.packed[-1] == 1
+            # A virtual network in which this computer is the router leads only to its own containers.
+            if not (own.is_loopback or own.is_link_local or (is_virtual and is_router)):
+                elsewhere = [own.ip not in network for network in _HOME_NETWORKS]
+                unlikeliness = is_virtual, not has_hardware, is_router, not _WIFI_ADAPTER.search(name), elsewhere
+                ranked.append((unlikeliness, entry.address))
+    return [address for _, address in sorted(ranked)]
 
 
 def bind(address: str, ports: Sequence[int]) -> socket.socket:
@@ -95,7 +92,8 @@ def listen(address: str, ports: Sequence[int]) -> socket.socket:
 
 
 def _bound(address: str, port: int) -> socket.socket:
-    bound = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    bound = socket.socket(family, proto=socket.IPPROTO_TCP)  # Only then does asyncio send small answers at once.
     try:
         # It lets a restarted app have its port back at once. On Windows it would share a port that is in use.
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from companion.frames import Frame
+from companion.sources.picture_health import PictureHealth
 from companion.sources.source import Kind, TimedFrame
 from companion.web import diagnosis
 from companion.web.orientation import OrientationKeeper
@@ -24,6 +25,7 @@ _SLOW_GAP_SECONDS = 0.6
 """With frames this far apart, a card that is shown briefly can be missed."""
 _IDLE_FRAMES_PER_SECOND = 1.0
 """Enough to know that the phone is there while no screen reads its frames."""
+TAKEN_OVER = "Another phone or page is now the camera."
 
 
 class PhoneCamera:
@@ -41,6 +43,7 @@ class PhoneCamera:
         self._reached = self._page_opened = False
         self._device = ""
         self._newest: Frame | None = None
+        self._health, self._is_readable = PictureHealth(), False
         self._arrivals: deque[float] = deque(maxlen=6)
         self._fault = ""
         self._news, self._news_at = "", -math.inf
@@ -64,7 +67,13 @@ class PhoneCamera:
     @property
     def newest(self) -> Frame | None:
         with self.changed:
-            return self._newest if self.sending else None
+            return self._newest if self.sending and self._is_readable else None
+
+    @property
+    def picture_fault(self) -> str:
+        """What is wrong with the frames that keep coming, if they do not show the table."""
+        with self.changed:
+            return diagnosis.PICTURE_FAULTS[self._health.trouble] if self.sending and self._health.trouble else ""
 
     def note_offered(self) -> None:
         self._offered_at = self.clock()
@@ -86,10 +95,13 @@ class PhoneCamera:
                 return False
             if not self.sending:
                 self._arrivals.clear()
+                self._health = PictureHealth()
+            # A frozen frame is still read: it takes no card away, and may be only a very still table.
+            self._is_readable = self._health.admits(frame, self.clock()) or self._health.trouble == "frozen"
             last, turns = self._newest, self.orientation.quarter_turns
             self._newest = self.orientation.steadied(frame)
             if self._device not in ("", device):
-                self._say("Another phone or page is now the camera.")
+                self._say(TAKEN_OVER)
             elif last is not None and (last.shape != self._newest.shape or turns != self.orientation.quarter_turns):
                 self._say("The phone was turned. Check that it still sees the whole table.")
             self._device, self._fault = device, ""
@@ -109,11 +121,15 @@ class PhoneCamera:
         """What is wrong and what to do about it; empty when all is well."""
         with self.changed:
             if self.sending:
-                return self._news if self.clock() - self._news_at < _NEWS_SECONDS else self._slowness()
+                news = self._news if self.clock() - self._news_at < _NEWS_SECONDS else ""
+                return self.picture_fault or news or self._slowness()
             if self._fault:
                 return self._fault
             if self._arrivals:
-                return "The phone has stopped sending pictures. Unlock it and check its Wi-Fi, and play goes on."
+                return (
+                    "The phone has stopped sending pictures. Unlock it and check its Wi-Fi, and play goes on. "
+                    "If the laptop has changed its Wi-Fi, scan its code again."
+                )
             if self._page_opened:
                 return "The phone has the page. Press Start camera on it, and allow the camera." if self.in_use else ""
             if self._reached:
@@ -175,7 +191,8 @@ class PhoneSource:
         with camera.changed:
             camera.changed.wait_for(lambda: self._closed.is_set() or self._unread() is not None, _HEARTBEAT_SECONDS)
             frame = self._unread()
-            if self._closed.is_set() or (frame is None and camera.sending):
+            stays_black = camera.newest is None and camera.picture_fault
+            if self._closed.is_set() or (frame is None and camera.sending and not stays_black):
                 return None
             self._given = frame
             return TimedFrame(self._now(), frame, camera.trouble)

@@ -1,5 +1,6 @@
 """The routes behind the QR code: the camera's page and uploads, and the remote control."""
 
+import asyncio
 import io
 import json
 from dataclasses import fields
@@ -7,7 +8,6 @@ from dataclasses import fields
 import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -23,7 +23,7 @@ from companion.sources.photos import READ_AT, photo_from_bytes
 from companion.web import diagnosis, limits
 from companion.web.access import UploadReader
 from companion.web.orientation import OrientationKeeper
-from companion.web.phone_camera import PhoneCamera
+from companion.web.phone_camera import TAKEN_OVER, PhoneCamera
 from companion.web.scoreboard_routes import app_of, asset_routes, page_route, watching_routes
 from companion.web.session_link import RemoteCommand, SessionLink
 
@@ -58,7 +58,7 @@ class _Uploads:
     def __init__(self, link: SessionLink, camera: PhoneCamera) -> None:
         self._link, self._camera = link, camera
         self._frames = UploadReader("frame", "image/jpeg", limits.FRAME)
-        self._photos = UploadReader("photo", "image/", limits.PHOTO)
+        self._photos = UploadReader("photo", "", limits.PHOTO)  # Android gives some photos no type.
         self._messages = UploadReader("command", "application/json", limits.COMMAND)
 
     async def greet(self, _: Request) -> Response:
@@ -72,16 +72,17 @@ class _Uploads:
         if not (taking_over or self._camera.is_free_for(device)):
             raise HTTPException(409, _ANOTHER_PHONE)
         jpeg = await self._frames.read(request)
-        if not await run_in_threadpool(lambda: self._camera.receive(device, _decoded(jpeg), taking_over=taking_over)):
+        if not await asyncio.to_thread(lambda: self._camera.receive(device, _decoded(jpeg), taking_over=taking_over)):
             raise HTTPException(409, _ANOTHER_PHONE)
         aim, trouble = None, _NOT_IN_USE
         if self._camera.in_use:
-            aim, trouble = self._link.aim(), self._camera.trouble
+            aim, trouble = None if self._camera.newest is None else self._link.aim(), self._camera.trouble
         return JSONResponse(
             {
                 "per_second": self._camera.frames_wanted,
                 "photos": bool(self._camera.on_photo),
-                "trouble": trouble,
+                "trouble": "" if trouble == TAKEN_OVER else trouble,
+                "picture_fault": self._camera.picture_fault,
                 "aim": aim and _aim_json(aim, self._camera.orientation),
             }
         )
@@ -92,7 +93,7 @@ class _Uploads:
         if take is None:
             raise CompanionError("No photo is wanted now.", "Choose to teach cards on the laptop first.")
         data = await self._photos.read(request)
-        await run_in_threadpool(lambda: take(photo_from_bytes(data, "The photo", READ_AT)))
+        await asyncio.to_thread(lambda: take(photo_from_bytes(data, "The photo", READ_AT)))
         return Response(status_code=204)
 
     async def fault(self, request: Request) -> Response:
@@ -103,7 +104,12 @@ class _Uploads:
         return Response(status_code=204)
 
     async def command(self, request: Request) -> Response:
-        await run_in_threadpool(self._link.send, _command_from(await self._message(request)))
+        """`seen` is the revision that was on show. If the game has moved on since, the answer is 409."""
+        message = await self._message(request)
+        command, seen = _command_from(message), message.get("seen")
+        if not isinstance(seen, str | None):
+            raise HTTPException(400, '"seen" must be the revision of a state, as text.')
+        await asyncio.to_thread(self._link.send, command, self._link.seen_with(command) if seen is None else seen)
         return Response(status_code=204)
 
     async def _message(self, request: Request) -> Json:

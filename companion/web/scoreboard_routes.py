@@ -1,5 +1,6 @@
 """The routes that only watch: the scoreboard's page, its events and its pictures."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -8,14 +9,16 @@ import font_source_sans_pro
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from companion.errors import CompanionError
+from companion.session.base import StaleCommand
 from companion.web import pictures
 from companion.web.session_link import SessionLink
 
 PAGES = Path(__file__).parent / "pages"
+BLANK_FILM = PAGES / "scoreboard" / "blank.mp4"
 # Listed here because Windows' registry, which `mimetypes` reads, often calls a script plain text.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".ttf": "font/ttf"}
 _KEEP = {"Cache-Control": "private, max-age=3600"}
@@ -32,30 +35,35 @@ def app_of(routes: Sequence[Route]) -> Starlette:
 
 
 def _refuse(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 400)
+    return PlainTextResponse(str(error), 409 if isinstance(error, StaleCommand) else 400)
 
 
 def watching_routes(link: SessionLink) -> list[Route]:
     async def events(_: Request) -> Response:
         return StreamingResponse(link.broadcast.events(), media_type="text/event-stream")
 
-    def card(request: Request) -> Response:
+    async def card(request: Request) -> Response:
         shown = link.shown_cards.get(request.path_params["name"])
         if shown is None:
             raise HTTPException(404)
-        return Response(pictures.card_jpeg(shown), media_type="image/jpeg", headers=_KEEP)
+        return Response(await asyncio.to_thread(pictures.card_jpeg, shown), media_type="image/jpeg", headers=_KEEP)
 
-    def pony(request: Request) -> Response:
+    async def pony(request: Request) -> Response:
         seat = request.path_params["seat"]
         if seat not in map(str, range(len(pictures.PONIES))):
             raise HTTPException(404)
-        return Response(pictures.pony_png(int(seat)), media_type="image/png", headers=_KEEP)
+        return Response(await asyncio.to_thread(pictures.pony_png, int(seat)), media_type="image/png", headers=_KEEP)
+
+    async def blank_film(_: Request) -> Response:
+        """Safari plays only a film that can be fetched in ranges."""
+        return FileResponse(BLANK_FILM, media_type="video/mp4", headers=_KEEP)
 
     fonts = font_source_sans_pro.font_files_ttf
     return [
         Route("/events", events),
         Route("/cards/{name}.jpg", card),
         Route("/ponies/{seat}.png", pony),
+        Route("/blank.mp4", blank_film),
         _file_route("/fonts/plain.ttf", Path(fonts["SourceSansProSemibold"]), _KEEP),
         _file_route("/fonts/heavy.ttf", Path(fonts["SourceSansProBlack"]), _KEEP),
         *asset_routes("scoreboard"),

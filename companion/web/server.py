@@ -1,10 +1,10 @@
 """The one object through which the app and the commands use the pages."""
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 from companion.frames import Frame
 from companion.session.base import Session
@@ -16,6 +16,8 @@ from companion.web.phone_camera import PhoneCamera, PhoneSource
 from companion.web.phone_routes import phone_app
 from companion.web.scoreboard_routes import scoreboard_app
 from companion.web.session_link import SessionLink
+
+_Scheme = Literal["http", "https"]
 
 _TYPING_SECONDS = 90
 """Time enough to type the address with a TV remote. After it, the network is the likelier cause."""
@@ -33,33 +35,23 @@ class WebServer:
         self.port_notices: list[str] = []
         """Why an address is not the usual one."""
         self._link = SessionLink()
-        self._servers: list[HttpServer] = []
-        self._phone_url = self._scoreboard_url = ""
-        self._scoreboard_gate: SecretGate | None = None
-        self._shared_at = 0.0
+        self._gates: dict[_Scheme, SecretGate] = {}
+        """Of the pages that have been asked for."""
+        self._servers: dict[tuple[_Scheme, str], HttpServer] = {}
+        """By scheme and address. One on an earlier network stays, for the devices that are still there."""
+        self._shared_at = math.inf
 
     def scoreboard_url(self) -> str:
-        if not self._scoreboard_url:
+        if "http" not in self._gates:
             secret = credentials.scoreboard_secret()
-            self._scoreboard_gate = SecretGate(scoreboard_app(self._link, secret), secret, guessable=True)
-            server = HttpServer(self._scoreboard_gate, network.listen(self._address, network.SCOREBOARD_PORTS))
-            self._scoreboard_url = f"http://{self._started(server, network.SCOREBOARD_PORTS)}/{secret}"
-            self._shared_at = time.monotonic()
-        return self._scoreboard_url
+            self._gates["http"] = SecretGate(scoreboard_app(self._link, secret), secret, guessable=True)
+        return self._url("http")
 
     def phone_url(self) -> str:
-        if not self._phone_url:
+        if "https" not in self._gates:
             secret = credentials.new_phone_secret()
-            app = SecretGate(phone_app(self._link, self.phone, secret), secret, guessable=False)
-            with ExitStack() as on_failure:
-                listening = on_failure.enter_context(network.listen(self._address, network.PHONE_PORTS))
-                server = HttpServer(
-                    app, listening, credentials.certificate_for(self._address), self.phone.note_handshake
-                )
-                on_failure.pop_all()
-            self._phone_url = f"https://{self._started(server, network.PHONE_PORTS)}/{secret}"
-            self.phone.note_offered()
-        return self._phone_url
+            self._gates["https"] = SecretGate(phone_app(self._link, self.phone, secret), secret, guessable=False)
+        return self._url("https")
 
     def camera(self) -> Source:
         """A new source of the phone's frames. Closing it leaves the phone paired for the next one."""
@@ -79,21 +71,19 @@ class WebServer:
 
     @property
     def scoreboard_opened(self) -> bool:
-        return bool(self._scoreboard_gate and self._scoreboard_gate.admitted)
+        return "http" in self._gates and bool(self._gates["http"].admitted)
 
     @property
     def scoreboard_trouble(self) -> str:
-        waited = self._scoreboard_url and time.monotonic() - self._shared_at > _TYPING_SECONDS
+        waited = time.monotonic() - self._shared_at > _TYPING_SECONDS
         return diagnosis.unreached("TV or tablet") if waited and not self.scoreboard_opened else ""
 
     def close(self) -> None:
         """Open pages are sent the last state, and keep showing it."""
         self._link.follow(None)
         self._link.broadcast.close()
-        for server in self._servers:
-            server.ask_to_stop()
-        for server in self._servers:
-            server.wait_until_stopped()
+        while self._servers:
+            self._servers.popitem()[1].close()
 
     def __enter__(self) -> Self:
         return self
@@ -101,13 +91,26 @@ class WebServer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @cached_property
-    def _address(self) -> str:
-        return network.listening_address()
+    def _url(self, scheme: _Scheme) -> str:
+        """On the network that this computer is on now, which may not be the one on which the game began."""
+        address, gate = network.listening_address(), self._gates[scheme]
+        if (scheme, address) not in self._servers:
+            gate.hosts.add(address.lower())
+            self._servers[scheme, address] = self._serve(scheme, address)
+        host = f"[{address}]" if ":" in address else address
+        return f"{scheme}://{host}:{self._servers[scheme, address].port}/{gate.secret}"
 
-    def _started(self, server: HttpServer, ports: Sequence[int]) -> str:
-        """Takes note of a new server, and gives its host and port as a URL has them."""
-        self._servers.append(server)
+    def _serve(self, scheme: _Scheme, address: str) -> HttpServer:
+        ports = network.PHONE_PORTS if scheme == "https" else network.SCOREBOARD_PORTS
+        with ExitStack() as on_failure:
+            listening, tls = on_failure.enter_context(network.listen(address, ports)), None
+            if scheme == "https":
+                tls = credentials.tls_for(address, self.phone.note_handshake)
+                self.phone.note_offered()
+            else:
+                self._shared_at = time.monotonic()
+            server = HttpServer(self._gates[scheme], listening, tls)
+            on_failure.pop_all()
         if ports[0] not in (0, server.port):
             self.port_notices.append(diagnosis.busy_port(ports[0], server.port))
-        return f"[{self._address}]:{server.port}" if ":" in self._address else f"{self._address}:{server.port}"
+        return server

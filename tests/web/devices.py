@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import ssl
+import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
+import pytest
 from PIL import Image
 
 PATIENCE = 60
@@ -26,6 +28,9 @@ _USUAL_PLACES = (
 )
 BROWSER = next(filter(None, map(shutil.which, (*_BROWSERS, *_USUAL_PLACES))), None)
 NO_BROWSER = "No browser is installed: the pages' tests need Chromium, Chrome or Edge."
+SECOND_LOOPBACK = "127.0.0.2"
+"""It stands for another device, or for another network."""
+needs_second_loopback = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has one loopback address")
 
 
 class Reply(NamedTuple):
@@ -101,18 +106,23 @@ def jpeg(frame, **options):
 
 
 class FilmCamera:
-    """Chromium's camera. It loops a film of one frame, which `show` rewrites, so a busy machine misses nothing."""
+    """Chromium's camera. It loops a film of one picture, which `show` rewrites, so a busy machine misses nothing."""
+
+    _FLICKER = (0, 1, 2)
+    """Each frame is brighter by so much, since a picture that stays the very same has frozen."""
 
     def __init__(self, path: Path, size):
         self.path, self._size = path, size
-        self._header = f"YUV4MPEG2 W{size[0]} H{size[1]} F6:1 Ip A1:1 C420jpeg\nFRAME\n".encode()
+        self._header = f"YUV4MPEG2 W{size[0]} H{size[1]} F6:1 Ip A1:1 C420jpeg\n".encode()
         path.write_bytes(self._header)
         self.show(table_picture(size=size))
 
     def show(self, frame):
         with self.path.open("r+b") as film:
             film.seek(len(self._header))
-            film.write(cv2.cvtColor(cv2.resize(frame, self._size), cv2.COLOR_BGR2YUV_I420).tobytes())
+            for extra in self._FLICKER:
+                lit = cv2.add(cv2.resize(frame, self._size), (extra, extra, extra, 0))
+                film.write(b"FRAME\n" + cv2.cvtColor(lit, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
 @contextmanager

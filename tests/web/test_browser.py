@@ -2,16 +2,23 @@
 
 import json
 import re
+import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from companion.decks.loading import load_deck
 from companion.session.commands import GiveRibbon, TypeLine, Undo
 from companion.session.count_session import CountSession
+from companion.session.snapshot import ShownDoubt
 from companion.sources.opening import open_source
+from companion.web import broadcast, network
+from companion.web.server import WebServer
 from tests.web.devices import BROWSER, NO_BROWSER, PATIENCE, FilmCamera, chromium, jpeg, open_page, table_picture, until
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
@@ -24,6 +31,39 @@ LOCK = """hidden => {
   Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+DOUBLE_TAP = """async label => {
+  const button = [...document.querySelectorAll("button")].find(button => button.textContent.startsWith(label));
+  const box = button.getBoundingClientRect();
+  const tap = () => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).click();
+  tap();
+  await new Promise(done => setTimeout(done, 300));
+  tap();
+}"""
+# A phone that offers its wide lens first, asks before it opens one, and blocks cookies.
+THREE_LENSES = """
+  const names = {front: "camera2 1, facing front", wide: "camera2 2, facing back", main: "camera2 0, facing back"};
+  const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+  const allowed = new Promise(done => (window.allow = done));
+  window.opened = [];
+  navigator.mediaDevices.enumerateDevices = async () =>
+    Object.entries(names).map(([deviceId, label]) => ({kind: "videoinput", deviceId, label}));
+  navigator.mediaDevices.getUserMedia = async ({video}) => {
+    await allowed;
+    const stream = await open({video: true}), deviceId = video.deviceId ? video.deviceId.exact : "wide";
+    stream.getVideoTracks()[0].getSettings = () => ({deviceId});
+    opened.push(deviceId);
+    return stream;
+  };
+  for (const name of ["sessionStorage", "localStorage"])
+    Object.defineProperty(window, name, {get() { throw new DOMException("Denied", "SecurityError"); }});
+"""
+ONE_WAKE_LOCK = """
+  navigator.wakeLock.request = async () => {
+    if (window.lock) throw new DOMException("Low battery", "NotAllowedError");
+    return (window.lock = new EventTarget());
+  };
+"""
+TRACK = "document.querySelector('video').srcObject.getVideoTracks()[0]"
 NOTE_TOTALS = """() => {
   window.totals = [];
   new MutationObserver(changes => changes.forEach(change => {
@@ -48,8 +88,10 @@ def device(browser):
     """Opens a page on a device of its own. No page may raise an error or ask any other host for anything."""
     faults = []
 
-    def open_on(url, screen, *, permissions=("camera", "screen-wake-lock")):
+    def open_on(url, screen, *, permissions=("camera", "screen-wake-lock"), before=""):
+        """`before` is a script that makes the browser behave as some real one does."""
         context = browser.new_context(viewport=screen, permissions=permissions, reduced_motion="reduce")
+        context.add_init_script(f"if (navigator.mediaDevices) {{ {before} }}")  # Its own warning page has none.
         context.set_default_timeout(PATIENCE * 1000)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on(
@@ -102,7 +144,6 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
     button(phone, "Start camera").click()
     expect(phone.get_by_role("listitem")).to_have_text([f"✓ {player}" for player in session.match.players])
     assert web.phone.newest.shape[1::-1] == FILM_SIZE
-    until(lambda: phone.evaluate("wakeLock && !wakeLock.released"))
 
     play_until(has_an_entry_in(1))
     wifi = phone.context.set_offline
@@ -194,3 +235,156 @@ def test_the_remote_and_every_scene_with_names_that_look_like_markup(web, play, 
         web.follow(count)
         type_in(count, card.id, other.id)
         shows(f"{card.count + other.count} symbols on 2 cards")
+
+
+def test_a_double_tap_is_one_action_and_moves_no_button(web, play, device):
+    session = play()
+    session.send(GiveRibbon(1))
+    remote = device(f"{web.phone_url()}/remote", PHONE)
+    undo = remote.get_by_role("button", name="Undo")
+
+    def double_tap(label):
+        expect(remote.get_by_role("button", name=label)).to_be_enabled()
+        remote.evaluate(DOUBLE_TAP, label)
+        expect(undo).to_be_enabled()
+        return undo.bounding_box()
+
+    places = [double_tap("Give a ribbon")]
+    assert session.match.state.ribbons == (0, 1)
+    places.append(double_tap("Ann won"))
+    assert session.match.state.ribbons == (1, 1)
+    places.append(double_tap("Undo"))
+    assert session.match.state.ribbons == (0, 1)
+    assert places == [places[0]] * 3
+
+    leonardo = play("leonardo")
+    type_in(leonardo, leonardo.deck.cards[0].id)
+    double_tap("Draw")
+    assert len(leonardo.match.moves) == 2
+
+
+def test_every_answer_is_in_view_on_a_phone_that_lies_sideways(web, play, device):
+    players = ("Grandma Josephine", "Alexandria-Rose", "Christopher Robin", "Charlotte Elizabeth")
+    type_in(play(players=players), "E15")
+    for path in ("/remote", ""):
+        page = device(web.phone_url() + path, {"width": 667, "height": 331})
+        if not path:
+            button(page, "Start camera").click()
+        expect(button(page, "Equitation")).to_be_in_viewport(ratio=1)
+        button(page, "Give a ribbon").click()
+        for player in players:
+            expect(button(page, f"{player} won")).to_be_in_viewport(ratio=1)
+
+
+def test_a_guess_is_shown_as_a_guess_until_it_is_settled(web, play, device, monkeypatch):
+    session, doubts = play(), [ShownDoubt(1, "Ben's ribbon for event 2 is a guess.")]
+    describe = session._describe
+    monkeypatch.setattr(session, "_describe", lambda: replace(describe(), doubts=tuple(doubts)))
+    session.send(GiveRibbon(0))
+    session.send(GiveRibbon(1))
+    tv = device(web.scoreboard_url(), TV)
+    expect(tv.get_by_text(doubts[0].text)).to_be_visible()
+    expect(tv.locator("#progress .rosette")).to_have_text(["A", "?"])
+    expect(tv.locator(".score")).to_have_text(["1 ribbon", "1? ribbon"])
+    expect(tv.get_by_text("The winner!")).to_have_count(0)
+
+    doubts.clear()
+    session.follow(None)
+    expect(tv.locator("#progress .rosette")).to_have_text(["A", "B"])
+    expect(tv.locator("body")).not_to_contain_text("guess")
+
+
+def test_no_line_names_the_winner_while_the_sums_build_up(web, play, device):
+    session, tv = play(), device(web.scoreboard_url(), TV)
+    type_in(session, "E01", "H07")
+    expect(tv.locator(".horse img")).to_have_count(1)
+    tv.clock.pause_at(time.time() + PATIENCE)
+    type_in(session, "H24")
+    expect(tv.get_by_role("status")).to_contain_text("Ann wins")
+    expect(tv.get_by_role("status")).to_have_css("opacity", "0")
+    expect(tv.locator(".score b")).to_have_text(["0", "0"])
+    tv.clock.resume()
+    expect(tv.get_by_role("status")).to_have_css("opacity", "1")
+    expect(tv.locator(".score b")).to_have_text(["1", "0"])
+
+
+def test_the_pages_say_that_play_has_stopped_and_what_to_do(web, play, device, monkeypatch):
+    session = play()
+    session.send(GiveRibbon(0))
+    tv, remote = device(web.scoreboard_url(), TV), device(f"{web.phone_url()}/remote", PHONE)
+    web.follow(None)
+    expect(tv.get_by_role("alert")).to_contain_text("Play has stopped")
+    web.follow(session)
+    expect(tv.get_by_role("alert")).to_be_hidden()
+
+    with monkeypatch.context() as frozen:
+        frozen.setattr(broadcast, "_HEARTBEAT_SECONDS", PATIENCE)
+        tv.clock.install()
+        tv.reload()
+        expect(tv.get_by_role("status")).to_contain_text("Ann")
+        tv.clock.pause_at(time.time() + PATIENCE)
+        expect(tv.get_by_role("alert")).to_contain_text("the laptop does not answer")
+        tv.clock.resume()
+
+    monkeypatch.setattr(network, "PHONE_PORTS", [urlsplit(web.phone_url()).port])
+    web.close()
+    expect(remote.get_by_role("alert")).to_contain_text("scan its new code")
+    expect(remote.get_by_role("button", name="Undo")).to_be_disabled()
+    with WebServer() as restarted:
+        restarted.phone_url()
+        expect(remote.get_by_role("alert")).to_contain_text("started afresh")
+        remote.reload()
+        expect(remote.locator("body")).to_contain_text("an old one")
+
+
+def test_the_pages_keep_their_screens_lit_or_say_that_they_cannot(web, device):
+    tv = device(web.scoreboard_url(), TV)
+    tv.keyboard.press("Enter")
+    until(
+        lambda: tv.locator("video").evaluate(
+            "film => film.currentTime > 0 && !(film.paused || film.muted || film.loop)"
+        )
+    )
+    expect(tv.get_by_text("To keep this screen awake")).to_be_hidden()
+    tv.locator("video").evaluate("film => film.currentTime = 6")
+    until(lambda: tv.locator("video").evaluate("film => film.currentTime < 5 && !film.paused"))
+
+    phone = device(web.phone_url(), PHONE, before=ONE_WAKE_LOCK)
+    button(phone, "Start camera").click()
+    phone.evaluate("lock.dispatchEvent(new Event('release'))")
+    expect(phone.get_by_text("The screen may lock")).to_be_visible()
+
+
+def test_the_phone_finds_its_main_lens_keeps_a_chosen_one_and_reports_its_camera(web, play, device, camera):
+    camera.show(table_picture())
+    play(mode="table", source="phone").follow(web.camera())
+    tv, phone = device(web.scoreboard_url(), TV), device(web.phone_url(), PHONE, before=THREE_LENSES)
+
+    def both_say(words):
+        expect(phone.get_by_role("alert")).to_contain_text(words)
+        expect(tv.get_by_role("alert")).to_contain_text(words)
+
+    button(phone, "Start camera").click()
+    both_say("tap Allow")
+    phone.evaluate("allow()")
+    expect(phone.get_by_label("Lens")).to_have_value("main")
+    phone.get_by_label("Lens").select_option("wide")
+    until(lambda: phone.evaluate("opened") == ["wide", "main", "wide"])
+    phone.get_by_label("Lens").select_option("front")
+    until(lambda: phone.evaluate(f"{TRACK}.getSettings().deviceId") == "front")
+
+    phone.evaluate(LOCK, True)
+    expect(tv.get_by_role("alert")).to_contain_text("locked")
+    phone.evaluate(LOCK, False)
+    expect(tv.get_by_role("alert")).to_be_hidden()
+    assert phone.evaluate("opened.length") == 4  # Opening it again is what makes an iPhone ask.
+    phone.evaluate(f"Object.defineProperty({TRACK}, 'muted', {{value: true}})")
+    both_say("A call")
+    phone.evaluate(f"{TRACK}.stop()")
+    until(lambda: phone.evaluate("opened.slice(4)") == ["front"])
+
+    camera.show(np.zeros((180, 320, 3), np.uint8))
+    both_say("black picture")
+    camera.show(table_picture())
+    button(phone, "Stop").click()
+    both_say("Press Start camera")

@@ -11,7 +11,8 @@ from textual.app import App
 from companion.tui.theme import THEME
 from companion.tui.widgets.pairing import PairingScreen, qr_text
 from companion.web import diagnosis, network
-from tests.web.devices import table_picture
+from tests.driving import until
+from tests.web.devices import SECOND_LOOPBACK, needs_second_loopback, request, table_picture
 
 CELL_WIDTH, CELL_HEIGHT, LINE_GAP = 9, 20, 2
 
@@ -86,6 +87,18 @@ async def test_the_whole_remedy_for_a_firewall_fits(web, monkeypatch, system):
         assert diagnosis.unreached("phone") in words_of(app)
         assert "Android: tap Advanced" in words_of(app)
         assert scanned(app) == [web.phone_url()]
+
+
+@needs_second_loopback
+async def test_the_code_follows_the_laptop_to_another_network(web, monkeypatch):
+    app = Host(PairingScreen(web, "phone"))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.pause()
+        before = web.phone_url()
+        monkeypatch.setenv("COMPANION_LISTEN", SECOND_LOOPBACK)
+        await until(pilot, f"https://{SECOND_LOOPBACK}:")
+        [after] = scanned(app)
+    assert request(after).status == request(before).status == 200
 
 
 async def test_having_no_network_is_said_in_place_of_the_code(web, monkeypatch):

@@ -67,6 +67,23 @@ def test_a_phone_that_goes_away_gives_no_picture_and_never_ends_the_source(camer
     assert list(frames) == []
 
 
+@pytest.mark.parametrize(
+    ("picture", "cause", "is_read"),
+    [(np.zeros((180, 320, 3), np.uint8), "black", False), (table_picture(), "frozen", True)],
+)
+def test_a_black_or_frozen_picture_is_reported_until_it_is_well_again(camera, clock, picture, cause, is_read):
+    frames = PhoneSource(camera).frames(1000)
+    for _ in range(20):
+        clock.now += 0.2
+        camera.receive("a", picture)
+    timed = next(frames)
+    assert (cause in timed.trouble, timed.frame is not None) == (True, is_read)
+
+    camera.receive("a", table_picture(1))
+    timed = next(frames)
+    assert (timed.trouble, timed.frame is not None) == ("", True)
+
+
 def test_a_slow_reader_gets_only_the_newest_frame(camera):
     frames = PhoneSource(camera).frames(1000)
     for seed in range(5):
@@ -76,9 +93,9 @@ def test_a_slow_reader_gets_only_the_newest_frame(camera):
 
 def test_slow_wifi_is_named_and_its_frames_are_still_read(camera, clock):
     frames = PhoneSource(camera).frames(50)
-    for _ in range(7):
+    for seed in range(7):
         clock.now += 1
-        camera.receive("a", table_picture())
+        camera.receive("a", table_picture(seed))
         timed = next(frames)
         assert timed.frame is not None
     assert "Wi-Fi is slow" in timed.trouble

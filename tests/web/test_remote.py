@@ -2,12 +2,14 @@
 
 import io
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from companion.session.commands import TypeLine
+from companion.session.commands import SetCoach, TypeLine
+from companion.web import session_link
 from tests.web.devices import jpeg, request, state_at, table_picture
 
 FIRST_EVENT = ("E01", "Ann: H07", "Ben: H24")
@@ -33,7 +35,7 @@ def test_the_phone_answers_gives_a_ribbon_and_undoes(web, play):
     session, url = play(), web.phone_url()
 
     def command(**message):
-        return request(f"{url}/command", message)
+        return request(f"{url}/command", message | {"seen": session.snapshot.revision})
 
     assert command(do="ribbon", seat=1).status == 204
     assert session.match.state.ribbons == (0, 1)
@@ -49,12 +51,41 @@ def test_the_phone_answers_gives_a_ribbon_and_undoes(web, play):
     assert session.snapshot.details.event.type == "hunter"
 
 
+def test_two_phones_that_saw_the_same_state_give_one_ribbon(web, play):
+    session, url = play(), web.phone_url()
+    command = {"do": "ribbon", "seat": 0, "seen": state_at(url)["revision"]}
+    first, second = (request(f"{url}/command", command) for _ in range(2))
+    assert (first.status, second.status, session.match.state.ribbons) == (204, 409, (1, 0))
+    assert "nothing was changed" in second.text
+
+
+def test_a_command_that_names_no_state_means_that_of_a_moment_ago(web, play, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(session_link, "time", clock)
+    session, url = play(), web.phone_url()
+
+    def statuses(at, **command):
+        state_at(url, lambda state: state["revision"] == session.snapshot.revision)
+        clock.monotonic = lambda: at
+        return [request(f"{url}/command", command).status for _ in range(2)]
+
+    session.send(SetCoach(True))
+    assert statuses(0, do="ribbon", seat=0) == [204, 409]
+    assert statuses(0.6, do="undo") == [409, 409]
+    assert statuses(0.8, do="ribbon", seat=0) == [204, 409]
+    assert session.match.state.ribbons == (2, 0)
+
+    type_in(session, "E15")  # An answer shows that its question has been seen, however new that is.
+    assert statuses(0.8, do="answer", question=session.snapshot.question.id, number=2) == [204, 409]
+
+
 def test_the_last_game_stays_on_the_scoreboard_until_the_next(web, play):
     first, url = play(), web.scoreboard_url()
     type_in(first, "E15")
     web.follow(None)
     state = state_at(url)
     assert (state["details"]["event"]["id"], state["question"], state["ribbon_seats"]) == ("E15", None, [])
+    assert state["stopped"] and "Play has stopped" in state["trouble"]
     play("moonlight")
     type_in(first, "Ann: H07")
     assert state_at(url, lambda state: state["game"] != "horse-show")["game"] == "moonlight"
@@ -75,6 +106,15 @@ def test_a_taught_card_is_shown_by_its_own_picture_without_the_table_around_it(w
     assert shown["taught"]
     assert picture.shape[0] / picture.shape[1] == pytest.approx(88 / 63, rel=0.05)
     assert np.allclose(picture[10, 10], (250, 160, 60), atol=12)
+
+
+def test_a_phone_that_takes_over_is_not_told_of_itself_as_another(web):
+    web.camera()
+    web.phone.clock = lambda: 0
+    url, frame = f"{web.phone_url()}/frame", jpeg(table_picture())
+    request(f"{url}?device=first", frame)
+    assert request(f"{url}?device=second&take_over", frame).json["trouble"] == ""
+    assert "Another phone" in web.phone.trouble
 
 
 def test_a_phone_is_told_when_its_picture_is_not_the_one_being_read(web, play):

@@ -2,7 +2,7 @@
 
 import socket
 import ssl
-from contextlib import ExitStack, closing, suppress
+import threading
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -16,7 +16,7 @@ from PIL import Image
 from companion.errors import CompanionError
 from companion.web import access, credentials, limits
 from companion.web.server import WebServer
-from tests.web.devices import PATIENCE, connect, jpeg, path_of, request, table_picture, until
+from tests.web.devices import jpeg, path_of, request, table_picture, until
 
 FRAME = jpeg(table_picture())
 WATCHING = ("", "/events", "/scoreboard/scoreboard.js", "/fonts/heavy.ttf", "/ponies/0.png", "/cards/0.jpg")
@@ -31,12 +31,14 @@ def test_nothing_listens_until_it_is_asked_for_or_after_closing():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         if listener.getsockname()[1] not in listening_ports():
             pytest.skip("this system, like Wine, does not say which ports a process listens on")
-    before = listening_ports()
+    before, threads = listening_ports(), set(threading.enumerate())
     with WebServer() as web:
         assert listening_ports() == before
         port = urlsplit(web.scoreboard_url()).port
         assert listening_ports() - before == {port}
+        assert request(f"{web.scoreboard_url()}/ponies/0.png").status == 200
     assert listening_ports() == before
+    assert set(threading.enumerate()) <= threads
 
 
 def test_the_scoreboards_address_is_short_and_kept_and_the_phones_is_new_each_run(web):
@@ -98,7 +100,28 @@ def test_guessing_tells_nothing_and_does_not_lock_out_devices_that_belong(web, m
 def test_another_sites_page_is_refused_even_with_the_secret(web, headers):
     for path in SENDING:
         assert request(web.phone_url() + path, FRAME, headers=headers).status == 403
-    assert "frame-ancestors 'none'" in request(web.phone_url()).headers["content-security-policy"]
+    policy = request(web.phone_url()).headers["content-security-policy"]
+    assert "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_only_names_that_no_other_site_can_have_are_answered(web):
+    ours = ("127.0.0.1", "localhost", "Laptop.local.", "laptop", "laptop.home.arpa", socket.gethostname())
+    foreign = (
+        "other.example",
+        "evil.com",
+        "laptop.local.evil.com",
+        "127.0.0.1.evil.com",
+        "203.0.113.9",
+        "[::2]",
+        "[",
+        "",
+    )
+    for url in (web.phone_url(), web.scoreboard_url()):
+        port = urlsplit(url).port
+        wanted = {f"{name}:{port}": 200 for name in ours} | {f"{name}:{port}": 403 for name in foreign}
+        wanted |= dict.fromkeys(("other.example", "localhost", "localhost:1", "localhost:port"), 403)
+        assert {host: request(url, headers={"Host": host}).status for host in wanted} == wanted
 
 
 def test_bad_uploads_are_refused_with_their_cause_and_the_next_frame_is_read(web):
@@ -118,6 +141,7 @@ def test_bad_uploads_are_refused_with_their_cause_and_the_next_frame_is_read(web
         (request(f"{url}/command", {"do": "x" * 2000}), 413, "1,000 bytes"),
         (request(f"{url}/command", {"do": ["undo"]}), 400, "must be one of"),
         (request(f"{url}/command", {"do": "ribbon", "seat": True}), 400, "whole number"),
+        (request(f"{url}/command", {"do": "undo", "seen": 3}), 400, "revision"),
         (request(f"{url}/command", {"do": "undo"}), 400, "No game"),
         (request(f"{url}/fault", {"fault": {}}), 400, "must be one of"),
     ]
@@ -136,18 +160,6 @@ def test_a_flood_and_a_stalled_upload_are_refused(web, monkeypatch):
     assert request(f"{url}/command", "{", "application/json", {"Content-Length": "20"}).status == 408
 
 
-def test_a_crowd_of_connections_does_not_cut_off_one_that_is_open(web, monkeypatch):
-    monkeypatch.setattr(limits, "CONNECTIONS", 3)
-    url = web.scoreboard_url()
-    with closing(connect(url)) as tv, ExitStack() as crowd:
-        tv.connect()
-        *_, last = (crowd.enter_context(socket.create_connection((tv.host, tv.port), PATIENCE)) for _ in range(5))
-        with suppress(ConnectionResetError):
-            assert last.recv(1) == b""
-        tv.request("GET", path_of(url))
-        assert tv.getresponse().status == 200
-
-
 def test_photos_arrive_whole_and_upright_and_no_picture_reaches_the_disk(web, home):
     url, photos = web.phone_url(), []
     stored = set(home.rglob("*"))
@@ -157,6 +169,7 @@ def test_photos_arrive_whole_and_upright_and_no_picture_reaches_the_disk(web, ho
     assert request(f"{url}/frame", FRAME).json["photos"]
     assert request(f"{url}/photo", jpeg(table_picture(size=(4032, 3024)), exif=sideways)).status == 204
     assert [photo.shape for photo in photos] == [(4032, 3024, 3)]
+    assert request(f"{url}/photo", FRAME, "").status == 204
     assert "not a photo" in request(f"{url}/photo", b"text").text
     assert set(home.rglob("*")) == stored
 

@@ -22,6 +22,8 @@ Page = Literal["phone", "scoreboard"]
 _QUIET_ZONE = 4
 """Modules of white around the code, as its standard asks."""
 _POLL_SECONDS = 0.25
+_NETWORK_POLL_SECONDS = 2
+"""How often the address is looked up again, since the advice on this screen is to change the Wi-Fi."""
 # By whether the upper and the lower module are dark. A terminal may leave a gap between lines that only the
 # background fills, so a cell that is dark throughout has a dark background too.
 _CELLS = {
@@ -81,6 +83,7 @@ class PairingScreen(ModalScreen[None]):
     def on_mount(self) -> None:
         self._open_page()
         self.set_interval(_POLL_SECONDS, self._show_progress)
+        self.set_interval(_NETWORK_POLL_SECONDS, self._show_address)
 
     def action_other_page(self) -> None:
         self._page = "phone" if self._page == "scoreboard" else "scoreboard"
@@ -88,17 +91,23 @@ class PairingScreen(ModalScreen[None]):
 
     def _open_page(self) -> None:
         phone = self._page == "phone"
-        try:
-            self._url, self._failure = self._web.phone_url() if phone else self._web.scoreboard_url(), ""
-        except CompanionError as error:
-            self._url, self._failure = "", f"{error.cause}\n\n{error.remedy}"
         self._awaits_pictures = phone and not self._web.phone.sending
         title = "A phone as the camera or the remote control" if phone else "A TV or tablet as the scoreboard"
         other = "the scoreboard for a TV" if phone else "the phone's code, to answer and undo"
         self.query_one("#title", Words).show(title)
+        self.query_one("#keys", Words).show(Text.assemble(("Esc", GOLD), " close   ", ("Tab", GOLD), f" {other}"))
+        self._show_address()
+
+    def _show_address(self) -> None:
+        try:
+            self._url, self._failure = (
+                self._web.phone_url() if self._page == "phone" else self._web.scoreboard_url(),
+                "",
+            )
+        except CompanionError as error:
+            self._url, self._failure = "", f"{error.cause}\n\n{error.remedy}"
         self.query_one("#code", Words).show(qr_text(self._url) if self._url else "")
         self.query_one("#address", Words).show(self._url)
-        self.query_one("#keys", Words).show(Text.assemble(("Esc", GOLD), " close   ", ("Tab", GOLD), f" {other}"))
         self._show_progress()
 
     def _show_progress(self) -> None:
@@ -133,5 +142,6 @@ class PairingScreen(ModalScreen[None]):
             Text("On a TV, open its web browser and type:"),
             Text(self._url.removeprefix("http://"), f"bold {GOLD}"),
             Text("On a tablet, scan the code. Either must be on the same Wi-Fi. It can only watch the game."),
+            Text("If the browser warns that the page is not secure, choose Continue."),
             Text("✓ The scoreboard has been opened.", GREEN) if self._web.scoreboard_opened else waiting,
         ]

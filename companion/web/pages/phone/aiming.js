@@ -37,16 +37,16 @@ function drawOutlines(outlines) {
   for (const outline of outlines) {
     const corners = outline.corners.map(([x, y]) => [x * canvas.width, y * canvas.height]);
     pen.beginPath();
-    corners.forEach(corner => pen.lineTo(...corner));
+    corners.forEach(([x, y]) => pen.lineTo(x, y));
     pen.closePath();
     pen.lineWidth = 1.2 * unit;
     pen.strokeStyle = pen.fillStyle = outline.read ? READ_COLOUR : UNREAD_COLOUR;
     pen.stroke();
     const label = outline.player ? `✓ ${outline.player}` : outline.read ? "" : "?";
-    const middle = [0, 1].map(axis => (corners[0][axis] + corners[2][axis]) / 2);
+    const [middleX, middleY] = [0, 1].map(axis => (corners[0][axis] + corners[2][axis]) / 2);
     pen.lineWidth = 2.5 * unit;
     pen.strokeStyle = "#14173a";
-    pen.strokeText(label, ...middle, 45 * unit);
-    pen.fillText(label, ...middle, 45 * unit);
+    pen.strokeText(label, middleX, middleY, 45 * unit);
+    pen.fillText(label, middleX, middleY, 45 * unit);
   }
 }

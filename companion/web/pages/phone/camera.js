@@ -1,57 +1,63 @@
 // Sends the back camera's frames to the laptop, one at a time, and carries on by itself after any interruption.
 "use strict";
 
-const LONGEST_SIDE = 1920;
-const SHORTEST_SIDE = 1080;
 const BEST_QUALITY = 0.7; // About 150 kB a frame.
 const SLOW_WIFI_QUALITY = 0.45;
 const SLOW_UPLOAD_MS = 500;
 const UPLOAD_TIMEOUT_MS = 5000;
 const WAIT_FOR_OTHER_PHONE_MS = 4000; // The laptop takes 2.5 s to find that a phone has gone.
+const ASKING_MS = 2000; // A camera that takes longer to open is waiting for somebody to allow it.
+const RESTART_AFTER_MS = 15000; // How long a black or frozen picture lasts before the page tries a restart by itself.
 const FAULTS_BY_ERROR = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing", TypeError: "missing" };
 
 const video = document.querySelector("video");
 const frameCanvas = document.createElement("canvas");
-// These two outlast a reload, so that the page starts again by itself and is not taken for a second phone.
-const device = sessionStorage.device || (sessionStorage.device = Math.random().toString(36).slice(2));
-const wasTheCamera = () => Boolean(sessionStorage.started);
+// The tab's name outlasts a reload, so that the page is not taken for a second phone.
+const device = thisTab.device || (thisTab.device = Math.random().toString(36).slice(2));
 
 let currentRun = null; // Each start of the camera is a run, and ends the one before.
-let wakeLock = null;
+let lost = ""; // What to say while the laptop is gone.
 
 const greeting = fetch("camera").then(answer => answer.json()).catch(() => ({ faults: {} }));
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
 
 function reportFault(fault) {
-  postJson(`fault?device=${device}`, { fault }).catch(() => {});
+  postJson(`fault?device=${device}`, { fault }, { keepalive: true }).catch(() => {}); // Even as the page closes.
+}
+
+// Tells the laptop, and says the same here.
+async function showFault(fault, run) {
+  reportFault(fault);
+  const { faults } = await greeting;
+  if (run === currentRun) showTrouble(faults[fault] || "The camera does not work. Reload this page.");
+}
+
+function showTrouble(text) {
+  showAim(null, "");
+  advise(text, "bad");
 }
 
 async function startCamera(takeOver) {
   stopCamera();
-  const run = (currentRun = { takeOver, stream: null, quality: BEST_QUALITY, turnedAwayAt: null, leftWith: null });
-  byId("take-over").hidden = true;
-  byId("start").hidden = false;
-  keepAwake(); // Safari allows this only just after a tap, and asking for the camera may take longer.
+  const run = (currentRun = { takeOver, stream: null, quality: BEST_QUALITY, turnedAwayAt: null, awayWith: null, wellAt: 0 });
+  showTakeOver(false);
+  const asking = setTimeout(() => run === currentRun && showFault("asking", run), ASKING_MS);
   try {
-    run.stream = await navigator.mediaDevices.getUserMedia({
-      video: {
-        facingMode: { ideal: "environment" },
-        width: { ideal: LONGEST_SIDE },
-        height: { ideal: SHORTEST_SIDE },
-        frameRate: { ideal: 15 },
-      },
-    });
+    run.stream = await openCamera();
   } catch (error) {
-    const fault = FAULTS_BY_ERROR[error.name] || "busy";
-    reportFault(fault);
-    return giveUp((await greeting).faults[fault] || error.message, run);
+    if (run === currentRun) giveUp(FAULTS_BY_ERROR[error.name] || "busy");
+    return;
+  } finally {
+    clearTimeout(asking);
   }
-  if (run !== currentRun) return releaseCamera(run);
+  if (run !== currentRun) return closeCamera(run.stream);
 
-  sessionStorage.started = "yes";
+  thisTab.started = "yes"; // After a reload, the page starts again by itself.
+  run.wellAt = performance.now();
   video.srcObject = run.stream;
   video.play().catch(() => {}); // A later start interrupts this one's play().
   showPicture(true);
+  showLenses(run.stream);
   while (run === currentRun) {
     const began = performance.now();
     const interval = await sendFrame(run);
@@ -59,40 +65,48 @@ async function startCamera(takeOver) {
   }
 }
 
-function releaseCamera(run) {
-  if (run && run.stream) run.stream.getTracks().forEach(track => track.stop());
-}
-
 function stopCamera() {
-  releaseCamera(currentRun);
+  closeCamera(currentRun && currentRun.stream);
   currentRun = null;
-  if (wakeLock) wakeLock.release();
-  wakeLock = null;
 }
 
-function giveUp(reason, run) {
-  if (run !== currentRun) return;
+// The camera stays off until somebody starts it. The laptop is told of `fault`, if there is one.
+function giveUp(fault) {
+  if (currentRun) currentRun.awayWith = fault;
   stopCamera();
-  sessionStorage.removeItem("started");
+  thisTab.started = "";
   showPicture(false);
-  showAim(null, "");
-  advise(reason, "bad");
+  if (fault) showFault(fault, null);
+}
+
+// A hidden page only switches its camera off, since an iPhone would ask for permission to open it again.
+function setAway(fault) {
+  if (!currentRun || (fault && currentRun.awayWith)) return; // A page that closes is hidden too.
+  Object.assign(currentRun, { awayWith: fault, wellAt: performance.now() });
+  if (currentRun.stream) currentRun.stream.getVideoTracks()[0].enabled = !fault;
+  if (fault) reportFault(fault);
 }
 
 function showPicture(shown) {
+  if (byId("picture").hidden === shown) restAllButtons();
   document.body.classList.toggle("started", shown);
-  byId("picture").hidden = !shown;
-  byId("welcome").hidden = shown;
-  if (!shown) byId("start").textContent = "Start camera";
+  byId("picture").hidden = byId("tools").hidden = !shown;
+  byId("welcome").hidden = byId("start").hidden = shown;
 }
 
-async function keepAwake() {
-  try {
-    wakeLock = await navigator.wakeLock.request("screen");
-    byId("stay-awake").hidden = true;
-  } catch (error) {
-    byId("stay-awake").hidden = false; // An older phone, or one that is saving its battery.
-  }
+function showTakeOver(shown) {
+  if (byId("take-over").hidden === shown) restAllButtons();
+  byId("take-over").hidden = !shown;
+}
+
+function showPhotoButton(shown) {
+  byId("photo").hidden = !shown;
+  document.body.classList.toggle("teaching", Boolean(shown));
+}
+
+// One that comes or goes moves the others.
+function restAllButtons() {
+  rest(document.querySelectorAll("button"));
 }
 
 function captureFrame(quality) {
@@ -112,37 +126,31 @@ function captureFrame(quality) {
 // Wi-Fi leaves frames out and never queues them.
 async function sendFrame(run) {
   const track = run.stream.getVideoTracks()[0];
+  if (run.awayWith) return RETRY_MS / 4;
   if (track.readyState === "ended") {
     startCamera(false);
     return 0;
   }
   // During a call, the video keeps its last picture or goes black, which must not be taken for the table.
-  if (track.muted) reportFault("busy");
+  if (track.muted) showFault("muted", run);
   if (video.paused) video.play().catch(() => {});
   if (track.muted || video.paused || video.readyState < video.HAVE_CURRENT_DATA) return RETRY_MS / 4;
 
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), UPLOAD_TIMEOUT_MS);
   try {
     const body = captureFrame(run.quality);
     const began = performance.now();
     const url = `frame?device=${device}${run.takeOver ? "&take_over" : ""}`;
-    const answer = await fetch(url, { method: "POST", body, signal: timeout.signal });
+    const answer = await fetch(url, { method: "POST", body, signal: abortAfter(UPLOAD_TIMEOUT_MS) });
     const text = await answer.text();
     adaptQuality(run, performance.now() - began);
     // This frame may have arrived after the page said why it was leaving, and cleared that.
-    if (run.leftWith && !currentRun) reportFault(run.leftWith);
+    if (run.awayWith && (run === currentRun || !currentRun)) reportFault(run.awayWith);
     if (run !== currentRun) return 0;
     return answer.ok ? accepted(run, JSON.parse(text)) : refused(run, answer.status, text);
   } catch (error) {
     run.quality = SLOW_WIFI_QUALITY;
-    if (run === currentRun) {
-      showAim(null, "");
-      advise("The laptop does not answer. Check the Wi-Fi, and that the companion is running. Trying again…", "bad");
-    }
+    if (run === currentRun) showTrouble(lost || "The laptop does not answer. Check the Wi-Fi. Trying again…");
     return RETRY_MS / 2;
-  } finally {
-    clearTimeout(timer);
   }
 }
 
@@ -153,33 +161,33 @@ function adaptQuality(run, uploadMs) {
 
 function accepted(run, answer) {
   Object.assign(run, { takeOver: false, turnedAwayAt: null });
-  byId("take-over").hidden = true;
-  byId("start").textContent = "Start camera again";
-  byId("photo").hidden = !answer.photos;
-  showAim(answer.aim, answer.trouble);
+  showTakeOver(false);
+  showPhotoButton(answer.photos);
+  showAim(answer.aim, answer.picture_fault || answer.trouble);
+  if (!answer.picture_fault) run.wellAt = performance.now();
+  if (performance.now() - run.wellAt > RESTART_AFTER_MS) startCamera(false);
   return 1000 / answer.per_second;
 }
 
 function refused(run, status, reason) {
-  if (status === 404) {
-    giveUp("The companion was started afresh. Scan its new code.", run);
-  } else if (status === 409) {
+  if (status === 409) {
     askToTakeOver(run);
+  } else if (status === 404) {
+    giveUp(null);
+    showTrouble(lostMessage(true));
   } else {
-    advise(reason, "bad");
+    showTrouble(reason);
   }
   return RETRY_MS / 2;
 }
 
 // The other page may be this phone's own, just closed. So it tries a little longer, and then only if it is told to.
 function askToTakeOver(run) {
-  const question = "Another phone is the camera. Should this one take over?";
   run.turnedAwayAt = run.turnedAwayAt || performance.now();
-  byId("take-over").hidden = false;
-  showAim(null, "");
-  advise(question, "bad");
+  showTakeOver(true);
+  showTrouble("Another phone is the camera. Should this one take over?");
   if (performance.now() - run.turnedAwayAt > WAIT_FOR_OTHER_PHONE_MS) {
-    giveUp(question, run);
+    giveUp(null);
     byId("start").hidden = true;
   }
 }
@@ -192,32 +200,44 @@ async function sendPhoto(input) {
   news.textContent = "Sending the photo…";
   try {
     const answer = await fetch("photo", { method: "POST", body: photo });
-    news.textContent = answer.ok ? "✓ The photo is on the laptop." : await answer.text();
+    news.textContent = answer.ok ? "The photo is on the laptop, which shows the cards that it finds." : await answer.text();
   } catch (error) {
     news.textContent = "The photo did not get through. Check the Wi-Fi, and take it again.";
   }
   input.value = "";
 }
 
-function leave(fault) {
-  if (currentRun) reportFault((currentRun.leftWith = fault));
-  stopCamera();
+function headlineOf({ ceremony, status, prompt, question, latest, game, details }) {
+  if (ceremony) return ceremony.headline;
+  if (question && question.holds_play) return ""; // It stands above its answers.
+  if (status === "finished" && prompt) return prompt;
+  return game === "count" && details.cards.length ? `Symbols so far: ${details.symbols}` : latest.split("\n")[0];
 }
 
-byId("start").onclick = () => startCamera(false);
-byId("take-over").onclick = () => startCamera(true);
-document.addEventListener("click", () => currentRun && !byId("stay-awake").hidden && keepAwake());
-byId("photo").onchange = event => sendPhoto(event.target);
-document.addEventListener("visibilitychange", () => (document.hidden ? leave("hidden") : wasTheCamera() && startCamera(false)));
-window.addEventListener("pagehide", () => leave("closed"));
-greeting.then(answer => (byId("photo").hidden = !answer.photos));
+function showGame(snapshot) {
+  const headline = snapshot.stopped ? snapshot.trouble : headlineOf(snapshot);
+  fill(byId("latest"), headline, () => withNames(headline, snapshot.players));
+  showDoubts(snapshot);
+  if (lost && byId("advice").textContent === lost) advise("", "");
+  lost = "";
+}
 
-hearTheGame(
-  snapshot => {
-    const headline = snapshot.question && snapshot.question.holds_play ? "" : snapshot.latest.split("\n")[0];
-    fill(byId("latest"), headline, () => headline);
-    showRemote(snapshot);
-  },
-  () => {}
-);
-if (wasTheCamera()) startCamera(false);
+byId("start").onclick = byId("restart").onclick = () => {
+  restAllButtons();
+  startCamera(false);
+};
+byId("take-over").onclick = () => startCamera(true);
+byId("stop").onclick = () => giveUp("stopped");
+byId("lens").onchange = () => {
+  thisPhone.lens = byId("lens").value;
+  startCamera(false);
+};
+byId("photo").onchange = event => sendPhoto(event.target);
+document.addEventListener("visibilitychange", () => setAway(document.hidden ? "hidden" : null));
+window.addEventListener("pagehide", () => setAway("closed"));
+window.addEventListener("pageshow", () => setAway(document.hidden ? "hidden" : null));
+greeting.then(answer => showPhotoButton(answer.photos));
+
+keepAwake();
+hearTheGame(showGame, message => showTrouble((lost = message)));
+if (thisTab.started) startCamera(false);

@@ -11,7 +11,7 @@ function showWelcome(snapshot) {
     riders
       .slice(0, SEATS)
       .map((player, seat) =>
-        make(`.arrival.seat-${seat}`, delayed(pony(seat, "galloping"), -0.17 * seat), make("h2", fitted(player, 11)))
+        make(`.arrival.seat-${seat}`, delayed(pony(seat, "galloping"), -0.17 * seat), make("h2", fitted(player)))
       )
   );
 }
@@ -22,7 +22,10 @@ function showCeremony(snapshot, live) {
   const lastRank = Math.max(1, ...placings.map(placing => placing.rank));
   const delayOf = rank => (live ? (lastRank - rank) * SECONDS_A_PLACE : 0);
 
-  fill(byId("feature"), snapshot.ceremony, () => [make("h2", headline), winningHorses(snapshot, delayOf(1))]);
+  fill(byId("feature"), [snapshot.ceremony, snapshot.details], () => [
+    make("h2", withNames(headline, snapshot.players)),
+    winningHorses(snapshot, delayOf(1)),
+  ]);
   fill(byId("stalls"), snapshot.ceremony, () => placings.map(placing => delayed(podium(placing), delayOf(placing.rank))));
   byId("stalls").classList.toggle("crowded", placings.length > 4);
   celebrate(headline, { delay: delayOf(1), bursts: 6 });
@@ -36,7 +39,7 @@ function podium(placing) {
     make(
       ".block",
       rosette(`place-${placing.rank}`, placing.rank),
-      make("h2", fitted(placing.player, 10)),
+      make("h2", fitted(placing.player)),
       make("p.result", placing.score_text),
       make("h3", placing.award),
       make("p.reason", placing.award_reason)

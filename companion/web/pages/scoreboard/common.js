@@ -2,10 +2,16 @@
 "use strict";
 
 const RETRY_MS = 1000;
-const SILENCE_MS = 9000; // The laptop sends something every three seconds.
+const SILENCE_MS = 6000; // The laptop sends something every two seconds.
 
+/** @returns {any} Its kind depends on the id. */
 function byId(id) {
   return document.getElementById(id);
+}
+
+/** @returns {HTMLElement[]} */
+function findAll(selector) {
+  return Array.from(document.querySelectorAll(selector));
 }
 
 // make("p.big.gold", "text", node, [nodes]). Anything that is not a node becomes text, so a name is never markup.
@@ -19,7 +25,7 @@ function make(selector, ...children) {
 
 function addTo(node, child) {
   if (Array.isArray(child)) {
-    child.forEach(each => addTo(node, each));
+    child.forEach(part => addTo(node, part));
   } else if (child || child === 0) {
     node.appendChild(child instanceof Node ? child : document.createTextNode(child));
   }
@@ -35,34 +41,67 @@ function fill(node, data, build) {
   return true;
 }
 
-// Calls onSnapshot with the whole state of the game, now and at every change, and onLost when the laptop has gone.
+// Text with each name set apart, so that one that is written from right to left does not reorder the words around it.
+function withNames(text, players) {
+  const names = players.map(name => name.replace(/[^\w\u0080-\uffff]/g, "\\$&")).sort((a, b) => b.length - a.length);
+  const parts = names.length ? text.split(new RegExp(`(${names.join("|")})`)) : [text];
+  return parts.map((part, index) => (index % 2 ? make("bdi", part) : part));
+}
+
+// What stands as a guess, newest first. More than two sentences would crowd out the game.
+function showDoubts({ doubts, players }) {
+  const sentences = doubts.map(doubt => doubt.text).reverse();
+  const text = sentences.slice(0, 2).join(" ") + (doubts.length > 2 ? ` And ${doubts.length - 2} more.` : "");
+  fill(byId("doubts"), text, () => text && [make("b", "?"), " ", withNames(text, players)]);
+}
+
+// Calls onSnapshot with the whole state of the game, now and at every change. Calls onLost with what to say when the
+// laptop has gone. Other scripts hear of both by the document's events "snapshot" and "lost".
 function hearTheGame(onSnapshot, onLost) {
   let events = null;
   let timer = null;
 
-  function connectAfter(ms) {
+  function after(ms, action) {
     clearTimeout(timer);
-    timer = setTimeout(connect, ms);
+    timer = setTimeout(action, ms);
   }
 
-  // A browser's own retries stop at the first refusal, and it does not notice Wi-Fi that dies silently.
+  function lose(isRefused) {
+    events.close();
+    // Quick retries of an old address would use up the guesses that a new device needs.
+    after(isRefused ? SILENCE_MS : RETRY_MS, connect);
+    document.dispatchEvent(new CustomEvent("lost"));
+    onLost(lostMessage(isRefused));
+  }
+
+  // A browser notices neither Wi-Fi that dies silently nor a laptop that sleeps or hangs.
+  function expectMore() {
+    after(SILENCE_MS, () => lose(false));
+  }
+
+  // A browser's own retries stop at the first refusal.
   function connect() {
     if (events) events.close();
     events = new EventSource(document.baseURI + "events");
     events.onmessage = event => {
-      connectAfter(SILENCE_MS);
-      onSnapshot(JSON.parse(event.data));
+      expectMore();
+      const snapshot = JSON.parse(event.data);
+      document.dispatchEvent(new CustomEvent("snapshot", { detail: snapshot }));
+      onSnapshot(snapshot);
     };
-    events.addEventListener("heartbeat", () => connectAfter(SILENCE_MS));
-    events.onerror = () => {
-      // A refusal means an old address, and quick retries would use up the guesses that a new device needs.
-      connectAfter(events.readyState === EventSource.CLOSED ? SILENCE_MS : RETRY_MS);
-      events.close();
-      onLost();
-    };
-    connectAfter(SILENCE_MS);
+    events.addEventListener("heartbeat", expectMore);
+    events.onerror = () => lose(events.readyState === EventSource.CLOSED);
+    expectMore();
   }
 
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   connect();
+}
+
+// Only the scoreboard's address outlasts a restart of the companion.
+function lostMessage(isRefused) {
+  const keys = "F7 or Ctrl+B on the laptop";
+  if (isRefused) return `Play has stopped here: the companion was started afresh. Scan its new code (${keys}).`;
+  const remedy = location.protocol === "https:" ? "scan its new code" : "share the scoreboard again";
+  return `Play has stopped: the laptop does not answer. If the companion was restarted, ${remedy} (${keys}).`;
 }

@@ -9,6 +9,7 @@ const RACE_RIBBONS = 7; // So many win any game, so the finishing line stands th
 const WITHOUT_A_HORSE = { idle: "", awaited: "Choosing…", entered: "", "sits out": "Sits out", watching: "Watching" };
 
 let resultShown = null;
+let resultToldAt = 0;
 
 // A result is built up to only once. After a reload, or an undo of the next event, it is simply shown.
 function showHorseShow(snapshot, sceneIsLive) {
@@ -16,26 +17,28 @@ function showHorseShow(snapshot, sceneIsLive) {
   const won = details.phase === "judged" && details.winner !== null;
   const result = JSON.stringify([details.number, details.winner, details.entries]);
   const live = sceneIsLive && result !== resultShown;
-  if (won) resultShown = result;
   const suspense = live ? SECONDS_A_TERM * Math.max(...details.entries.map(entry => entry.terms.length)) : 0;
+  if (result !== resultShown) resultToldAt = Date.now() + 1000 * suspense;
+  if (won) resultShown = result;
+  const guessed = won && isGuessed(snapshot, details.number - 1);
 
-  fill(byId("feature"), [details.event, details.number, details.by === "table"], () => eventBanner(snapshot));
-  stallsFor(snapshot).forEach((stall, seat) => showEntry(snapshot, stall, details.entries[seat], suspense));
-  showRibbonsWon(snapshot, suspense);
-  const finish = Math.max(RACE_RIBBONS, ...snapshot.standings.map(placing => placing.score));
-  showRace(snapshot, { unit: "ribbon", share: ribbons => ribbons / finish, delay: suspense });
-  celebrate(won && [details.number, details.winner], { delay: suspense, bursts: live ? 1 : 0, lapSeat: details.winner });
+  fill(byId("feature"), [details.event, details.number, details.by, guessed], () => eventBanner(snapshot, guessed));
+  stallsFor(snapshot).forEach((stall, seat) => showEntry(snapshot, stall, details.entries[seat], suspense, guessed));
+  holdBack((resultToldAt - Date.now()) / 1000, () => showRibbonsWon(snapshot));
+  const bursts = live && !guessed ? 1 : 0;
+  celebrate(won && [details.number, details.winner, guessed], { delay: suspense, bursts, lapSeat: details.winner });
   // The announcement's later lines are the sums, which the stalls show better.
   document.body.classList.toggle("sums-shown", details.entries.some(entry => entry.total !== null));
 }
 
-function eventBanner(snapshot) {
+function eventBanner(snapshot, guessed) {
   const { event, by, number } = snapshot.details;
   if (!event) {
-    if (by === "table") return [winnersRibbon(), make(".about", make("h2", "A ribbon from the table"))];
+    const title = guessed ? "This ribbon is a guess" : "A ribbon from the table";
+    if (by === "table") return [winnersRibbon(guessed), make(".about", make("h2", title))];
     return [emptyPlace("?"), make(".about", make("h2", number === 1 ? "Let the show begin!" : "On with the show!"))];
   }
-  const modifiers = event.modifiers.map(each => chip(each.points < 0 ? "minus" : "plus", withSign(each.points), each.label));
+  const modifiers = event.modifiers.map(({ points, label }) => chip(points < 0 ? "minus" : "plus", withSign(points), label));
   return [
     cardPicture(snapshot, event),
     make(
@@ -51,31 +54,33 @@ function eventBanner(snapshot) {
   ];
 }
 
-function showEntry(snapshot, stall, entry, suspense) {
+function showEntry(snapshot, stall, entry, suspense, guessed) {
   const { phase, winner, host, number } = snapshot.details;
   const wins = phase === "judged" && winner === entry.seat;
   const idle = entry.idle_assists.map(card => card.id);
 
-  stall.fill("horse", entry.horse || [entry.state, wins], () =>
+  stall.fill("horse", entry.horse || [entry.state, wins, guessed], () =>
     entry.horse
       ? cardPicture(snapshot, entry.horse)
-      : make(".paddock", pony(entry.seat, wins ? "rearing" : "standing"))
+      : make(".paddock", pony(entry.seat, wins && !guessed ? "rearing" : "standing"))
   );
   stall.fill("assists", entry.assists, () => entry.assists.map(card => cardPicture(snapshot, card)));
   Array.from(stall.node.querySelector(".assists").children).forEach((node, index) =>
     node.classList.toggle("idle", idle.includes(entry.assists[index].id))
   );
   stall.fill("role", host === entry.seat, () => host === entry.seat && make("span", "Host"));
-  stall.fill("sum", [entry, phase, wins], () => (entry.total === null ? withoutASum(entry, phase, wins) : sum(entry, suspense)));
-  if (stall.fill("prize", wins && number, () => wins && delayed(winnersRibbon(), suspense))) {
+  stall.fill("sum", [entry, phase, wins, entry.total === null && guessed], () =>
+    entry.total === null ? withoutASum(entry, phase, wins, guessed) : sum(entry, suspense)
+  );
+  if (stall.fill("prize", wins && [number, guessed], () => wins && delayed(winnersRibbon(guessed), suspense))) {
     stall.node.style.setProperty("--suspense", `${suspense}s`);
   }
   stall.node.classList.toggle("scored", Boolean(stall.node.querySelector(".total")));
-  stall.node.classList.toggle("wins", wins);
+  stall.node.classList.toggle("wins", wins && !guessed);
 }
 
-function withoutASum(entry, phase, wins) {
-  if (wins) return make("p.note.ready", "The winner!");
+function withoutASum(entry, phase, wins, guessed) {
+  if (wins) return guessed ? make("p.note", "Only a guess") : make("p.note.ready", "The winner!");
   if (phase === "waiting") return make("p.note", "Saddling up");
   if (!entry.horse) return make("p.note", WITHOUT_A_HORSE[entry.state]);
   return phase === "adding" ? [make("p.note", "Add it up!"), make(".total.guess", "?")] : make("p.note.ready", "Ready!");
@@ -101,8 +106,8 @@ function showRunningTotal(total, running) {
   addTo(total, make("span", signed(running)));
 }
 
-// One mark for each event, in groups of a show, which becomes a rosette in its winner's colour.
-function showRibbonsWon(snapshot, suspense) {
+// One mark for each event, in groups of a show, which becomes a rosette in its winner's colour; and the race.
+function showRibbonsWon(snapshot) {
   const { ribbon_winners: winners, number } = snapshot.details;
   const marks = byId("progress");
   fill(marks, "events", () =>
@@ -111,7 +116,12 @@ function showRibbonsWon(snapshot, suspense) {
   Array.from(marks.children).forEach((mark, index) => {
     const seat = index < winners.length ? winners[index] : null;
     const initial = seat !== null && Array.from(snapshot.players[seat])[0];
-    fill(mark, [seat, initial], () => initial && delayed(rosette(`seat-${seat}`, initial), suspense));
+    const guessed = isGuessed(snapshot, index);
+    fill(mark, [seat, guessed], () => initial && rosette(`seat-${seat}${guessed ? ".guessed" : ""}`, guessed ? "?" : initial));
     mark.classList.toggle("now", index === number - 1);
   });
+  const finish = Math.max(RACE_RIBBONS, ...snapshot.standings.map(placing => placing.score));
+  // A guess that is nobody's ribbon yet could become anybody's.
+  const isUnsure = seat => snapshot.doubts.some(doubt => [seat, null, undefined].includes(winners[doubt.index]));
+  showRace(snapshot, { unit: "ribbon", share: ribbons => ribbons / finish, isUnsure });
 }

@@ -3,6 +3,9 @@
 
 const SEATS = 6;
 const CONFETTI_PIECES = 60; // An old TV can move about this many smoothly.
+const SMALLEST_NAME = 0.5; // Of its usual size.
+
+let holdBackTimer = null;
 
 function signed(number) {
   return String(number).replace("-", "−");
@@ -21,6 +24,7 @@ function cardPicture(snapshot, card) {
   const picture = snapshot.pictures[card.id];
   const image = make("img");
   image.alt = card.name;
+  image.onerror = () => (image.hidden = true);
   image.src = picture.url;
   // The name is a taught card's caption, and stands in for a printed one until its picture has come.
   return make(picture.taught ? ".card.taught" : ".card", make("span.name", card.name), image);
@@ -44,19 +48,43 @@ function rosette(classes, text) {
 }
 
 // It bears a star, since a 1 beside the total would read as part of the sum.
-function winnersRibbon() {
-  return rosette("place-1", "★");
+function winnersRibbon(isGuess) {
+  return isGuess ? rosette("place-1.guessed", "?") : rosette("place-1", "★");
+}
+
+// Whether the move of that index stands as a guess.
+function isGuessed(snapshot, index) {
+  return snapshot.doubts.some(doubt => doubt.index === index);
+}
+
+function guessMark() {
+  return Object.assign(make("span.guess-mark", "?"), { title: "This includes a guess" });
 }
 
 function chip(kind, points, label) {
   return make(`.chip.${kind}`, make("b", points), " ", label);
 }
 
-// A name of more letters than there is room for gets smaller type, down to a size that can still be read.
-function fitted(name, room) {
-  const node = make("span", name);
-  node.style.fontSize = `${Math.max(0.65, Math.min(1, room / name.length))}em`;
-  return node;
+// A name, or a line with one, that `fitNames` keeps within its parent.
+function fitted(...words) {
+  return make("bdi.fitted", words);
+}
+
+// A name that has too little room gets smaller type, down to a size that can still be read.
+function fitNames() {
+  const names = findAll(".fitted");
+  names.forEach(name => (name.style.fontSize = ""));
+  const shares = names.map(name => (name.scrollWidth > name.clientWidth ? (0.97 * name.clientWidth) / name.scrollWidth : 1));
+  names.forEach((name, index) => (name.style.fontSize = `${Math.max(SMALLEST_NAME, shares[index])}em`));
+}
+
+// Calls `tell` once `seconds` have passed, and until then hides the announcer's lines, which would give the result away.
+// A later call takes this one's place.
+function holdBack(seconds, tell) {
+  clearTimeout(holdBackTimer);
+  document.body.classList.toggle("in-suspense", seconds > 0);
+  if (seconds > 0) holdBackTimer = setTimeout(() => holdBack(0, tell), seconds * 1000);
+  else tell();
 }
 
 function delayed(node, seconds) {
@@ -73,7 +101,7 @@ function stallsFor(snapshot) {
         `.stall.seat-${seat}`,
         make(".rays"),
         make(".window", make(".horse"), make(".assists")),
-        make(".door", make(".nameplate", make(".role"), make("h2", fitted(player, 9))), make(".sum")),
+        make(".door", make(".nameplate", make(".role"), make("h2", fitted(player))), make(".sum")),
         make(".prize")
       )
     )
@@ -85,7 +113,8 @@ function stallsFor(snapshot) {
 }
 
 // The standings as a race, in rank order. `share(score)` is how far along its lane a pony stands, from 0 to 1.
-function showRace(snapshot, { unit, share, delay = 0, detail = () => "" }) {
+// `isUnsure(seat)` says whose score a guess is part of. Unless a game knows better, that is everybody's.
+function showRace(snapshot, { unit, share, detail = _seat => "", isUnsure = _seat => snapshot.doubts.length > 0 }) {
   const list = byId("standings");
   const before = list.lanes || {};
   const lanes = snapshot.standings.map((placing, row) => ({
@@ -94,37 +123,38 @@ function showRace(snapshot, { unit, share, delay = 0, detail = () => "" }) {
     share: Math.max(0, Math.min(1, share(placing.score))),
     unit,
     detail: detail(placing.seat),
+    unsure: isUnsure(placing.seat),
   }));
   if (!fill(list, lanes, () => lanes.map(lane))) return;
   list.lanes = {};
   lanes.forEach((now, row) => {
     list.lanes[now.placing.seat] = now;
-    moveLane(list.children[row], before[now.placing.seat] || now, now, delay);
+    moveLane(list.children[row], before[now.placing.seat] || now, now);
   });
+  fitNames();
 }
 
-function lane({ placing, unit, detail }) {
+function lane({ placing, unit, detail, unsure }) {
   return make(
     `li.lane.seat-${placing.seat}`,
     make("span.rank", placing.rank),
     " ",
-    make("span.rider", fitted(placing.player, 8), detail && make("small", ` ${detail}`)),
+    make("span.rider", fitted(placing.player), detail && make("small", ` ${detail}`)),
     " ",
     make(".track", make(".run", pony(placing.seat, "standing"))),
-    make("span.score", make("b", placing.score), make("small", ` ${plural(unit, placing.score)}`))
+    make("span.score", make("b", placing.score), unsure && guessMark(), make("small", ` ${plural(unit, placing.score)}`))
   );
 }
 
-function moveLane(node, from, to, delay) {
+function moveLane(node, from, to) {
   const run = node.querySelector(".run");
   node.style.transform = `translateY(${(from.row - to.row) * 100}%)`;
   run.style.width = `${from.share * 100}%`;
   node.getBoundingClientRect(); // The browser must see the start before it can move from there.
   node.classList.add("moving");
-  node.style.transitionDelay = run.style.transitionDelay = `${delay}s`;
   node.style.transform = "";
   run.style.width = `${to.share * 100}%`;
-  if (to.share > from.share) delayed(run.firstChild, delay).classList.add("spurting");
+  if (to.share > from.share) run.firstChild.classList.add("spurting");
 }
 
 // Celebrates each new `occasion` once, and clears up for none. `lapSeat`'s pony runs a lap of honour.
@@ -132,7 +162,7 @@ function celebrate(occasion, { delay = 0, bursts = 1, lapSeat = null }) {
   fill(byId("confetti"), occasion, () =>
     occasion && bursts > 0 && [
       Array.from({ length: CONFETTI_PIECES }, (_, index) => confettiPiece(index, delay, bursts)),
-      lapSeat !== null && delayed(make(".lap", pony(lapSeat, "galloping"), winnersRibbon()), delay + 0.8),
+      lapSeat !== null && delayed(make(".lap", pony(lapSeat, "galloping"), winnersRibbon(false)), delay + 0.8),
     ]
   );
 }

@@ -14,9 +14,10 @@ function symbolRace(snapshot) {
 // Every card is shown alike, so that nothing hints at a match before somebody taps.
 function showMoonlight(snapshot, live) {
   const { number, stacks, tap } = snapshot.details;
+  const guessed = isGuessed(snapshot, number - 1);
   fill(byId("feature"), [number, tap], () => [
     make(".moon"),
-    make(".about", make("h2", `Flip ${number}`), tap !== null && make("p", `${snapshot.players[tap]} tapped first!`)),
+    make(".about", make("h2", `Flip ${number}`), tap !== null && make("p", make("bdi", snapshot.players[tap]), " tapped first!")),
   ]);
   stallsFor(snapshot).forEach((stall, seat) => {
     const { card, face_down: left } = stacks[seat];
@@ -24,7 +25,7 @@ function showMoonlight(snapshot, live) {
       card ? cardPicture(snapshot, card) : make(".paddock", pony(seat, "standing"))
     );
     stall.fill("sum", [card, left], () => make("p.note", card && make("b", card.symbols), make("small", `${left} left to flip`)));
-    stall.fill("prize", tap === seat && number, () => tap === seat && winnersRibbon());
+    stall.fill("prize", tap === seat && [number, guessed], () => tap === seat && winnersRibbon(guessed));
     stall.node.classList.toggle("wins", tap === seat);
   });
   symbolRace(snapshot);
@@ -36,12 +37,12 @@ function showLeonardo(snapshot) {
   fill(byId("feature"), "leonardo", () => [make(".turn"), make(".to-match")]);
   const [turn, toMatch] = Array.from(byId("feature").children);
   fill(turn, [seat, snapshot.players], () =>
-    seat === null ? make("h2", "Game over!") : make(`h2.seat-${seat}`, `${snapshot.players[seat]}’s turn`)
+    seat === null ? make("h2", "Game over!") : make(`h2.seat-${seat}`, fitted(make("bdi", snapshot.players[seat]), "’s turn"))
   );
   fill(toMatch, card, () =>
     card ? [cardPicture(snapshot, card), make("p", make("small", "Match "), card.symbols)] : emptyPlace("?")
   );
-  showRace(snapshot, { unit: "card", share: hand => 1 - hand / RACE_HAND, detail: each => `stack ${stacks[each]}` });
+  showRace(snapshot, { unit: "card", share: hand => 1 - hand / RACE_HAND, detail: rider => `stack ${stacks[rider]}` });
   Array.from(byId("standings").children).forEach((node, row) =>
     node.classList.toggle("on-turn", snapshot.standings[row].seat === seat)
   );
@@ -55,20 +56,28 @@ function showBella(snapshot) {
 }
 
 function showCount(snapshot) {
-  const { seat, cards, symbols, by_symbol: kinds } = snapshot.details;
-  fill(byId("feature"), [seat, cards.length, kinds], () => [
-    make(".total", make("span", symbols)),
-    make(
-      ".about",
-      make("h2", seat === null ? "The bonus pile" : `${snapshot.players[seat]}’s pile`),
-      make("p", `${symbols} ${plural("symbol", symbols)} on ${cards.length} ${plural("card", cards.length)}`),
-      make(".chips", kinds.map(kind => chip("base", kind.points, kind.label)))
-    ),
-  ]);
+  const { seat, cards, by_symbol: kinds } = snapshot.details;
+  const allCounted = snapshot.players.length > 0 && seat === null;
+  fill(byId("feature"), [seat, cards.length, kinds, snapshot.doubts.length], () =>
+    allCounted ? make(".about", make("h2", "Every pile is counted")) : pileSoFar(snapshot)
+  );
   fill(byId("stalls"), cards, () =>
     cards
       .slice(-CARDS_IN_SPREAD)
       .map(card => make(cards.length > LARGE_CARDS ? ".counted" : ".counted.large", cardPicture(snapshot, card), make("b", `+${card.count}`)))
   );
   symbolRace(snapshot);
+}
+
+function pileSoFar({ details, players, doubts }) {
+  const { seat, cards, symbols, by_symbol: kinds } = details;
+  return [
+    make(".total", make("span", symbols, doubts.length > 0 && guessMark())),
+    make(
+      ".about",
+      make("h2", seat === null ? "The bonus pile" : [make("bdi", players[seat]), "’s pile"]),
+      make("p", `${symbols} ${plural("symbol", symbols)} on ${cards.length} ${plural("card", cards.length)}`),
+      make(".chips", kinds.map(kind => chip("base", `${kind.points} ×`, kind.label)))
+    ),
+  ];
 }
