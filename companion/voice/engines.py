@@ -6,6 +6,7 @@ script, and a voice that hangs can be ended.
 
 import base64
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,8 @@ while ($null -ne ($line = [Console]::In.ReadLine())) {
     [Console]::Out.WriteLine([Convert]::ToBase64String($wav.ToArray()))
 }
 """
+_APPLE_VOICES = ("Samantha", "Daniel", "Karen", "Moira", "Tessa", "Rishi", "Alex", "Flo", "Eddy")
+"""The plain English ones, in order of choice. Many of the others are jokes, such as Bubbles and Bad News."""
 _ESPEAK_WORDS_A_MINUTE = 160
 """Its own 175 is too quick for a child who is hearing a rule for the first time."""
 # On Windows, a child that shared our console could change its title and its font.
@@ -111,9 +114,7 @@ class ResidentEngine:
 
 def system_engine() -> Engine:
     if sys.platform == "darwin":
-        say = ["say", "--file-format=WAVE", "--data-format=LEI16@22050", "-f", "-", "-o"]
-        remedy = "Choose an English voice in System Settings, under Accessibility and Spoken Content."
-        return OneShotEngine("Apple's voice", say, remedy)
+        return _apple_engine()
     if sys.platform == "win32":
         program = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "System32/WindowsPowerShell/v1.0/powershell.exe")
         powershell = [str(program), "-NoProfile", "-NonInteractive", "-Command", " ".join(_WINDOWS_SCRIPT.split())]
@@ -124,6 +125,22 @@ def system_engine() -> Engine:
         raise CompanionError("No voice is installed, so nothing is said aloud.", remedy)
     espeak = ["espeak-ng", "-v", "en-us", "-s", str(_ESPEAK_WORDS_A_MINUTE), "-b", "1", "--stdin", "-w"]
     return OneShotEngine("espeak-ng", espeak, remedy)
+
+
+def _apple_engine() -> Engine:
+    """Left to itself, `say` would read English in the voice of the Mac's own language."""
+    remedy = "Add an English voice in System Settings, under Accessibility and Spoken Content."
+    try:
+        listed = subprocess.run(["say", "-v", "?"], capture_output=True, check=True, timeout=TIMEOUT_SECONDS).stdout
+    except (OSError, subprocess.SubprocessError):
+        raise CompanionError("Apple's voice does not start.", remedy) from None
+    # A line reads: Flo (English (UK))  en_GB  # Hello!
+    english = re.findall(r"(?m)^(\S.*?) +en[_-]\w+ +#", listed.decode(errors="replace"))
+    if not english:
+        raise CompanionError("This Mac has no English voice.", remedy)
+    voice = next((name for plain in _APPLE_VOICES for name in english if name.split()[0] == plain), english[0])
+    say = ["say", "-v", voice, "--file-format=WAVE", "--data-format=LEI16@22050", "-f", "-", "-o"]
+    return OneShotEngine(f"Apple's voice {voice}", say, remedy)
 
 
 def piper_engine(model: Path) -> Engine:

@@ -16,6 +16,7 @@ def serve(model: str) -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime would otherwise report its use to Microsoft.
     import onnxruntime
     from piper import PiperConfig, PiperVoice
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = _THREADS
@@ -23,7 +24,9 @@ def serve(model: str) -> None:
     voice = PiperVoice(
         session=onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]),
         config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
+        espeak_data_dir=Path(ESPEAK_DATA_DIR.name),
     )
+    os.chdir(ESPEAK_DATA_DIR.parent)  # Piper's espeak-ng cannot open a long path, nor on Windows one with accents.
     for line in sys.stdin:
         wav = io.BytesIO()
         with wave.open(wav, "wb") as file:

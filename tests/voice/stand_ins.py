@@ -25,13 +25,14 @@ class Room:
 
     name = "The stand-in"
 
-    def __init__(self, long=(), broken=False):
-        """The `long` sentences last a minute, and the others no time at all."""
+    def __init__(self, long=(), failures=0):
+        """The `long` sentences last a minute, and the others no time at all. The first tries are `failures`."""
         self.made, self.heard, self.chimes, self.stops, self.closed = [], [], 0, 0, 0
-        self._long, self._broken, self._changed = long, broken, threading.Condition()
+        self._long, self.failures, self._changed = long, failures, threading.Condition()
 
     def synthesize(self, sentence):
-        if self._broken:
+        if self.failures:
+            self.failures -= 1
             raise CompanionError("The stand-in does not speak.")
         with self._changed:
             self.made.append(sentence)

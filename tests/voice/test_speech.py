@@ -1,4 +1,6 @@
+import math
 import threading
+import time
 
 import miniaudio
 import numpy as np
@@ -68,10 +70,55 @@ def test_a_prepared_sentence_is_made_once_and_before_it_is_needed(speech_in):
 
 
 def test_the_next_voice_takes_over_from_one_that_fails(speech_in):
-    room, broken = Room(), Room(broken=True)
+    room, broken = Room(), Room(failures=math.inf)
     speech_in(room, broken, room).update([Utterance("Ann wins!", 1)], {1})
     room.wait_to_hear("Ann wins!")
     assert broken.closed
+
+
+def test_a_voice_that_fails_once_is_restarted_and_loses_nothing(speech_in, caplog):
+    room, spare = Room(), Room()
+    speech = speech_in(room, room, spare)
+    room.wait_until(lambda: room.made)
+    room.failures = 1
+    speech.update([Utterance("Ann wins!", 1), Utterance("Deal.", 1)], {1})
+    room.wait_to_hear("Deal.")
+    assert (room.heard, room.closed, spare.made, caplog.messages) == (["Ann wins!", "Deal."], 1, [], [])
+
+
+def test_a_voice_that_keeps_failing_is_explained_once_and_speaks_when_it_is_mended(speech_in, caplog):
+    room = Room(failures=math.inf)
+    speech = speech_in(room)
+    speech.prepare(["Ann wins!"])
+    for move in range(2):
+        speech.update([Utterance("Ann wins!", move)], {move})
+        deadline, tries = time.monotonic() + PATIENCE_SECONDS, room.closed
+        while not (caplog.messages and room.closed > tries) and time.monotonic() < deadline:
+            time.sleep(0.01)
+    room.failures = 0
+    speech.update([Utterance("Deal.", 2), Utterance("Ann wins!", 2)], {2})
+    room.wait_to_hear("Ann wins!")
+    assert caplog.messages == ["The stand-in does not speak."]
+
+
+def test_a_speaker_that_arrives_late_is_found_and_hears_what_is_still_true(monkeypatch):
+    monkeypatch.setattr("companion.voice.speech.RETRY_SECONDS", 0.01)
+    room, missed, plugged_in = Room(), threading.Event(), threading.Event()
+
+    def open_speaker():
+        if not plugged_in.is_set():
+            missed.set()
+            raise CompanionError("No loudspeaker was found.")
+        return room
+
+    speech = Speech([lambda: room], open_speaker)
+    assert missed.wait(PATIENCE_SECONDS)
+    speech.update([Utterance("Ann's turn.", 1)], {1})
+    speech.update([Utterance("Ben's turn.", 2)], {2})
+    plugged_in.set()
+    room.wait_to_hear("Ben's turn.")
+    speech.close()
+    assert room.heard == ["Ben's turn."]
 
 
 def test_a_voice_that_hangs_holds_nothing_up_and_cards_still_chime(speech_in):

@@ -23,8 +23,10 @@ class PiperConfig:
     from_dict = staticmethod(lambda config: types.SimpleNamespace(sample_rate=config["rate"]))
 class PiperVoice(types.SimpleNamespace):
     def synthesize(self, text):
+        assert str(self.espeak_data_dir).isascii() and os.path.isdir(self.espeak_data_dir)
         yield types.SimpleNamespace(audio_int16_bytes=b"\\0\\x20" * self.config.sample_rate)
 """
+FAKE_PHONEMIZER = "import pathlib; ESPEAK_DATA_DIR = pathlib.Path(__file__).with_name('espeak-ng-data')"
 FAKE_ONNXRUNTIME = """
 class SessionOptions:
     def add_session_config_entry(self, key, value): ...
@@ -36,9 +38,10 @@ def InferenceSession(model, options, providers):
 @pytest.fixture
 def piper(tmp_path, monkeypatch):
     """Stand-ins for Piper and the hub. Gives the list of the files that were fetched."""
-    libraries, fetched = tmp_path / "libraries", []
-    libraries.mkdir()
-    (libraries / "piper.py").write_text(FAKE_PIPER)
+    libraries, fetched = tmp_path / "Zoë's libraries", []
+    (libraries / "piper" / "espeak-ng-data").mkdir(parents=True)
+    (libraries / "piper" / "__init__.py").write_text(FAKE_PIPER)
+    (libraries / "piper" / "phonemize_espeak.py").write_text(FAKE_PHONEMIZER)
     (libraries / "onnxruntime.py").write_text(FAKE_ONNXRUNTIME)
     monkeypatch.setenv("PYTHONPATH", str(libraries))
     monkeypatch.syspath_prepend(libraries)
@@ -111,7 +114,9 @@ def test_a_child_that_hangs_is_ended(monkeypatch):
 
 @pytest.mark.parametrize(("system", "program"), [("darwin", "say"), ("linux", "espeak-ng")])
 def test_a_system_voice_gets_text_only_on_its_standard_input(monkeypatch, system, program):
-    def run(command, input, **_):
+    def run(command, input=None, **_):
+        if "?" in command:
+            return types.SimpleNamespace(stdout=b"Alex en_US # Hello!")
         assert (command[0], input.decode()) == (program, AWKWARD)
         assert not any("Zoë" in argument for argument in command)
         Path(command[-1]).write_bytes(wav_of([9000]))
@@ -120,6 +125,51 @@ def test_a_system_voice_gets_text_only_on_its_standard_input(monkeypatch, system
     monkeypatch.setattr(shutil, "which", str)
     monkeypatch.setattr(subprocess, "run", run)
     assert engines.system_engine().synthesize(AWKWARD) == wav_of([9000])
+
+
+GERMAN_MAC = """\
+Albert              en_US    # Hello!
+Anna                de_DE    # Hallo!
+Bad News            en_US    # Hello!
+Daniel (Französisch (Frankreich)) fr_FR    # Bonjour!
+Flo (Deutsch (Deutschland)) de_DE    # Hallo!
+Flo (Englisch (UK)) en_GB    # Hello!
+"""
+
+
+def mac_with(monkeypatch, listed):
+    """Gives the commands that were run to speak."""
+    commands = []
+
+    def run(command, **_):
+        if "?" not in command:
+            commands.append(command)
+            Path(command[-1]).write_bytes(wav_of([9000]))
+        return types.SimpleNamespace(stdout=listed.encode())
+
+    monkeypatch.setattr(engines, "sys", types.SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(subprocess, "run", run)
+    return commands
+
+
+@pytest.mark.parametrize(
+    ("listed", "voice"),
+    [
+        (GERMAN_MAC + "Samantha            en_US    # Hello!", "Samantha"),
+        (GERMAN_MAC, "Flo (Englisch (UK))"),
+        ("Anna  de_DE  # Hallo!\nFiona  en-scotland  # Hello!", "Fiona"),
+    ],
+)
+def test_a_mac_speaks_in_a_plain_english_voice_whatever_its_language(monkeypatch, listed, voice):
+    commands = mac_with(monkeypatch, listed)
+    assert voices.check_voice() == f"Apple's voice {voice}"
+    assert commands[0][:3] == ["say", "-v", voice]
+
+
+def test_a_mac_without_an_english_voice_is_told_to_add_one(monkeypatch):
+    mac_with(monkeypatch, "Anna  de_DE  # Hallo!")
+    with pytest.raises(CompanionError, match="no English voice"):
+        voices.check_voice()
 
 
 def test_windows_runs_one_fixed_script_and_sends_it_text_as_base64(monkeypatch):
