@@ -11,6 +11,7 @@ from companion import native
 native.hush()
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # The tests leave the real desktop's sleep alone.
 
 
 def pytest_collection_modifyitems(items):

@@ -1,8 +1,11 @@
-"""The camera, the phone, the scoreboard and the speaker, which outlast any one game."""
+"""The camera, the phone, the scoreboard, the speaker and the wake lock, which outlast any one game."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from companion.session.base import Footage, Session
+from companion.awake import WakeLock
+from companion.session.base import Footage, Session, Update
 from companion.session.trace_file import TraceFile, is_trace
 
 if TYPE_CHECKING:
@@ -17,6 +20,9 @@ class Devices:
         self._session: Session | None = None
         self._web: WebServer | None = None
         self._phone: Footage | None = None
+        self._camera_names: set[str] = set()
+        self._wake_lock = WakeLock()
+        self._stop_listening: Callable[[], None] = lambda: None
         self.caller: Caller | None = None
         """None until there has been sound."""
 
@@ -44,10 +50,14 @@ class Devices:
             return TraceFile.named(source)
         from companion.sources.opening import PHONE, open_source, plain_source
 
-        if plain_source(source) != PHONE:
-            return open_source(source)
-        self._phone = self.web.camera()
-        return self._phone
+        footage: Footage
+        if plain_source(source) == PHONE:
+            footage = self._phone = self.web.camera()
+        else:
+            footage = open_source(source)
+        if footage.kind == "camera":
+            self._camera_names.add(footage.name)
+        return footage
 
     def is_phone(self, footage: Footage | None) -> bool:
         return footage is not None and footage is self._phone
@@ -56,8 +66,8 @@ class Devices:
         return self.is_phone(footage) and not self.web.phone.sending
 
     def follow(self, session: Session | None) -> None:
-        """Show this session on the pages, and speak for it."""
-        self._session = session
+        """Show this session on the pages, speak for it, and keep the computer awake for it."""
+        self._listen_to(session)
         for device in (self._web, self.caller):
             if device:
                 device.follow(session)
@@ -68,6 +78,21 @@ class Devices:
             self.follow(None)
 
     def close(self) -> None:
+        self._listen_to(None)
         for device in (self._web, self.caller):
             if device:
                 device.close()
+
+    def _listen_to(self, session: Session | None) -> None:
+        self._stop_listening()
+        self._session = session
+        self._wake_lock.hold(False)
+        if session:
+            self._stop_listening = session.subscribe(partial(self._hear, session))
+
+    def _hear(self, session: Session, update: Update) -> None:
+        """A game needs no key while a camera follows it, or while a phone may be its remote control."""
+        snapshot = update.snapshot
+        is_hands_free = snapshot.source in self._camera_names or (snapshot.mode == "keys" and self._web is not None)
+        if session is self._session:  # An update of the last session may still have been on its way.
+            self._wake_lock.hold(is_hands_free and snapshot.status != "finished")

@@ -1,0 +1,50 @@
+"""Keeps the computer and its display awake while a game goes on without a key being pressed."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from companion import files
+from companion.errors import CompanionError
+
+
+@contextmanager
+def kept_awake() -> Iterator[None]:
+    """May wait some seconds for the system, and raises CompanionError if it does not agree."""
+    from wakepy import keep
+
+    with keep.presenting(on_fail="pass") as mode:
+        if not mode.active:
+            raise CompanionError(
+                "This computer could not be kept awake, so it may sleep during a game.",
+                "Turn off sleep and screen blanking in its power settings.",
+            )
+        yield
+
+
+class WakeLock:
+    """Asks on a thread of its own, so that no call waits. The system drops the request if the program dies."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._release: threading.Event | None = None
+        self._has_explained = False
+
+    def hold(self, wanted: bool) -> None:
+        with self._lock:
+            if wanted and not self._release:
+                self._release = threading.Event()
+                threading.Thread(target=self._hold_until, args=(self._release,), name="awake", daemon=True).start()
+            elif self._release and not wanted:
+                self._release.set()
+                self._release = None
+
+    def _hold_until(self, release: threading.Event) -> None:
+        with suppress(RuntimeError):  # wakepy could not let go, since the desktop has gone and forgotten the request
+            try:
+                with kept_awake():
+                    release.wait()
+            except CompanionError as error:
+                if not (self._has_explained or release.is_set()):
+                    self._has_explained = True
+                    files.notices.warning("%s", error)
