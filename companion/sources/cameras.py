@@ -37,6 +37,17 @@ def list_cameras() -> list[tuple[int, str]]:
     return sorted((camera.index, str(camera.name or f"Camera {camera.index}")) for camera in found)
 
 
+def camera_name(number: int, model: str | None) -> str:
+    """As it is shown, and as it is remembered."""
+    return f"Camera {number} ({model})" if model else f"Camera {number}"
+
+
+def present_number(last_number: int, model: str, cameras: dict[int, str]) -> int | None:
+    """Where a camera is now. Of two of one model, the one that has its last number is taken."""
+    numbers = [number for number, name in cameras.items() if name == model]
+    return last_number if last_number in numbers else next(iter(numbers), None)
+
+
 def ask_permission() -> None:
     """Have macOS put its question to the user, without waiting for the answer. Best called on the main thread."""
     if sys.platform == "darwin" and _mac_permission() == _NOT_YET_ASKED:
@@ -86,14 +97,17 @@ class Webcam:
         cameras: Callable[[], list[tuple[int, str]]] = list_cameras,
         is_forbidden: Callable[[int], bool] = _is_forbidden,
         frozen_after: float = 3.0,
+        *,
+        model: str | None = None,
     ) -> None:
-        self.name = f"Camera {number}"
+        """Given the `model` that it had on an earlier day, it opens no other camera that now has the number."""
+        self.name = camera_name(number, model)
         self._number = number
         self._capture = capture or cv2.VideoCapture
         self._cameras = cameras
         self._is_forbidden = is_forbidden
         self.frozen_after = frozen_after
-        self._model: str | None = None
+        self._model = model
 
     def pictures(self) -> Generator[Picture, None, None]:
         self._find()
@@ -128,13 +142,11 @@ class Webcam:
         cameras = dict(self._cameras())
         if self._model is None:
             self._model = cameras.get(self._number)
-        elif cameras.get(self._number) != self._model:
-            numbers = [number for number, model in cameras.items() if model == self._model]
-            if not numbers:
-                raise CompanionError(f"{self.name} is unplugged.", "Plug it in again; it will be picked up by itself.")
-            self._number = numbers[0]
-        if self._model is not None:
-            self.name = f"Camera {self._number} ({self._model})"
+        elif (number := present_number(self._number, self._model, cameras)) is not None:
+            self._number = number
+        else:
+            raise CompanionError(f"{self.name} is unplugged.", "Plug it in again; it will be picked up by itself.")
+        self.name = camera_name(self._number, self._model)
 
     def _why_closed(self) -> CompanionError:
         if self._is_forbidden(self._number):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from companion.dragged import unquoted, unwrapped
 from companion.errors import CompanionError
-from companion.sources.cameras import Webcam, ask_permission, list_cameras
+from companion.sources.cameras import Webcam, ask_permission, camera_name, list_cameras, present_number
 from companion.sources.live import LiveSource
+from companion.sources.passwords import without_password
 from companion.sources.photo_source import PhotoSource
 from companion.sources.photos import file_header, in_natural_order, is_photo, load_photo, photos_in
 from companion.sources.source import Source
@@ -17,12 +18,15 @@ from companion.sources.source import Source
 PHONE = "phone"
 """The source that is a phone's browser. It needs a server, so it is opened above this package."""
 
-_CAMERA_NUMBER = re.compile(r"(?i)(?:(?:/dev/)?video|(?:web)?cam(?:era)?)?[ :#]*([0-9]{1,2})(?:: .*| \(.*\))?")
+_CAMERA_NUMBER = re.compile(r"(?i)(?:(?:/dev/)?video|(?:web)?cam(?:era)?)?[ :#]*([0-9]{1,2})(?:: .*)?")
+_NAMED_CAMERA = re.compile(r"(?i)camera ([0-9]{1,2}) \((.+)\)")
+"""As `camera_name` writes it. The name decides, since numbers change from one day to the next."""
 _SCHEME = re.compile(r"(?i)(https?|rtsps?)(?::[/\\]*|//)(?=[^/\\]|$)|(\w{2,})://")
 _HOST = re.compile(
     r"(?i)([^/@\s]+@)?"  # a name and password
     r"((\d{1,3}(\.\d{1,3}){3}|\[[0-9a-f:]+\]|localhost|[\w.-]+\.(local|lan)|www\.[\w.-]+)(:\d+)?|[\w.-]{2,}:\d{2,5})"
     r"([/?].*)?"
+    r"|[^/\\@\s:]{2,}:[^/\\]*@[\w.-]+([/?].*)?"  # With a password before it, any word is a host.
 )
 _IP_AND_PORT = re.compile(
     r"^((?:\w+://)?)(\d{1,3})[.,] ?(\d{1,3})[.,] ?(\d{1,3})[.,] ?(\d{1,3})(?: ?[:;.,] ?| )(?=\d{2,5}\b)"
@@ -32,10 +36,18 @@ _SOURCES = "a camera's number, phone, a stream's address that starts with http:/
 
 
 def plain_source(typed: str) -> str:
-    """The one spelling of a source: a camera's number, `PHONE`, a URL with its scheme, or a path."""
+    """The one spelling of a source: a camera's number, `PHONE`, a URL with its scheme, or a path.
+
+    A remembered camera that is not plugged in has no number, and keeps its name.
+    """
+    if named := _NAMED_CAMERA.fullmatch(typed.strip().strip("'\"")):
+        number = present_number(int(named[1]), named[2], dict(list_cameras()))
+        return named[0] if number is None else str(number)
     path, text = unquoted(typed), unwrapped(typed)
     if _exists(path) and not _is_keyword(path):
-        return os.path.expanduser(path)  # noqa: PTH111 - Path's own raises for an unknown user
+        path = os.path.expanduser(path)  # noqa: PTH111 - Path's own raises for an unknown user
+        device = re.fullmatch("/dev/video([0-9]{1,2})", os.path.realpath(path))  # as a link in /dev/v4l leads to
+        return device[1] if device else path
     if text.lower().startswith("file:"):
         return path
     narrow = unicodedata.normalize("NFKC", text)  # Chinese and Japanese keyboards type wide digits and colons.
@@ -44,7 +56,16 @@ def plain_source(typed: str) -> str:
 
 def is_live(typed: str) -> bool:
     source = plain_source(typed)
-    return _is_keyword(source) or _is_url(source)
+    return _is_keyword(source) or _is_url(source) or bool(_NAMED_CAMERA.fullmatch(source))
+
+
+def lasting_source(typed: str) -> str:
+    """A spelling that means the same on another day and in another folder: a camera's name, or a file's full path."""
+    source = plain_source(typed)
+    if _is_number(source):
+        model = dict(list_cameras()).get(int(source))
+        return camera_name(int(source), model) if model else source
+    return str(Path(source).absolute()) if _exists(source) and not _is_keyword(source) else source
 
 
 def open_source(typed: str) -> Source:
@@ -53,9 +74,10 @@ def open_source(typed: str) -> Source:
     A bad file is refused here. A camera is not touched before `frames`, which reports its troubles.
     """
     source = plain_source(typed)
-    if re.fullmatch("[0-9]{1,2}", source):
+    named = _NAMED_CAMERA.fullmatch(source)
+    if named or _is_number(source):
         ask_permission()
-        return LiveSource(Webcam(int(source)))
+        return LiveSource(Webcam(int(named[1]), model=named[2]) if named else Webcam(int(source)))
     if _is_url(source):
         from companion.sources.stream import Stream  # FFmpeg, urllib and ssl are slow to import
 
@@ -80,7 +102,11 @@ def open_source(typed: str) -> Source:
 
 
 def _exists(path: str) -> bool:
-    return "\0" not in path and os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111 - as above
+    return "\0" not in path and os.path.lexists(os.path.expanduser(path))  # noqa: PTH111 - as above
+
+
+def _is_number(source: str) -> bool:
+    return bool(re.fullmatch("[0-9]{1,2}", source))
 
 
 def _is_keyword(text: str) -> bool:
@@ -121,7 +147,10 @@ def _photos_like(pattern: str) -> PhotoSource:
     found = glob.glob(os.path.expanduser(pattern)) if re.search("[*?]", pattern) else []  # noqa: PTH111, PTH207
     if photos := in_natural_order(path for path in map(Path, found) if is_photo(path)):
         return PhotoSource(pattern, photos)
-    raise CompanionError(f"There is no file {pattern[:300]}.", f"Check its name and folder. A source is {_SOURCES}.")
+    if pattern.startswith("/dev/"):
+        raise CompanionError(f"No camera is at {pattern[:300]}.", "Plug it in. 'companion doctor' lists the cameras.")
+    shown = without_password(pattern)[:300]  # It may be a mistyped address.
+    raise CompanionError(f"There is no file {shown}.", f"Check its name and folder. A source is {_SOURCES}.")
 
 
 def _is_photo_by_another_name(path: Path) -> bool:

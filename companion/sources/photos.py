@@ -14,6 +14,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from companion import files, limits, native
 from companion.errors import CompanionError
 from companion.frames import Frame
+from companion.sources.passwords import without_password
 
 COPY_AGAIN = "Copy it from the camera or phone again."
 HEIC_REMEDY = f"Save photos as JPEG, or add the [heic] extra: {native.pip_command('install pillow-heif')}"
@@ -87,8 +88,14 @@ def file_header(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise CompanionError(f"{path} is a folder.", "Name a file inside it.")
-        if not path.is_file():  # also a pipe or a device, which could be waited on for ever
-            raise CompanionError(f"There is no file {path}.", "Check its name and folder.")
+        if path.is_symlink() and not path.exists():
+            raise CompanionError(f"{path} is a link to {path.readlink()}, which is missing.", "Put that back.")
+        if not path.exists():
+            raise CompanionError(f"There is no file {without_password(str(path))}.", "Check its name and folder.")
+        if not path.is_file():  # It could be waited on for ever.
+            raise CompanionError(
+                f"{path} is a device or a pipe, not a file.", "Name a file, or a camera that 'companion doctor' lists."
+            )
         with path.open("rb") as file:
             header = file.read(_HEADER_BYTES)
     except OSError as error:

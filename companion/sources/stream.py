@@ -15,6 +15,7 @@ import av
 
 from companion.errors import CompanionError
 from companion.sources.live import Picture
+from companion.sources.passwords import without_password
 from companion.sources.video_decoder import VideoDecoder, open_container
 
 _WEB_SCHEMES = ("http", "https")
@@ -25,12 +26,6 @@ _SNAPSHOT_SECONDS = 0.1
 _LARGEST_JPEG_BYTES = 16_000_000
 _AT_ONCE = {"probesize": "32", "analyzeduration": "1"}
 """FFmpeg would otherwise study some seconds of a stream before it gave the first picture."""
-
-
-def without_password(url: str) -> str:
-    """The URL as it may be shown."""
-    url = re.sub(r"(?i)(pass\w*|pwd?|token|key|auth|secret)=[^&]*", r"\1=…", url)
-    return re.sub(r"(?s)://.*@", "://", url)
 
 
 class Stream:
@@ -54,7 +49,8 @@ class Stream:
         except ValueError:
             usable = False
         if not usable:
-            raise CompanionError(f"{self.name} is not a camera's address.", f"One looks like {_EXAMPLE}.")
+            escapes = " In a password, write %2F for /, %3F for ? and %23 for #." if "@" in url else ""
+            raise CompanionError(f"{self.name} is not a camera's address.", f"One looks like {_EXAMPLE}.{escapes}")
 
     def pictures(self) -> Generator[Picture, None, None]:
         try:

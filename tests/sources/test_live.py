@@ -67,8 +67,8 @@ class Machine:
         self.released, self.unblocked = threading.Event(), threading.Event()
         vars(self).update(faults)
 
-    def device(self):
-        return Webcam(0, self.open, lambda: list(self.cameras.items()), lambda number: self.forbidden, 0.1)
+    def device(self, model=None):
+        return Webcam(0, self.open, lambda: list(self.cameras.items()), lambda number: self.forbidden, 0.1, model=model)
 
     def open(self, number, backend):
         if self.slow_to_open:
@@ -160,6 +160,15 @@ def test_an_unplugged_camera_is_followed_to_its_new_number_and_no_other_is_used(
     machine.cameras = {0: "Laptop Cam", 1: "Desk Cam"}
     assert until(frames, healthy).time > before.time
     assert machine.opened == [0, 1]
+
+
+def test_a_remembered_camera_is_waited_for(watch):
+    machine = Machine(cameras={0: "Laptop Cam"})
+    frames = watch(machine.device("Desk Cam"), PATIENT)
+    until(frames, "Camera 0 (Desk Cam) is unplugged")
+    machine.cameras = {0: "Laptop Cam", 1: "Desk Cam"}
+    until(frames, healthy)
+    assert machine.opened == [1]
 
 
 def test_a_camera_that_blocks_for_ever_is_opened_afresh(watch):

@@ -1,13 +1,14 @@
 """Sources as people write them. Nothing here connects to an address."""
 
 import os
+import sys
 
 import numpy as np
 import pytest
 
 from companion.errors import CompanionError
 from companion.sources import opening
-from companion.sources.opening import is_live, open_source, plain_source
+from companion.sources.opening import is_live, lasting_source, open_source, plain_source
 from companion.sources.photos import save_photo
 
 
@@ -69,3 +70,52 @@ def test_a_folder_with_a_cameras_name(typed):
 def test_what_is_none_of_them_is_told_what_a_source_can_be(typed):
     with pytest.raises(CompanionError, match=r"no file.*camera's number.*http://"):
         open_source(typed)
+
+
+@pytest.mark.parametrize(
+    ("later", "meant"),
+    [
+        ({0: "FaceTime HD Camera", 2: "Logitech HD C920"}, "2"),
+        ({1: "Logitech HD C920", 2: "Ann's iPhone"}, "1"),
+        ({1: "Logitech HD C920", 2: "Logitech HD C920"}, "2"),
+        ({2: "Ann's iPhone"}, "Camera 2 (Logitech HD C920)"),
+    ],
+)
+def test_a_remembered_camera_is_found_by_its_name_and_no_other_takes_its_place(monkeypatch, later, meant):
+    remembered = lasting_source("2")
+    monkeypatch.setattr(opening, "list_cameras", later.items)
+    assert (plain_source(remembered), is_live(remembered)) == (meant, True)
+
+
+def test_other_sources_last_as_they_are_or_by_their_full_path(tmp_path):
+    assert [lasting_source(typed) for typed in ("7", "my phone", "", "My Photos")] == [
+        *("7", "phone", ""),
+        str(tmp_path / "My Photos"),
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has its cameras under /dev")
+def test_a_link_to_a_camera_is_that_camera_and_other_links_are_called_what_they_are(tmp_path):
+    for name, target in {"by-id": "/dev/video2", "null": "/dev/null", "gone": "/nowhere"}.items():
+        (tmp_path / name).symlink_to(target)
+    assert (plain_source("by-id"), lasting_source("by-id")) == ("2", "Camera 2 (Logitech HD C920)")
+    for typed, cause in {"null": "is a device", "gone": "link to /nowhere", "/dev/v4l/by-id/x": "No camera"}.items():
+        with pytest.raises(CompanionError, match=cause):
+            open_source(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(f"http://ann:{password}@cam/video" for password in ("sesame", "sesame@sesame", "sesame/key=sesame")),
+        *(f"rtsp://cam/video?user=ann&{name}=sesame@sesame" for name in ("pwd", "loginpas", "Token")),
+        *("ann:sesame@cam/video", "ann:sesame/sesame@cam", "htp:/ann:sesame@cam", "htp//ann:sesame@cam"),
+        *("http://ann:sesame#sesame@cam", "http://ann:sesame?sesame@cam", "cam/video?password=sesame"),
+    ],
+)
+def test_a_password_is_in_no_name_and_no_error_however_the_address_is_typed(typed):
+    try:
+        shown = open_source(typed).name
+    except CompanionError as error:
+        shown = str(error)
+    assert "…" in shown and "sesame" not in shown
