@@ -1,9 +1,11 @@
 """What works on this machine, and how to mend the rest.
 
-Each check imports what it examines, so that a broken library is a finding and not a crash.
+A finding is ok only if the thing has just done its job. Each check imports what it examines, so that a broken library
+is a finding and not a crash.
 """
 
 import codecs
+import io
 import os
 import platform
 import shutil
@@ -13,25 +15,29 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion import native, paths
+from companion import awake, native, paths
 from companion.errors import CompanionError
 from companion.storage import settings
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from companion.frames import Frame
     from companion.sources.source import Source
 
 _TEST_CODE = "HORSE SHOW"
+_TEST_FILM = Path(__file__).with_name("doctor.mp4")
+"""One second of H.264, as phones record it, in which five frames show `_test_picture`."""
 _SMALLEST_TERMINAL = (80, 24)
 _LEAST_FREE_BYTES = 50_000_000
 _SECONDS_A_CAMERA = 6.0
 _SECONDS_FOR_ALL_CAMERAS = 20.0
 """The longest waits for a first picture, so that the check ends soon even when cameras hang."""
 _SECONDS_TO_JUDGE_RATE = 1.5
-"""How long a camera is watched after its first picture, which is enough to count its pictures a second."""
+"""How long a camera is watched after its first picture, which is enough to count them and see them change."""
 _VISUAL_CPP = "Install Microsoft's Visual C++ Redistributable"
 
 
@@ -43,16 +49,46 @@ class Finding:
     ok: bool
     detail: str
     remedy: str = ""
-    """With `ok`, it is advice about what cannot be checked from here, such as a firewall."""
+    """With `ok`, it is only advice."""
     optional: bool = False
     """Every game can be played without it."""
 
 
 def examine() -> list[Finding]:
-    opencv = _opencv()
-    cameras = _cameras() if opencv.ok else [Finding("Camera", False, "Needs OpenCV.", opencv.remedy)]
-    libraries = [_python(), opencv, _pyav(), _zxing(), _zbar(), _heic()]
-    return [*libraries, *cameras, *_phone(), *_sound(), *_terminal(), _data_folder()]
+    opencv = _tried("OpenCV and libGL" if sys.platform == "linux" else "OpenCV", _opencv, _reinstall("opencv-python"))
+    set_up_again = "Mend the lines above first. If there are none, delete .venv and run run.py again."
+    return [
+        _python(),
+        opencv,
+        _tried("Films (PyAV)", _film, _reinstall("av")),
+        _tried("QR reader (zxing-cpp)", _zxing, _reinstall("zxing-cpp")),
+        _tried("Cards", _card, set_up_again),
+        _tried("Second QR reader (pyzbar)", _zbar, _zbar_remedy(), optional=True),
+        _tried("HEIC photos", _heic, _reinstall("pillow-heif"), optional=True),
+        _tried("Print on bought cards", _print, _reinstall("onnxruntime"), optional=True),
+        *(_cameras() if opencv.ok else [Finding("Camera", False, "Needs OpenCV.", opencv.remedy)]),
+        *_phone(),
+        _tried("Staying awake", _awake, _reinstall("wakepy"), optional=True),
+        _tried("Loudspeaker", _loudspeaker, _reinstall("miniaudio"), optional=True),
+        _tried("Voice", _voice, _reinstall("miniaudio"), optional=True),
+        *_terminal(),
+        _data_folder(),
+    ]
+
+
+def _tried(subject: str, trial: Callable[[], str], remedy: str, *, optional: bool = False) -> Finding:
+    """The trial returns what it has shown. The remedy is for a failure that brings none of its own."""
+    try:
+        return Finding(subject, True, trial(), optional=optional)
+    except CompanionError as error:
+        return Finding(subject, False, error.cause, error.remedy or remedy, optional)
+    except Exception as error:  # noqa: BLE001 - a broken library may raise anything
+        return Finding(subject, False, f"Does not work: {type(error).__name__}: {error}", remedy, optional)
+
+
+def _expect(found: object, right: object, job: str) -> None:
+    if found != right:
+        raise CompanionError(f"Cannot {job}.")
 
 
 def opencv_remedy(error: ImportError) -> str:
@@ -90,22 +126,34 @@ def _python() -> Finding:
     return Finding("Python", True, detail)
 
 
-def _opencv() -> Finding:
-    subject = "OpenCV and libGL" if sys.platform == "linux" else "OpenCV"
+def _opencv() -> str:
     try:
         import cv2
     except ImportError as error:
-        return Finding(subject, False, f"Does not load: {error}", opencv_remedy(error))
-    return Finding(subject, True, cv2.__version__)
+        raise CompanionError(f"Does not load: {error}", opencv_remedy(error)) from None
+    _expect(cv2.QRCodeDetector().detect(_frame_of(_test_picture()))[0], True, "find a pattern in a test picture")
+    return f"{cv2.__version__}, finds a pattern in a test picture"
 
 
-def _pyav() -> Finding:
-    subject = "Films and streams (PyAV)"
+def _film() -> str:
+    import av
+    import numpy as np
+
+    from companion.sources.video import Video
+
+    dark = _frame_of(_test_picture()) < 128
     try:
-        import av
-    except ImportError as error:
-        return Finding(subject, False, f"Does not load: {error}", _reinstall("av"))
-    return Finding(subject, True, av.__version__)
+        frames = [timed.frame for timed in Video(_TEST_FILM).frames(per_second=5)]
+    except CompanionError:
+        frames = []  # Its remedy would be for a user's own film.
+    _expect([frame is not None and np.array_equal(frame < 128, dark) for frame in frames], [True] * 5, "play a film")
+    return f"{av.__version__}, plays a test film"
+
+
+def _frame_of(picture: "Image") -> "Frame":
+    import numpy as np
+
+    return np.ascontiguousarray(np.asarray(picture.convert("RGB"))[:, :, ::-1])
 
 
 def _test_picture() -> "Image":
@@ -118,41 +166,75 @@ def _test_picture() -> "Image":
     return Image.frombytes("L", (int(width), int(height)), pixels)
 
 
-def _zxing() -> Finding:
-    subject, remedy = "QR reader (zxing-cpp)", _reinstall("zxing-cpp")
+def _zxing() -> str:
+    import zxingcpp
+
+    _expect([code.text for code in zxingcpp.read_barcodes(_test_picture())], [_TEST_CODE], "read a test code")
+    return "Reads a test code"
+
+
+def _card() -> str:
+    from PIL import ImageOps
+
+    from companion.decks.loading import load_deck
+    from companion.printing.faces import render_face
+    from companion.vision.reader import DeckReader
+
+    card = load_deck("horse-show").cards[0]
+    on_a_table = _frame_of(ImageOps.expand(render_face(card, dpi=100), 100, "darkgreen"))
+    with tempfile.TemporaryDirectory() as cache:
+        sightings = DeckReader([card], Path(cache)).read(on_a_table).sightings
+    _expect([sighting.card for sighting in sightings], [card], "read a card that it has drawn")
+    return "Draws a card, and reads it back"
+
+
+def _zbar() -> str:
     try:
-        import zxingcpp
-    except ImportError as error:
-        return Finding(subject, False, f"Does not load: {error}", remedy)
-    if [code.text for code in zxingcpp.read_barcodes(_test_picture())] != [_TEST_CODE]:
-        return Finding(subject, False, "Cannot read a test code.", remedy)
-    return Finding(subject, True, "Reads a test code")
+        from pyzbar import pyzbar
+    except (ImportError, OSError):
+        raise CompanionError("libzbar does not load. Cards are read without it.") from None
+    codes = pyzbar.decode(_test_picture(), [pyzbar.ZBarSymbol.QRCODE])
+    _expect([code.data for code in codes], [_TEST_CODE.encode()], "read a test code")
+    return "Reads a test code"
 
 
-def _zbar() -> Finding:
-    subject = "Second QR reader (pyzbar)"
-    remedy = _for_this_system(
+def _zbar_remedy() -> str:
+    return _for_this_system(
         linux="Run 'sudo apt install libzbar0' (Fedora: 'sudo dnf install zbar').",
         macos="Run 'brew install zbar', and on Apple silicon 'export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib'.",
         windows=f"{_VISUAL_CPP} for Visual Studio 2013.",
     )
-    try:
-        from pyzbar import pyzbar
-    except (ImportError, OSError):
-        return Finding(subject, False, "libzbar does not load. Cards are read without it.", remedy, optional=True)
-    if [code.data for code in pyzbar.decode(_test_picture(), [pyzbar.ZBarSymbol.QRCODE])] != [_TEST_CODE.encode()]:
-        return Finding(subject, False, "Cannot read a test code.", remedy, optional=True)
-    return Finding(subject, True, "Reads a test code", optional=True)
 
 
-def _heic() -> Finding:
-    from companion.sources.photos import HEIC_REMEDY
+def _heic() -> str:
+    import numpy as np
+
+    from companion.sources.photos import HEIC_REMEDY, photo_from_bytes
 
     try:
         import pillow_heif
     except ImportError:
-        return Finding("HEIC photos", False, "An iPhone's own format needs an extra.", HEIC_REMEDY, optional=True)
-    return Finding("HEIC photos", True, f"pillow-heif {pillow_heif.__version__}", optional=True)
+        raise CompanionError("An iPhone's own format needs an extra.", HEIC_REMEDY) from None
+    picture, photo = _test_picture(), io.BytesIO()
+    pillow_heif.from_pillow(picture.convert("RGB")).save(photo, quality=90)
+    read = photo_from_bytes(photo.getvalue(), "A test photo")
+    _expect(np.array_equal(read < 128, _frame_of(picture) < 128), True, "read a test photo")
+    return f"pillow-heif {pillow_heif.__version__}, reads a test photo"
+
+
+def _print() -> str:
+    from PIL import Image, ImageDraw
+
+    from companion.vision.text import models
+
+    if not models.is_installed():
+        raise CompanionError("Reading it needs an extra.", models.HOW_TO_INSTALL)
+    page = Image.new("RGB", (200, 100), "white")
+    ImageDraw.Draw(page).text((30, 30), "Jumper 7", "black", font_size=32)
+    frame = _frame_of(page)
+    lines = [models.read_line(box.cut_from(frame)) for box in models.find_lines(frame)]
+    _expect("".join(letter.text.strip() for line in lines for letter in line), "Jumper7", "read a test line")
+    return "Reads a test line"
 
 
 def _cameras() -> list[Finding]:
@@ -167,52 +249,52 @@ def _cameras() -> list[Finding]:
 
 
 def _camera(subject: str, source: "Source", seconds: float) -> Finding:
-    finding = Finding(subject, False, "Gives no picture.", optional=True)
+    from companion.sources.picture_health import PictureHealth
+
+    health = PictureHealth(frozen_after=_SECONDS_TO_JUDGE_RATE / 2)  # A game waits longer before it says so.
     deadline = time.monotonic() + seconds
-    seen = False
+    detail, trouble = "Gives no picture.", ""
     with closing(source):
         for timed in source.frames(per_second=5):
+            trouble = timed.trouble
             if timed.frame is not None:
-                size = f"{timed.frame.shape[1]} × {timed.frame.shape[0]} pixels"
-                finding = Finding(subject, not timed.trouble, size, timed.trouble, optional=True)
-                deadline, seen = min(deadline, time.monotonic() + _SECONDS_TO_JUDGE_RATE), True
-            elif not seen:
-                finding = Finding(subject, False, finding.detail, timed.trouble, optional=True)
+                detail = f"{timed.frame.shape[1]} × {timed.frame.shape[0]} pixels"
+                deadline = min(deadline, time.monotonic() + _SECONDS_TO_JUDGE_RATE)
+                if not health.admits(timed.frame, timed.time):
+                    trouble = "Its picture never changes. Uncover its lens, or unplug it and plug it in again."
             if time.monotonic() >= deadline:
                 break
-    return finding
+    return Finding(subject, not trouble, detail, trouble, optional=True)
 
 
 def _phone() -> list[Finding]:
     from companion.web import diagnosis
 
-    return [Finding(*check, optional=True) for check in diagnosis.checks()]
+    return [
+        Finding(check.subject, check.ok and "Not tested" not in check.detail, check.detail, check.remedy, optional=True)
+        for check in diagnosis.checks()
+    ]
 
 
-def _sound() -> list[Finding]:
-    try:
-        from companion.voice.speaker import Speaker
-        from companion.voice.voices import check_voice, chosen_model
-    except ImportError as error:
-        return [Finding("Sound", False, f"Does not load: {error}", _reinstall("miniaudio"), optional=True)]
-
-    def loudspeaker() -> str:
-        if not settings.recall("sound", True):
-            raise CompanionError("Sound is turned off.", "Press F8 in the app, or run 'companion --sound'.")
-        Speaker().close()
-        return "Ready"
-
-    def voice() -> str:
-        return check_voice() + ("" if chosen_model() else "; 'companion voice --use natural' gives a more natural one")
-
-    return [_tried("Loudspeaker", loudspeaker), _tried("Voice", voice)]
+def _awake() -> str:
+    with awake.kept_awake():
+        return "The system agrees to stay awake during a game"
 
 
-def _tried(subject: str, trial: Callable[[], str]) -> Finding:
-    try:
-        return Finding(subject, True, trial(), optional=True)
-    except CompanionError as error:
-        return Finding(subject, False, error.cause, error.remedy, optional=True)
+def _loudspeaker() -> str:
+    from companion.voice.speaker import Speaker
+
+    if not settings.recall("sound", True):
+        raise CompanionError("Sound is turned off.", "Press F8 in the app, or run 'companion --sound'.")
+    Speaker().close()
+    return "A sound device opens; 'companion voice' lets you hear it"
+
+
+def _voice() -> str:
+    from companion.voice.voices import check_voice, chosen_model
+
+    better = "" if chosen_model() else "; 'companion voice --use natural' gives a more natural one"
+    return f"{check_voice()} makes a test sentence{better}"
 
 
 def _terminal() -> list[Finding]:

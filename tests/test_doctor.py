@@ -1,3 +1,4 @@
+import importlib.util
 import io
 import itertools
 import shutil
@@ -5,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -71,33 +73,73 @@ def test_a_missing_library_is_a_finding(monkeypatch, module, subject, optional):
     assert "install" in found.remedy.lower()
 
 
-def test_a_reader_that_loads_but_reads_nothing_fails(monkeypatch):
-    monkeypatch.setattr("zxingcpp.read_barcodes", lambda picture: [])
-    assert not finding("zxing").ok
+def refuse(*_, **__):
+    raise TypeError("an unexpected keyword argument")
+
+
+@pytest.mark.parametrize(
+    ("target", "stand_in", "subject"),
+    [
+        ("zxingcpp.read_barcodes", lambda *_, **__: [], "zxing"),
+        ("av.open", refuse, "PyAV"),
+        ("companion.sources.video_decoder.VideoDecoder.pictures", lambda *_, **__: iter(()), "PyAV"),
+        ("cv2.QRCodeDetector", refuse, "OpenCV"),
+        ("companion.printing.faces.draw_face", lambda *_: None, "Cards"),
+    ],
+)
+def test_a_library_that_loads_but_does_not_do_its_job_fails(monkeypatch, target, stand_in, subject):
+    monkeypatch.setattr(target, stand_in)
+    found = finding(subject)
+    assert not (found.ok or found.optional) and found.remedy
+
+
+@pytest.mark.parametrize(
+    ("extra", "target", "subject"),
+    [
+        ("pillow_heif", "companion.sources.photos.photo_from_bytes", "HEIC"),
+        ("onnxruntime", "companion.vision.text.models.read_line", "Print on bought"),
+    ],
+)
+def test_an_extra_is_put_to_work(monkeypatch, extra, target, subject):
+    if not importlib.util.find_spec(extra):
+        pytest.skip(f"{extra} is not installed")
+    assert finding(subject).ok
+    monkeypatch.setattr(target, refuse)
+    assert not finding(subject).ok
+
+
+def test_what_cannot_be_tested_from_here_is_not_ok():
+    findings = {found.subject: found for found in doctor.examine()}
+    assert not any(findings[subject].ok for subject in ("Firewall", "Guest Wi-Fi", "Phone camera"))
 
 
 def test_each_camera_is_named_with_what_it_really_gives_in_bounded_time(monkeypatch):
+    def film(height, width, trouble="", changes=True):
+        return (TimedFrame(n, np.full((height, width, 3), 99 + n * changes), trouble) for n in itertools.count())
+
     shots = {
-        "0": TimedFrame(0, np.zeros((720, 1280, 3))),
-        "2": TimedFrame(0, np.zeros((480, 640, 3)), "Bring it closer."),
-        "4": TimedFrame(0, None, "It is busy."),
+        "0": film(720, 1280),
+        "2": film(480, 640, "Bring it closer."),
+        "4": itertools.repeat(TimedFrame(0, None, "It is busy.")),
+        "5": film(720, 1280, changes=False),
+        "6": itertools.chain([next(film(720, 1280))], itertools.repeat(TimedFrame(1, None, "It has stopped."))),
     }
     closed = []
-    monkeypatch.setattr(doctor, "time", SimpleNamespace(monotonic=itertools.count().__next__))
-    monkeypatch.setattr(cameras, "list_cameras", lambda: [(0, "Desk"), (2, "Old"), (4, "Taken")])
+    monkeypatch.setattr(doctor, "time", SimpleNamespace(monotonic=itertools.count(step=0.25).__next__))
+    monkeypatch.setattr(cameras, "list_cameras", {0: "Desk", 2: "Old", 4: "Taken", 5: "Stuck", 6: "Loose"}.items)
     monkeypatch.setattr(
         opening,
         "open_source",
-        lambda spec: SimpleNamespace(
-            frames=lambda per_second: itertools.repeat(shots[spec]), close=lambda: closed.append(spec)
-        ),
+        lambda spec: SimpleNamespace(frames=lambda per_second: shots[spec], close=lambda: closed.append(spec)),
     )
     assert [(it.subject, it.ok, it.detail, it.remedy) for it in doctor.examine() if "Camera" in it.subject] == [
         ("Camera 0: Desk", True, "1280 × 720 pixels", ""),
         ("Camera 2: Old", False, "640 × 480 pixels", "Bring it closer."),
         ("Camera 4: Taken", False, "Gives no picture.", "It is busy."),
+        ("Camera 5: Stuck", False, "1280 × 720 pixels", ANY),
+        ("Camera 6: Loose", False, "1280 × 720 pixels", "It has stopped."),
     ]
-    assert closed == ["0", "2", "4"]
+    assert closed == list(shots)
 
 
 class Terminal(io.TextIOWrapper):

@@ -115,11 +115,11 @@ def test_a_child_that_hangs_is_ended(monkeypatch):
 @pytest.mark.parametrize(("system", "program"), [("darwin", "say"), ("linux", "espeak-ng")])
 def test_a_system_voice_gets_text_only_on_its_standard_input(monkeypatch, system, program):
     def run(command, input=None, **_):
-        if "?" in command:
-            return types.SimpleNamespace(stdout=b"Alex en_US # Hello!")
-        assert (command[0], input.decode()) == (program, AWKWARD)
-        assert not any("Zoë" in argument for argument in command)
-        Path(command[-1]).write_bytes(wav_of([9000]))
+        if "?" not in command:
+            assert (command[0], input.decode()) == (program, AWKWARD)
+            assert not any("Zoë" in argument for argument in command)
+            Path(command[-1]).write_bytes(wav_of([9000]))
+        return types.SimpleNamespace(stdout=b"Alex en_US # Hello!")
 
     monkeypatch.setattr(engines, "sys", types.SimpleNamespace(platform=system))
     monkeypatch.setattr(shutil, "which", str)
