@@ -6,7 +6,7 @@
     python3 run.py test [ARGS]     the tests; ARGS go to pytest
     python3 run.py ARGS            the same as `companion ARGS`
 
-COMPANION_EXTRAS=heic,dev also installs those extras, which then stay.
+It installs the tested versions in constraints.txt. COMPANION_EXTRAS=heic,dev also installs those extras, which stay.
 """
 
 # This file keeps to Python 3.6's syntax, so that an old Python gets as far as the message below.
@@ -28,6 +28,9 @@ from typing import NoReturn
 _ROOT = Path(__file__).resolve().parent
 _VENV = _ROOT / ".venv"
 _PYTHON = _VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+_CONSTRAINTS = "constraints.txt"
+_NEWEST_TESTED_PYTHON = (3, 14)
+"""The tested versions may have no wheels for a later Python, which therefore gets the newest that have."""
 _RECEIPT = _VENV / "set-up.json"
 """What was installed, and where. It is empty while a set-up is under way, and so after one that was interrupted."""
 
@@ -80,7 +83,7 @@ def _receipt() -> dict[str, str]:
 
 
 def _project_checksum() -> str:
-    return str(zlib.crc32((_ROOT / "pyproject.toml").read_bytes()))
+    return str(zlib.crc32(b"".join((_ROOT / name).read_bytes() for name in ("pyproject.toml", _CONSTRAINTS))))
 
 
 def _is_sound(receipt: dict[str, str]) -> bool:
@@ -175,7 +178,8 @@ def _do_without_libgl() -> None:
 
 def _install(*arguments: str) -> bool:
     """Wheels only: on an older Mac pip then takes an older OpenCV, and does not spend an hour compiling the newest."""
-    return _pip("install", *arguments, "--only-binary", ":all:")
+    tested = ["--constraint", _CONSTRAINTS] if sys.version_info[:2] <= _NEWEST_TESTED_PYTHON else []
+    return _pip("install", *arguments, "--only-binary", ":all:", *tested)
 
 
 def _pip(*arguments: str) -> bool:

@@ -7,9 +7,12 @@ import shutil
 import signal
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 RUN = Path(__file__).parents[1] / "run.py"
 
@@ -49,6 +52,7 @@ class Checkout:
         self.folder.mkdir()
         shutil.copy(RUN, self.folder)
         (self.folder / "pyproject.toml").write_text("[project]")
+        (self.folder / "constraints.txt").write_text("av==1")
         (home / "stand-ins").mkdir()
         for name, text in STAND_INS.items():
             (home / "stand-ins" / name).write_text(text)
@@ -74,7 +78,7 @@ def test_it_sets_up_once_and_passes_on_arguments_folder_and_exit_code(checkout):
     (checkout.home / "companion.py").write_text("raise SystemExit('A stray file was run')")
     first = checkout.run("scan", "a b.jpg", "--json")
     assert json.loads(first.stdout) == ["companion.py", str(checkout.home), ["scan", "a b.jpg", "--json"]]
-    assert "pip: install --editable . --only-binary :all:\n" in first.stderr
+    assert "pip: install --editable . --only-binary :all: --constraint constraints.txt\n" in first.stderr
     second = checkout.run("bad")
     assert (first.returncode, second.returncode, second.stderr) == (0, 2, "")
 
@@ -96,12 +100,15 @@ def test_tests_get_their_extra_which_then_stays(checkout):
     assert checkout.run("demo").stderr == checkout.run("test").stderr == ""
 
 
-@pytest.mark.parametrize(("change", "afresh"), [("project", False), ("moved", True), ("interrupted", True)])
+@pytest.mark.parametrize(
+    ("change", "afresh"),
+    [("pyproject.toml", False), ("constraints.txt", False), ("moved", True), ("interrupted", True)],
+)
 def test_set_up_is_redone_when_it_must_be(checkout, change, afresh):
     checkout.run()
     (checkout.folder / ".venv" / "old").touch()
-    if change == "project":
-        (checkout.folder / "pyproject.toml").write_text("[project]\nname = 'new'")
+    if (checkout.folder / change).exists():
+        (checkout.folder / change).write_text("# changed")
     elif change == "moved":
         checkout.folder = checkout.folder.rename(checkout.home / "elsewhere")
     else:
@@ -161,3 +168,19 @@ def test_an_old_python_is_told_what_is_needed():
     done = subprocess.run([sys.executable, "-c", program, RUN], capture_output=True, text=True)
     assert done.returncode == 1
     assert "needs Python 3.11" in done.stderr
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("system", ["linux", "darwin", "win32"])
+def test_every_library_has_one_tested_version_that_the_project_allows(python, system):
+    machine = {"python_version": python, "python_full_version": f"{python}.0", "sys_platform": system}
+    lines = RUN.with_name("constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate(machine)]
+    project = tomllib.loads(RUN.with_name("pyproject.toml").read_text())["project"]
+    for needed in map(Requirement, sum(project["optional-dependencies"].values(), project["dependencies"])):
+        if needed.name != project["name"]:
+            tested = [
+                bound.version for pin in pins if pin.name == canonicalize_name(needed.name) for bound in pin.specifier
+            ]
+            assert len(tested) == 1 and tested[0] in needed.specifier, f"Run .ci/pin for {needed}"
