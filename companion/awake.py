@@ -2,10 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from companion import files
 from companion.errors import CompanionError
+
+_CAUSE = "This computer could not be kept awake, so it may sleep during a game."
+_REMEDY = "Turn off sleep and screen blanking in its power settings."
 
 
 @contextmanager
@@ -15,10 +18,7 @@ def kept_awake() -> Iterator[None]:
 
     with keep.presenting(on_fail="pass") as mode:
         if not mode.active:
-            raise CompanionError(
-                "This computer could not be kept awake, so it may sleep during a game.",
-                "Turn off sleep and screen blanking in its power settings.",
-            )
+            raise CompanionError(_CAUSE, _REMEDY)
         yield
 
 
@@ -40,11 +40,10 @@ class WakeLock:
                 self._release = None
 
     def _hold_until(self, release: threading.Event) -> None:
-        with suppress(RuntimeError):  # wakepy could not let go, since the desktop has gone and forgotten the request
-            try:
-                with kept_awake():
-                    release.wait()
-            except CompanionError as error:
-                if not (self._has_explained or release.is_set()):
-                    self._has_explained = True
-                    files.notices.warning("%s", error)
+        try:
+            with kept_awake():
+                release.wait()
+        except Exception:  # noqa: BLE001 - whatever the desktop does, the game goes on
+            if not (self._has_explained or release.is_set()):
+                self._has_explained = True
+                files.notices.warning("%s %s", _CAUSE, _REMEDY)
