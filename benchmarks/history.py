@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,6 @@ from companion.rules.cards import Deck
 from companion.rules.match import Match
 from companion.rules.records import write_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
-from companion.storage.database import Database
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import league
 
@@ -66,7 +66,7 @@ def timed(work: Callable[[], object], runs: int) -> tuple[float, float]:
 
 
 def history_in(home: Path) -> History:
-    return History(Database(home / paths.database().name, 30))
+    return History(home / paths.database().name)
 
 
 def companion(arguments: list[str], home: Path) -> None:
@@ -86,7 +86,7 @@ def main(quick: bool = False) -> None:
         "`listings()`": lambda home: history_in(home).listings(),
     }
     with tempfile.TemporaryDirectory() as full, tempfile.TemporaryDirectory() as empty:
-        history_in(Path(full)).save(*games)
+        history_in(Path(full)).add(replace(game, dated=True) for game in games)
         print(f"| {count:,} games | CPU s | Wall s | Empty: CPU s | Empty: wall s |\n|---|---|---|---|---|")
         for name, job in jobs.items():
             figures: list[float] = []

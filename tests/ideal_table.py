@@ -10,8 +10,10 @@ from companion.decks.loading import load_deck
 from companion.referees.by_game import REFEREES
 from companion.rules.cards import TABLE_CARDS
 from companion.rules.games import GAMES
+from companion.rules.match import Match
 from companion.rules.records import new_match, result_of, write_record
 from companion.session import sentences
+from companion.session.seat_moves import with_progress, write_progress
 from companion.session.typed import card_named, take_line
 from companion.sightings import EVERYWHERE, Patches, Sighting, View
 from companion.tracking.traces import ViewCodec
@@ -132,7 +134,8 @@ class Game(IdealTable):
         self.wait(start * (mode != "keys"))
 
     def restart(self):
-        """As after `resume`: the same log, and a referee who has seen nothing."""
+        """As after `resume`: the game as it was stored, and a referee who has seen nothing."""
+        self.match = with_progress(Match(self.match.states[0], self.match.deck), write_progress(self.match))
         self.referee = REFEREES[self.match.state.key](self.match, self._mode, Random(0), attended=self._attended)
 
     def type(self, *lines):

@@ -68,9 +68,7 @@ class Scan:
         lines = [self._line(each) for each in sorted(sightings, key=lambda each: (not each.card, each.center))]
         lines += [f"another code: {text!r}" for text in self.reading.other_codes]
         if isinstance(verdict, Verdict):
-            lines += verdict.story(photo_scoring.PLAYERS)
-            if verdict.event.home and verdict.host is None:
-                lines.append(f"The host's +{verdict.event.home} is not counted: name her seat with --host.")
+            lines += photo_scoring.story(verdict)
         elif verdict:
             lines.append(f"Not scored: {verdict}")
         named = sum(each.card is not None for each in sightings)

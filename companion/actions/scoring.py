@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
-from companion.rules.cards import Deck
+from companion.rules.cards import Deck, counted
 from companion.rules.fields import Json
 from companion.rules.match import AnyMatch
 from companion.rules.records import game_of, read_record
@@ -36,15 +36,20 @@ def replay_file(path: Path, deck: Deck | None = None) -> SavedGame:
 
 def story(match: AnyMatch) -> list[str]:
     """Move by move; details are indented."""
-    lines = []
-    for number, state in enumerate(match.states[1:], 1):
-        headline, *details = state.story()
-        lines += [f"{number}. {headline}", *(f"    {detail}" for detail in details)]
+    lines, gaps = [], [doubt for doubt in match.doubts if doubt.is_gap]
+    for index in range(len(match.states)):
+        lines += [f"?  {gap.text}" for gap in gaps if gap.index == index]
+        if index + 1 < len(match.states):
+            headline, *details = match.story(index)
+            lines += [f"{index + 1}. {headline}", *(f"    {detail}" for detail in details)]
     return lines + [match.fault_in_words] * bool(match.fault)
 
 
 def outcome(match: AnyMatch) -> list[str]:
-    state = match.state
+    state, doubts = match.state, len(match.doubts)
     scores = [f"{player}: {score}" for player, score in zip(state.players, state.scores(), strict=True) if score]
     unfinished = {"playing": "The game is not finished.", "playoff": "A playoff is due.", "finished": ""}
-    return [line for line in (" · ".join(scores), unfinished[match.status] or state.ending()) if line]
+    in_doubt = f"{counted(doubts, state.move_word)} {'is' if doubts == 1 else 'are'} in doubt" if doubts else ""
+    if in_doubt:
+        in_doubt += ", which cannot change the winner." if match.winners else ". Resume the game to settle that."
+    return [line for line in (" · ".join(scores), unfinished[match.status] or state.ending(), in_doubt) if line]

@@ -2,14 +2,14 @@
 
 import math
 import sys
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import takewhile
 
 from companion import native
 from companion.actions.devices import Devices
 from companion.actions.scoring import outcome
-from companion.cli.output import emit, say, warn
+from companion.cli.output import NOT_SAVED, emit, say, warn
 from companion.errors import CompanionError
 from companion.session.base import Footage, Said, Update
 from companion.session.commands import SetAddFirst, SetCoach, TypeLine
@@ -17,6 +17,8 @@ from companion.session.game_session import GameSession
 from companion.session.options import Options
 from companion.session.pipeline import Observation
 from companion.session.snapshot import Snapshot
+from companion.storage.history import SavedGame
+from companion.storage.record_files import rescue
 
 # A camera has no end, so these many seconds end the commentary instead.
 _AFTER_THE_GAME = 6
@@ -64,26 +66,34 @@ def follow_plainly(
     """Without footage, cards are read from standard input, a line at a time."""
     commentary = Commentary(warnings_only=as_json)
     session.subscribe(commentary, essential=True)
-    with closing(session), suppress(KeyboardInterrupt):
-        print_addresses(devices, phone=devices.is_phone(footage), share=options.share)
-        session.send(SetAddFirst(bool(options.add_first)))
-        session.send(SetCoach(bool(options.coach)))
-        if footage is None:
-            _type_lines(session)
-        else:
-            observations = takewhile(lambda _: commentary.has_reader, session.read(footage))
-            if footage.kind == "camera":
-                _watch_camera(session, observations, footage.name, waits_for_ever=devices.is_phone(footage))
+    with rescuing(lambda: session.unsaved_game):
+        with closing(session), suppress(KeyboardInterrupt):
+            print_addresses(devices, phone=devices.is_phone(footage), share=options.share)
+            session.send(SetAddFirst(bool(options.add_first)))
+            session.send(SetCoach(bool(options.coach)))
+            if footage is None:
+                _type_lines(session)
             else:
-                for _ in observations:
-                    pass
-    if not as_json:
-        say(*outcome(session.match))
-        return
-    last = session.snapshot
-    waiting = "" if last.status == "finished" else f"{last.prompt} {_question_text(last)}".strip()
-    said = [{"at": each.at, "kind": each.kind, "text": each.text} for each in commentary.said]
-    emit(session.result() | {"waiting": waiting, "said": said})
+                _watch(session, footage, commentary, waits_for_ever=devices.is_phone(footage))
+        if as_json:
+            last = session.snapshot
+            waiting = "" if last.status == "finished" else f"{last.prompt} {_question_text(last)}".strip()
+            said = [{"at": news.at, "kind": news.kind, "text": news.text} for news in commentary.said]
+            emit(session.result() | {"waiting": waiting, "said": said})
+        else:
+            say(*outcome(session.match))
+
+
+@contextmanager
+def rescuing(unsaved_game: Callable[[], SavedGame | None]) -> Iterator[None]:
+    """However the block ends, a game that is not in the history then is kept as a record, and the command fails."""
+    try:
+        yield
+    finally:
+        if game := unsaved_game():
+            warn(rescue(game))
+    if game:
+        sys.exit(NOT_SAVED)
 
 
 def print_addresses(devices: Devices, *, phone: bool, share: bool) -> None:
@@ -100,6 +110,16 @@ def _type_lines(session: GameSession) -> None:
             session.send(TypeLine(line))
         except CompanionError as error:
             warn(error)
+    session.end_of_input()
+
+
+def _watch(session: GameSession, footage: Footage, commentary: Commentary, *, waits_for_ever: bool) -> None:
+    observations = takewhile(lambda _: commentary.has_reader, session.read(footage))
+    if footage.kind == "camera":
+        _watch_camera(session, observations, footage.name, waits_for_ever=waits_for_ever)
+    else:
+        for _ in observations:
+            pass
 
 
 def _watch_camera(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from companion.actions.devices import Devices
-from companion.cli.commentary import print_addresses
+from companion.cli.commentary import print_addresses, rescuing
 from companion.cli.output import each_file, emit, has_screen, say, warn
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
@@ -28,7 +28,7 @@ _QUIET_SECONDS = 15
 def count_sources(
     sources: Sequence[str], deck: str | None, names: str, options: Options, *, save: bool, no_sound: bool, as_json: bool
 ) -> bool:
-    """Returns False if a source was bad."""
+    """Returns False if a source was bad, or the piles were to be saved and were not."""
     if not sources:
         raise CompanionError("There is nothing to count.", "Name a photo, a video, a camera's number, or phone.")
     players, traced_deck, is_replay = split_names(names), None, len(sources) == 1 and is_trace(sources[0])
@@ -52,7 +52,8 @@ def count_sources(
             lambda: CountScreen(session, sources[0], share=options.share, save=save), no_sound=no_sound
         ).launch()
     piles = [[source] for source in sources] if players else [sources]
-    return _count_plainly(session, piles, share=options.share, save=save, as_json=as_json)
+    with rescuing(lambda: session.unsaved_game):
+        return _count_plainly(session, piles, share=options.share, save=save, as_json=as_json)
 
 
 def _is_live(source: str) -> bool:
@@ -81,7 +82,7 @@ def _count_plainly(
         share = False
         _count(session, footage, is_phone=devices.is_phone(footage))
 
-    errors = []
+    errors, refusal = [], ""
     session.subscribe(tell, essential=True)
     with closing(Devices()) as devices, closing(session):
         devices.follow(session)
@@ -93,14 +94,18 @@ def _count_plainly(
         if save and errors:
             warn("Not saved, since a source could not be read.")
         elif save:
-            session.send(SaveCount())
+            try:
+                session.send(SaveCount())
+            except CompanionError as error:
+                warn(error)
+                refusal = str(error)
     if as_json:
         emit(session.result() | ({"errors": errors} if errors else {}))
-    elif session.snapshot.status != "finished":
+    elif len(piles) == 1 and not session.snapshot.standings:
         pile = session.snapshot.details
         assert isinstance(pile, CountDetails)
         say(_pile_text(pile))
-    return not errors
+    return not (errors or refusal)
 
 
 def _with_folders_listed(sources: Sequence[str]) -> list[str]:

@@ -47,7 +47,6 @@ def history(
 ) -> None:
     """List past games, or replay one."""
     from companion.actions.scoring import outcome, story
-    from companion.rules.game import joined
     from companion.storage.history import History
 
     games = History.usual()
@@ -66,7 +65,7 @@ def history(
     else:
         lines = [
             f"{each.id:>5}  {each.started[:16].replace('T', ' ')}  {each.game:<10}  {', '.join(each.players)}: "
-            + (f"{joined(each.winners)} won" if each.status == "finished" and each.winners else each.status)
+            + each.outcome
             for each in listings
         ]
         say("\n".join(lines) or "There are no games yet. Start one with `companion play`.")

@@ -12,7 +12,7 @@ import typer
 
 from companion.errors import CompanionError
 
-BAD_INPUT = 2
+NOT_SAVED, BAD_INPUT = 1, 2
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and open no screen.")]
 DeckOption = Annotated[
     str | None, typer.Option("--deck", metavar="DECK", help="A built-in or saved deck's name, or a deck file.")

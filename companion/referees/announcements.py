@@ -45,6 +45,8 @@ class EventJudged(Announcement):
     """The event's verdict, or the ribbon that the table gave, is the last of its `outcomes`."""
     again: bool = False
     """Whether this replaces a result that was announced before, as after a late assist."""
+    in_doubt: bool = False
+    """Whether the game would be over, were it not for an open question."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,24 @@ class EventUnconfirmed(Announcement):
 
 
 @dataclass(frozen=True)
-class RibbonSettled(Announcement):
-    """The table has said who won an earlier event that was in doubt."""
+class Corrected(Announcement):
+    """The table has changed an earlier move, or settled a doubt about it. This takes the place of the last headline."""
 
     kind = "result"
-    number: int
-    player: str
+    what: str
+    """Such as "event 3"."""
+    headline: str
+    """Of that move, as it now stands."""
+    ending: str
+
+
+@dataclass(frozen=True)
+class LeftOut(Announcement):
+    """The table has struck a move, or said that one was never played."""
+
+    kind = "warning"
+    what: str
+    ending: str
 
 
 @dataclass(frozen=True)
@@ -89,6 +103,8 @@ class FlipWon(Announcement):
 class TurnTaken(Announcement):
     kind = "result"
     state: Leonardo
+    in_doubt: bool = False
+    """Whether the game would be over, were it not for an open question."""
 
 
 @dataclass(frozen=True)

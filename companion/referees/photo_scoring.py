@@ -50,14 +50,31 @@ def score_photo(sightings: Sequence[Sighting], host: int | None = None) -> Verdi
     return judge(events[0], event_type, entries, host)
 
 
+def depends_on_host(verdict: Verdict) -> bool:
+    """Whether the host is not known, and her home advantage could change the winner."""
+    # The host may also be sitting out, which is as if there were none.
+    plain, *others = verdict.winners_by_host([None, *(own.entry.seat for own in verdict.sums)])
+    return verdict.host is None and any(other != plain for other in others)
+
+
+def story(verdict: Verdict) -> list[str]:
+    headline, *details = verdict.story(PLAYERS)
+    if not verdict.event.home or verdict.host is not None:
+        return [headline, *details]
+    advice = f"The host's {verdict.event.home:+} is not counted: name her seat with --host."
+    if not depends_on_host(verdict):
+        return [headline, *details, advice]
+    return [f"The winner of {verdict.event.name} depends on who hosts it.", *details[: len(verdict.sums)], advice]
+
+
 def report(verdict: Verdict) -> Json:
-    winner = verdict.winner
+    is_open = depends_on_host(verdict)
     return {
         "event": verdict.event.id,
         "type": verdict.type.value,
-        "entries": {PLAYERS[each.entry.seat]: [card.id for card in each.entry.cards] for each in verdict.sums},
-        "totals": {PLAYERS[each.entry.seat]: each.total for each in verdict.sums},
-        "winner": PLAYERS[winner.seat] if winner else None,
-        "by": verdict.by,
+        "entries": {PLAYERS[own.entry.seat]: [card.id for card in own.entry.cards] for own in verdict.sums},
+        "totals": {PLAYERS[own.entry.seat]: own.total for own in verdict.sums},
+        "winner": None if is_open or verdict.winning_seat is None else PLAYERS[verdict.winning_seat],
+        "by": None if is_open else verdict.by,
         "home_not_counted": verdict.event.home if verdict.host is None else 0,
     }

@@ -26,6 +26,16 @@ class GameOver:
 
 
 @dataclass(frozen=True)
+class AwaitAnswer:
+    """Every move has been played, but an open question could change the winner."""
+
+
+@dataclass(frozen=True)
+class LastCall:
+    """The last flip may still be tapped for."""
+
+
+@dataclass(frozen=True)
 class LaySeat:
     """A player's place is not known yet."""
 
@@ -103,6 +113,8 @@ class CallDraw:
 Prompt = (
     MendLog
     | GameOver
+    | AwaitAnswer
+    | LastCall
     | LaySeat
     | OpenEvent
     | AwaitCards

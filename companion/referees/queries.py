@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from companion.referees import questions
 from companion.referees.questions import Answer, Reply, Topic, UnreadCard, Whereabouts
 from companion.rules.cards import Card
+from companion.rules.fragments import LaidCard
 
 Actions = dict[Answer, Callable[[], object]]
 _MOST_CANDIDATES = 4
@@ -27,3 +29,18 @@ def ask_unread(where: Whereabouts, candidates: Iterable[Card], settle: Callable[
     cards = sorted(list(candidates)[:_MOST_CANDIDATES], key=lambda card: card.name)
     actions: Actions = {card: partial(settle, card) for card in cards}
     return Query(UnreadCard(where), actions | {Reply.IGNORE: partial(settle, None)})
+
+
+def ask_about(
+    laid: LaidCard, players: tuple[str, ...], where: Whereabouts, settle: Callable[[Card | None, int | None], object]
+) -> Query:
+    """Put a card that is in doubt to the table. `settle` is given the card, or None if there was none, and its seat."""
+    if laid.certainty == "unread":
+        return ask_unread(where, laid.cards, lambda card: settle(card, laid.seat))
+    if len(laid.seats) > 1:
+        return Query(questions.WhoseCard(laid.card), by_player(players, laid.seats, partial(settle, laid.card)))
+    if len(laid.cards) > 1:
+        topic = questions.WhichEvent() if laid.seat is None else questions.WhichHorse(players[laid.seat])
+        return Query(topic, {card: partial(settle, card, laid.seat) for card in laid.cards})
+    yes, no = partial(settle, laid.card, laid.seat), partial(settle, None, laid.seat)
+    return Query(questions.WasItPlayed(where), {Reply.YES: yes, Reply.NO: no})

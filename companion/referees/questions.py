@@ -16,6 +16,8 @@ class Reply(Enum):
     ALLOW = auto()
     SCORE_AGAIN = auto()
     NOT_PLAYED = auto()
+    NOBODY = auto()
+    RIGHT = auto()
     HAND_EMPTY = auto()
     ONE_LEFT = auto()
     DRAW = auto()
@@ -121,6 +123,20 @@ class MissedFlip:
 
 
 @dataclass(frozen=True)
+class MissedTap:
+    """An earlier flip had no time for its tap."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class IsGuessRight:
+    """A move was made from cards that can no longer be asked about."""
+
+    guess: str
+
+
+@dataclass(frozen=True)
 class LastCard:
     """Leonardo's Game is won only once the table has confirmed that the hand is empty."""
 
@@ -155,6 +171,8 @@ Topic = (
     | GiveRibbon
     | WhoTapped
     | MissedFlip
+    | MissedTap
+    | IsGuessRight
     | LastCard
     | NoMatch
     | NoCards

@@ -7,13 +7,14 @@ from random import Random
 from typing import Any, ClassVar, Generic
 
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement, Asked, Redone, Refused, Undone
+from companion.referees.announcements import Announcement, Asked, Corrected, LeftOut, Redone, Refused, Undone
 from companion.referees.evidence import ASK_AFTER
-from companion.referees.prompts import GameOver, LaySeat, MendLog, Mode, Prompt
-from companion.referees.queries import Query, ask_unread
+from companion.referees.prompts import AwaitAnswer, GameOver, LastCall, LaySeat, MendLog, Mode, Prompt
+from companion.referees.queries import Query, ask_about, ask_unread
 from companion.referees.questions import Question, Whereabouts
 from companion.rules.cards import TABLE_CARDS, Card, SeatCard
-from companion.rules.match import LogEntry, Match, Origin, State
+from companion.rules.fragments import Fragment, LaidCard
+from companion.rules.match import Draft, LogEntry, Match, Origin, State
 from companion.sightings import Sighting, View, place_in_words
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing, Track
@@ -48,8 +49,16 @@ class Referee(ABC, Generic[State]):
         """When each card that has been held up last came into view."""
         self._first_view_is_old = bool(match.moves)
         self._has_ended = False
+        self.last_call = False
+        """Whether the last move of the game may still be added to, so that no winner is named yet."""
+        self._carried_doubts: list[LaidCard] = []
+        """The stored draft's cards that were being asked about."""
+        self._carried_moves: tuple[LogEntry, ...] = ()
+        """The stored draft's questioned moves."""
+        self._last_edit: tuple[int, Fragment] | None = None
+        """How long the log was, and what the draft held, when the table last corrected a move."""
         self._prepare()
-        self.log_changed()
+        self._take_up_draft()
 
     @property
     def state(self) -> State:
@@ -64,8 +73,12 @@ class Referee(ABC, Generic[State]):
         """What the table should do next."""
         if self.match.fault:
             return MendLog(self.match.fault_in_words)
+        if self.last_call:
+            return LastCall()
+        if self.match.status == "finished":
+            return GameOver(tuple(self.players[seat] for seat in self.match.winners))
         if self.state.status == "finished":
-            return GameOver(tuple(self.players[seat] for seat in self.state.winners))
+            return AwaitAnswer()
         if self.mode == "table" and self.view is not _NO_VIEW and (missing := self.seats.missing) and self._is_idle():
             return LaySeat(missing[0], self.players[missing[0]], self.seats.has_seat_cards)
         return self._prompt()
@@ -100,10 +113,17 @@ class Referee(ABC, Generic[State]):
         self._has_ended = True
         self._step("camera")
 
+    def end_last_call(self) -> None:
+        self.last_call = False
+        self._put_question()
+
     def offer(self, cards: Iterable[Card], seat: int | None = None) -> None:
         """Cards that were typed, for this player or else for whoever is awaited."""
         for card in cards:
-            if not isinstance(card, SeatCard):
+            asked = next((laid for laid in self._carried_doubts if _may_be(laid, card, seat)), None)
+            if asked:
+                self._attempt(partial(self._settle_carried, asked, card, asked.seat if seat is None else seat))
+            elif not isinstance(card, SeatCard):
                 self._attempt(partial(self._offer, card, seat, "keys"))
         self._step("keys")
 
@@ -122,7 +142,7 @@ class Referee(ABC, Generic[State]):
     @property
     def undo_label(self) -> str:
         """What `undo` would take back; empty if nothing."""
-        return self._label(self.match.to_undo)
+        return self._label(self.match.to_undo) if self._was_just_edited else self._undo_label()
 
     @property
     def redo_label(self) -> str:
@@ -131,23 +151,31 @@ class Referee(ABC, Generic[State]):
     def undo(self) -> None:
         if label := self.undo_label:
             self._say(Undone(label))
-            self._undo()
-            self._step("camera")
+            if self._was_just_edited:
+                self.match.undo()
+                self._take_up_edit()
+            else:
+                self._undo()
+                self._step("camera")
 
     def redo(self) -> None:
-        if label := self.redo_label:
-            self._say(Redone(label))
-            self._redo()
-            self._step("camera")
+        if entry := self.match.to_redo:
+            self._say(Redone(self.redo_label))
+            if entry.action == "play":
+                self._redo()
+                self._step("camera")
+            else:
+                self.match.redo()
+                self._take_up_edit()
 
     def set_aside_what_lies_there(self) -> None:
         """For a rematch: the cards in the first view are the last game's."""
         self._first_view_is_old = True
 
     def log_changed(self) -> None:
-        """The log was corrected by other means, so what was gathered for the next move may no longer hold."""
-        self._begin()
-        self._put_question()
+        """The table has corrected, inserted or struck a move."""
+        self._take_up_edit()
+        self._announce_edit()
 
     def _prepare(self) -> None:
         """Set up what lasts the whole game."""
@@ -155,6 +183,16 @@ class Referee(ABC, Generic[State]):
     @abstractmethod
     def _begin(self) -> None:
         """Start gathering the next move afresh."""
+
+    def _draft(self) -> Draft:
+        """What has been gathered since `_begin`, and the moves that the question on the table may change."""
+        return Draft()
+
+    def _restore(self, draft: Draft) -> None:
+        """Gather a draft's sure cards again."""
+        for laid in draft.cards:
+            if laid.is_sure:
+                self._attempt(partial(self._offer, laid.card, laid.seat, "keys"))
 
     def _notice(self, landed: list[Landing]) -> None:
         """Take note of the cards that have just come to rest on the table."""
@@ -183,13 +221,70 @@ class Referee(ABC, Generic[State]):
         assert track.card
         self._offer(track.card, None, "camera")
 
+    def _undo_label(self) -> str:
+        return self._label(self.match.to_undo)
+
     def _undo(self) -> None:
         self.match.undo()
-        self._begin()
+        self._drop_cards()
 
     def _redo(self) -> None:
         self.match.redo()
+        self._drop_cards()
+
+    def _drop_cards(self) -> None:
+        """Start the next move afresh. The doubts about earlier moves stay."""
+        self._carried_doubts, self._carried_moves, self.last_call = [], self.match.draft.questioned, False
         self._begin()
+
+    def _take_up_draft(self) -> None:
+        """Start from the log and the stored draft, since what was gathered from the cards themselves may not hold."""
+        draft = self.match.draft
+        self._drop_cards()
+        if draft and not self.match.fault:
+            self._carried_doubts = [laid for laid in draft.cards if not laid.is_sure]
+            self._restore(draft)
+            self._advance("camera")
+        self._put_question()
+
+    def _take_up_edit(self) -> None:
+        said = len(self._announcements)
+        self._take_up_draft()
+        self._announcements[said:] = [news for news in self._announcements[said:] if news.kind != "read"]
+        self._last_edit = len(self.match.log), self.match.draft.cards
+
+    @property
+    def _was_just_edited(self) -> bool:
+        """Then an undo takes back that change, and not a card of the move in hand."""
+        entry, now = self.match.to_undo, (len(self.match.log), self.match.draft.cards)
+        return bool(entry and entry.action != "play" and self._last_edit == now)
+
+    def _announce_edit(self) -> None:
+        match, line = self.match, self.match.log[-1]
+        what = f"{self.state.move_word} {line.index + 1}"
+        if line.move is None:
+            self._say(LeftOut(what, match.ending()))
+        else:
+            headline = match.story(line.index)[0] if line.index + 1 < len(match.states) else match.fault_in_words
+            self._say(Corrected(what, headline, match.ending()))
+
+    def _settle_carried(self, laid: LaidCard, card: Card | None, seat: int | None) -> None:
+        self._carried_doubts.remove(laid)
+        if card:
+            self._offer(card, seat, "keys")
+
+    @property
+    def _first_guess(self) -> int | None:
+        """The index of the first guess that is not being asked about by its cards."""
+        carried = set(map(id, self._carried_moves))
+        guesses = (
+            index for index, line in enumerate(self.match.moves) if line.origin == "guess" or id(line) in carried
+        )
+        return next(guesses, None)
+
+    @property
+    def _is_in_doubt(self) -> bool:
+        return self.state.status == "finished" and self.match.status != "finished"
 
     def _step(self, origin: Origin) -> None:
         if not self.match.fault:
@@ -197,7 +292,9 @@ class Referee(ABC, Generic[State]):
         self._put_question()
 
     def _put_question(self) -> None:
-        query = self._query_put = None if self.match.fault else self._query()
+        query = self._query_put = None if self.match.fault else self._ask_about_carried_doubt() or self._query()
+        if not self.match.fault:
+            self._note_draft()
         if query is None:
             self.question = None
         elif not self.question or (self.question.topic, self.question.answers) != (query.topic, tuple(query.actions)):
@@ -206,11 +303,21 @@ class Referee(ABC, Generic[State]):
             if self.question.holds_play:
                 self._say(Asked(self.question))
 
+    def _note_draft(self) -> None:
+        live = self._draft()
+        self.match.draft = Draft((*live.cards, *self._carried_doubts), (*self._carried_moves, *live.questioned))
+
+    def _ask_about_carried_doubt(self) -> Query | None:
+        for laid in self._carried_doubts:
+            where = Whereabouts(laid.place, tuple(self.players[seat] for seat in laid.seats))
+            return ask_about(laid, self.players, where, partial(self._settle_carried, laid))
+        return None
+
     def _label(self, entry: LogEntry | None) -> str:
         if entry is None:
             return ""
         move = f"{self.state.move_word} {entry.index + 1}"
-        return move if entry.action == "play" else f"change to {move}"
+        return move if entry.action == "play" else f"{'change to' if entry.gap is None else 'answer about'} {move}"
 
     def _newly_shown(self, tracks: Iterable[Track]) -> list[Track]:
         """Those that have come into view since they were last taken, from left to right."""
@@ -268,3 +375,10 @@ class Referee(ABC, Generic[State]):
         self._shown[track] = track.in_view_since
         if card:
             self._offer(card, None, "keys")
+
+
+def _may_be(laid: LaidCard, card: Card, seat: int | None) -> bool:
+    """Whether a typed card settles this doubt."""
+    if card in laid.cards:
+        return seat is not None or len(laid.seats) < 2
+    return laid.certainty == "unread" and seat in (None, *laid.seats) and card not in TABLE_CARDS

@@ -2,14 +2,15 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from companion import limits
 from companion.errors import CompanionError
-from companion.rules.cards import DeckKind, fold
+from companion.rules.cards import Deck, DeckKind, fold
 from companion.rules.fields import Fields, Json
+from companion.rules.fragments import Fragment
 
 Status = Literal["playing", "playoff", "finished"]
 Move = TypeVar("Move")
@@ -64,6 +65,18 @@ class Game(ABC, Generic[Move]):
     @abstractmethod
     def story(self) -> list[str]:
         """The move that led here, in words: a headline, then any details."""
+
+    def is_decided(self, guesses: Mapping[int, Move], gaps: Sequence[tuple[int, Fragment]], deck: Deck) -> bool:
+        """Whether this finished game has the same winners however its doubts are settled. Both come with indexes."""
+        return False
+
+    def guess_in_words(self, number: int) -> str:
+        """The headline of the move that led here, if that is only a guess. Moves are counted from 1."""
+        return f"{self.move_word.capitalize()} {number} is a guess: {self.story()[0]}"
+
+    def gap_in_words(self, seen: Fragment) -> str:
+        """That a move may have been missed at this point."""
+        return f"One {self.move_word} is in doubt: it may have been missed."
 
     @abstractmethod
     def scores(self) -> list[str]:

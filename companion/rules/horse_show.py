@@ -1,12 +1,13 @@
 """Horse Show: four shows of three events, and a playoff if the lead is shared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from companion.rules.cards import Card, Event, EventType, counted, fold
+from companion.rules.cards import Card, Deck, Event, EventType, counted, fold
 from companion.rules.fields import Fields, Json
+from companion.rules.fragments import Fragment
 from companion.rules.game import Game, IllegalMove, Status, joined, leaders
 from companion.rules.judging import Entry, Verdict, entry_of, judge
 
@@ -79,6 +80,21 @@ class HorseShow(Game[Contest | TableRibbon]):
             return ()
         playoff_winner = self.outcomes[EVENTS].winning_seat if len(self.outcomes) > EVENTS else None
         return leaders(self.ribbons) if playoff_winner is None else (playoff_winner,)
+
+    def is_decided(
+        self, guesses: Mapping[int, Contest | TableRibbon], gaps: Sequence[tuple[int, Fragment]], deck: Deck
+    ) -> bool:
+        """The leader must stay ahead even if every ribbon in doubt goes to her nearest rival."""
+        # A missed event would push the last one out of the twelve, and could give those after it other hosts.
+        in_doubt = {*guesses, *range(EVENTS - len(gaps), EVENTS)}
+        for number, outcome in enumerate(self.outcomes):
+            if isinstance(outcome, Verdict) and (missed := sum(index <= number for index, _ in gaps)):
+                own, *others = outcome.winners_by_host(map(self.host_of, range(number, number + missed + 1)))
+                if any(other != own for other in others):
+                    in_doubt.add(number)
+        sure = [outcome.winning_seat for number, outcome in enumerate(self.outcomes[:EVENTS]) if number not in in_doubt]
+        most, second, *_ = sorted(map(sure.count, range(len(self.players))), reverse=True)
+        return most > second + len(in_doubt)
 
     @property
     def host(self) -> int:
@@ -197,6 +213,17 @@ class HorseShow(Game[Contest | TableRibbon]):
         if self.status == "playoff":
             story.append(f"{self.names(self.entrants)} share the lead: gather the ribbons and shuffle for a playoff!")
         return story
+
+    def guess_in_words(self, number: int) -> str:
+        last = self.outcomes[-1]
+        event = last.event.name if isinstance(last, Verdict) else f"event {number}"
+        if last.winning_seat is None:
+            return f"The winner of {event} is in doubt."
+        return f"The winner of {event} is in doubt: {self.players[last.winning_seat]} is only a guess."
+
+    def gap_in_words(self, seen: Fragment) -> str:
+        event = next((laid.card.name for laid in seen if laid.is_sure), f"Event {len(self.outcomes) + 1}")
+        return f"{event} is in doubt: it may have been played, and nobody has its ribbon."
 
     def scores(self) -> list[str]:
         return [counted(ribbons, "ribbon") for ribbons in self.ribbons]

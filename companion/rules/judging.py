@@ -83,6 +83,11 @@ class Verdict:
         winner = self.winner
         return (winner.horse, *(each for each in winner.assists if each.type == self.type)) if winner else ()
 
+    def winners_by_host(self, hosts: Iterable[int | None]) -> list[set[int]]:
+        """For each of these hosts, who would have won with that home advantage: one seat, or several in a dead heat."""
+        entries = [own.entry for own in self.sums]
+        return [{own.entry.seat for own in judge(self.event, self.type, entries, host).best} for host in hosts]
+
     def headline(self, players: Sequence[str]) -> str:
         if winner := self.winner:
             return f"{players[winner.seat]} wins {self.event.name} with {winner.horse.name}!"

@@ -1,12 +1,13 @@
 """Moonlight's Game: everyone flips a card, and the first to tap for a match keeps hers as a bonus."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.cards import SymbolCard, counted
+from companion.rules.bonus_pile import BonusPile, most_symbols, sure_leaders
+from companion.rules.cards import Deck, SymbolCard, counted
 from companion.rules.fields import Fields, Json
+from companion.rules.fragments import Fragment
 from companion.rules.game import Game, IllegalMove, Status, leaders
 
 STACK_SIZES = range(4, 21)
@@ -96,6 +97,20 @@ class Moonlight(Game[Flip]):
     def winners(self) -> tuple[int, ...]:
         return leaders([stack.bonus.symbols for stack in self.stacks]) if self.status == "finished" else ()
 
+    def is_decided(self, guesses: Mapping[int, Flip], gaps: Sequence[tuple[int, Fragment]], deck: Deck) -> bool:
+        least = [stack.bonus.symbols for stack in self.stacks]
+        most, swing = least.copy(), most_symbols(deck)
+        for seat in range(len(self.players)):
+            for flip in guesses.values():
+                least[seat] -= flip.cards[seat].count if flip.tap == seat else 0
+                most[seat] += flip.cards[seat].count if flip.tap != seat and flip.may_tap(seat) else 0
+            if self.only_counted:
+                most[seat] += swing * sum(seat in laid.seats for _, seen in gaps for laid in seen)
+            else:  # Anyone may have won a missed flip, which would also push the last one out of the game.
+                most[seat] += swing * len(gaps)
+                least[seat] = max(0, least[seat] - swing * len(gaps))
+        return bool(sure_leaders(least, most))
+
     def _after(self, move: Flip) -> Self:
         if move.tap is not None and not move.may_tap(move.tap):
             card = move.cards[move.tap]
@@ -119,6 +134,16 @@ class Moonlight(Game[Flip]):
         if self.shuffle_due and self.status != "finished":
             story.append("A stack is empty: shuffle everything but the bonus piles.")
         return story
+
+    def guess_in_words(self, number: int) -> str:
+        return f"Flip {number} is in doubt: it is not known who tapped."
+
+    def gap_in_words(self, seen: Fragment) -> str:
+        if self.only_counted:
+            return (
+                f"{self.names(seat for laid in seen for seat in laid.seats)}'s pile is in doubt: a card was not read."
+            )
+        return "A flip is in doubt: not all of its cards were read."
 
     def scores(self) -> list[str]:
         return [str(stack.bonus) for stack in self.stacks]

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement, Kind
+from companion.referees.announcements import Announcement, Asked, Kind
 from companion.referees.prompts import Prompt
 from companion.rules.cards import Deck
 from companion.rules.fields import Json
 from companion.session import notices
 from companion.session.aim import Aim, Aimer
-from companion.session.commands import Command, EndOfSource, TypeLine
+from companion.session.commands import Command, EndOfSource, TracedCommand, TypeLine
 from companion.session.listeners import Listeners
 from companion.session.pipeline import WORKER, FramePipeline, Observation
 from companion.session.readers import reader_for
@@ -27,6 +27,7 @@ from companion.session.snapshot import Snapshot
 from companion.session.trace_file import TraceFile
 from companion.sightings import View
 from companion.sources.source import Source
+from companion.storage.history import SavedGame
 
 Footage = Source | TraceFile
 """What a session can follow: pictures, or a trace of what was once read in pictures."""
@@ -81,8 +82,15 @@ class Session(ABC):
         self._notices: list[Announcement] = []
         self._footage: Footage | None = None
         self._stopped = threading.Event()
-        self._source_name = self._trouble = self._latest = ""
-        self._id, self._commands_obeyed = secrets.token_hex(3), 0
+        self._source_name = self._trouble = self._headline = ""
+        self._last_said: Said | None = None
+        self._id, self._revisions, self._changes = secrets.token_hex(3), 0, 0
+        self._controls: object = None
+
+    @property
+    def unsaved_game(self) -> SavedGame | None:
+        """The game, if the history would not take it and nothing else holds it."""
+        return None
 
     def subscribe(self, listener: Callable[[Update], object], *, essential: bool = False) -> Callable[[], None]:
         """The listener gets the present snapshot, and then every change. Returns the function that stops this.
@@ -116,7 +124,7 @@ class Session(ABC):
                 raise StaleCommand
             for each in self._parse(command.text) if isinstance(command, TypeLine) else [command]:
                 self._obey(each)
-                self._commands_obeyed += 1
+                self._changes += isinstance(each, TracedCommand)
                 self._recorder.command(self.now, each)
 
     def write_trace(self, path: Path) -> None:
@@ -140,6 +148,9 @@ class Session(ABC):
         A film that `follows_on` starts where the last source ended, and is not wound on.
         """
         return self._read(footage, self._switch_to(footage), follows_on=follows_on)
+
+    def end_of_input(self) -> None:  # noqa: B027 - most sessions wait for nothing
+        """A film, a trace or a script's lines have run out, so no key is to be waited for."""
 
     def close(self) -> None:
         """Stop the source and the clock, save what is not saved, and let the listeners finish."""
@@ -174,6 +185,9 @@ class Session(ABC):
     def _finish(self) -> None:  # noqa: B027 - most sessions have nothing to do
         """The session is about to close."""
 
+    def _log_length(self) -> int:
+        return 0
+
     def _claimed_seats(self) -> frozenset[int]:
         """The seats that were marked with any card, by a family that has no seat cards."""
         return frozenset()
@@ -191,21 +205,31 @@ class Session(ABC):
                 announcements = [*self._settle(), *self._notices, *self._recorder.take_notices()]
                 self._notices = []
                 said = tuple(Said(round(self.now, 2), a.kind, announcement_text(a), a) for a in announcements)
-                self._latest = next((each.text for each in reversed(said) if each.kind != "coach"), self._latest)
-                snapshot = self._describe()
-                snapshot = replace(
-                    snapshot,
-                    revision=self._revision(snapshot),
-                    latest=self._latest,
-                    source=self._source_name,
-                    trouble=self._trouble,
-                )
+                for news in said:
+                    self._last_said = self._last_said if news.kind == "coach" else news
+                    self._headline = self._headline if news.kind in ("coach", "question") else news.text
+                snapshot = self._stamped(self._describe())
                 if said or snapshot != self.snapshot:
                     self.snapshot = snapshot
                     self._listeners.publish(Update(snapshot, said, self._prompt()))
 
-    def _revision(self, snapshot: Snapshot) -> str:
-        return f"{self._id}-{self._commands_obeyed}-{snapshot.moves}-{snapshot.question and snapshot.question.id}"
+    def _stamped(self, snapshot: Snapshot) -> Snapshot:
+        """With what every session adds to its description."""
+        question, last = snapshot.question, self._last_said
+        # The revision changes whenever a key or a button would do something else than before.
+        controls = self._changes, self._log_length(), snapshot.moves, question and question.id, snapshot.undo
+        self._revisions, self._controls = self._revisions + (controls != self._controls), controls
+        # A question is the headline only for as long as it is open.
+        is_asked = (
+            last and question and isinstance(last.announcement, Asked) and last.announcement.question.id == question.id
+        )
+        return replace(
+            snapshot,
+            revision=f"{self._id}-{self._revisions}",
+            latest=last.text if last and is_asked else self._headline,
+            source=self._source_name,
+            trouble=self._trouble,
+        )
 
     def _switch_to(self, footage: Footage | None) -> threading.Event:
         """Returns the event that tells whoever reads this footage to stop."""
@@ -264,6 +288,8 @@ class Session(ABC):
                     yield entry
         if footage.kind in ("video", "photos") and not stopped.is_set():
             self.send(EndOfSource())
+        if footage.kind != "camera" and not stopped.is_set():
+            self.end_of_input()
 
     def _entries(
         self, footage: Footage, start: float, offset: float, progress: Callable[[int, int], None] | None

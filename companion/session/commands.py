@@ -93,6 +93,13 @@ class SetAddFirst:
 
 
 @dataclass(frozen=True)
+class SetVoid:
+    """Whether the game is left out of the standings."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class AddCopy:
     """Count one more of the last card."""
 
@@ -136,4 +143,4 @@ TracedCommand = (
     | AddCards
 )
 """The commands that can change a result, which a trace must therefore hold."""
-Command = TracedCommand | TypeLine | Reveal | SetCoach | SetAddFirst | SaveCount
+Command = TracedCommand | TypeLine | Reveal | SetCoach | SetAddFirst | SetVoid | SaveCount

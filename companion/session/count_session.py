@@ -1,14 +1,16 @@
 """Counting bonus piles: one, or each player's in turn."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement
+from companion.referees.announcements import Announcement, CardCounted, Refused, Undone
 from companion.referees.counter import LOOKS_A_SECOND, PileCounter
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.cards import Deck, SymbolCard
+from companion.rules.bonus_pile import BonusPile, most_symbols, sure_leaders
+from companion.rules.cards import Deck, SymbolCard, counted
 from companion.rules.fields import Json
-from companion.rules.game import ending, leaders, player_name, seated
+from companion.rules.fragments import LaidCard
+from companion.rules.game import ending, player_name, seated
 from companion.rules.match import AnyMatch
 from companion.rules.moonlight import Moonlight
 from companion.rules.records import check_deck_kind, new_match
@@ -17,10 +19,26 @@ from companion.session.base import Session
 from companion.session.commands import Command
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
-from companion.session.snapshot import Ceremony, CountDetails, Snapshot, Term
+from companion.session.snapshot import Ceremony, CountDetails, ShownDoubt, Snapshot, Term
 from companion.session.typed import cards_named
 from companion.sightings import View, place_in_words
+from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
+
+
+@dataclass(frozen=True)
+class _Count:
+    """One pile, as far as it could be read."""
+
+    pile: BonusPile
+    unread: tuple[str, ...]
+    """Where in the picture each unread card lay."""
+
+    def report(self) -> Json:
+        return self.pile.report() | {"by_symbol": self.pile.by_symbol, "unread": len(self.unread)}
+
+    def __str__(self) -> str:
+        return f"{self.pile}, and {counted(len(self.unread), 'unread card')}" if self.unread else str(self.pile)
 
 
 class CountSession(Session):
@@ -32,34 +50,48 @@ class CountSession(Session):
         if len(self._players) in Moonlight.seats:
             seated(Moonlight, self._players)
         self._counter = PileCounter()
-        self._piles: list[BonusPile] = []
+        self._counts: list[_Count] = []
         """Those of the players who are done."""
-        self._reports: list[Json] = []
+        self._refused_by_history: SavedGame | None = None
         self._ceremony: Ceremony | None = None
         self._is_saved = False
         self._picture_size = (1, 1)
-        self.snapshot = self._describe()
+        self.snapshot = self._stamped(self._describe())
+
+    @property
+    def unsaved_game(self) -> SavedGame | None:
+        return self._refused_by_history
 
     def result(self) -> Json:
         """Of the pile that is being counted or, once they are all counted, of the players' piles."""
         with self._lock:
             if not self._all_counted:
-                return self._report()
-            return {"piles": dict(zip(self._players, self._reports, strict=True)), "winners": self._winners()}
+                return self._in_hand().report()
+            piles = {player: count.report() for player, count in zip(self._players, self._counts, strict=True)}
+            return {"piles": piles, "winners": list(self._winners())}
 
-    def _report(self) -> Json:
-        pile = self._counter.pile
-        return pile.report() | {"by_symbol": pile.by_symbol, "unread": len(self._counter.unread)}
+    def _in_hand(self) -> _Count:
+        unread = (place_in_words(landing.track.sighting.center, self._picture_size) for landing in self._counter.unread)
+        return _Count(self._counter.pile, tuple(unread))
 
     @property
     def _all_counted(self) -> bool:
-        return bool(self._players) and len(self._piles) == len(self._players)
+        return bool(self._players) and len(self._counts) == len(self._players)
+
+    @property
+    def _seat_in_doubt(self) -> int | None:
+        """Once all the piles are counted, the first that has an unread card."""
+        return next((seat for seat, count in enumerate(self._counts) if count.unread and self._all_counted), None)
 
     def _as_game(self) -> AnyMatch | None:
         if not self._all_counted or len(self._players) not in Moonlight.seats:
             return None
-        piles = {name: [card.id for card in pile.cards] for name, pile in zip(self._players, self._piles, strict=True)}
-        return new_match(Moonlight, self._players, self.deck, {"piles": piles})
+        piles = ([card.id for card in count.pile.cards] for count in self._counts)
+        match = new_match(Moonlight, self._players, self.deck, {"piles": dict(zip(self._players, piles, strict=True))})
+        for seat, count in enumerate(self._counts):
+            for place in count.unread:
+                match.miss((LaidCard("unread", (), (seat,), place),))
+        return match
 
     def _see(self, view: View) -> None:
         self._picture_size = view.size
@@ -71,10 +103,12 @@ class CountSession(Session):
 
     def _obey(self, command: Command) -> None:
         match command:
-            case commands.OfferCards(ids) if not self._all_counted:
+            case commands.OfferCards(ids):
                 for card in map(self.deck.get, ids):
                     if isinstance(card, SymbolCard):
-                        self._counter.add_by_hand(card)
+                        self._settle_unread(card) if self._all_counted else self._counter.add_by_hand(card)
+            case commands.Undo() if self._all_counted:
+                self._settle_unread(None)
             case commands.AddCopy():
                 self._counter.add_copy()
             case commands.Undo():
@@ -85,67 +119,102 @@ class CountSession(Session):
                 self._save()
             case commands.EndOfSource():
                 self._counter.next_source()
-            case commands.OfferCards():
-                raise CompanionError("Every pile is counted.")
             case _:
                 super()._obey(command)
 
     def _next_pile(self) -> None:
         """After the last player's, the count starts again."""
-        pile, was_all_counted = self._counter.pile, self._all_counted
-        self._reports.append(self._report())
+        count, was_all_counted = self._in_hand(), self._all_counted
+        if was_all_counted and not self._winners():
+            raise CompanionError(sentences.UNREAD_DECIDES, self._ask_for_unread())
         self._counter.next_pile()
         if was_all_counted:
-            self._piles, self._reports, self._ceremony, self._is_saved = [], [], None, False
+            self._counts, self._ceremony, self._is_saved = [], None, False
+            self._notices.append(notices.CountRestarted())
             return
-        self._notices.append(notices.PileFinished(self._players[len(self._piles)] if self._players else "", pile))
-        self._piles += [pile] * bool(self._players)
+        player = self._players[len(self._counts)] if self._players else ""
+        self._notices.append(notices.PileFinished(player, str(count)))
+        if self._players:
+            self._counts.append(count)
         if self._all_counted:
-            self._notices.append(notices.PilesJudged(self._winners()))
-            match = self._as_game()
-            self._ceremony = describing.ceremony(match) if match else None
+            self._judge()
+
+    def _settle_unread(self, card: SymbolCard | None) -> None:
+        """Name the first unread card of the finished piles. None says that it was no card of the pile."""
+        seat = self._seat_in_doubt
+        if seat is None or self._is_saved:
+            raise CompanionError("Every pile is counted.")
+        count = self._counts[seat]
+        count = self._counts[seat] = replace(
+            count, pile=count.pile.plus(card) if card else count.pile, unread=count.unread[1:]
+        )
+        self._notices.append(CardCounted(card, count.pile) if card else Undone("the unread card"))
+        self._judge()
+
+    def _judge(self) -> None:
+        self._notices.append(notices.PilesJudged(self._winners()))
+        match = self._as_game()
+        self._ceremony = describing.ceremony(match) if match and match.winners else None
 
     def _winners(self) -> tuple[str, ...]:
-        return tuple(self._players[seat] for seat in leaders([pile.symbols for pile in self._piles]))
+        least = [count.pile.symbols for count in self._counts]
+        most = [count.pile.symbols + most_symbols(self.deck) * len(count.unread) for count in self._counts]
+        return tuple(self._players[seat] for seat in sure_leaders(least, most)) if self._all_counted else ()
+
+    def _ask_for_unread(self) -> str:
+        seat = self._seat_in_doubt
+        assert seat is not None
+        return sentences.name_the_unread_card(self._players[seat], self._counts[seat].unread[0])
 
     def _save(self) -> None:
         if self._is_saved:
             raise CompanionError("This count is in the history already.")
         if not (match := self._as_game()):
             raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Count each one's first.")
+        if not match.winners:
+            raise CompanionError(f"Not saved. {sentences.UNREAD_DECIDES}", "Count that pile again, or type the card.")
         game = SavedGame(match)
-        History.usual(LOCK_SECONDS).save(game)
-        assert game.id
-        self._is_saved = True
-        self._notices.append(notices.CountSaved(game.id))
+        try:
+            left_out = History.usual(LOCK_SECONDS).add([game])
+        except StorageError:
+            self._refused_by_history = game
+            raise
+        self._is_saved, self._refused_by_history = True, None
+        self._notices.append(notices.CountSaved(game.id) if game.id else Refused(left_out[0]))
 
     def _settle(self) -> list[Announcement]:
         return self._counter.take_announcements()
 
     def _describe(self) -> Snapshot:
-        pile, done = self._counter.pile, self._all_counted
-        seat = len(self._piles) if self._players and not done else None
-        scores = [each.symbols for each in self._piles]
+        count, done, winners = self._in_hand(), self._all_counted, self._winners()
+        pile, seat = count.pile, len(self._counts) if self._players and not done else None
+        scores = [finished.pile.symbols for finished in self._counts]
         details = CountDetails(
             seat,
             tuple(map(describing.symbol_card, pile.cards)),
             pile.symbols,
-            tuple(Term(count, symbol) for symbol, count in pile.by_symbol.items()),
-            tuple(place_in_words(each.track.sighting.center, self._picture_size) for each in self._counter.unread),
+            tuple(Term(symbols, symbol) for symbol, symbols in pile.by_symbol.items()),
+            count.unread,
             can_save=self._ceremony is not None and not self._is_saved,
+        )
+        doubts = (
+            ShownDoubt(None, f"A card in {player}'s pile ({place}) was not read.")
+            for player, finished in zip(self._players, self._counts, strict=False)
+            for place in finished.unread
         )
         return Snapshot(
             game="count",
             title="Counting bonus piles" if self._players else "Counting a bonus pile",
             mode="show",
             players=self._players,
-            status="finished" if done else "playing",
+            status="finished" if winners else "playing",
             stage="" if seat is None else f"{self._players[seat]}'s pile",
             moves=len(pile.cards),
             details=details,
-            standings=describing.ranked(self._players, scores, [str(each) for each in self._piles], scores),
-            prompt=ending(self._winners()) if done else sentences.SHOW_THE_PILE,
-            undo="last card" if pile.cards else "",
+            standings=describing.ranked(self._players, scores, list(map(str, self._counts)), scores),
+            prompt=(ending(winners) or self._ask_for_unread()) if done else sentences.SHOW_THE_PILE,
+            doubts=tuple(doubts),
+            undo="the unread card" if done and not winners else "last card" if pile.cards else "",
             ceremony=self._ceremony,
         )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.referees.horse_show.referee import HorseShowReferee
 from companion.referees.moonlight.referee import MoonlightReferee
-from companion.referees.questions import Question, UnreadCard
+from companion.referees.questions import Question, UnreadCard, WhoTapped
 from companion.referees.referee import Referee
 from companion.rules.awards import awards
 from companion.rules.bella import Bella
@@ -69,14 +69,15 @@ def shown_question(question: Question) -> ShownQuestion:
         answers,
         question.holds_play,
         isinstance(question.topic, UnreadCard),
+        isinstance(question.topic, WhoTapped),
     )
 
 
-def standings(state: Game[Any]) -> tuple[Placing, ...]:
+def standings(state: Game[Any], winners: Sequence[int]) -> tuple[Placing, ...]:
     scores = _scores(state)
     better = -1 if isinstance(state, Leonardo) else 1
     # A playoff's winner has no more ribbons than those she beat.
-    merits = [(seat in state.winners, better * score) for seat, score in enumerate(scores)]
+    merits = [(seat in winners, better * score) for seat, score in enumerate(scores)]
     return ranked(state.players, scores, state.scores(), merits) if scores else ()
 
 

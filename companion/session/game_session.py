@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from companion.decks.loading import load_deck
 from companion.decks.snapshots import deck_from
@@ -12,42 +13,57 @@ from companion.referees.prompts import Mode, Prompt, mode_named
 from companion.rules.cards import Card, Deck
 from companion.rules.fields import Json
 from companion.rules.games import game_named
-from companion.rules.match import Match
+from companion.rules.match import Draft, Match
 from companion.rules.records import result_of, write_record
 from companion.session import commands, describing, sentences
 from companion.session.base import Session
 from companion.session.coach import Coach, Tip
 from companion.session.commands import Command
-from companion.session.game_setup import GameSetup, lasting_name
+from companion.session.game_setup import GameSetup, is_recording, key_of_recording, lasting_name
 from companion.session.held_sums import HeldSums
 from companion.session.notices import NotSaved
 from companion.session.opening import Opening, check_trace_carries_on, check_trace_fits, match_of_trace
 from companion.session.recorder import portable
 from companion.session.refereeing import pass_on, playable
 from companion.session.saving import LOCK_SECONDS, Saver
-from companion.session.snapshot import Ceremony, Snapshot
+from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
 from companion.session.trace_file import TraceFile
 from companion.session.typed import parse_line
 from companion.sightings import Quad, View
 from companion.storage.history import History, SavedGame
+from companion.storage.record_files import write_record_file
 
 _BEFORE_CEREMONY_SECONDS = 5
-"""Time in which to read the last sums, and for a late assist or tap."""
+"""Time in which to read the last sums, and for a late assist."""
+_LAST_CALL_SECONDS = 8
+"""Time for the tap of the last flip. It is the same with or without a match, so that it hints at none."""
 
 
 class GameSession(Session):
     deck: Deck
 
     def __init__(
-        self, game: SavedGame, history: History | None, opening: Opening, position: float = 0, *, is_live: bool = True
+        self,
+        game: SavedGame,
+        history: History | None,
+        opening: Opening,
+        position: float = 0,
+        *,
+        is_live: bool = True,
+        is_replay: bool = False,
     ) -> None:
-        """Without a history, nothing is saved. Only a game that `is_live` takes the place of the last game's trace."""
+        """Without a history, nothing is saved. Only a game that `is_live` takes the place of the last game's trace.
+
+        A game `is_replay` if it is read from its start in a film or a trace, which may have been read before.
+        """
+        self._saver = Saver(game, history, is_replay=is_replay)
+        self._header = opening.header(game.match) | {"key": game.key}
         self.referee = opening.referee(game.match)
         super().__init__(
             game.match.deck, self.referee.looks_a_second, handheld=self.referee.mode == "show", position=position
         )
         self.match, self.source = game.match, game.source
-        self._game, self._opening, self._saver = game, opening, Saver(game, history)
+        self._game, self._lines_in_record = game, 0
         self._sums = HeldSums()
         self._coach: Coach | None = None
         self._coach_line = ""
@@ -55,7 +71,7 @@ class GameSession(Session):
         self._calm_since = position
         """When the last move was announced, or the last question answered."""
         self._ceremony: Ceremony | None = None
-        self.snapshot = self._describe()
+        self.snapshot = self._stamped(self._describe())
         if history and is_live:
             self._recorder.keep_as_last_game(self._trace_header())
 
@@ -73,7 +89,10 @@ class GameSession(Session):
         if saved and attended:
             deck_name = setup.deck and game.match.deck.origin
             replace(setup, players=game.match.players, source=game.source, deck=deck_name).remember()
-        return cls(game, History.usual(LOCK_SECONDS) if saved else None, Opening(setup.mode, attended, claims or {}))
+        if is_replay := setup.mode != "keys" and is_recording(game.source):
+            game.key = key_of_recording(game.source, game.match)
+        history = History.usual(LOCK_SECONDS) if saved else None
+        return cls(game, history, Opening(setup.mode, attended, claims or {}), is_replay=is_replay)
 
     @classmethod
     def replay(
@@ -85,7 +104,8 @@ class GameSession(Session):
         cards = load_deck(deck) if deck else trace.deck() or load_deck(rules.deck_kind)
         match = match_of_trace(trace, rules, players, cards)
         trace.check(cards)
-        return cls(SavedGame(match), History.usual(LOCK_SECONDS), Opening.of_trace(trace, mode), is_live=False)
+        saved = SavedGame(match, key=trace.key())
+        return cls(saved, History.usual(LOCK_SECONDS), Opening.of_trace(trace, mode), is_live=False, is_replay=True)
 
     @classmethod
     def resume(
@@ -106,10 +126,14 @@ class GameSession(Session):
             check_trace_carries_on(source, game.match)
             return cls(game, history, Opening.of_trace(source, mode), is_live=False)
         last_move_at = next((line.at for line in reversed(game.match.log) if line.at is not None), 0)
-        position = last_move_at if source is None or lasting_name(source) == game.source else 0
+        own_source = game.source
+        position = last_move_at if source is None or lasting_name(source) == own_source else 0
         if source is not None:
             game.source, game.mode = lasting_name(source), "table" if game.mode == "keys" else game.mode
         game.mode = mode or game.mode
+        is_read_again = game.mode != "keys" and is_recording(game.source) and game.source == own_source
+        if is_read_again and all(laid.certainty not in ("typed", "allowed") for laid in game.match.draft.cards):
+            game.match.draft = Draft((), game.match.draft.questioned)
         return cls(game, history, Opening(mode_named(game.mode), on_screen or game.mode == "keys"), position)
 
     @classmethod
@@ -122,7 +146,8 @@ class GameSession(Session):
         with self._lock:
             game = SavedGame(Match(self.match.states[0], self.match.deck), self._game.mode, self.source)
             opening = Opening(mode_named(game.mode), claims=dict(self.referee.seats.claimed), rematch=True)
-        return GameSession(game, self._saver.history, opening)
+        is_replay = game.mode != "keys" and is_recording(game.source)
+        return GameSession(game, self._saver.history, opening, is_replay=is_replay)
 
     @property
     def cards(self) -> list[Card]:
@@ -132,7 +157,7 @@ class GameSession(Session):
     def saved_game(self) -> SavedGame:
         """A copy, which stays as it is while play goes on."""
         with self._lock:
-            return replace(self._game, match=Match(self.match.states[0], self.match.deck, self.match.log))
+            return replace(self._game, match=self.match.copy())
 
     def result(self) -> Json:
         with self._lock:
@@ -144,10 +169,19 @@ class GameSession(Session):
             self._notices += self._saver.save()
         return not self._saver.failure
 
-    def set_void(self, *, void: bool) -> None:
-        with self._lock:
-            if self._saver.history and self._game.id:
-                self._saver.history.set_void(self._game, void=void)
+    @property
+    def unsaved_game(self) -> SavedGame | None:
+        return self.saved_game() if self._saver.failure and len(self.match.log) != self._lines_in_record else None
+
+    def write_record(self, path: Path) -> None:
+        """For a game that the history would not take."""
+        game = self.saved_game()
+        write_record_file(game, path)
+        self._lines_in_record = len(game.match.log)
+
+    def end_of_input(self) -> None:
+        with self._step():
+            self.referee.end_last_call()
 
     def add_cards(self, deck: Deck) -> None:
         """Play on with the cards of this deck that the game's lacks. They are read from the next `follow` on."""
@@ -173,9 +207,13 @@ class GameSession(Session):
             case commands.AddCards(deck):
                 self._extend_deck(deck_from(deck))
             case commands.Reveal():
+                self.referee.end_last_call()
                 self._sums.reveal()
             case commands.SetAddFirst(on):
                 self._sums.on = on
+            case commands.SetVoid(on):
+                if self._saver.history and self._game.id:
+                    self._saver.history.set_void(self._game, void=on)
             case commands.SetCoach(on):
                 self._coach, self._coach_line = Coach(self.referee.mode) if on else None, ""
             case _:
@@ -185,14 +223,20 @@ class GameSession(Session):
 
     def _settle(self) -> list[Announcement]:
         has_moved, self._lines_settled = len(self.match.log) != self._lines_settled, len(self.match.log)
-        notices = self._saver.save() if has_moved else []
+        if self.referee.last_call and not has_moved and self.now >= self._calm_since + _LAST_CALL_SECONDS:
+            self.referee.end_last_call()
+        notices = self._saver.save_changes()
         announcements = self._sums.let_through(self.referee.take_announcements(), self.now)
         question = self.referee.question
         if has_moved or self._sums.holding or (question and question.holds_play):
             self._calm_since, self._ceremony = self.now, None
-        elif self.match.winners and not self._ceremony and self.now >= self._calm_since + _BEFORE_CEREMONY_SECONDS:
+        elif self._has_winners and not self._ceremony and self.now >= self._calm_since + _BEFORE_CEREMONY_SECONDS:
             self._ceremony = describing.ceremony(self.match)
         return [*announcements, *notices, *self._tips(announcements, has_moved=has_moved)]
+
+    @property
+    def _has_winners(self) -> bool:
+        return bool(self.match.winners) and not self.referee.last_call
 
     def _tips(self, announcements: list[Announcement], *, has_moved: bool) -> Sequence[Announcement]:
         tips: Sequence[Tip] = ()
@@ -204,6 +248,8 @@ class GameSession(Session):
 
     def _finish(self) -> None:
         self._sums.on = False
+        if self.match.winners:  # No tap could change them.
+            self.referee.end_last_call()
         self._notices += self._saver.save()
 
     def _prompt(self) -> Prompt | None:
@@ -214,20 +260,21 @@ class GameSession(Session):
         state, question = match.states[-2] if held else match.state, referee.question
         stage, details = describing.stage_and_details(referee, sums_held=held)
         prompt, cues = describing.prompt_and_cues(referee, sums_held=held)
-        may_give_ribbon = isinstance(referee, HorseShowReferee) and not (held or match.fault or match.winners)
+        may_give_ribbon = isinstance(referee, HorseShowReferee) and not (held or match.fault or state.winners)
         return Snapshot(
             game=state.key,
             title=state.title,
             mode=referee.mode,
             players=state.players,
-            status=state.status if held else match.status,
+            status=state.status if held else "playing" if referee.last_call else match.status,
             stage=stage,
             moves=len(match.moves),
             details=details,
-            standings=describing.standings(state),
+            standings=describing.standings(state, match.winners if self._has_winners and not held else ()),
             prompt=prompt,
             cues=cues,
             question=describing.shown_question(question) if question and (question.holds_play or not held) else None,
+            doubts=self._doubts(),
             undo=referee.undo_label,
             redo=referee.redo_label,
             ribbon_seats=referee.state.entrants if may_give_ribbon else (),
@@ -239,8 +286,20 @@ class GameSession(Session):
             demo=self._saver.history is None,
         )
 
+    def _doubts(self) -> tuple[ShownDoubt, ...]:
+        """The last move is no guess while it is only being waited for."""
+        awaited = len(self.match.moves) - 1 if self.referee.last_call or self._sums.holding else None
+        return tuple(
+            ShownDoubt(None if doubt.is_gap else doubt.index, doubt.text)
+            for doubt in self.match.doubts
+            if doubt.is_gap or doubt.index != awaited
+        )
+
+    def _log_length(self) -> int:
+        return len(self.match.log)
+
     def _claimed_seats(self) -> frozenset[int]:
         return frozenset(self.referee.seats.claimed)
 
     def _trace_header(self) -> Json:
-        return self._opening.header(self.match)
+        return self._header

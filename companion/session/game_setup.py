@@ -1,7 +1,9 @@
 """What the family chooses before a game, which is remembered for the next one."""
 
+import hashlib
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.referees.prompts import Mode, mode_named
 from companion.rules import leonardo
-from companion.rules.cards import Deck
+from companion.rules.cards import Deck, fold
 from companion.rules.fields import Json
 from companion.rules.games import GAMES, game_named
 from companion.rules.match import AnyMatch
@@ -19,6 +21,8 @@ from companion.storage import settings
 
 PHONE = "phone"
 """The source that is a phone's browser."""
+_SAMPLE_BYTES = 100_000
+"""With its size, this much of a file's start tells it from any other."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,21 @@ def lasting_name(source: str) -> str:
 
     name = plain_source(source)
     return str(Path(name).absolute()) if not is_live(name) and os.path.exists(name) else name  # noqa: PTH110
+
+
+def is_recording(source: str) -> bool:
+    """Whether a source's lasting name is that of a film or of photos."""
+    return os.path.isabs(source) and (os.path.isfile(source) or os.path.isdir(source))  # noqa: PTH112, PTH113, PTH117
+
+
+def key_of_recording(source: str, match: AnyMatch) -> str:
+    """The same whenever these players' game is read from that film or those photos, under any file name."""
+    digest, path = hashlib.sha256(ascii((match.state.key, [*map(fold, match.players)])).encode()), Path(source)
+    with suppress(OSError):
+        for part in sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]:
+            with part.open("rb") as file:
+                digest.update(b"%d" % part.stat().st_size + file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()[:32]
 
 
 def split_names(text: str) -> list[str]:

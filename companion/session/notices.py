@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from companion.referees.announcements import Announcement
-from companion.rules.bonus_pile import BonusPile
 
 
 @dataclass(frozen=True)
@@ -50,13 +49,20 @@ class PileFinished(Announcement):
     kind = "result"
     player: str
     """Empty if no players were named."""
-    pile: BonusPile
+    pile: str
+    """In words: "12 symbols on 5 cards"."""
 
 
 @dataclass(frozen=True)
 class PilesJudged(Announcement):
     kind = "result"
     winners: tuple[str, ...]
+    """Empty while an unread card could change them."""
+
+
+@dataclass(frozen=True)
+class CountRestarted(Announcement):
+    kind = "result"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from companion.rules.game import Game
 from companion.rules.match import AnyMatch
 from companion.rules.records import new_match, write_record
 from companion.session.recorder import portable
-from companion.session.seat_moves import read_head, with_log, write_head, write_log
+from companion.session.seat_moves import read_head, with_progress, write_head, write_progress
 from companion.session.trace_file import TraceFile
 from companion.sightings import Quad
 
@@ -42,8 +42,8 @@ class Opening:
         return referee
 
     def header(self, match: AnyMatch) -> Json:
-        game = {"game": match.state.key, "players": match.players, "head": write_head(match), "log": write_log(match)}
-        return game | vars(self) | {"deck": portable(match.deck)}
+        game = {"game": match.state.key, "players": match.players, "head": write_head(match)}
+        return game | write_progress(match) | vars(self) | {"deck": portable(match.deck)}
 
     @classmethod
     def of_trace(cls, trace: TraceFile, mode: Mode | None) -> "Opening":
@@ -64,9 +64,8 @@ def match_of_trace(trace: TraceFile, game: type[Game[Any]], players: Sequence[st
     """The game as it stood when the trace began. `players` may be empty, or give its players other names."""
     names = players or trace.players()
     with trace.explained():
-        return with_log(
-            new_match(game, names, deck, read_head(trace.header.get("head", {}), names)), trace.header.get("log", [])
-        )
+        start = new_match(game, names, deck, read_head(trace.header.get("head", {}), names))
+        return with_progress(start, trace.header)
 
 
 def check_trace_fits(trace: TraceFile, game: str, players: Sequence[str]) -> None:

@@ -22,8 +22,9 @@ class Options:
 
 
 def has_new_player(game: Snapshot) -> bool:
-    """Whether somebody at the table has never played this game."""
+    """Whether somebody at the table has never played this game to its end."""
     with suppress(CompanionError):
         listings = History.usual().listings(Filter.of(game.game, "", ""))
-        return not {fold(name) for name in game.players} <= {fold(name) for each in listings for name in each.players}
+        known = {fold(name) for listing in listings if listing.status == "finished" for name in listing.players}
+        return not {fold(name) for name in game.players} <= known
     return True

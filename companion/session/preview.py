@@ -20,7 +20,7 @@ class PreviewSession(Session):
         self._mode, self._players = mode, tuple(players)
         self._tracker = Tracker()
         self._seats = Seats(self._tracker, len(SEAT_CARDS))
-        self.snapshot = self._describe()
+        self.snapshot = self._stamped(self._describe())
 
     def name_players(self, players: Sequence[str]) -> None:
         with self._step():

@@ -5,9 +5,8 @@ from typing import Any
 
 from companion.rules.fields import Fields, Json
 from companion.rules.game import Game
-from companion.rules.match import AnyMatch, LogEntry, Match
-
-_ACTIONS = ("play", "correct", "insert", "strike", "undo", "redo")
+from companion.rules.logs import read_match, write_draft, write_line
+from companion.rules.match import AnyMatch
 
 
 def write_by_seat(match: AnyMatch, move: Any) -> Json:
@@ -27,19 +26,16 @@ def read_head(head: Json, players: Sequence[str]) -> Json:
     return {key: {players[int(seat) - 1]: value for seat, value in by_seat.items()} for key, by_seat in head.items()}
 
 
-def write_log(match: AnyMatch) -> list[Json]:
-    return [vars(line) | {"move": line.move and write_by_seat(match, line.move)} for line in match.log]
+def write_progress(match: AnyMatch) -> Json:
+    """How far a game has got."""
+    seats = _seats(match.state)
+    return {"log": [write_line(line, match.state, seats) for line in match.log], "draft": write_draft(match, seats)}
 
 
-def with_log(start: AnyMatch, log: list[Json]) -> AnyMatch:
-    """A match that has not begun, brought to where that log ends."""
-    lines = []
-    for line in log:
-        move, at = line["move"] and read_by_seat(start, line["move"]), line["at"] and float(line["at"])
-        if line["action"] not in _ACTIONS or (not move) != (line["action"] in ("strike", "undo", "redo")):
-            raise ValueError
-        lines.append(LogEntry(line["action"], move, int(line["index"]), "record", at))
-    return Match(start.state, start.deck, lines)
+def with_progress(start: AnyMatch, progress: Json) -> AnyMatch:
+    """A match that has not begun, brought that far."""
+    fields = Fields({}, start.deck, _seats(start.state))
+    return read_match(start.state, fields, progress.get("log", []), progress.get("draft", {}))
 
 
 def _seats(state: Game[Any]) -> tuple[str, ...]:

@@ -21,12 +21,16 @@ _REPLIES = {
     Reply.ALLOW: "Allow it this time",
     Reply.SCORE_AGAIN: "Score it again",
     Reply.NOT_PLAYED: "It was not played",
+    Reply.NOBODY: "Nobody",
+    Reply.RIGHT: "It is right",
     Reply.HAND_EMPTY: "Yes, the hand is empty",
     Reply.ONE_LEFT: "No, one is left",
     Reply.DRAW: "Draw",
     Reply.PASS: "Pass",
     Reply.DRAW_FOR_ME: "Draw one for me",
 }
+IN_DOUBT = "The winner depends on an open question."
+UNREAD_DECIDES = "There is no winner yet, because a card that was not read could change it."
 ADD_IT_UP = "Add it up! Who has won? Press Space for the judge's sums."
 ADD_IT_UP_CUES = ("Add it up! Who won?", "Add it up!")
 SHOW_THE_PILE = "Spread the pile under the camera, deal it card on card, or hold the cards up one by one."
@@ -48,19 +52,24 @@ def announcement_lines(announcement: Announcement) -> list[str]:
             return [f"{state.stage}: {event.name}, hosted by {state.players[state.host]}.{choice}"]
         case said.CardEntered(player, card):
             return [f"{player} sits out." if card == PASS else f"{player} enters {card.name}."]
-        case said.EventJudged(state, again):
-            return [*state.story(), *["A late card has changed the sums."] * again, *filter(None, [state.ending()])]
+        case said.EventJudged(state, again, in_doubt):
+            late = ["A late card has changed the sums."] if again else []
+            return [*state.story(), *late, *filter(None, [IN_DOUBT if in_doubt else state.ending()])]
         case said.EventUnconfirmed(event):
             return [f"I could not read all of {event.name if event else 'that event'}. Tell me who won it."]
-        case said.RibbonSettled(number, player):
-            return [f"The ribbon of event {number} goes to {player}."]
+        case said.Corrected(what, headline, game_ending):
+            return [f"{what.capitalize()} is put right: {headline}", *filter(None, [game_ending])]
+        case said.LeftOut(what, game_ending):
+            return [f"Left out: {what}.", *filter(None, [game_ending])]
         case said.CardFlipped(player, card):
             return [f"{player} flips {card.name}."]
         case said.FlipRead(state) | said.FlipWon(state):
             # The last flip can still be tapped for, so the game's winner is left to the prompt and the ceremony.
             return state.story()
-        case said.TurnTaken(state) | said.CardDrawn(state):
-            return [*state.story(), *filter(None, [state.ending()])]
+        case said.TurnTaken(state, in_doubt):
+            return [*state.story(), *filter(None, [IN_DOUBT if in_doubt else state.ending()])]
+        case said.CardDrawn(state):
+            return state.story()
         case said.CardCounted(card, pile):
             return [f"{card.name}: {card.symbols}. That makes {pile.symbols}."]
         case said.CardUncounted(card, pile):
@@ -92,7 +101,9 @@ def _notice_text(notice: Announcement) -> str:
         case notices.SavedAgain():
             return "The game is being saved again, with nothing lost."
         case notices.SavedSeparately(old_id, new_id):
-            return f"Another copy of the app is playing game {old_id}, so this one goes on as game {new_id}."
+            return (
+                f"Another copy of the app is playing game {old_id}. This one goes on as game {new_id}; only one counts."
+            )
         case notices.TraceStopped(reason):
             return f"The trace ends here, but play goes on. {reason}"
         case notices.ReplayDiffers(cause):
@@ -104,10 +115,16 @@ def _notice_text(notice: Announcement) -> str:
         case notices.PileFinished(player, pile):
             return f"{player + _OWNS if player else 'That'} pile has {pile}."
         case notices.PilesJudged(winners):
-            return ending(winners)
+            return ending(winners) or UNREAD_DECIDES
+        case notices.CountRestarted():
+            return "A new count begins."
         case notices.CountSaved(game_id):
             return f"Saved to the history as game {game_id}."
     raise TypeError(f"There are no words for {notice!r}.")
+
+
+def name_the_unread_card(player: str, place: str) -> str:
+    return f"Type the card that was not read in {player}'s pile ({place}). If there was none, press −."
 
 
 def tally_text(term: Term) -> str:
@@ -134,13 +151,13 @@ def question_text(question: Question) -> str:
         case questions.WhichEvent():
             return "Which event is this?"
         case questions.BarredCard(violation):
-            return f"{violation.reason} Play another card, or:"
+            return f"{violation.reason} Will you allow it, or play another card?"
         case questions.DealersChoice(host):
             return f"Dealer's choice! {host} picks the event."
         case questions.DeadHeat(players):
             return f"{joined(players)} tie on points and on TB. Who takes the ribbon?"
         case questions.TakenBack():
-            return "This event was taken back. Change a card, or:"
+            return "This event was taken back. Change a card, or score it again."
         case questions.WhoWon(number, event):
             return f"I missed part of {event.name if event else f'event {number}'}. Who won it?"
         case questions.GiveRibbon():
@@ -148,7 +165,11 @@ def question_text(question: Question) -> str:
         case questions.WhoTapped(next_flip):
             return "First to tap:" if next_flip else "Who tapped first?"
         case questions.MissedFlip(number, players):
-            return f"I missed {joined([player + _OWNS for player in players])} card in flip {number}. Type it, or:"
+            return f"I missed {joined([player + _OWNS for player in players])} card in flip {number}. Which was it?"
+        case questions.MissedTap(number):
+            return f"Who tapped first in flip {number}?"
+        case questions.IsGuessRight(guess):
+            return f"{guess} If that is wrong, correct it with Ctrl+E."
         case questions.LastCard(player, card):
             return f"Was {card.name} {player}'s last card?"
         case questions.NoMatch(player):
@@ -177,6 +198,10 @@ def prompt_text(prompt: prompts.Prompt, question: Question | None = None) -> str
             return fault
         case prompts.GameOver(winners):
             return ending(winners)
+        case prompts.AwaitAnswer():
+            return IN_DOUBT
+        case prompts.LastCall():
+            return "That was the last flip. If nobody taps, the game is over in a moment."
         case prompts.LaySeat(seat, player, has_seat_cards):
             if has_seat_cards:
                 return f"Seat {seat + 1} is not in view: lay its card at {player}'s place."
@@ -220,7 +245,7 @@ def cues(prompt: prompts.Prompt, question: Question | None) -> tuple[str, ...]:
         return ("A question!",)
     match prompt:
         case prompts.MendLog():
-            return ("Correct it: F3",)
+            return ("Correct it: Ctrl+E",)
         case prompts.GameOver(winners):
             return ending(winners), f"{joined(winners)} won!", "Game over!"
         case prompts.LaySeat(_, player):

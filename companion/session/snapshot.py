@@ -169,6 +169,8 @@ class ShownQuestion:
     holds_play: bool
     """Otherwise it only says what a key can do in an ordinary turn."""
     about_unread_card: bool = False
+    is_a_race: bool = False
+    """Whether the answers are the players' taps, of which the first valid one counts and the others do nothing."""
 
 
 @dataclass(frozen=True)
@@ -176,9 +178,12 @@ class ShownDoubt:
     """A move that stands as a guess until the table settles it, or a card that a count has left out."""
 
     index: int | None
-    """The move's place in the game, from 0. In Horse Show that is also the place of its ribbon."""
+    """The move's place in the game, from 0. In Horse Show that is also the place of its ribbon.
+
+    It is None for a move that may have been missed, and for a card.
+    """
     text: str
-    """A short sentence: "Ben's ribbon for Village Fair is a guess."."""
+    """A short sentence: "The winner of Village Fair is in doubt: Ben is only a guess."."""
 
 
 @dataclass(frozen=True)

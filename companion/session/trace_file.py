@@ -1,5 +1,6 @@
 """A trace as something for a session to follow. It needs no reader, and so no OpenCV."""
 
+import hashlib
 import io
 import os
 from collections.abc import Iterator
@@ -62,6 +63,10 @@ class TraceFile:
     def players(self) -> list[str]:
         with self.explained():
             return [str(name) for name in self.header.get("players", ())]
+
+    def key(self) -> str:
+        """That of the game which it was made of. A trace that names none stands for a game of its own."""
+        return str(self.header.get("key") or hashlib.sha256(self._data).hexdigest())[:64]
 
     def deck(self) -> Deck | None:
         """The cards that the game began with."""

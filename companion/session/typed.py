@@ -31,6 +31,10 @@ def cards_starting(text: str, cards: Iterable[Card]) -> list[Card]:
     return next(filter(None, fits), []) if wanted else []
 
 
+def may_name_a_card(start: str, cards: Iterable[Card]) -> bool:
+    return any(fold(text).startswith(fold(start)) for card in cards for text in (card.id, card.name))
+
+
 def card_named(text: str, cards: Sequence[Card]) -> Card:
     fits, shown = cards_starting(text, cards), text.strip()[:40]
     if not fits:

@@ -1,8 +1,8 @@
 """The SQLite file: its schema, its version, and what to tell the user when it cannot be used."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.errors import CompanionError
@@ -35,6 +35,18 @@ _MIGRATIONS = (
     ) WITHOUT ROWID;
     CREATE TABLE records (game INTEGER PRIMARY KEY REFERENCES games, record TEXT NOT NULL)
     """,
+    """
+    CREATE TABLE IF NOT EXISTS former_names (player INTEGER NOT NULL, folded TEXT NOT NULL);
+    ALTER TABLE log ADD COLUMN gap INTEGER;
+    ALTER TABLE games ADD COLUMN draft TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE games ADD COLUMN key TEXT NOT NULL DEFAULT '';
+    ALTER TABLE games ADD COLUMN doubts INTEGER NOT NULL DEFAULT 0;
+    UPDATE games SET key = lower(hex(randomblob(8)));
+    CREATE INDEX games_by_key ON games (key);
+    CREATE INDEX games_by_start ON games (started);
+    UPDATE log SET origin = 'guess'
+        WHERE origin = 'inferred' AND game IN (SELECT id FROM games WHERE game = 'horse-show')
+    """,
 )
 VERSION = len(_MIGRATIONS)
 
@@ -46,30 +58,35 @@ class StorageError(CompanionError):
 class Database:
     """Hands out connections, each for one transaction."""
 
-    def __init__(self, path: Path, busy_seconds: float) -> None:
-        """`busy_seconds` is how many seconds to wait while another copy of the app is writing."""
+    def __init__(self, path: Path, busy_seconds: float, finish_upgrade: Callable[[sqlite3.Connection], None]) -> None:
+        """`busy_seconds` is how long to wait while another copy of the app is writing.
+
+        `finish_upgrade` is called once the migrations have run, in their transaction, for what SQL cannot do.
+        """
         self.path = path
         self._busy_seconds = busy_seconds
+        self._finish_upgrade = finish_upgrade
         self._found_sound = False
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Creates no file: a history that does not exist yet reads as empty."""
-        with self._explained():
-            if self.path.exists():
-                with closing(self._connect(self.path)) as db:
-                    db.execute("BEGIN")
-                    version = self._version(db)
-                    if version == VERSION:
-                        yield db
-                        return
-                if version:
-                    with self.writing() as db:
-                        yield db
-                    return
-            with closing(self._connect(":memory:")) as db:
-                _migrate(db, 0)
+        with self._explained(), closing(self._connect(self.path if self.path.exists() else ":memory:")) as db:
+            if self.path.exists() and 0 < self._version(db) < VERSION:
+                with suppress(StorageError), self.writing():
+                    pass
+            db.execute("BEGIN")
+            version = self._version(db) if self.path.exists() else 0
+            if version == VERSION:
                 yield db
+                return
+            # An older history that cannot be written is read from a copy.
+            with closing(self._connect(":memory:")) as copy:
+                if version:
+                    self._check(db)
+                    db.backup(copy)
+                self._migrate(copy, version)
+                yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -77,10 +94,15 @@ class Database:
         with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(self._connect(self.path)) as db:
+                if 0 < self._version(db) < VERSION:
+                    # An upgrade may remove what is private. Old copies of it linger in the file's free space.
+                    self._check(db)
+                    db.execute("VACUUM")
+                    db.execute("PRAGMA secure_delete = ON")
                 db.execute("BEGIN IMMEDIATE")
                 version = self._version(db)
                 self._check(db)
-                _migrate(db, version)
+                self._migrate(db, version)
                 yield db
                 db.execute("COMMIT")
 
@@ -106,6 +128,15 @@ class Database:
             f"The history {self.path} is damaged, and has been left as it is.",
             "Put back a copy of it, or move it away to start a new history.",
         )
+
+    def _migrate(self, db: sqlite3.Connection, version: int) -> None:
+        for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+            # One by one, since executescript would end the transaction.
+            for statement in script.split(";"):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {number}")
+        if 0 < version < VERSION:
+            self._finish_upgrade(db)
 
     def _connect(self, path: Path | str) -> sqlite3.Connection:
         return sqlite3.connect(path, timeout=self._busy_seconds, isolation_level=None)
@@ -139,11 +170,3 @@ class Database:
                     "Make room on the disk, make the folder writable, or set COMPANION_HOME to another folder.",
                 ) from None
             raise self.damaged() from None
-
-
-def _migrate(db: sqlite3.Connection, version: int) -> None:
-    for number, script in enumerate(_MIGRATIONS[version:], version + 1):
-        # One by one, since executescript would end the transaction.
-        for statement in script.split(";"):
-            db.execute(statement)
-        db.execute(f"PRAGMA user_version = {number}")

@@ -1,15 +1,27 @@
-"""Telling whether a record is of a game that the history already holds."""
+"""Telling whether a record, a replay or a count is of a game that the history already holds."""
 
+import hashlib
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from companion import files
-from companion.rules.game import joined
+from companion.rules.cards import fold
+from companion.rules.fields import Json
 from companion.rules.match import AnyMatch, Match
+from companion.rules.records import DOUBT_KEYS, write_record
+from companion.storage.game_rows import SavedGame
 from companion.storage.players import were_seated
 from companion.storage.stored_form import compact, seat_names, stored_record
+
+
+def key_of_moves(match: AnyMatch) -> str:
+    """The key of a game that is known by nothing but who played what."""
+    played = _played(write_record(match, [fold(player) for player in match.players]))
+    if "piles" in played:  # A count has no seat order.
+        played["players"] = sorted(played["players"])
+    return hashlib.sha256(json.dumps(played, sort_keys=True).encode()).hexdigest()[:32]
 
 
 class HeldGames:
@@ -18,57 +30,75 @@ class HeldGames:
     def __init__(self, db: sqlite3.Connection, load: Callable[[int], AnyMatch]) -> None:
         self._db = db
         self._load = load
-        self._unloaded = _grouped(db.execute("SELECT started, id FROM games"))
-        self._moves_by_start: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
 
-    def same_as(self, match: AnyMatch, started: str | None) -> int | None:
-        """The id of the game that this record is of. `started` is None if the record does not say."""
-        return self._same_as_undated(match) if started is None else self._same_as_dated(match, started)
+    def same_as_record(self, game: SavedGame) -> int | None:
+        """The id of the game that a record or a count is of."""
+        if len(game.match.players) == 1 and not game.dated:  # One card is often the same by chance.
+            return None
+        if same := next(self._with_key(key_of_moves(game.match), game), None):
+            return same
+        return self._begun_together(game) if game.dated else self._with_same_moves(game)
 
-    def add(self, game_id: int, match: AnyMatch, started: str | None) -> None:
-        if started:
-            self._moves_by_start[started].append((game_id, _moves(match)))
+    def same_as_replay(self, game: SavedGame) -> int | None:
+        """The id of the game that a film or a trace shows, unless the replay has got further than that one did."""
+        for game_id in self._with_key(game.key, game):
+            held = self._load(game_id)
+            if held.status == "finished" or len(held.log) >= len(game.match.log):
+                return game_id
+        is_whole = game.match.state.status == "finished" and len(game.match.players) > 1
+        return self._with_same_moves(game) if is_whole else None
 
-    def _same_as_dated(self, match: AnyMatch, started: str) -> int | None:
+    def note_added(self, game: SavedGame) -> None:
+        if game.id and "_ids_by_moves" in vars(self):
+            self._ids_by_moves[_without_doubts(stored_record(game.match))].append(game.id)
+
+    def _with_key(self, key: str, game: SavedGame) -> Iterator[int]:
+        found = self._db.execute("SELECT id FROM games WHERE key = ? AND id IS NOT ?", (key, game.id))
+        return (game_id for (game_id,) in found.fetchall())
+
+    def _begun_together(self, game: SavedGame) -> int | None:
         """One that began in the same second, with the same players, and has at some time had these moves."""
-        held, ours = self._moves_by_start[started], _moves(match)
-        for game_id in self._unloaded.pop(started, []):
-            held += [(game_id, moves) for moves in _past_moves(self._load(game_id))]
-        alike = (game_id for game_id, moves in held if moves[: len(ours)] == ours)
-        return next((each for each in alike if were_seated(self._db, each, match.players)), None)
+        found = self._db.execute("SELECT id FROM games WHERE started = ?", (game.started,)).fetchall()
+        for (game_id,) in found:
+            if were_seated(self._db, game_id, game.match.players):
+                ours = _moves(game.match)
+                if any(moves[: len(ours)] == ours for moves in _past_moves(self._load(game_id))):
+                    return int(game_id)
+        return None
 
-    def _same_as_undated(self, match: AnyMatch) -> int | None:
-        """One that was played here, move for move. One that also came from a record only draws a notice."""
-        if len(match.players) == 1 or not match.moves:  # These are often alike by chance.
-            return None
-        alike = self._ids_by_record.get(stored_record(match), [])
-        same = next((each for each in alike if were_seated(self._db, each, match.players)), None)
-        if same and not self._db.execute("SELECT 1 FROM log WHERE game = ? AND origin != 'record'", (same,)).fetchone():
-            files.notices.warning(
-                "Game %d of %s has the same moves as this record, which has no date. If they are one game, run "
-                "`companion void %d`.",
-                *(same, joined(match.players), same),
-            )
-            return None
-        return same
+    def _with_same_moves(self, game: SavedGame) -> int | None:
+        alike = self._ids_by_moves.get(_without_doubts(stored_record(game.match)), [])
+        others = (game_id for game_id in alike if game_id != game.id)
+        return next((game_id for game_id in others if were_seated(self._db, game_id, game.match.players)), None)
 
     @cached_property
-    def _ids_by_record(self) -> dict[str, list[int]]:
-        return _grouped(self._db.execute("SELECT record, game FROM records"))
+    def _ids_by_moves(self) -> defaultdict[str, list[int]]:
+        ids = defaultdict(list)
+        for record, game_id in self._db.execute("SELECT record, game FROM records"):
+            ids[_without_doubts(record)].append(game_id)
+        return ids
 
 
-def _grouped(rows: sqlite3.Cursor) -> dict[str, list[int]]:
-    ids = defaultdict(list)
-    for key, game_id in rows:
-        ids[key].append(game_id)
-    return ids
+def _played(record: Json) -> Json:
+    """A record without what two tellings of one game may differ in: its doubts, and the order within a pile."""
+    played = {key: value for key, value in record.items() if key not in DOUBT_KEYS}
+    if "piles" in played:
+        played["piles"] = {player: sorted(pile) for player, pile in played["piles"].items()}
+    return played
+
+
+def _without_doubts(record: str) -> str:
+    """`_played` for a stored record. Few need it, and parsing thousands would be slow."""
+    return (
+        compact(_played(json.loads(record))) if any(f'"{key}":' in record for key in ("piles", *DOUBT_KEYS)) else record
+    )
 
 
 def _moves(match: AnyMatch) -> list[str]:
     """How the game began, then each move that stands."""
     state, seats = match.state, seat_names(match)
     moves = (state.write_move(line.move, seats) for line in match.moves)
-    return [compact(each) for each in ({"game": state.key, "seats": seats, **state.head(seats)}, *moves)]
+    return [compact(part) for part in ({"game": state.key, "seats": seats, **state.head(seats)}, *moves)]
 
 
 def _past_moves(match: AnyMatch) -> Iterator[list[str]]:

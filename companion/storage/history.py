@@ -1,44 +1,24 @@
 """Saving and loading games."""
 
-import hashlib
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import lru_cache
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from companion import paths
-from companion.decks.snapshots import deck_from_json, snapshot
 from companion.errors import CompanionError
-from companion.rules.cards import Deck
-from companion.rules.fields import Fields
+from companion.rules.cards import counted
 from companion.rules.game import joined
-from companion.rules.games import game_named
-from companion.rules.match import AnyMatch, LogEntry, Match
-from companion.storage.database import Database
-from companion.storage.duplicates import HeldGames
-from companion.storage.players import player_id
-from companion.storage.standings import EVERYTHING, Filter, tally
-from companion.storage.stored_form import compact, seat_names, stored_record, with_names
+from companion.storage import settings, streams
+from companion.storage.database import Database, StorageError
+from companion.storage.duplicates import HeldGames, key_of_moves
+from companion.storage.game_rows import SavedGame, delete_game, derive, read_game, write_game
+from companion.storage.standings import EVERYTHING, Filter
+from companion.storage.stored_form import with_names
 
-
-@dataclass
-class SavedGame:
-    """A game with all that the history keeps about it."""
-
-    match: AnyMatch
-    mode: str = "keys"
-    source: str = ""
-    started: str = field(default_factory=lambda: datetime.now().isoformat(timespec="seconds"))
-    id: int | None = None
-    """None until it has first been saved."""
-    lines_saved: int = 0
-    void: bool = False
-    dated: bool = False
-    """Whether `started` comes from a record, and so can tell this game from a replay of the same moves."""
+__all__ = ["History", "Listing", "SavedGame"]
 
 
 @dataclass(frozen=True)
@@ -51,37 +31,50 @@ class Listing:
     started: str
     players: list[str]
     winners: list[str]
+    doubts: int
+
+    @property
+    def outcome(self) -> str:
+        outcome = f"{joined(self.winners)} won" if self.status == "finished" and self.winners else self.status
+        return f"{outcome}, with {counted(self.doubts, 'move')} in doubt" if self.doubts else outcome
 
 
 class History:
     """All the family's games."""
 
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, path: Path, busy_seconds: float = 30) -> None:
+        """It waits `busy_seconds` seconds while another copy of the app writes."""
+        self.database = Database(path, busy_seconds, self._finish_upgrade)
 
     @classmethod
     def usual(cls, busy_seconds: float = 30) -> "History":
-        """The history in the data folder. It waits `busy_seconds` seconds while another copy of the app writes."""
-        return cls(Database(paths.database(), busy_seconds))
+        """The history in the data folder."""
+        return cls(paths.database(), busy_seconds)
 
-    def save(self, *games: SavedGame) -> None:
-        """Store the lines of each game's log that are not stored yet, in one transaction."""
+    def save(self, game: SavedGame, *, is_replay: bool = False) -> int | None:
+        """Store what is new in a game. A replay of one that is held already is left out, and that one's id returned."""
         with self.database.writing() as db:
-            ids = [_save(db, game) for game in games]
-        for game, game_id in zip(games, ids, strict=True):
-            game.id, game.lines_saved = game_id, len(game.match.log)
+            same = self._held_games(db).same_as_replay(game) if is_replay else None
+            is_kept = not same and bool(game.match.log or game.match.draft)
+            if game.id and not is_kept and (same or not self._has_lines(db, game.id)):
+                delete_game(db, game.id)
+            game_id = write_game(db, game) if is_kept else None
+        game.id, game.lines_saved, game.draft_saved = game_id, len(game.match.log), game.match.draft
+        return same
 
     def add(self, games: Iterable[SavedGame]) -> list[str]:
         """Save games that come from records, but for those held already. Returns a sentence for each one left out."""
         left_out = []
         with self.database.writing() as db:
-            held = HeldGames(db, lambda game_id: self._load(db, game_id).match)
+            held = self._held_games(db)
             for game in games:
-                if same := held.same_as(game.match, game.started if game.dated else None):
+                if same := held.same_as_record(game):
                     players = joined(game.match.players)
                     left_out.append(f"The game of {players} is in the history already, as game {same}.")
                 else:
-                    held.add(_save(db, game), game.match, game.started if game.dated else None)
+                    game.key = game.key if game.dated else key_of_moves(game.match)
+                    game.id = write_game(db, game)
+                    held.note_added(game)
         return left_out
 
     def load(self, game_id: int) -> SavedGame:
@@ -89,27 +82,29 @@ class History:
             return self._load(db, game_id)
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> SavedGame:
-        found = db.execute(
-            "SELECT game, head, snapshot, mode, source, started, void FROM games JOIN decks ON decks.id = deck"
-            " WHERE games.id = ?",
-            (max(0, min(game_id, 2**62)),),
-        ).fetchone()
-        if not found:
-            raise CompanionError(f"There is no game {game_id}.", "`companion history` lists the games.")
-        players = db.execute(
-            "SELECT name FROM seats JOIN players ON players.id = player WHERE game = ? ORDER BY seat", (game_id,)
-        )
-        names = tuple(name for (name,) in players)
-        lines = db.execute(
-            "SELECT action, move, move_index, origin, at FROM log WHERE game = ? ORDER BY number", (game_id,)
-        ).fetchall()
-        key, head, cards, mode, source, started, void = found
         with self.database.reporting_damage():
             try:
-                match = _match(key, deck_from_json(cards), names, head, lines)
+                game = read_game(db, game_id)
             except CompanionError:
                 raise self.database.damaged() from None
-        return SavedGame(match, mode, source, started, game_id, len(lines), bool(void))
+        if game is None:
+            raise CompanionError(f"There is no game {game_id}.", "`companion history` lists the games.")
+        return game
+
+    def _held_games(self, db: sqlite3.Connection) -> HeldGames:
+        return HeldGames(db, lambda game_id: self._load(db, game_id).match)
+
+    def _has_lines(self, db: sqlite3.Connection, game_id: int) -> bool:
+        return db.execute("SELECT 1 FROM log WHERE game = ?", (game_id,)).fetchone() is not None
+
+    def _finish_upgrade(self, db: sqlite3.Connection) -> None:
+        """Take passwords out, and judge again each game that rests on a guess."""
+        settings.conceal_streams()
+        for (source,) in db.execute("SELECT DISTINCT source FROM games WHERE source LIKE '%://%'").fetchall():
+            db.execute("UPDATE games SET source = ? WHERE source = ?", (streams.conceal(source), source))
+        for (game_id,) in db.execute("SELECT DISTINCT game FROM log WHERE origin = 'guess'").fetchall():
+            with suppress(StorageError):  # One damaged game must not keep the others shut.
+                derive(db, game_id, self._load(db, game_id).match)
 
     def listings(self, only: Filter = EVERYTHING) -> list[Listing]:
         """Newest first."""
@@ -122,11 +117,14 @@ class History:
                 if won:
                     winners[game_id].append(name)
             games = db.execute(
-                f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started FROM games"
+                f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started, doubts FROM games"
                 f" WHERE {only.SQL} ORDER BY started DESC, id DESC",
                 only.values,
             )
-            return [Listing(id_, game, status, day, players[id_], winners[id_]) for id_, game, status, day in games]
+            return [
+                Listing(game_id, game, status, day, players[game_id], winners[game_id], doubts)
+                for game_id, game, status, day, doubts in games
+            ]
 
     def records(self, listings: Iterable[Listing]) -> list[str]:
         """Each game's record, as JSON text."""
@@ -144,69 +142,3 @@ class History:
         with self.database.writing() as db:
             db.execute("UPDATE games SET void = ? WHERE id = ?", (void, game.id))
         game.void = void
-
-
-def _match(key: str, deck: Deck, names: tuple[str, ...], head: str, lines: list[Any]) -> AnyMatch:
-    def fields(text: str) -> Fields:
-        return Fields(json.loads(with_names(text, names)), deck, names)
-
-    game = game_named(key)
-    log = [LogEntry(action, move and game.read_move(fields(move)), *rest) for action, move, *rest in lines]
-    return Match(game.start(fields(head)), deck, log)
-
-
-def _save(db: sqlite3.Connection, game: SavedGame) -> int:
-    match, state, game_id, first = game.match, game.match.state, game.id, game.lines_saved
-    seats = seat_names(match)
-    stored = db.execute(
-        "SELECT (SELECT count(*) FROM log WHERE log.game = id) FROM games WHERE id = ? AND started = ?",
-        (game_id, game.started),
-    ).fetchone()
-    # If another copy of the app has carried the same game on, ours goes on as a game of its own.
-    if game_id is None or stored != (first,):
-        cursor = db.execute(
-            "INSERT INTO games (game, started, deck, head, mode, source, void, status)"
-            " VALUES (?, ?, 0, ?, '', '', ?, '')",
-            (state.key, game.started, compact(state.head(seats)), game.void),
-        )
-        assert cursor.lastrowid
-        game_id, first = cursor.lastrowid, 0
-        db.executemany(
-            "INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)",
-            [(game_id, seat, player_id(db, name)) for seat, name in enumerate(state.players)],
-        )
-    db.executemany(
-        "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [
-            (
-                game_id,
-                number,
-                line.action,
-                line.index,
-                line.move and compact(state.write_move(line.move, seats)),
-                line.origin,
-                line.at,
-            )
-            for number, line in enumerate(match.log[first:], first)
-        ],
-    )
-    db.execute(
-        "UPDATE games SET deck = ?, mode = ?, source = ?, status = ? WHERE id = ?",
-        (_deck_id(db, match.deck), game.mode, game.source, match.status, game_id),
-    )
-    db.execute("REPLACE INTO records VALUES (?, ?)", (game_id, stored_record(match)))
-    tally(db, game_id, match)
-    return game_id
-
-
-def _deck_id(db: sqlite3.Connection, deck: Deck) -> int:
-    digest, text = _stored_form(deck)
-    db.execute("INSERT OR IGNORE INTO decks VALUES (NULL, ?, ?)", (digest, text))
-    deck_id: int = db.execute("SELECT id FROM decks WHERE digest = ?", (digest,)).fetchone()[0]
-    return deck_id
-
-
-@lru_cache(maxsize=4)
-def _stored_form(deck: Deck) -> tuple[str, str]:
-    text = compact(snapshot(deck))
-    return hashlib.sha256(text.encode()).hexdigest(), text

@@ -9,9 +9,6 @@ from companion.rules.fields import did_you_mean
 from companion.rules.game import player_name
 from companion.storage.database import Database
 
-# Made on first use and not by a migration, so that earlier releases can still open the history.
-_FORMER_NAMES = "CREATE TABLE IF NOT EXISTS former_names (player INTEGER NOT NULL, folded TEXT NOT NULL)"
-
 
 def player_id(db: sqlite3.Connection, name: str) -> int:
     db.execute("INSERT OR IGNORE INTO players VALUES (NULL, ?, ?)", (name, fold(name)))
@@ -25,9 +22,13 @@ def known_players(database: Database) -> list[str]:
         return [name for (name,) in db.execute("SELECT name FROM players ORDER BY folded")]
 
 
+def seated_in(db: sqlite3.Connection, game_id: int) -> tuple[str, ...]:
+    query = "SELECT name FROM seats JOIN players ON players.id = player WHERE game = ? ORDER BY seat"
+    return tuple(name for (name,) in db.execute(query, (game_id,)))
+
+
 def were_seated(db: sqlite3.Connection, game_id: int, names: Sequence[str]) -> bool:
     """Whether these are a game's players in seat order, by their names of today or of before a renaming."""
-    db.execute(_FORMER_NAMES)
     seated = db.execute(
         "SELECT seat, folded FROM seats"
         " JOIN (SELECT id AS player, folded FROM players UNION SELECT * FROM former_names) USING (player)"
@@ -44,7 +45,6 @@ def rename(database: Database, old: str, new: str, *, merge: bool = False) -> No
         player, other = _find(db, old), _find(db, new)
         if player is None:
             raise CompanionError(f"Nobody is called {old}.", did_you_mean(old, known) or "Check the spelling.")
-        db.execute(_FORMER_NAMES)
         db.execute("INSERT INTO former_names VALUES (?, ?)", (player, fold(old)))
         if other in (None, player):
             db.execute("UPDATE players SET name = ?, folded = ? WHERE id = ?", (new, fold(new), player))

@@ -64,9 +64,29 @@ def started(record: Json) -> str | None:
 
 
 def write_record_file(game: SavedGame, path: Path) -> None:
-    record = write_record(game.match) | {"started": game.started} | ({"void": True} if game.void else {})
-    text = json.dumps(record | {"deck": _portable(game.match.deck)}, ensure_ascii=False, indent=1)
+    text = json.dumps(whole_record(game), ensure_ascii=False, indent=1)
     files.write_bytes(path, f"{text}\n".encode(), made_from=game.started)
+
+
+def whole_record(game: SavedGame) -> Json:
+    record = write_record(game.match) | {"started": game.started} | ({"void": True} if game.void else {})
+    return record | {"deck": _portable(game.match.deck)}
+
+
+def spare_path(game: SavedGame) -> Path:
+    """A name for the record of a game that the history would not take."""
+    return Path(f"{game.match.state.key}-{game.started.replace(':', '')}.json").absolute()
+
+
+def rescue(game: SavedGame) -> str:
+    """Write the record of a game that could not be saved, or else spell it out. Returns what to tell the user."""
+    later = "Once the history is mended, `companion score FILE --save` adds it."
+    try:
+        write_record_file(game, path := spare_path(game))
+    except (CompanionError, OSError):
+        record = json.dumps(whole_record(game))
+        return f"{record}\nThe game is not saved. Copy its record, which is above, into a file. {later}"
+    return f"The game is not saved, so its record is in {path}. {later}"
 
 
 @lru_cache(maxsize=4)

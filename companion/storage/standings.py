@@ -45,8 +45,11 @@ def _day(text: str, what: str, default: date) -> date:
 EVERYTHING = Filter()
 _Rows = list[Any]
 _COUNTED = (
-    f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game != '{Bella.key}' AND {Filter.SQL})"
+    f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game != '{Bella.key}' AND {Filter.SQL}"
+    " AND NOT EXISTS (SELECT 1 FROM games later"
+    " WHERE later.key = games.key AND later.id > games.id AND later.status = 'finished' AND NOT later.void))"
 )
+"""Of two endings of one game, as when two copies of the app have carried it on, the later counts."""
 
 
 @dataclass(frozen=True)

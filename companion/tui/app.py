@@ -9,6 +9,7 @@ from textual.screen import Screen
 
 from companion.actions.devices import Devices
 from companion.tui.base import BaseApp, Page
+from companion.tui.keys import function_key
 from companion.tui.screens.game_page import UnsavedScreen
 from companion.tui.screens.help import HelpScreen
 from companion.tui.screens.home import HomeScreen
@@ -22,8 +23,8 @@ class CompanionApp(BaseApp):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (150, "-widest")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "help", "Help", priority=True),
-        Binding("f8", "toggle_sound", "Sound", tooltip="Sound on or off", priority=True),
+        function_key(1, "help", "Help"),
+        function_key(8, "toggle_sound", "Sound", tooltip="Sound on or off"),
         Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 

@@ -3,11 +3,11 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Generic, NoReturn, TypeVar
 
-from textual import getters
+from textual import events, getters
 from textual.app import App
 from textual.screen import Screen
 
@@ -15,8 +15,13 @@ from companion import files, native
 from companion.actions.devices import Devices
 from companion.errors import CompanionError
 from companion.session.base import Footage, Session, Update
+from companion.session.commands import Command
 from companion.storage import settings
+from companion.storage.history import SavedGame
+from companion.storage.record_files import rescue
 from companion.tui.background import still_busy
+from companion.tui.keys import plain_key
+from companion.tui.presses import Presses
 
 if TYPE_CHECKING:
     from companion.tui.widgets.pairing import Page as WebPage
@@ -44,7 +49,14 @@ class BaseApp(App[None]):
         """How many times faster than life films and pauses run."""
         self.devices = devices or Devices()
         self.sound: bool = settings.recall("sound", True) and not no_sound
+        self.unsaved_games: list[SavedGame] = []
+        """Those that were left although the history had not taken them, and of which there is no record either."""
         self._toasts = _Toasts(self)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):  # A text box goes by the event's character, which stays as it was typed.
+            event.key = plain_key(event.key)
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         files.notices.addHandler(self._toasts)
@@ -69,11 +81,14 @@ class BaseApp(App[None]):
 
     def launch(self) -> NoReturn:
         self.run()
+        for game in self.unsaved_games:
+            print(rescue(game), file=sys.stderr, flush=True)
+        code = self.return_code or int(bool(self.unsaved_games))
         if still_busy(_EXIT_SECONDS):
             # Every move is saved already, and a thread inside OpenCV could abort an orderly exit.
             sys.stdout.flush()
-            os._exit(self.return_code or 0)
-        sys.exit(self.return_code)
+            os._exit(code)
+        sys.exit(code)
 
 
 class Page(Screen[None]):
@@ -130,6 +145,20 @@ class SessionPage(Page, Generic[AnySession]):
     def hear(self, update: Update) -> None:
         """Called on the screen's thread. `session.snapshot` may be newer than the update's."""
 
+    def send(self, command: Command, control: Hashable = None, *, seen: str | None = None) -> None:
+        """Send a command for the state that was on the screen, or else the `seen` one. Raises its refusal.
+
+        Nothing is sent if `control`, which names a key or a button, is being held down or was pressed twice.
+        """
+        if self._presses.is_repeat(control):
+            self.app.clear_notifications()
+            self.notify("That was taken as one press. To do it again, pause first.", timeout=2)
+            return
+        try:
+            self.session.send(command, seen or self._presses.seen)
+        finally:
+            self._presses.note_done(control, self.session.snapshot.revision)
+
     def follow(self, source: Footage | str | None) -> None:
         """Have the session read this source. A phone that is not sending yet is asked for."""
         try:
@@ -141,9 +170,14 @@ class SessionPage(Page, Generic[AnySession]):
         if footage and self.app.devices.awaits_phone(footage):
             self.app.show_address("phone")
 
+    def _hear(self, update: Update) -> None:
+        self._presses.note_shown(self.session.snapshot.revision)
+        self.hear(update)
+
     def _listen(self) -> None:
         self._stop_listening()
-        self._stop_listening = self.session.subscribe(partial(self.call_later, self.hear))
+        self._presses = Presses(self.session.snapshot.revision, self.app.speed)
+        self._stop_listening = self.session.subscribe(partial(self.call_later, self._hear))
         if not self.is_borrowed:
             self.app.devices.speak(self.app.sound)
             self.app.devices.follow(self.session)
@@ -153,3 +187,5 @@ class SessionPage(Page, Generic[AnySession]):
         if not self.is_borrowed:
             self.app.devices.release(self.session)
             self.session.close()
+            if game := self.session.unsaved_game:
+                self.app.unsaved_games.append(game)

@@ -7,6 +7,7 @@ import pytest
 
 from companion import CompanionError, score_record
 from companion.session.refereeing import playable
+from companion.session.sentences import announcement_text
 from tests.ideal_table import Game
 
 
@@ -14,7 +15,7 @@ def stir(table, chance, cards):
     seat, card = chance.randrange(len(table.referee.players)), chance.choice(cards)
     thing = chance.choice(table.things) if table.things else None
     match chance.choice(
-        ["lay"] * 5 + ["take", "carry", "type", "answer"] * 3 + ["clear", "cover", "undo", "redo", "strike"]
+        ["lay"] * 5 + ["take", "carry", "type", "answer"] * 3 + ["clear", "cover", "undo", "redo", "strike", "quit"]
     ):
         case "lay":
             where = chance.choice(["pile", "pile", "assist", "won"])
@@ -45,6 +46,10 @@ def stir(table, chance, cards):
         case "strike" if table.match.moves and chance.random() < 0.2:
             table.match.strike(0)
             table.referee.log_changed()
+        case "quit":
+            record = table.record
+            table.restart()
+            assert len(table.record.get("missed", [])) == len(record.get("missed", []))
     if table.referee.mode != "keys":
         table.wait(chance.choice([0.1, 0.3, 1]))
 
@@ -57,8 +62,14 @@ def test_the_record_stays_legal(game, mode, seeds=range(1, 2)):
         cards = [card.id for card in playable(table.referee)]
         for _ in range(70):
             stir(table, chance, cards)
-            assert isinstance(table.said + table.prompt, str) and isinstance(
-                table.asked + table.referee.undo_label, str
-            )
+            assert all(map(announcement_text, table.heard))
+            assert table.prompt or table.result["status"] == "finished"
+            assert all(table.answers) if table.asked else not table.result.get("doubts") or waits(table)
             if not table.match.fault:
-                assert score_record(table.record)["status"] == table.result["status"]
+                rescored = score_record(table.record)
+                assert all(rescored.get(key) == table.result.get(key) for key in ("status", "winners", "doubts"))
+
+
+def waits(table):
+    """A doubt is always being asked about, unless a correction or the last tap is awaited first."""
+    return bool(table.match.fault or table.referee.last_call or table.referee.question)

@@ -103,7 +103,10 @@ def test_a_flip_of_which_a_card_was_missed_is_asked_about_and_does_not_shift_the
     flip(table, "h1", "m1"), flip(table, "h2", wait=2), flip(table, None, "m3", wait=0.4), flip(table, "h3", angle=9)
     assert rounds(table)[1:] == [("h3", "m3", None)] and "I missed Ben's card in flip 2" in table.asked
     table.type("m2")
-    assert rounds(table) == [(f"h{n}", f"m{n}", None) for n in (1, 2, 3)] and not table.asked
+    assert rounds(table) == [(f"h{n}", f"m{n}", None) for n in (1, 2, 3)]
+    assert table.asked == "Who tapped first in flip 2?"
+    table.answer("Ben")
+    assert rounds(table)[1] == ("h2", "m2", "Ben") and not table.asked
 
 
 def test_an_unread_card_is_asked_about(table):

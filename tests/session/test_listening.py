@@ -36,10 +36,10 @@ def heard_by_a_listener(session):
 def test_a_move_is_saved_before_anybody_hears_of_it(session, monkeypatch):
     order, save, has_heard = [], History.save, threading.Event()
 
-    def slow_save(history, game):
+    def slow_save(history, game, **options):
         has_heard.wait(0.2)
-        save(history, game)
-        order.append("saved")
+        save(history, game, **options)
+        order.extend(["saved"] * len(game.match.moves))
 
     def listen(update):
         if update.snapshot.moves:

@@ -177,7 +177,7 @@ def test_odd_names_everywhere(cli, history, tmp_path, players):
         SavedGame(play(load_deck(deck), players, Random(1)))
         for play, deck in ((play_horse_show, "horse-show"), (play_moonlight, "symbols"), (play_leonardo, "symbols"))
     ]
-    history.save(*games)
+    history.add(games)
     records = [write_record(game.match) for game in games]
     assert [each["record"] for each in reversed(cli("history", "--json").json)] == records
     assert [write_record(history.load(game.id).match) for game in games] == records

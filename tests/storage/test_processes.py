@@ -69,7 +69,8 @@ class Copy:
 
 
 @pytest.fixture
-def start():
+def start(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where the record of a game that is not saved goes
     copies = []
 
     def launch(*arguments, **options):
@@ -167,15 +168,18 @@ main()
 
 @posix
 @pytest.mark.parametrize("saved", [0, 1])
-def test_a_read_only_folder_is_reported_while_play_goes_on(start, cli, home, saved):
+def test_a_read_only_folder_is_reported_while_play_goes_on(start, cli, home, saved, tmp_path):
     cli(*PLAY, stdin=typed(EVENTS[:saved]))
-    before = {path: path.read_bytes() for path in home.iterdir()}
+    before = {path: path.read_bytes() for path in home.iterdir() if path.is_file()}
     home.chmod(0o500)
     try:
         copy = start(*(["resume"] if saved else PLAY), program=("-c", UNPRIVILEGED))
         copy.type(EVENTS[saved:])
-        assert copy.end() == 0
+        assert copy.end() == 1
     finally:
         home.chmod(0o700)
     assert "Not saved" in copy.said and "make the folder writable" in copy.said and "wins the game" in copy.said
-    assert {path: path.read_bytes() for path in home.iterdir()} == before
+    assert {path: path.read_bytes() for path in home.iterdir() if path.is_file()} == before
+    (record,) = tmp_path.glob("horse-show-*.json")
+    assert str(record) in copy.said and cli("score", record, "--save", "--json").json[0]["status"] == "finished"
+    assert {standing["games"] for standing in cli("standings", "--json").json} == {1}

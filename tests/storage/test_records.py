@@ -71,10 +71,10 @@ def test_other_games_of_the_same_second_are_added_and_each_only_once(history, ke
     assert len(history.listings()) == 6
 
 
-def test_a_record_without_a_date_is_added_again_with_a_notice(history, keep, exported, caplog):
+def test_a_record_without_a_date_is_not_added_again(history, keep, exported):
     record = exported(keep(ANN_WINS), started=None)
-    assert history.add([record]) == [] and len(history.listings()) == 2
-    assert "Game 1 of Ann and Ben has the same moves" in caplog.text
+    assert history.add([record]) == ["The game of Ann and Ben is in the history already, as game 1."]
+    assert len(history.listings()) == 1
 
 
 def test_the_printed_result_of_a_game_played_here_is_not_added(cli, history, tmp_path):

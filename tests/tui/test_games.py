@@ -1,6 +1,7 @@
 """Each game through the real app."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -71,6 +72,10 @@ async def test_the_coach_is_on_for_a_new_player_only_and_one_key_turns_it_off():
         await until(pilot, "Coach:")
         await pilot.press("f9", "1")
         assert "Coach:" not in on_screen(pilot)
+    assert has_new_player(session.snapshot)  # so that the coach carries on if the game is resumed
+    with closing(GameSession.resume()) as resumed:
+        for _ in range(11):
+            resumed.send(GiveRibbon(0))
     assert not has_new_player(replace(session.snapshot, players=("ben", "Ann")))
     assert has_new_player(replace(session.snapshot, players=("Ann", "Cleo")))
     assert has_new_player(replace(session.snapshot, game="moonlight"))

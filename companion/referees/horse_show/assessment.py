@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from companion.referees.horse_show.lineup import Lineup
-from companion.rules.cards import Card, Event
+from companion.rules.cards import Assist, Card, Event, Horse
+from companion.rules.fragments import LaidCard
 from companion.tracking.landings import Landing
 
 
@@ -42,6 +43,24 @@ class EventDoubt:
 
 
 Doubt = OwnerDoubt | PlayDoubt | HorseDoubt | UnreadDoubt | EventDoubt
+
+
+def card_in_doubt(doubt: Doubt) -> LaidCard:
+    """What a doubt says, without the landings that it rests on."""
+    match doubt:
+        case EventDoubt(events):
+            return LaidCard("doubted", events)
+        case OwnerDoubt(card, seats):
+            return LaidCard("doubted", (card,), seats)
+        case HorseDoubt(landings, seat):
+            horses = sorted((landing.card for landing in landings if landing.card), key=lambda card: card.name)
+            return LaidCard("doubted", tuple(horses), (seat,))
+        case PlayDoubt(landing, seat):
+            assert landing.card
+            return LaidCard.of("doubted", landing.card, seat)
+        case UnreadDoubt(landing, seat):
+            candidates = (card for card in landing.sighting.candidates if isinstance(card, Horse | Assist))
+            return LaidCard("unread", tuple(candidates), (seat,))
 
 
 @dataclass

@@ -1,25 +1,18 @@
 """The event that is being played or has just been announced, and what stands in the way of its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from companion.referees import questions
 from companion.referees.evidence import ASK_AFTER
-from companion.referees.horse_show.assessment import (
-    Assessment,
-    Doubt,
-    EventDoubt,
-    HorseDoubt,
-    OwnerDoubt,
-    PlayDoubt,
-    UnreadDoubt,
-)
+from companion.referees.horse_show.assessment import Assessment, Doubt, PlayDoubt, UnreadDoubt, card_in_doubt
 from companion.referees.horse_show.entry_form import EntryForm
 from companion.referees.horse_show.lineup import Lineup
-from companion.referees.queries import Actions, Query, ask_unread, by_player
+from companion.referees.queries import Actions, Query, ask_about, by_player
 from companion.referees.questions import Reply, Whereabouts
-from companion.rules.cards import PASS, Assist, Card, EventType, Horse
+from companion.rules.cards import CHOICE_CARDS, PASS, Card, EventType
+from companion.rules.fragments import Certainty, LaidCard
 from companion.rules.horse_show import Contest, HorseShow
 from companion.tracking.geometry import Spot
 
@@ -35,6 +28,8 @@ class EventInHand:
         """The game before this event."""
         self.form = EntryForm(typed)
         self.read = Assessment()
+        self.seen_before: list[tuple[int, Card]] = []
+        """What the camera read before the game was resumed. It stands until that player's horse is read afresh."""
         self.lineup = typed
         """What was read and what was typed, together."""
         self.is_open = False
@@ -59,7 +54,9 @@ class EventInHand:
 
     def update(self, read: Assessment, ribbon_taker: int | None, now: float) -> list[tuple[int, Card]]:
         """Returns the entries that are new and sure enough to be named."""
-        lineup = read.lineup.overlaid(self.form.lineup)
+        self.seen_before = [(seat, card) for seat, card in self.seen_before if read.lineup.awaited([seat])]
+        lineup = Lineup(played=tuple(self.seen_before)).overlaid(read.lineup) if self.seen_before else read.lineup
+        lineup = lineup.overlaid(self.form.lineup)
         if lineup.ruling is None and not self.taken_back:
             lineup = replace(lineup, ruling=ribbon_taker)
         if (set(lineup.played), read.doubts) != (set(self.lineup.played), self.read.doubts):
@@ -75,6 +72,21 @@ class EventInHand:
         self.form.fill_in(event=contest.event, ruling=contest.ruling)
         self.form.commit()
         self.is_open, self.scored, self.taken_back = False, contest, None
+
+    def laid_cards(self) -> Iterator[LaidCard]:
+        """All of it that is not in the log, for the draft."""
+        lineup, typed = self.lineup, self.form.lineup
+        doubted = [self._card_in_doubt(doubt) for doubt in self.read.doubts]
+        logged = Lineup.of(self.scored) if self.scored else Lineup()
+        cards: list[tuple[int | None, Card]] = [(None, lineup.event)] if self.is_open and lineup.event else []
+        cards += [(None, card) for card in CHOICE_CARDS if card.type == lineup.choice != logged.choice]
+        cards += [entered for entered in lineup.played if entered not in logged.played]
+        for seat, card in cards:
+            is_typed = card in typed.named
+            certainty: Certainty = "allowed" if card in lineup.allowed else "typed" if is_typed else "seen"
+            if seat is None or is_typed or not any(card in laid.cards for laid in doubted):
+                yield LaidCard.of(certainty, card, seat)
+        yield from doubted
 
     def obstacle(self) -> Query | None:
         """What has to be settled before the event can be scored."""
@@ -106,34 +118,27 @@ class EventInHand:
             is_overdue = self.is_complete and has_passed(self._changed + _SLOW_HOST)
             return query._replace(topic=replace(query.topic, is_overdue=is_overdue))
         awaited = set(self.lineup.awaited(self.before.entrants)) if self.is_open else set()
-        in_doubt = {seat for doubt in self.read.doubts for seat in _seats_of(doubt)}
+        in_doubt = {seat for doubt in self.read.doubts for seat in card_in_doubt(doubt).seats}
         is_barred = isinstance(query.topic, questions.BarredCard) and bool(self.lineup.played)
         is_plain = is_barred or not awaited or isinstance(query.topic, questions.UnreadCard)
         is_due = has_passed(self._changed + (ASK_AFTER if is_plain else _SLOW_PLAYER))
         return query if is_due and (is_barred or awaited <= in_doubt) else None
 
+    def _card_in_doubt(self, doubt: Doubt) -> LaidCard:
+        place = self._whereabouts(doubt.landing.spot).in_picture if isinstance(doubt, PlayDoubt | UnreadDoubt) else ""
+        return replace(card_in_doubt(doubt), place=place)
+
     def _ask_about(self, doubt: Doubt) -> Query:
-        form, players = self.form, self.before.players
-        match doubt:
-            case EventDoubt(events):
-                return Query(questions.WhichEvent(), {event: partial(form.fill_in, event=event) for event in events})
-            case OwnerDoubt(card, seats):
-                return Query(questions.WhoseCard(card), by_player(players, seats, partial(form.enter, card)))
-            case HorseDoubt(landings, seat):
-                cards = sorted((each.card for each in landings if each.card), key=lambda card: card.name)
-                horses: Actions = {card: partial(form.enter, card, seat) for card in cards}
-                return Query(questions.WhichHorse(players[seat]), horses)
-            case PlayDoubt(landing, seat):
-                assert landing.card
-                yes, no = partial(form.enter, landing.card, seat), partial(form.dismiss, landing)
-                return Query(questions.WasItPlayed(self._whereabouts(landing.spot)), {Reply.YES: yes, Reply.NO: no})
-            case UnreadDoubt(landing, seat):
-                return ask_unread(
-                    self._whereabouts(landing.spot),
-                    (card for card in landing.sighting.candidates if isinstance(card, Horse | Assist)),
-                    lambda card: form.enter(card, seat, landing) if card else form.dismiss(landing),
-                )
+        landing = doubt.landing if isinstance(doubt, PlayDoubt | UnreadDoubt) else None
 
+        def settle(card: Card | None, seat: int | None) -> None:
+            if card is None:
+                assert landing
+                self.form.dismiss(landing)
+            elif seat is None:
+                self.form.fill_in(event=card)
+            else:
+                self.form.enter(card, seat, landing if isinstance(doubt, UnreadDoubt) else None)
 
-def _seats_of(doubt: Doubt) -> tuple[int, ...]:
-    return () if isinstance(doubt, EventDoubt) else doubt.seats if isinstance(doubt, OwnerDoubt) else (doubt.seat,)
+        where = self._whereabouts(landing.spot) if landing else Whereabouts("")
+        return ask_about(card_in_doubt(doubt), self.before.players, where, settle)

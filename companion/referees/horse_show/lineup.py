@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from companion.rules.cards import PASS, Assist, Card, Event, EventType, Horse
-from companion.rules.horse_show import Contest, HorseShow, Violation
+from companion.rules.horse_show import Contest, HorseShow, TableRibbon, Violation
 from companion.rules.judging import Entry, judge
 
 
@@ -99,3 +99,13 @@ class Lineup:
         override = bool(replace(self, allowed=frozenset()).violations(state))
         ruling = self.ruling if self.ruling in self.dead_heat(state) else None
         return Contest(self.event, self.entries(), None if self.event.type else self.choice, ruling, override)
+
+    def best_guess(self, state: HorseShow, ribbon_taker: int | None) -> Contest | TableRibbon | None:
+        """What to log for an event that was left in doubt: as read, by who took the ribbon, or as won by nobody."""
+        if self.complete(state.entrants) and self.type and not self.undecided(state):
+            return self.contest(state)
+        if ribbon_taker is not None and ribbon_taker in state.entrants:
+            return TableRibbon(ribbon_taker)
+        if self.event and not state.violation(self.event):
+            return Contest(self.event, (), None if self.event.type else next(iter(EventType)))
+        return None

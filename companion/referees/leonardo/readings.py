@@ -40,6 +40,19 @@ class Readings:
             readings.sort(key=lambda each: -each.score)
             self._after_each.append([e for e in readings[:_MOST_READINGS] if e.score > readings[0].score + HOPELESS])
 
+    def doubtful_moves(self) -> set[int]:
+        """The indexes of the best reading's moves that rest on an unread card, or on the one that is in doubt."""
+        doubt, reading = self.doubt(), self.best
+        unread, since_doubt = set(), []
+        while doubt and reading.before:
+            clue, index = reading.plays[-1].clue, len(reading.moves) - 1
+            if clue.card is None:
+                unread.add(index)
+            if clue.subject is doubt.clue.subject or clue.time > doubt.clue.time:
+                since_doubt.append(index)
+            reading = reading.before
+        return unread | set(since_doubt[-1:])
+
     def doubt(self) -> Doubt | None:
         """The first card that could not be read, or else the first on which the best readings disagree."""
         best, *others = self._after_each[-1]

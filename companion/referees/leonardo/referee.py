@@ -14,12 +14,13 @@ from companion.referees.leonardo.readings import Doubt, Readings
 from companion.referees.leonardo.signals import Signals
 from companion.referees.leonardo.weighing import Weighing, pile_under
 from companion.referees.prompts import Prompt
-from companion.referees.queries import Actions, Query, ask_unread, by_player
-from companion.referees.questions import Reply
+from companion.referees.queries import Actions, Query, ask_about
+from companion.referees.questions import Reply, Whereabouts
 from companion.referees.referee import Referee
 from companion.rules.cards import DRAW, PASS, Card, SymbolCard
+from companion.rules.fragments import LaidCard
 from companion.rules.leonardo import CARDS, Leonardo, Recount, Start, Step, Turn
-from companion.rules.match import Origin
+from companion.rules.match import Draft, Origin
 from companion.tracking.landings import Landing
 
 _MAY_HAVE_TWINS, _OWN_CODES = -2.0, -8.0
@@ -34,11 +35,10 @@ class LeonardoReferee(Referee[Leonardo]):
         self._attempt(partial(self._tell, Recount(seat, number)))
         self._step("keys")
 
-    @property
-    def undo_label(self) -> str:
+    def _undo_label(self) -> str:
         if self._waiting_card():
             return "last card"
-        return "the skip and the card after it" if self._skips_before_last() else super().undo_label
+        return "the skip and the card after it" if self._skips_before_last() else super()._undo_label()
 
     def _prepare(self) -> None:
         self._clues, self._weighing = Clues(self.tracker), Weighing(self.seats)
@@ -57,13 +57,36 @@ class LeonardoReferee(Referee[Leonardo]):
         start = Reading(tuple(self.match.states), moves, self._attended, plays, piles)
         self._readings = Readings(self._with_piles_found(start), self._weighing)
 
+    def _draft(self) -> Draft:
+        best, doubt, moves = self._readings.best, self._readings.doubt(), self.match.moves
+        doubtful = self._readings.doubtful_moves()
+        questioned = tuple(
+            moves[index]
+            for index in sorted(doubtful)
+            if 0 <= index < len(moves) and moves[index].move == best.moves[index].step
+        )
+        if doubt and not questioned:
+            return Draft((self._card_in_doubt(doubt),))
+        if (last := best.last_card) and isinstance(last.clue.card, SymbolCard):
+            return Draft((LaidCard.of("seen", last.clue.card, last.seat),), questioned)
+        return Draft((), questioned)
+
+    def _card_in_doubt(self, doubt: Doubt) -> LaidCard:
+        clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
+        place = self._whereabouts(clue.landing.spot).in_picture if clue.landing else ""
+        if clue.landing and not seats:
+            return LaidCard("unread", clue.landing.sighting.candidates, (), place)
+        assert isinstance(clue.card, Card)
+        seats.sort(key=lambda seat: (seat - 1) % len(self.players) in doubt.seats)
+        return LaidCard("doubted", (clue.card,), tuple(seats), place)
+
     @property
     def _now(self) -> float:
         return math.inf if self._has_passed(math.inf) else self.view.time
 
     def _notice(self, landed: list[Landing]) -> None:
         if any(each.was_there for each in landed):
-            self._begin()
+            self._take_up_draft()
         # Cards that show in the same photo were played in turn.
         landed.sort(key=lambda each: (self.seats.odds(each.spot).index(0) - self.state.on_turn) % len(self.players))
         self._clues.note(landed, self.view.time)
@@ -111,14 +134,27 @@ class LeonardoReferee(Referee[Leonardo]):
         changed = [line.move for line in match.moves[same:]]
         if changed == [Turn(draw=True)] and reading.moves[same:]:
             self._amend(*reading.moves[same])
-            self._say(TurnTaken(self.state))
+            self._announce_turn()
         elif changed:
             self._say(Undone(f"turn {same + 1}" + f" to turn {len(match.moves)}" * (len(changed) > 1)))
             while len(match.moves) > same:
                 match.strike(len(match.moves) - 1)
         for step, origin in reading.moves[len(match.moves) :]:
             self._play(step, origin)
-            self._say(TurnTaken(self.state))
+            self._announce_turn()
+
+    def _announce_turn(self) -> None:
+        if self._carried_doubts:  # Play has gone past them, so this turn may have been taken for another player's.
+            self._carried_doubts, self._carried_moves = [], (*self._carried_moves, self.match.moves[-1])
+        if self.state.status == "finished":  # No later card can settle a doubt now.
+            self._carried_moves += self._draft().questioned
+            self._note_draft()
+        self._say(TurnTaken(self.state, self._is_in_doubt))
+
+    def _confirm(self, index: int) -> None:
+        line = self.match.moves[index]
+        self.match.correct(index, line.move, at=line.at)
+        self.log_changed()
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
         doubt = self._readings.doubt()
@@ -157,10 +193,13 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _query(self) -> Query | None:
         state = self.state
+        if state.status != "finished" and (doubt := self._readings.doubt()):
+            return self._ask_about(doubt)
+        if (index := self._first_guess) is not None:
+            guess = self.match.states[index + 1].guess_in_words(index + 1)
+            return Query(questions.IsGuessRight(guess), {Reply.RIGHT: partial(self._confirm, index)})
         if state.status == "finished":
             return None
-        if doubt := self._readings.doubt():
-            return self._ask_about(doubt)
         if last := self._readings.best.last_card:
             assert isinstance(last.clue.card, SymbolCard)
             replies: Actions = {
@@ -175,19 +214,16 @@ class LeonardoReferee(Referee[Leonardo]):
         return Query(topic, {reply: partial(self._tell, card)})
 
     def _ask_about(self, doubt: Doubt) -> Query:
-        clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
-        if clue.landing and not seats:
-            where = self._whereabouts(clue.landing.spot)
-            return ask_unread(where, clue.landing.sighting.candidates, partial(self._name, clue))
-        if clue.landing and len(seats) == 1:
-            replies: Actions = {
-                Reply.YES: partial(self._give, clue, seats[0]),
-                Reply.NO: partial(self._clues.dismiss, clue),
-            }
-            return Query(questions.WasItPlayed(self._whereabouts(clue.landing.spot)), replies)
-        assert clue.card and not isinstance(clue.card, Recount)
-        seats.sort(key=lambda seat: (seat - 1) % len(self.players) in doubt.seats)
-        return Query(questions.WhoseCard(clue.card), by_player(self.players, seats, partial(self._give, clue)))
+        clue, laid = doubt.clue, self._card_in_doubt(doubt)
+
+        def settle(card: Card | None, seat: int | None) -> None:
+            if card and seat is not None:
+                self._give(clue, seat)
+            else:
+                self._name(clue, card)
+
+        where = self._whereabouts(clue.landing.spot) if clue.landing else Whereabouts("")
+        return ask_about(laid, self.players, where, settle)
 
     def _waiting_card(self) -> bool:
         """Whether a card has been played, and is not in the log until the table answers."""
@@ -196,7 +232,7 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _undo(self) -> None:
         if self._waiting_card():
-            self._begin()
+            self._drop_cards()
             return
         for _ in range(self._skips_before_last() + 1):
             super()._undo()

@@ -1,7 +1,7 @@
 """Turns flips and taps into the moves of Moonlight's Game."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from companion.errors import CompanionError
@@ -14,20 +14,13 @@ from companion.referees.queries import Query, ask_unread, by_player
 from companion.referees.questions import Reply
 from companion.referees.referee import Referee
 from companion.rules.cards import Card, SymbolCard
-from companion.rules.match import Origin
+from companion.rules.fragments import LaidCard
+from companion.rules.match import Draft, Gap, Origin
 from companion.rules.moonlight import Flip, Moonlight
 from companion.tracking.landings import Landing
 
 _TAP_KEEPS = 3.0
 """Seconds for which a tap that beat the camera waits for its flip."""
-
-
-@dataclass
-class _MissedFlip:
-    """A flip of which only some cards were read before the next began."""
-
-    index: int
-    cards: dict[int, SymbolCard]
 
 
 class MoonlightReferee(Referee[Moonlight]):
@@ -43,16 +36,17 @@ class MoonlightReferee(Referee[Moonlight]):
         """The next flip's cards so far, by seat."""
         return _cards(self._table.flip) | self._given
 
-    @property
-    def undo_label(self) -> str:
+    def _undo_label(self) -> str:
         entry = self.match.to_undo
         if self.flipping:
             return "last card"
-        return "the tap" if entry and entry.action == "correct" and entry.move.tap is not None else super().undo_label
+        is_tap = entry and entry.action == "correct" and entry.move.tap is not None
+        return "the tap" if is_tap else super()._undo_label()
 
     def _prepare(self) -> None:
         self._table = MoonlightTable(self.tracker, self.seats, self._has_passed)
-        self._missed: list[_MissedFlip] = []
+        self._typed_for_gap: dict[tuple[int, int], SymbolCard] = {}
+        """By the gap's id and the seat."""
 
     def _begin(self) -> None:
         self._table.restart()
@@ -62,6 +56,28 @@ class MoonlightReferee(Referee[Moonlight]):
         self._given: dict[int, SymbolCard] = {}
         """The cards that were typed, held up or answered for."""
         self._early_taps: list[tuple[float, int]] = []
+
+    def _draft(self) -> Draft:
+        contested, unread = self._table.contested, self._unread()
+        cards = [
+            LaidCard.of("typed" if seat in self._given else "seen", card, seat)
+            for seat, card in self.flipping.items()
+            if not (contested and contested[0].card == card)
+        ]
+        if contested and contested[0].card:
+            cards.append(LaidCard("doubted", (contested[0].card,), tuple(contested[1])))
+        if unread:
+            landing, seat = unread
+            place = self._whereabouts(landing.spot).in_picture
+            cards.append(LaidCard("unread", landing.sighting.candidates, (seat,), place))
+        return Draft(tuple(cards), tuple(self.match.moves[-1:]) if self.last_call else ())
+
+    def _restore(self, draft: Draft) -> None:
+        for laid in draft.cards:
+            # What lay on the table is read again if it still does, and must not stand in for a fresh flip.
+            is_kept = laid.certainty == "typed" or (laid.certainty == "seen" and self.mode != "table")
+            if is_kept and laid.seat is not None and isinstance(laid.card, SymbolCard):
+                self._given[laid.seat] = laid.card
 
     def _notice(self, landed: list[Landing]) -> None:
         for landing in landed:
@@ -76,8 +92,12 @@ class MoonlightReferee(Referee[Moonlight]):
         """Taking her card off its pile counts as a player's tap."""
         flip = self.state.last
         if seat is not None and flip and flip.tap is None and flip.may_tap(seat) and not self.match.fault:
-            self._amend(replace(flip, tap=seat), "inferred")
-            self._say(FlipWon(self.state))
+            self._win(flip, seat, "inferred")
+
+    def _win(self, flip: Flip, seat: int, origin: Origin) -> None:
+        self._amend(replace(flip, tap=seat), origin)
+        self.last_call = False
+        self._say(FlipWon(self.state))
 
     def _advance(self, origin: Origin) -> None:
         table = self._table
@@ -89,7 +109,7 @@ class MoonlightReferee(Referee[Moonlight]):
         if (unfinished := table.take_unfinished_flip()) is not None:
             # One card out of three or four is more likely a slip than a flip.
             if 2 * len(cards := _cards(unfinished) | self._given) >= len(self.players):
-                self._missed.append(_MissedFlip(len(self.match.moves), cards))
+                self.match.miss(tuple(LaidCard.of("seen", card, seat) for seat, card in cards.items()))
             self._start_flip()
             table.share_out(self._given)
         if self._has_passed(table.settles_at) and not self._awaited(self.flipping) and not table.contested:
@@ -100,7 +120,9 @@ class MoonlightReferee(Referee[Moonlight]):
         if stacks.made_a_second_flip:
             match.strike(len(match.moves) - 1)
         if not stacks.were_a_whole_flip:
-            self._missed = [each for each in self._missed if each.index < len(match.moves)]
+            for gap in match.gaps:
+                if gap.index >= len(match.moves):
+                    match.dismiss(gap, "camera")
         elif stacks.made_a_second_flip:
             self._say(FlipRead(self.state))
 
@@ -112,9 +134,15 @@ class MoonlightReferee(Referee[Moonlight]):
         self._table.finish_flip()
         self._start_flip()
         self._play(flip, "camera" if was_seen else "keys")
+        self._carried_doubts = []
+        self._open_last_call()
         self._say(FlipRead(self.state))
         for seat in taps:
             self._attempt(partial(self._tap, seat))
+
+    def _open_last_call(self) -> None:
+        last = self.state.last
+        self.last_call = self.state.status == "finished" and last is not None and last.tap is None
 
     def _tap(self, seat: int) -> None:
         flip = self.state.last
@@ -123,14 +151,13 @@ class MoonlightReferee(Referee[Moonlight]):
         elif self.flipping:
             self._say(Refused("The flip is not complete yet."))
         elif flip and flip.tap is None:
-            self._amend(replace(flip, tap=seat), "keys")
-            self._say(FlipWon(self.state))
+            self._win(flip, seat, "keys")
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
         if not isinstance(card, SymbolCard):
             return
-        if self._missed and not self._unread():
-            self._fill_missed_flip(card, seat)
+        if (gap := self._missed_flip) and not self._unread():
+            self._fill_missed_flip(gap, card, seat)
             return
         if seat is None and not self._awaited(self.flipping):
             self._complete_flip()
@@ -141,15 +168,35 @@ class MoonlightReferee(Referee[Moonlight]):
         self._given[seat] = card
         self._say(CardFlipped(self.players[seat], card))
 
-    def _fill_missed_flip(self, card: SymbolCard, seat: int | None) -> None:
-        missed = self._missed[0]
-        missed.cards[self._awaited(missed.cards)[0] if seat is None else seat] = card
-        if not self._awaited(missed.cards):
-            self._missed.pop(0)
-            self.match.insert(index := min(missed.index, len(self.match.moves)), _flip(missed.cards))
-            for later in self._missed:
-                later.index += 1
-            self._say(FlipRead(self.match.states[index + 1]))
+    @property
+    def _missed_flip(self) -> Gap | None:
+        """The first of which only some cards were read before the next began."""
+        return None if self.state.only_counted else next(iter(self.match.gaps), None)
+
+    def _known_cards(self, gap: Gap) -> dict[int, SymbolCard]:
+        seen = ((laid.seat, laid.card) for laid in gap.seen if laid.is_sure)
+        typed = {seat: card for (gap_id, seat), card in self._typed_for_gap.items() if gap_id == gap.id}
+        return {seat: card for seat, card in seen if seat is not None and isinstance(card, SymbolCard)} | typed
+
+    def _fill_missed_flip(self, gap: Gap, card: SymbolCard, seat: int | None) -> None:
+        cards = self._known_cards(gap)
+        seat = next(iter(self._awaited(cards)), 0) if seat is None else seat
+        self._typed_for_gap[gap.id, seat] = cards[seat] = card
+        if not self._awaited(cards):
+            flip, self._typed_for_gap = _flip(cards), {}
+            # Play has gone on, so a tap that this flip had is asked for.
+            needs_tap = gap.index < len(self.match.moves) and any(map(flip.may_tap, cards))
+            self.match.fill(gap, flip, "guess" if needs_tap else "keys")
+            self._say(FlipRead(self.match.states[gap.index + 1]))
+
+    def _settle_gap(self, gap: Gap) -> None:
+        self.match.dismiss(gap)
+        self._announce_edit()
+
+    def _settle_tap(self, index: int, seat: int | None) -> None:
+        line = self.match.moves[index]
+        self.match.correct(index, replace(line.move, tap=seat), at=line.at)
+        self._announce_edit()
 
     def _awaited(self, cards: dict[int, SymbolCard]) -> list[int]:
         return [seat for seat in range(len(self.players)) if seat not in cards]
@@ -186,10 +233,13 @@ class MoonlightReferee(Referee[Moonlight]):
         if unread := self._unread():
             where = self._whereabouts(unread[0].spot)
             return ask_unread(where, unread[0].sighting.candidates, partial(self._settle_unread, *unread))
-        if self._missed:
-            players = tuple(self.players[seat] for seat in self._awaited(self._missed[0].cards))
-            topic = questions.MissedFlip(self._missed[0].index + 1, players)
-            return Query(topic, {Reply.IGNORE: partial(self._missed.pop, 0)})
+        if gap := self._missed_flip:
+            players = tuple(self.players[seat] for seat in self._awaited(self._known_cards(gap)))
+            return Query(questions.MissedFlip(gap.index + 1, players), {Reply.IGNORE: partial(self._settle_gap, gap)})
+        if (index := self._first_guess) is not None:
+            settle = partial(self._settle_tap, index)
+            tappers = by_player(self.players, range(len(self.players)), settle)
+            return Query(questions.MissedTap(index + 1), tappers | {Reply.NOBODY: partial(settle, None)})
         if (held := self._ask_about_held_card()) or not (self.state.last or self.flipping):
             return held
         is_won = bool(self.state.last and self.state.last.tap is not None and not self.flipping)
@@ -202,6 +252,11 @@ class MoonlightReferee(Referee[Moonlight]):
             self._table.dismiss(max(self._table.flip.values(), key=lambda each: each.time))
         else:
             super()._undo()
+            self._open_last_call()
+
+    def _redo(self) -> None:
+        super()._redo()
+        self._open_last_call()
 
 
 def _cards(landings: dict[int, Landing]) -> dict[int, SymbolCard]:

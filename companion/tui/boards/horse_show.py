@@ -76,21 +76,25 @@ class HorseShowBoard(Board):
         assert isinstance(details, HorseShowDetails)
         event, banner = details.event, self.query_one("#event", Words)
         colour = TYPE_COLOURS[EventType(event.type) if event.type else None] if event else None
-        no_event = "A ribbon given by the table" if details.by == "table" else "No event yet"
+        is_guess = details.phase == "judged" and any(doubt.index == details.number - 1 for doubt in snapshot.doubts)
+        by_table = "An event that was not read" if is_guess else "A ribbon given by the table"
+        no_event = by_table if details.by == "table" else "No event yet"
         banner.show(_event_text(event) if event else Text(no_event, DIM))
         banner.styles.background = colour
-        self._show_spotlight(details, deck)
+        self._show_spotlight(details, deck, is_guess=is_guess)
         placings = sorted(snapshot.standings, key=lambda placing: placing.seat)
         for row, entry, placing in zip(self.query(_EntryRow), details.entries, placings, strict=True):
             row.show(entry, placing, details, deck)
 
-    def _show_spotlight(self, details: HorseShowDetails, deck: Deck) -> None:
+    def _show_spotlight(self, details: HorseShowDetails, deck: Deck, *, is_guess: bool) -> None:
         """The ribbon that is at stake, until there is a horse that has won it."""
         spotlight = self.query_one("#spotlight")
         horse = None if details.winner is None else details.entries[details.winner].horse
         spotlight.query_one(Picture).show_card(card_of(horse, deck))
         spotlight.query_one(Picture).display, spotlight.query_one(Rosette).display = bool(horse), not horse
-        if details.winner is None:
+        if is_guess:
+            caption = Text("Who won?" if details.winner is None else f"{self.players[details.winner]}? A guess", GOLD)
+        elif details.winner is None:
             caption = Text("Who will win it?" if details.phase != "judged" else "Nobody entered", DIM)
         else:
             winner = f"★ {self.players[details.winner]} wins ★"

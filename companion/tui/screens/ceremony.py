@@ -1,10 +1,11 @@
 """The prize-giving: a rosette and an award for every player, in rank order."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from random import Random
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -61,9 +62,16 @@ class CeremonyScreen(Screen[str]):
         Binding("ctrl+z", "choose('undo')", "Undo the last move", show=False),
     ]
 
-    def __init__(self, ceremony: Ceremony, actions: Collection[str]) -> None:
+    def __init__(
+        self, ceremony: Ceremony, actions: Collection[str], other_key: Callable[[str], None] | None = None
+    ) -> None:
+        """`other_key` gets the keys that mean nothing here."""
         super().__init__()
-        self._ceremony, self._actions = ceremony, actions
+        self._ceremony, self._actions, self._other_key = ceremony, actions, other_key
+
+    def on_key(self, event: events.Key) -> None:
+        if self._other_key and event.key not in self.active_bindings:
+            self._other_key(event.key)
 
     def compose(self) -> ComposeResult:
         placings = self._ceremony.placings

@@ -1,6 +1,7 @@
 """Counting bonus piles: one, or each player's in turn."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -17,10 +18,11 @@ from companion.session.base import Update
 from companion.session.coach import rules_text
 from companion.session.count_session import CountSession
 from companion.session.pipeline import Observation
-from companion.session.sentences import tally_text
+from companion.session.sentences import UNREAD_DECIDES, tally_text
 from companion.session.snapshot import Ceremony, CountDetails, Snapshot
 from companion.tui.background import paced
 from companion.tui.base import SessionPage
+from companion.tui.keys import function_key, key_name
 from companion.tui.screens.ceremony import CeremonyScreen
 from companion.tui.theme import GOLD, RED, symbol_style
 from companion.tui.widgets.announcer import latest_news, news_text
@@ -34,11 +36,11 @@ _MOST_PLACES = 3
 
 class CountScreen(SessionPage[CountSession]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f2", "add_copy", "One more", key_display="+", tooltip="One more of the last card"),
+        replace(function_key(2, "add_copy", "One more", tooltip="One more of the last card"), key_display="+"),
         Binding("ctrl+z", "undo", "Take off", key_display="-", priority=True, tooltip="Take off the last card"),
-        Binding("f5", "next_pile", "Next pile"),
-        Binding("f6", "save", "Save", tooltip="Save as a Moonlight's game"),
-        Binding("f7", "share", "Share", tooltip="Scoreboard on a TV or tablet"),
+        function_key(5, "next_pile", "Next pile"),
+        function_key(6, "save", "Save", tooltip="Save as a Moonlight's game"),
+        function_key(7, "share", "Share", tooltip="Scoreboard on a TV or tablet"),
         Binding("escape", "leave", "Home"),
     ]
 
@@ -88,6 +90,8 @@ class CountScreen(SessionPage[CountSession]):
         done = [Text(f"{placing.player}: {placing.score_text}") for placing in count.standings]
         if count.status == "finished":
             heading, big, lines = count.prompt, " + ".join(p.player for p in count.standings if p.rank == 1), done
+        elif count.standings and pile.seat is None:
+            heading, big, lines = UNREAD_DECIDES, "?", [Text(count.prompt, f"bold {RED}"), *done]
         else:
             heading, big, lines = _heading(count), str(pile.symbols), [*_tally(pile), *done]
         self.query_one("#heading", Words).show(heading)
@@ -97,12 +101,12 @@ class CountScreen(SessionPage[CountSession]):
         self.refresh_bindings()
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
-            is_saved = self._save and self._send(commands.SaveCount())
+            is_saved = self._save and self._send(commands.SaveCount(), seen=count.revision)
             self.app.push_screen(CeremonyScreen(count.ceremony, ["leave", *["save"] * (not is_saved)]), self.run_chosen)
 
-    def _send(self, command: commands.Command) -> bool:
+    def _send(self, command: commands.Command, control: Hashable = None, seen: str | None = None) -> bool:
         try:
-            self.session.send(command)
+            self.send(command, control, seen=seen)
         except CompanionError as error:
             self.call_later(self.query_one("#news", Words).show, news_text("warning", str(error)))
             return False
@@ -124,13 +128,13 @@ class CountScreen(SessionPage[CountSession]):
         return action != "save" or pile.can_save
 
     def action_add_copy(self) -> None:
-        self._send(commands.AddCopy())
+        self._send(commands.AddCopy(), "add")
 
     def action_undo(self) -> None:
-        self._send(commands.Undo())
+        self._send(commands.Undo(), "undo")
 
     def action_next_pile(self) -> None:
-        self._send(commands.NextPile())
+        self._send(commands.NextPile(), "next")
 
     def action_save(self) -> None:
         self._send(commands.SaveCount())
@@ -140,7 +144,7 @@ class CountScreen(SessionPage[CountSession]):
 
 
 def _heading(count: Snapshot) -> str:
-    return f"Counting {count.stage}. F5 when it is all counted." if count.stage else count.title
+    return f"Counting {count.stage}. {key_name(5)} when it is all counted." if count.stage else count.title
 
 
 def _tally(pile: CountDetails) -> list[Text]:

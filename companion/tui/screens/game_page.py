@@ -1,7 +1,6 @@
 """What the screens of one game share: its rules, and a question before a game that is not saved is left."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,7 +13,7 @@ from companion.dragged import typed_path
 from companion.referees.prompts import mode_named
 from companion.session.coach import rules_text
 from companion.session.game_session import GameSession
-from companion.storage.record_files import write_record_file
+from companion.storage.record_files import spare_path
 from companion.tui.base import SessionPage
 from companion.tui.widgets.dialogs import Form
 from companion.tui.widgets.words import Words
@@ -40,7 +39,7 @@ class UnsavedScreen(ModalScreen[bool]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "save", "Save a record somewhere else"),
-        Binding("l", "dismiss(True)", "Leave, and lose the game"),
+        Binding("l", "dismiss(True)", "Leave anyway"),
         Binding("escape", "dismiss(False)", "Stay"),
     ]
 
@@ -52,22 +51,20 @@ class UnsavedScreen(ModalScreen[bool]):
         with Vertical(classes="box") as box:
             box.border_title = "This game is not saved"
             yield Words(self._session.snapshot.unsaved, classes="hint")
-            yield Words("If you leave now, the moves that are not saved are lost.\n")
+            yield Words("If you leave anyway, its record is written or printed when the app closes.\n")
             with Horizontal(classes="buttons"):
                 yield Button("Save a record elsewhere (S)", "primary", compact=True, action="screen.save")
                 yield Button("Leave anyway (L)", compact=True, action="screen.dismiss(True)")
                 yield Button("Stay (Esc)", compact=True, action="screen.dismiss(False)")
 
     def action_save(self) -> None:
-        game = self._session.saved_game()
-
         def write(values: Sequence[str]) -> None:
-            write_record_file(game, typed_path(values[0]))
+            self._session.write_record(typed_path(values[0]))
 
         def written(was_written: bool | None) -> None:
             if was_written:
                 self.dismiss(True)
 
         hint = "`companion score FILE --save` adds the record to the history later."
-        name = Path(f"{game.match.state.key}-{game.started[:16].replace(':', '')}.json").absolute()
+        name = spare_path(self._session.saved_game())
         self.app.push_screen(Form("Save a record", hint, {"File": str(name)}, write), written)

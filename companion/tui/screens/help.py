@@ -45,5 +45,11 @@ def _bound_keys(node: DOMNode) -> Iterator[tuple[str, str]]:
         for binding in vars(cls).get("BINDINGS", ()) if cls.__module__.startswith("companion.") else ():
             _, action, parameters = parse_action(binding.action)
             if binding.description and node.check_action(action, parameters):
-                key = binding.key.partition(",")[0].replace("escape", "esc")
-                yield binding.key_display or (key.title() if key[1:] else key), binding.tooltip or binding.description
+                keys = [_key_name(key) for key in binding.key.split(",")]
+                has_twin = keys[0][1:].isdecimal()
+                shown = " ".join(keys) if has_twin else binding.key_display or keys[0]
+                yield shown, binding.tooltip or binding.description
+
+
+def _key_name(key: str) -> str:
+    return key.replace("escape", "esc").title() if key[1:] else key

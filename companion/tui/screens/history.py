@@ -10,7 +10,6 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Footer
 
 from companion.errors import CompanionError
-from companion.rules.game import joined
 from companion.rules.games import GAMES
 from companion.session.game_session import GameSession
 from companion.storage.history import Listing
@@ -55,8 +54,7 @@ class HistoryScreen(FilteredPage):
 
     def _add_rows(self, reached: float) -> None:
         for each in self._listings[self._table.row_count : int(reached) + _BATCH]:
-            result = f"{joined(each.winners)} won" if each.winners and each.status == "finished" else each.status
-            cells = (str(each.id), each.started[:10], GAMES[each.game].title, result, ", ".join(each.players))
+            cells = (str(each.id), each.started[:10], GAMES[each.game].title, each.outcome, ", ".join(each.players))
             self._table.add_row(*map(Text, cells))
 
     def on_data_table_row_selected(self) -> None:

@@ -1,6 +1,6 @@
 """One game move by move, where any move can be corrected and the game voided."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -70,10 +70,10 @@ class ReplayScreen(GamePage):
         heading = [
             match.state.title,
             game.started[:16].replace("T", " "),
-            "VOID" if game.void else match.state.ending(),
+            "VOID" if game.void else match.ending(),
         ]
         self.query_one("#heading", Words).show(" · ".join(filter(None, heading)))
-        lines = [Text(f"{number:>2}. {state.story()[0]}") for number, state in enumerate(match.states[1:], 1)]
+        lines = [Text(f"{played + 1:>2}. {match.story(played)[0]}") for played in range(len(match.states) - 1)]
         if fault := match.fault:
             index = fault.index
             lines.append(Text(f"{index + 1:>2}. ! No longer legal: {fault.error.cause}", f"bold {RED}"))
@@ -100,7 +100,12 @@ class ReplayScreen(GamePage):
             scores = [
                 f"{player}: {score}" for player, score in zip(state.players, state.scores(), strict=True) if score
             ]
-            lines = [*state.story(), "", " · ".join(scores)]
+            lines = [
+                *match.story(index),
+                "",
+                " · ".join(scores),
+                *(doubt.text for doubt in match.doubts if doubt.is_gap),
+            ]
         else:
             lines = [match.fault_in_words, "Press Enter on it to correct it or allow it.", *outcome(match)[:1]]
         self.query_one("#details", Words).show("\n".join(lines))
@@ -109,15 +114,28 @@ class ReplayScreen(GamePage):
     def _index(self) -> int | None:
         return self.query_one(OptionList).highlighted
 
-    def _send(self, command: commands.Command) -> None:
-        self.session.send(command)
+    def _press(self, command: commands.Command, control: Hashable) -> None:
+        try:
+            self.send(command, control)
+        except CompanionError as error:
+            self.complain(error)
         self._show(self._index or 0)
 
     def _open_form(
         self, title: str, fields: Mapping[str, str | bool], command: Callable[[Sequence[str]], commands.Command]
     ) -> None:
         hint = _HINT + _RIBBON_HINT * isinstance(self._match.state, HorseShow)
-        self.app.push_screen(Form(title, hint, fields, lambda values: self._send(command(values))))
+        moves = self._match.moves[: (self._index or 0) + 1]
+
+        def accept(values: Sequence[str]) -> None:
+            # Play may go on while the form is open, as long as this is still the move that it shows.
+            seen = self.session.snapshot.revision
+            if self.session.saved_game().match.moves[: len(moves)] != moves:
+                raise CompanionError("That move has been changed meanwhile.", "Press Esc, and choose it again.")
+            self.send(command(values), seen=seen)
+            self._show(self._index or 0)
+
+        self.app.push_screen(Form(title, hint, fields, accept))
 
     def action_correct(self) -> None:
         if (index := self._index) is not None:
@@ -134,22 +152,16 @@ class ReplayScreen(GamePage):
 
     def action_strike(self) -> None:
         if (index := self._index) is not None:
-            try:
-                self._send(commands.Strike(index))
-            except CompanionError as error:  # The move has just been undone from a phone.
-                self.complain(error)
-            else:
+            moves = len(self._match.moves)
+            self._press(commands.Strike(index), "strike")
+            if len(self._match.moves) < moves:
                 self.notify("Removed. Ctrl+Z brings it back.")
 
     def action_undo(self) -> None:
-        self._send(commands.Undo())
+        self._press(commands.Undo(), "undo")
 
     def action_void(self) -> None:
-        try:
-            self.session.set_void(void=not self._game.void)
-        except CompanionError as error:
-            self.complain(error)
-        self._show(self._index or 0)
+        self._press(commands.SetVoid(not self._game.void), "void")
 
     def action_results(self) -> None:
         self.app.push_screen(results_form(self.app, self._game))

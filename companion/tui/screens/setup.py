@@ -31,6 +31,7 @@ from companion.storage.history import History
 from companion.storage.players import known_players
 from companion.tui.background import in_background
 from companion.tui.base import SessionPage
+from companion.tui.keys import function_key
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.aim_panel import AimPanel
 from companion.tui.widgets.words import Words
@@ -62,10 +63,10 @@ class SetupScreen(SessionPage[PreviewSession]):
     about = "Name the players in the order in which they sit, and aim the camera until every seat has a tick."
     AUTO_FOCUS = "#players"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f5", "start", "Start"),
+        function_key(5, "start", "Start"),
         Binding("tab", "app.focus_next", "Next field"),
-        Binding("f6", "voice", "Voice", tooltip="Spell how the names are said"),
-        Binding("f7", "share", "Share", tooltip="Show the code for a phone or a TV"),
+        function_key(6, "voice", "Voice", tooltip="Spell how the names are said"),
+        function_key(7, "share", "Share", tooltip="Show the code for a phone or a TV"),
         Binding("escape", "leave", "Home"),
     ]
 

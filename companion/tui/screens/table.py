@@ -1,6 +1,7 @@
 """The table screen, on which any game is followed."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -18,9 +19,11 @@ from companion.session.notices import NotSaved
 from companion.session.options import Options, has_new_player
 from companion.session.pipeline import Observation
 from companion.session.snapshot import Ceremony, HorseShowDetails, Snapshot
+from companion.session.typed import may_name_a_card
 from companion.storage import settings
 from companion.tui.background import paced
 from companion.tui.boards.by_game import BOARDS
+from companion.tui.keys import function_key, plain_key
 from companion.tui.screens.ceremony import CeremonyScreen
 from companion.tui.screens.game_page import GamePage
 from companion.tui.screens.jobs import results_form
@@ -40,13 +43,13 @@ _PLAYERS_BESIDE_COACH = 3
 class TableScreen(GamePage):
     AUTO_FOCUS = "CardLine"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f2", "camera", "Camera", tooltip="See what the camera sees"),
-        Binding("f3", "correct", "Correct", tooltip="Correct an earlier move"),
-        Binding("f4", "teach", "Teach", tooltip="Teach an unknown card"),
-        Binding("f5", "again", "Play again"),
-        Binding("f6", "ribbon", "Give a ribbon", show=False),
-        Binding("f7", "share", "Share", tooltip="Scoreboard on a TV or tablet"),
-        Binding("f9", "coach", "Coach", tooltip="Coach on or off"),
+        function_key(2, "camera", "Camera", tooltip="See what the camera sees"),
+        function_key(3, "correct", "Correct", tooltip="Correct an earlier move"),
+        function_key(4, "teach", "Teach", tooltip="Teach an unknown card"),
+        function_key(5, "again", "Play again"),
+        function_key(6, "ribbon", "Give a ribbon", show=False),
+        function_key(7, "share", "Share", tooltip="Scoreboard on a TV or tablet"),
+        function_key(9, "coach", "Coach", tooltip="Coach on or off"),
         Binding("pagedown", "read_on(1)", "More of the coach's words", show=False, key_display="PgDn"),
         Binding("pageup", "read_on(-1)", show=False),
         Binding("ctrl+r", "say_again", "Say it again", show=False),
@@ -95,8 +98,8 @@ class TableScreen(GamePage):
             not game.demo and settings.recall("add_first", False) if options.add_first is None else options.add_first
         )
         self.session.watch_frames(paced(self, self._see))
-        self._send(commands.SetAddFirst(add_first))
-        self._send(commands.SetCoach(coach))
+        self._set(commands.SetAddFirst(add_first))
+        self._set(commands.SetCoach(coach))
         self.follow(self._footage or (None if game.mode == "keys" else self.session.source))
         if options.share and self.is_current and self.app.screen is self:
             self.action_share()
@@ -135,7 +138,8 @@ class TableScreen(GamePage):
         self.set_class(bool(game.coach_line) and len(game.players) > _PLAYERS_BESIDE_COACH, "crowded")
         self.set_class(bool(game.coach_line) and not (game.moves or game.latest), "dealing")
         trouble = self.query_one("#trouble", Words)
-        troubles = " ".join(filter(None, (game.unsaved, "" if game.status == "finished" else game.trouble)))
+        camera = "" if game.status == "finished" else game.trouble
+        troubles = " ".join(filter(None, (game.unsaved, camera, _doubts_text(game))))
         trouble.show(troubles)
         trouble.display = bool(troubles)
         show_button(self.query_one("#undo", Button), game.undo and f"^Z Undo {game.undo}")
@@ -153,41 +157,62 @@ class TableScreen(GamePage):
         if ceremony and self.app.screen is self:
             self._celebrated = ceremony
             actions = ["results", "leave", "undo", *["again"] * (not self._shown.demo)]
-            self.app.push_screen(CeremonyScreen(ceremony, actions), self.run_chosen)
+            self.app.push_screen(CeremonyScreen(ceremony, actions, self._tap_late), self.run_chosen)
 
-    def _send(self, command: commands.Command) -> bool:
+    def _tap_late(self, key: str) -> None:
+        """The last flip can be tapped for even during the ceremony, which then gives way."""
+        for keys in self._board.buzzers, "1234"[: len(self._shown.players)]:
+            if len(key) == 1 and key in keys:
+                self._buzz(keys.index(key))
+
+    def _send(self, command: commands.Command, control: Hashable = None, seen: str | None = None) -> bool:
         try:
-            self.session.send(command)
+            self.send(command, control, seen=seen)
         except CompanionError as error:
-            # Later, so that it is not written over by news of what was typed just before.
-            self.call_later(self.query_one(Announcer).announce, news_text("warning", str(error)))
+            self._warn(str(error))
             return False
         finally:
             self._show()
         return True
 
+    def _set(self, command: commands.Command) -> None:
+        """For a command that does the same however the game stands."""
+        self.session.send(command)
+        self._show()
+
+    def _warn(self, text: str) -> None:
+        # Later, so that it is not written over by news of what was typed just before.
+        self.call_later(self.query_one(Announcer).announce, news_text("warning", text))
+
     def _take(self, line: str) -> bool:
-        return self._send(commands.TypeLine(line) if line.strip() else commands.Reveal())
+        if line.strip():
+            return self._send(commands.TypeLine(line))
+        self._set(commands.Reveal())
+        return True
 
     def _hotkey(self, key: str) -> bool:
-        question, details = self._shown.question, self._shown.details
+        question, details, buzzers = self._shown.question, self._shown.details, self._board.buzzers
         if key == "?":
             self.call_later(self.app.run_action, "help")
         elif isinstance(details, HorseShowDetails) and details.phase == "adding" and not question and not key.isalpha():
-            self._send(commands.Reveal())
-        elif key.lower() in self._board.buzzers:
-            self._buzz(self._board.buzzers.index(key.lower()))
+            self._set(commands.Reveal())
+        elif plain_key(key) in buzzers:
+            self._buzz(buzzers.index(plain_key(key)))
         elif question and key in "123456789"[: len(question.answers)]:
             self.action_answer(int(key))
+        elif key.isdecimal() and not may_name_a_card(key, self.session.cards):
+            self._warn(f"There is no answer {key}.")
         else:
             return False
         return True
 
     def _buzz(self, seat: int) -> None:
-        """Children can be quicker than the screen, so this goes by the newest question and not the one on show."""
-        question = self.session.snapshot.question
-        if question and not question.holds_play:
-            self._send(commands.Answer(question.id, seat + 1))
+        """A tap is meant for the cards on the table, which children see before the screen does."""
+        game = self.session.snapshot
+        if game.question and game.question.is_a_race:
+            with suppress(CompanionError):  # A card has been read in that very instant, and is asked about.
+                self.session.send(commands.Answer(game.question.id, seat + 1))
+            self._show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         game = self._shown
@@ -202,24 +227,30 @@ class TableScreen(GamePage):
         return allowed.get(action, True)
 
     def action_answer(self, number: int) -> None:
-        if question := self._shown.question:
-            self._send(commands.Answer(question.id, number))
+        question = self._shown.question
+        if question and question.is_a_race:
+            self._buzz(number - 1)
+        elif question:
+            self._send(commands.Answer(question.id, number), number)
 
     def action_ribbon(self) -> None:
         """For when the number keys are taken by a question."""
         game = self._shown
-        give = {game.players[seat]: partial(self._send, commands.GiveRibbon(seat)) for seat in game.ribbon_seats}
+        give = {
+            game.players[seat]: partial(self._send, commands.GiveRibbon(seat), number, game.revision)
+            for number, seat in enumerate(game.ribbon_seats, 1)
+        }
         if give:
             self.app.push_screen(Menu("Who won this event?", give))
 
     def action_undo(self) -> None:
-        self._send(commands.Undo())
+        self._send(commands.Undo(), "undo")
 
     def action_redo(self) -> None:
-        self._send(commands.Redo())
+        self._send(commands.Redo(), "redo")
 
     def action_coach(self) -> None:
-        self._send(commands.SetCoach(not self._shown.coaching))
+        self._set(commands.SetCoach(not self._shown.coaching))
         self.notify(f"The coach is {'on' if self._shown.coaching else 'off'}.", timeout=2)
 
     def action_read_on(self, step: int) -> None:
@@ -230,7 +261,7 @@ class TableScreen(GamePage):
             caller.say_again()
 
     def action_add_first(self) -> None:
-        self._send(commands.SetAddFirst(not self._shown.add_first))
+        self._set(commands.SetAddFirst(not self._shown.add_first))
         settings.remember("add_first", self._shown.add_first)
         self.notify(
             "The sums wait for you to add up." if self._shown.add_first else "The sums come at once.", timeout=2
@@ -286,3 +317,8 @@ class TableScreen(GamePage):
 def _heading(game: Snapshot) -> str:
     host = f"hosted by {game.players[game.details.host]}" if isinstance(game.details, HorseShowDetails) else ""
     return " · ".join(filter(None, ("DEMO (simulated)" * game.demo, game.title, game.stage, host)))
+
+
+def _doubts_text(game: Snapshot) -> str:
+    first, *others = [doubt.text for doubt in game.doubts] or [""]
+    return f"{first} {len(others)} more in doubt." if others else first

@@ -12,6 +12,7 @@ from companion.referees.announcements import Kind
 from companion.session.base import Said
 from companion.session.sentences import remarks
 from companion.session.snapshot import Snapshot
+from companion.tui.keys import key_name
 from companion.tui.theme import CREAM, GOLD, GREEN, RED, VIOLET
 from companion.tui.widgets.coach_panel import CoachPanel
 from companion.tui.widgets.words import Words
@@ -68,7 +69,7 @@ class Announcer(Vertical):
         holds = question and question.holds_play
         prompt = news_text("question", question.text) if question and holds else Text(snapshot.prompt, "bold")
         if can_teach and question and question.about_unread_card:
-            prompt.append(" If it is a new card, F4 teaches it.")
+            prompt.append(f" If it is a new card, {key_name(4)} teaches it.")
         self.query_one("#prompt", Words).show(prompt)
         self.set_class(bool(holds), "asking")
         aside = f"{question.text} " if question and not holds else ""

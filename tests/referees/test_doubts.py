@@ -1,0 +1,212 @@
+"""A guess, an open question and a half-entered move are part of the game, and outlast its referee."""
+
+import pytest
+
+from companion import score_record
+from tests.ideal_table import ANN, BEN, CLEO, Game
+
+
+def guess(show, winner_first=True):
+    """An event that play goes past with an unread card by Ann's horse."""
+    horses = ("H9", "H8") if winner_first else ("H8", "H9")
+    things = [*show.enter("E1", horses[0], wait=0), show.lay(None, ANN, "assist"), show.lay(horses[1], BEN)]
+    show.wait(3)
+    show.take(*things)
+    show.wait(2)
+    show.take(*show.enter("E2", "H1", "H2"))
+    show.wait(1)
+
+
+def gap(show, event="E1"):
+    show.take(*show.enter(event, wait=4))
+    show.wait(2)
+
+
+def give(show, ribbons):
+    show.type(*(f"{initial}: ribbon" for initial in ribbons))
+
+
+@pytest.mark.parametrize("mode", ["keys", "show", "table"])
+def test_a_half_typed_event_is_kept(new_show, mode):
+    show = new_show(3, mode)
+    show.type("C1", "choose-dressage", "Ann: H1, A1", "Ben: pass")
+    show.restart()
+    assert "Cleo" in show.prompt
+    show.type("Cleo: H5")
+    assert show.record["events"] == [
+        {"event": "C1", "choice": "dressage", "entries": {"Ann": ["H1", "A1"], "Cleo": ["H5"]}}
+    ]
+
+
+def test_a_half_typed_event_outlasts_a_correction_and_its_undoing(new_show):
+    show = new_show(2, "keys")
+    show.type("1", "2", "E1", "H1")
+    show.match.strike(0)
+    show.referee.log_changed()
+    show.referee.undo()
+    show.type("H2")
+    assert show.record["events"][:2] == [{"winner": "Ann"}, {"winner": "Ben"}] and show.entries[2] == ["H1", "H2"]
+
+
+@pytest.mark.parametrize("swept_up", [False, True])
+def test_cards_that_were_read_are_kept_whether_or_not_they_still_lie_there(show, swept_up):
+    things = [*show.enter("E1", "H1"), show.lay("A1", ANN, "assist")]
+    show.wait(2)
+    show.restart()
+    show.take(*things * swept_up)
+    show.wait(2)
+    show.lay("H2", BEN)
+    show.wait(2)
+    assert show.entries == [["H1 A1", "H2"]] and not show.asked
+
+
+def test_a_horse_that_is_laid_after_resuming_takes_the_place_of_the_one_that_was_read(show):
+    things = [*show.enter("E1", "H1"), show.lay("A1", ANN, "assist")]
+    show.wait(2)
+    show.take(*things)
+    show.restart()
+    show.wait(2)
+    show.enter("E1", "H5", "H2", wait=2)
+    assert show.entries == [["H5", "H2"]] and not show.asked
+
+
+@pytest.mark.parametrize(("typed", "entry"), [("A1", "H1 A1"), ("1", "H1")])
+def test_the_question_about_an_unread_card_is_asked_again(show, typed, entry):
+    things = [*show.enter("E1", "H1", wait=0), show.lay(None, ANN, "assist"), show.lay("H2", BEN)]
+    show.wait(3)
+    asked = show.asked
+    show.take(*things)
+    show.restart()
+    show.wait(2)
+    assert show.asked == asked != "" and show.entries == []
+    show.type(typed)
+    assert show.entries == [[entry, "H2"]]
+
+
+def test_the_question_about_a_late_card_is_asked_again_and_makes_the_result_a_guess_meanwhile(show):
+    things = [*show.enter("E1", "H1", "H2"), show.lay(None, ANN, "assist")]
+    show.wait(3)
+    show.take(*things)
+    show.restart()
+    assert "can't read a card" in show.asked and show.result["events"][0]["guess"]
+    show.type("A1")
+    assert show.result["events"][0]["winner"] == "Ann" and "doubts" not in show.result
+
+
+def test_the_question_about_a_barred_card_is_asked_again(new_show):
+    show = new_show(2, "keys")
+    show.type("E1", "H1", "H2", "E2", "H1")
+    asked = show.asked
+    show.restart()
+    assert show.asked == asked != ""
+    show.answer("Allow it this time")
+    show.restart()
+    show.type("H3")
+    assert show.record["events"][1]["override"] and not show.asked
+
+
+def test_a_missed_event_is_asked_about_again_and_also_once_its_answer_is_undone(show):
+    gap(show)
+    show.play("E2", "H1", "H2")
+    show.restart()
+    show.answer("Ann")
+    assert show.record["events"][0] == {"winner": "Ann"} and not show.asked
+    show.referee.undo()
+    assert show.asked == "I missed part of Event 1. Who won it?" and len(show.record["events"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("rest", "winners"), [("AAAAAABBBB", []), ("AAAAAAABBB", ["Ann"]), ("AAABBBBBBB", ["Ben"]), ("AAAABBBBBB", ["Ben"])]
+)
+def test_a_game_is_finished_only_if_its_guess_cannot_change_the_winner(show, decks, rest, winners):
+    guess(show)
+    give(show, rest)
+    assert show.result["winners"] == winners and show.result["status"] == ("finished" if winners else "playing")
+    assert ("wins the game" in show.said) == bool(winners)
+    assert show.result["doubts"] == ["The winner of Event 1 is in doubt: Ann is only a guess."]
+    rescored = score_record(show.record, show.match.deck)
+    assert (rescored["winners"], rescored["doubts"]) == (winners, show.result["doubts"])
+    show.restart()
+    show.answer("Ann")
+    assert show.result["status"] == "finished" and "doubts" not in show.result and "wins the game" in show.said
+
+
+@pytest.mark.parametrize(("ribbons", "status"), [("BBBBBAAAAAAA", "playing"), ("BBBAAAAAAAAA", "finished")])
+def test_a_game_is_finished_only_if_a_missed_event_cannot_change_the_winner(show, ribbons, status):
+    gap(show)
+    give(show, ribbons)
+    assert show.result["status"] == score_record(show.record, show.match.deck)["status"] == status
+    show.answer("It was not played")
+    assert show.result["winners"] == ["Ann"]
+
+
+def test_a_half_typed_flip_is_kept(deck):
+    table = Game("moonlight", 2, "keys", deck)
+    table.type("h1")
+    table.restart()
+    table.type("m2")
+    assert table.record["rounds"] == [{"cards": {"Ann": "h1", "Ben": "m2"}}]
+
+
+def test_a_missed_flip_is_asked_about_again(deck):
+    table = Game("moonlight", deck=deck)
+    for cards in ("h1", "m2"), ("h2", None), ("h3", "m4"):
+        for seat, card in enumerate(cards):
+            card and table.lay(card, seat)
+        table.wait(3)
+    table.restart()
+    assert "Ben's card in flip 2" in table.asked and len(table.result["doubts"]) == 1
+    table.type("s1")
+    assert [flip["cards"]["Ben"] for flip in table.record["rounds"]] == ["m2", "s1", "m4"] and not table.asked
+
+
+@pytest.mark.parametrize("last", [("h4", "m4"), ("h4", "m3")])
+def test_the_last_flip_waits_for_its_tap_with_or_without_a_match(deck, last):
+    table = Game("moonlight", 2, "keys", deck, stacks=4)
+    table.type("h1", "h2", "1", *["h2", "m3"] * 8)
+    while table.match.states[-1].status != "finished":
+        table.type(*last)
+    assert table.prompt.startswith("That was the last flip") and "wins the game" not in table.said
+    assert table.result["winners"] == ([] if last[1] == "m4" else ["Ann"])
+
+
+def test_the_last_flips_tap_is_asked_for_after_resuming(deck):
+    table = Game("moonlight", 2, "keys", deck, stacks=4)
+    table.type("h1", "h2", "1")
+    while table.match.states[-1].status != "finished":
+        table.type("h4", "m4")
+    table.restart()
+    assert table.asked.startswith("Who tapped first in flip")
+    table.answer("Ben")
+    assert table.result["winners"] == ["Ben"]
+
+
+def test_whose_card_it_is_in_leonardos_game_is_asked_again(deck):
+    table = Game("leonardo", 3, "keys", deck)
+    table.type("h1", "draw", "h2")
+    asked = table.asked
+    table.restart()
+    assert table.asked == asked == "Whose is heart 2?"
+    table.answer("Cleo")
+    assert table.record["turns"] == [{"draw": True}, {"play": "h2"}] and "doubts" not in table.result
+
+
+def test_whether_it_was_the_last_card_is_asked_again(deck):
+    table = Game("leonardo", 2, "keys", deck)
+    table.type("h1", "Ben: 1", "h2")
+    table.restart()
+    table.answer("Yes, the hand is empty")
+    assert table.result["winners"] == ["Ben"]
+
+
+def test_a_turn_that_stands_in_for_an_unread_card_is_a_guess_until_it_is_confirmed(deck):
+    table = Game("leonardo", 3, deck=deck)
+    for card, seat in ("h1", ANN), (None, BEN), ("h3", CLEO):
+        table.lay(card, seat)
+        table.wait(3)
+    assert table.record["guesses"] == [2]
+    table.restart()
+    table.wait(2)
+    assert table.asked.startswith("Turn 2 is a guess")
+    table.answer("It is right")
+    assert "guesses" not in table.record and not table.asked
