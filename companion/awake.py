@@ -1,7 +1,7 @@
 """Keeps the computer and its display awake while a game goes on without a key being pressed."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from companion import files
@@ -9,6 +9,7 @@ from companion.errors import CompanionError
 
 _CAUSE = "This computer could not be kept awake, so it may sleep during a game."
 _REMEDY = "Turn off sleep and screen blanking in its power settings."
+_POLL_SECONDS = 0.2
 
 
 @contextmanager
@@ -25,7 +26,9 @@ def kept_awake() -> Iterator[None]:
 class WakeLock:
     """Asks on a thread of its own, so that no call waits. The system drops the request if the program dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_interrupt: Callable[[], bool]) -> None:
+        """A failure is explained once, as soon as `may_interrupt` allows."""
+        self._may_interrupt = may_interrupt
         self._lock = threading.Lock()
         self._release: threading.Event | None = None
         self._has_explained = False
@@ -44,6 +47,8 @@ class WakeLock:
             with kept_awake():
                 release.wait()
         except Exception:  # noqa: BLE001 - whatever the desktop does, the game goes on
+            while not (self._may_interrupt() or release.wait(_POLL_SECONDS)):
+                pass
             if not (self._has_explained or release.is_set()):
                 self._has_explained = True
                 files.notices.warning("%s %s", _CAUSE, _REMEDY)

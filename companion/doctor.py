@@ -285,7 +285,7 @@ def _loudspeaker() -> str:
     from companion.voice.speaker import Speaker
 
     if not settings.recall("sound", True):
-        raise CompanionError("Sound is turned off.", "Press F8 in the app, or run 'companion --sound'.")
+        raise CompanionError("Sound is turned off.", "Press F8 or Ctrl+S in the app, or run 'companion --sound'.")
     Speaker().close()
     return "A sound device opens; 'companion voice' lets you hear it"
 

@@ -14,6 +14,7 @@ from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.session.preview import PreviewSession
 from companion.sources.photos import save_photo
+from tests.web.devices import table_picture, until
 
 PATIENCE_SECONDS = 30
 
@@ -75,12 +76,11 @@ def test_a_photo_keeps_nothing_awake(desktop, tmp_path):
         assert not desktop.asked.is_set()
 
 
-def test_a_computer_that_refuses_is_named_with_the_remedy(desktop, caplog):
+def test_a_refusal_is_explained_once_the_phones_address_is_no_longer_needed(desktop, caplog):
     desktop.agrees = False
-    with following("phone"):
+    with following("phone") as (devices, _):
         assert desktop.released.wait(PATIENCE_SECONDS)
-        for thread in threading.enumerate():
-            if thread.name == "awake":
-                thread.join(PATIENCE_SECONDS)
+        assert caplog.messages == []
+        until(lambda: devices.web.phone.receive("one", table_picture()) and caplog.messages)
     [told] = caplog.messages
     assert "may sleep" in told and "power settings" in told

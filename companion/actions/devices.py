@@ -21,7 +21,7 @@ class Devices:
         self._web: WebServer | None = None
         self._phone: Footage | None = None
         self._camera_names: set[str] = set()
-        self._wake_lock = WakeLock()
+        self._wake_lock = WakeLock(may_interrupt=lambda: not self._is_pairing())
         self._stop_listening: Callable[[], None] = lambda: None
         self.caller: Caller | None = None
         """None until there has been sound."""
@@ -82,6 +82,10 @@ class Devices:
         for device in (self._web, self.caller):
             if device:
                 device.close()
+
+    def _is_pairing(self) -> bool:
+        """A notice would cover the address that the phone needs."""
+        return self._web is not None and self._web.phone.in_use and not self._web.phone.sending
 
     def _listen_to(self, session: Session | None) -> None:
         self._stop_listening()

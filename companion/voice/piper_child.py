@@ -26,7 +26,7 @@ def serve(model: str) -> None:
         config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
         espeak_data_dir=Path(ESPEAK_DATA_DIR.name),
     )
-    os.chdir(ESPEAK_DATA_DIR.parent)  # Piper's espeak-ng cannot open a long path, nor on Windows one with accents.
+    os.chdir(ESPEAK_DATA_DIR.parent)  # Piper's espeak-ng cannot open a path with accents on Windows.
     for line in sys.stdin:
         wav = io.BytesIO()
         with wave.open(wav, "wb") as file:
