@@ -232,7 +232,7 @@ _parsed = lru_cache(maxsize=1024)(HexColor)
 
 @lru_cache(maxsize=512)
 def pdf_path(shape: Shape) -> PDFPathObject:
-    """Spells a shape in PDF's operators. reportlab's own SvgPath is slower: see benchmarks/printing.py."""
+    """Spells a shape in PDF's operators. reportlab's own SvgPath is slower: see devtools/benchmarks/printing.py."""
     code: list[str] = []
     here = (0.0, 0.0)
     for command, points in commands(shape):

@@ -1,1 +1,1 @@
-"""A simulated table and camera, for the demo, the tests and the benchmarks."""
+"""A simulated table and camera, for the demo."""

@@ -10,7 +10,9 @@ from companion.decks import face as layout
 from companion.frames import Frame
 from companion.rules.cards import Card
 from companion.simulation.motion import Motion, Pose, Vector
-from companion.simulation.things import Colour
+
+Colour = tuple[int, int, int]
+"""Blue, green, red."""
 
 CARD_SIZE = layout.WIDTH, layout.HEIGHT
 

@@ -13,6 +13,8 @@ from companion.simulation.motion import Vector
 from companion.simulation.pieces import CardPiece, FlatPiece, SolidPiece
 from companion.simulation.scene import Moment, Placed
 
+NAMED_SHARE = 0.32
+"""Of a face that must show for the card to be named without its code: a third, less the error of measuring it."""
 CELL = 4
 """Pixels to each cell of the map of what lies on top."""
 _SUBPIXEL_BITS = 4

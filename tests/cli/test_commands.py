@@ -13,10 +13,11 @@ import companion
 from companion.decks.loading import load_deck
 from companion.rules.cards import SEAT_CARDS
 from companion.session.demo import demo
-from companion.simulation.camera import Camera, Laid
 from companion.simulation.faces import printed
 from companion.sources.photos import save_photo
-from tests.driving import write_ideal_trace
+from devtools.driving.app import write_ideal_trace
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "samples"
@@ -32,9 +33,9 @@ def test_sample_records(cli, game):
 
 
 def test_sample_event_is_named_and_scored_beside_a_bad_file(cli):
-    done = cli("scan", SAMPLES / "make.py", SAMPLES / "event.jpg", "--json")
+    done = cli("scan", SAMPLES / "README.md", SAMPLES / "event.jpg", "--json")
     bad, photo = done.json
-    assert done.code == 2 and bad.keys() == {"file", "error"} and "make.py" in done.err
+    assert done.code == 2 and bad.keys() == {"file", "error"} and "README.md" in done.err
     found = {"cards": sorted(card["id"] for card in photo["cards"])} | {
         key: photo["event"][key] for key in ("totals", "winner")
     }

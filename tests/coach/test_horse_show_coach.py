@@ -5,8 +5,9 @@ import pytest
 from companion.rules.cards import Assist, Horse
 from companion.session.commands import GiveRibbon, Redo, Reveal, SetAddFirst, SetCoach, Undo
 from companion.session.game_session import GameSession, GameSetup
+from devtools.simulation.typing_family import random_match
 from tests.rules.plain import SHOW
-from tests.voice.family import Family, random_match
+from tests.voice.family import Family
 
 
 def family_of(players=2, mode="keys"):

@@ -40,7 +40,7 @@ def test_every_horse_beats_every_other_at_something():
 
 
 def test_played_games_favour_no_seat_and_no_horse():
-    """A coarse guard; benchmarks/balance.py measures it finely."""
+    """A coarse guard; devtools/benchmarks/balance.py measures it finely."""
     rng = Random(1)
     games = [play_horse_show(SHOW, ["Ann", "Ben", "Cleo"], rng).state for _ in range(200)]
     winners = [verdict.winner for game in games for verdict in game.verdicts if verdict.winner]

@@ -5,12 +5,12 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from benchmarks.printing import CARDS, SHOW_THROUGH, VIEWS, face_down, face_up, ink_of, read_photo
 from companion.decks.loading import load_deck
 from companion.printing.backs import render_back
 from companion.printing.sheets import Style, write_pdf
 from companion.rules.cards import PASS, Deck
 from companion.vision.reader import DeckReader
+from devtools.simulation.printouts import CARDS, SHOW_THROUGH, VIEWS, face_down, face_up, ink_of, read_photo
 
 HORSES = load_deck("horse-show")
 HORSE, ASSIST, EVENT, SYMBOL = HORSES.get("H01"), HORSES.get("A01"), HORSES.get("E01"), load_deck("symbols").get("S04")

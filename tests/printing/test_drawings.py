@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from benchmarks.face_scenes import printed
 from companion import load_deck
 from companion.decks.snapshots import deck_from, snapshot
 from companion.printing.faces import render_face
 from companion.session.recorder import portable
-from companion.simulation.camera import Camera
-from companion.simulation.things import Laid
 from companion.sources.photos import save_photo
 from companion.vision.reader import DeckReader
-from tests.bought import bought_face
+from devtools.simulation.bought import bought_face
+from devtools.simulation.face_scenes import printed
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 
 MAGENTA = (255, 0, 255)
 SHOW = """\

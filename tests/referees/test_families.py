@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.family_scoring import Follower, Mark, count_pile
-from benchmarks.family_traces import Case, traced
+from devtools.simulation.family_scoring import Follower, Mark, count_pile
+from devtools.simulation.family_traces import Case, traced
 
 
 @pytest.mark.parametrize("seed", range(2))

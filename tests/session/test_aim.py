@@ -4,9 +4,10 @@ from queue import Queue
 from companion.decks.loading import load_deck
 from companion.rules.cards import SEAT_CARDS
 from companion.session.preview import PreviewSession
-from companion.simulation.camera import Camera, Laid
 from companion.simulation.faces import printed
 from companion.sources.source import TimedFrame
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 
 PLACES = ((-300, 170), (-300, -190), (300, -190))
 

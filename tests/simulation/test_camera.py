@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Hand, Laid
 
 PLAIN = Camera((320, 240), 400, blur=0, noise=0, jpeg=None, uneven=0, warmth=0, cloth="dark")
 RED, BLUE = (np.full((88, 63, 3), colour, np.uint8) for colour in ((0, 0, 255), (255, 0, 0)))

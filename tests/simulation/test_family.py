@@ -6,16 +6,17 @@ from random import Random
 
 import pytest
 
-from benchmarks.family_scoring import Follower, Mark, count_pile
-from benchmarks.family_traces import Case, traced
 from companion.rules.bonus_pile import BonusPile
 from companion.rules.horse_show import Contest
 from companion.rules.match import Match
 from companion.rules.moonlight import Flip
-from companion.simulation.family.games import family_game, family_pile
-from companion.simulation.family.habits import HABITS_OF, Habit, mixed_habits
-from companion.simulation.ideal_reader import ideal_views
+from companion.simulation.family.habits import Habit
 from companion.simulation.pieces import CardPiece
+from devtools.simulation.families import family_game, family_pile
+from devtools.simulation.family_scoring import Follower, Mark, count_pile
+from devtools.simulation.family_traces import Case, traced
+from devtools.simulation.ideal_reader import ideal_views
+from devtools.simulation.mixing import HABITS_OF, mixed_habits
 
 GAMES = "horse-show", "moonlight", "leonardo"
 

@@ -9,11 +9,11 @@ from companion.decks.loading import load_deck
 from companion.session.readers import reader_for
 from companion.simulation import pieces
 from companion.simulation.camera import Camera
-from companion.simulation.ideal_reader import ideal_views
 from companion.simulation.motion import FACE_DOWN, Pose
 from companion.simulation.pieces import CardPiece
 from companion.simulation.rendering import SceneFilm
 from companion.simulation.scene import CameraFaults
+from devtools.simulation.ideal_reader import ideal_views
 
 DECK = load_deck("horse-show")
 HORSE, OTHER = DECK.get("H01"), DECK.get("H02")

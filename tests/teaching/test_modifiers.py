@@ -8,7 +8,7 @@ import pytest
 from companion.teaching.fields.modifiers import Vocabulary, read_modifiers
 from companion.vision.text.card_text import CardText, Word
 from companion.vision.text.models import Box
-from tests.teaching.boxes import box_of_cards
+from devtools.simulation.boxes import box_of_cards
 
 HORSES = Vocabulary(box_of_cards(1)[:32])
 

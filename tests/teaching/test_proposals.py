@@ -8,8 +8,8 @@ import pytest
 from companion.rules.cards import EventType, Modifier
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.vision.text import models
-from tests.teaching import boxes
-from tests.teaching.parent import Spreads, form_of
+from devtools.driving.parent import Spreads, form_of
+from devtools.simulation import boxes
 
 needs_text = pytest.mark.skipif(not models.is_installed(), reason="needs the text extra")
 BOX = boxes.box_of_cards(1)

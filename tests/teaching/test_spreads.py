@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulation.camera import Camera
-from companion.simulation.things import Laid
 from companion.teaching.card_outlines import card_outlines
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.quads import overlap
-from tests.bought import bought_face
-from tests.teaching import boxes
+from devtools.simulation import boxes
+from devtools.simulation.bought import bought_face
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 
 CARDS = boxes.box_of_cards(1)[28:]
 

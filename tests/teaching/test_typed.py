@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from companion import CompanionError, load_deck
-from companion.simulation.camera import Camera
-from companion.simulation.things import Laid
 from companion.sources.photos import save_photo
 from companion.teaching.deck_teacher import DeckTeacher
-from tests.bought import bought_face
+from devtools.simulation.bought import bought_face
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 
 CLOSE = Camera((640, 480), 220, tilt=10, cloth="dark")
 FACE = bought_face(0)

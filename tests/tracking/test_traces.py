@@ -6,9 +6,9 @@ import pytest
 from companion import CompanionError
 from companion.decks.loading import load_deck
 from companion.sightings import Patches, Sighting, View
-from companion.simulation.family.games import family_game
-from companion.simulation.ideal_reader import ideal_views
 from companion.tracking.traces import ViewCodec, command_line, header_line, read_header, read_lines
+from devtools.simulation.families import family_game
+from devtools.simulation.ideal_reader import ideal_views
 
 DECK = load_deck("horse-show")
 

@@ -13,13 +13,13 @@ from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.session.options import Options, has_new_player
 from companion.session.trace_file import TraceFile
-from companion.simulation.family.games import family_game
 from companion.storage.history import History
 from companion.storage.standings import league
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.big_text import BigText
 from companion.tui.widgets.picture import Picture
-from tests.driving import enter, fill_in, on_screen, running, until, write_ideal_trace
+from devtools.driving.app import enter, fill_in, on_screen, running, until, write_ideal_trace
+from devtools.simulation.families import family_game
 
 PLAYERS = ("Ann", "Ben", "Cleo")
 

@@ -9,7 +9,7 @@ from companion.session.game_setup import GameSetup
 from companion.session.options import Options
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.words import CardLine
-from tests.driving import enter, on_screen, running, until
+from devtools.driving.app import enter, on_screen, running, until
 
 FROZEN = 1e-6
 """A speed at which all that a test does happens within a moment."""

@@ -16,7 +16,7 @@ from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.big_text import block_lines
 from companion.tui.widgets.dialogs import Menu
 from companion.tui.widgets.words import CardLine
-from tests.driving import enter, fill_in, on_screen, running, until
+from devtools.driving.app import enter, fill_in, on_screen, running, until
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

@@ -12,7 +12,7 @@ from companion.session.game_setup import GameSetup
 from companion.tui.screens.setup import SetupScreen
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.pairing import PairingScreen
-from tests.driving import on_screen, running, until
+from devtools.driving.app import on_screen, running, until
 
 
 @pytest.fixture(autouse=True)

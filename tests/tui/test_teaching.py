@@ -7,18 +7,18 @@ import pytest
 from companion.decks.loading import load_deck
 from companion.rules.cards import SEAT_CARDS
 from companion.session.game_session import GameSession, GameSetup
-from companion.simulation.camera import Camera
 from companion.simulation.faces import printed
-from companion.simulation.things import Laid
 from companion.sources.photos import load_photo, save_photo
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.tui.screens.table import TableScreen
 from companion.tui.screens.teach import TeachScreen
 from companion.vision.text import models
-from tests.bought import bought_face
-from tests.driving import on_screen, running, until
-from tests.teaching import boxes
-from tests.teaching.parent import Spreads, form_of, teach_all
+from devtools.driving.app import on_screen, running, until
+from devtools.driving.parent import Spreads, form_of, teach_all
+from devtools.simulation import boxes
+from devtools.simulation.bought import bought_face
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Laid
 from tests.web.devices import request
 
 CLOSE = Camera((480, 300), 190, tilt=10, cloth="dark")

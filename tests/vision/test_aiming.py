@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.reach_scenes import SETTINGS, face_of, known_cards, photos, scatter
 from companion.rules.cards import SEAT_CARDS
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.aiming import check_aim
 from companion.vision.codes.reader import CodeReader
 from companion.vision.reader import DeckReader
 from companion.vision.watcher import Watcher
+from devtools.simulation.photos import Camera
+from devtools.simulation.reach_scenes import SETTINGS, face_of, known_cards, photos, scatter
+from devtools.simulation.things import Hand, Laid
 
 GOOD = Camera(size=(960, 540), table_width=700, tilt=15, cloth="dark")
 CARDS = known_cards()[:4]

@@ -8,11 +8,11 @@ import segno
 
 from companion.errors import CompanionError
 from companion.rules.cards import Assist, Card, EventType
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.artwork.quality import why_unrecognisable
 from companion.vision.artwork.reader import ArtworkReader
-from tests.bought import bought_face, pip_face, shiny, with_serial
+from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Hand, Laid
 
 CAMERA = Camera((640, 400), table_width=366, tilt=10)  # cards are 110 px wide
 HALF = bought_face(20)[:264]

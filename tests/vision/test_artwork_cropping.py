@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.artwork.cropping import crop_card, find_card, is_blurred, straighten
-from tests.bought import bought_face
+from devtools.simulation.bought import bought_face
+from devtools.simulation.photos import Camera
+from devtools.simulation.things import Hand, Laid
 
 FACE = bought_face(1)
 

@@ -5,7 +5,7 @@ import pytest
 from companion.rules.cards import Card
 from companion.sources.photos import save_photo
 from companion.vision.reader import DeckReader
-from tests.bought import bought_face
+from devtools.simulation.bought import bought_face
 
 DAMAGE = {
     "zeroed": lambda own, other: bytes(len(own)),

@@ -11,14 +11,14 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.reach_scenes import SETTINGS, corners_in, face_of, known_cards, photos, scatter
 from companion.decks.codes import code_of
 from companion.printing.faces import render_face
 from companion.rules.cards import PASS, Card
 from companion.sightings import Reading
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.codes.reader import CodeReader
+from devtools.simulation.photos import Camera
+from devtools.simulation.reach_scenes import SETTINGS, corners_in, face_of, known_cards, photos, scatter
+from devtools.simulation.things import Hand, Laid
 
 CAMERA = Camera((640, 360), 500, tilt=15)
 """As fine as 720p over a metre: too coarse for the stock decoders."""

@@ -9,12 +9,20 @@ import numpy as np
 import pytest
 import zxingcpp
 
-from benchmarks.reach_scenes import SETTINGS, drawn_code, face_of, known_cards, part, stranger_photos, with_code
 from companion.decks import face
 from companion.decks.codes import code_of
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.codes.reader import CodeReader
+from devtools.simulation.photos import Camera
+from devtools.simulation.reach_scenes import (
+    SETTINGS,
+    drawn_code,
+    face_of,
+    known_cards,
+    part,
+    stranger_photos,
+    with_code,
+)
+from devtools.simulation.things import Hand, Laid
 
 SHARED_PHOTOS = Path(__file__).parents[3] / "shared" / "photos"
 CAMERA = Camera((640, 360), 450, tilt=15)

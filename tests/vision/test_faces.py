@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.face_scenes import back_of, printed
-from benchmarks.reach_scenes import corners_in
 from companion.decks.codes import code_of
 from companion.rules.cards import SEAT_CARDS, Assist
-from companion.simulation.camera import Camera
-from companion.simulation.family.games import family_game
-from companion.simulation.things import Hand, Laid
 from companion.vision.reader import DeckReader
+from devtools.simulation.face_scenes import back_of, printed
+from devtools.simulation.families import family_game
+from devtools.simulation.photos import Camera
+from devtools.simulation.reach_scenes import corners_in
+from devtools.simulation.things import Hand, Laid
 
 CAMERA = Camera((480, 360), 320, tilt=15)
 

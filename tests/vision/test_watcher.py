@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.face_scenes import printed
-from benchmarks.reach_scenes import corners_in
 from companion.printing.faces import render_face
 from companion.rules.cards import SEAT_CARDS
 from companion.sightings import Sighting
-from companion.simulation.camera import Camera
-from companion.simulation.things import Hand, Laid
 from companion.vision.watcher import Watcher
+from devtools.simulation.face_scenes import printed
+from devtools.simulation.photos import Camera
+from devtools.simulation.reach_scenes import corners_in
+from devtools.simulation.things import Hand, Laid
 
 CAMERA = Camera((960, 540), 640, tilt=10, cloth="dark")
 SEAT = Laid(printed(SEAT_CARDS[0]), -220, 60, 4)

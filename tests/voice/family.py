@@ -1,43 +1,13 @@
 """A family that types a real session's cards, and listens to the caller without any sound being made."""
 
 import queue
-from random import Random
 
-from companion.decks.loading import load_deck
-from companion.rules.horse_show import Contest
-from companion.rules.leonardo import Start, Turn
-from companion.rules.moonlight import Flip
 from companion.session.commands import Answer, SetCoach, TypeLine
 from companion.session.game_session import GameSession, GameSetup
-from companion.simulation import players as simulated
 from companion.voice.script import Script
 from companion.voice.speech_queue import SpeechQueue
+from devtools.simulation.typing_family import NAMES, typed_lines
 from tests.voice.stand_ins import PATIENCE_SECONDS
-
-NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn")
-
-
-def random_match(game, players, seed, **habits):
-    play = {"horse-show": simulated.play_horse_show, "moonlight": simulated.play_moonlight}.get(game)
-    deck = load_deck("horse-show" if game == "horse-show" else "symbols")
-    return (play or simulated.play_leonardo)(deck, NAMES[:players], Random(seed), **habits)
-
-
-def typed_lines(state, move):
-    """What somebody types for this move."""
-    names = state.players
-    match move:
-        case Contest(event, entries, choice, ruling):
-            cards = {entry.seat: ", ".join(card.id for card in entry.cards) for entry in entries}
-            lines = [f"{names[seat]}: {cards.get(seat, 'pass')}" for seat in state.entrants]
-            assert ruling is None
-            return [event.id, *[f"choose-{choice}"] * bool(choice), *lines]
-        case Flip(cards, tap):
-            return [card.id for card in cards] + ([] if tap is None else [str(tap + 1)])
-        case Start(card):
-            return [card.id]
-        case Turn(draw, play):
-            return ["1"] * (draw or not play) + ([f"{names[state.on_turn]}: {play.id}"] if play else [])
 
 
 class Family:

@@ -12,8 +12,9 @@ from companion.session.game_session import GameSession, GameSetup
 from companion.voice import pronunciation
 from companion.voice.caller import Caller
 from companion.voice.speech import Speech
+from devtools.simulation.typing_family import random_match, typed_lines
 from tests.rules.plain import SHOW, SYMBOLS
-from tests.voice.family import Family, random_match, typed_lines
+from tests.voice.family import Family
 from tests.voice.stand_ins import Room
 
 

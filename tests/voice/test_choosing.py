@@ -1,7 +1,7 @@
 """The `voice` command, and the same choices in the app."""
 
 from companion.voice import pronunciation, voices
-from tests.driving import fill_in, on_screen, running, until
+from devtools.driving.app import fill_in, on_screen, running, until
 from tests.voice.stand_ins import Room
 
 

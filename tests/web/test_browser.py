@@ -19,7 +19,17 @@ from companion.session.snapshot import ShownDoubt
 from companion.sources.opening import open_source
 from companion.web import broadcast, network
 from companion.web.server import WebServer
-from tests.web.devices import BROWSER, NO_BROWSER, PATIENCE, FilmCamera, chromium, jpeg, open_page, table_picture, until
+from devtools.driving.browser import (
+    BROWSER,
+    NO_BROWSER,
+    PATIENCE,
+    FilmCamera,
+    chromium,
+    open_page,
+    table_picture,
+    until,
+)
+from tests.web.devices import jpeg
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
 expect.set_options(timeout=PATIENCE * 1000)

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from companion.web import http_server, limits
-from tests.web.devices import PATIENCE, SECOND_LOOPBACK, connect, needs_second_loopback, path_of, request
+from devtools.driving.browser import PATIENCE
+from tests.web.devices import SECOND_LOOPBACK, connect, needs_second_loopback, path_of, request
 
 HALF_A_HANDSHAKE = b"\x16\x03\x01\x02\x00\x01"
 HALF_A_REQUEST = b"GET / HTTP/1.1\r\nX-Slow: "

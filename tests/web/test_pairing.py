@@ -11,8 +11,9 @@ from textual.app import App
 from companion.tui.theme import THEME
 from companion.tui.widgets.pairing import PairingScreen, qr_text
 from companion.web import diagnosis, network
-from tests.driving import until
-from tests.web.devices import SECOND_LOOPBACK, needs_second_loopback, request, table_picture
+from devtools.driving.app import until
+from devtools.driving.browser import table_picture
+from tests.web.devices import SECOND_LOOPBACK, needs_second_loopback, request
 
 CELL_WIDTH, CELL_HEIGHT, LINE_GAP = 9, 20, 2
 

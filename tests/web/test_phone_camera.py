@@ -5,7 +5,7 @@ import pytest
 
 from companion.web.orientation import OrientationKeeper
 from companion.web.phone_camera import PhoneCamera, PhoneSource
-from tests.web.devices import table_picture
+from devtools.driving.browser import table_picture
 
 
 class Clock:

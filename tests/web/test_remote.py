@@ -10,7 +10,8 @@ from PIL import Image
 
 from companion.session.commands import SetCoach, TypeLine
 from companion.web import session_link
-from tests.web.devices import jpeg, request, state_at, table_picture
+from devtools.driving.browser import table_picture
+from tests.web.devices import jpeg, request, state_at
 
 FIRST_EVENT = ("E01", "Ann: H07", "Ben: H24")
 

@@ -16,7 +16,8 @@ from PIL import Image
 from companion.errors import CompanionError
 from companion.web import access, credentials, limits
 from companion.web.server import WebServer
-from tests.web.devices import jpeg, path_of, request, table_picture, until
+from devtools.driving.browser import table_picture, until
+from tests.web.devices import jpeg, path_of, request
 
 FRAME = jpeg(table_picture())
 WATCHING = ("", "/events", "/scoreboard/scoreboard.js", "/fonts/heavy.ttf", "/ponies/0.png", "/cards/0.jpg")

@@ -5,10 +5,9 @@ from random import Random
 
 from companion.simulation.camera import Camera, Cloth
 from companion.simulation.family.habits import Habit
-from companion.simulation.scene import CameraFaults, Scene
+from companion.simulation.scene import CameraFaults
 
 _PLAIN_CLOTHS: tuple[Cloth, ...] = "dark", "light", "wood"
-_SECONDS_BETWEEN_UPSETS = 10, 35
 
 
 def family_camera(habits: frozenset[Habit], rng: Random, size: tuple[int, int], table_width: float) -> Camera:
@@ -44,17 +43,3 @@ def camera_faults(habits: frozenset[Habit], rng: Random) -> CameraFaults:
         flicker=rng.uniform(0.08, 0.2) if Habit.FLICKER in habits else 0,
         shine=rng.uniform(0.25, 0.45) if Habit.SHINY_SLEEVES in habits else 0,
     )
-
-
-def upset_camera(scene: Scene, habits: frozenset[Habit], rng: Random) -> None:
-    """Scatters bumps and changes of light over a finished scene."""
-    upsets = sorted(habits & {Habit.BUMPS, Habit.LIGHT_CHANGES})
-    time = rng.uniform(3, 12)
-    while upsets and time < scene.now:
-        if rng.choice(upsets) == Habit.BUMPS:
-            width, height = scene.camera.size
-            shift = rng.uniform(-0.02, 0.02) * width, rng.uniform(-0.02, 0.02) * height
-            scene.bump(time, shift, rng.uniform(-1.5, 1.5))
-        else:
-            scene.change_camera(time, brightness=rng.uniform(0.5, 1.1), warmth=rng.uniform(0, 0.3))
-        time += rng.uniform(*_SECONDS_BETWEEN_UPSETS)

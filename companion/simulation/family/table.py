@@ -13,10 +13,9 @@ from companion.simulation.family.distractions import Distractions
 from companion.simulation.family.floor_plan import FloorPlan, NoRoomError, seat_family
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import Manner, Player
-from companion.simulation.ideal_reader import NAMED_SHARE
 from companion.simulation.pieces import CardPiece
 from companion.simulation.rendering import SceneFilm
-from companion.simulation.sightlines import Sightlines
+from companion.simulation.sightlines import NAMED_SHARE, Sightlines
 
 _FAIR_CHECKS, _CHECK_EVERY, _LONGEST_WAIT = 4, 0.2, 6
 """A played card shows in so many checks in a row, this many seconds apart, unless that takes longer than this."""

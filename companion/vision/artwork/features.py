@@ -1,7 +1,7 @@
 """Keypoints, each described by the small patch around it.
 
 They are corners, taken wherever there is any print, because a dim card on a bold cloth has almost none of the
-strongest few thousand. One `remap` cuts out all the patches; `benchmarks/artwork_sift.py` compares this with SIFT.
+strongest few thousand. One `remap` cuts out all the patches; The benchmark `artwork_sift` compares this with SIFT.
 """
 
 from collections.abc import Iterable, Sequence

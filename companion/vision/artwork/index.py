@@ -1,7 +1,7 @@
 """Finds, for each keypoint of a frame, the taught keypoints that look most like it.
 
 The descriptors are sorted into clusters of similar ones, and a query searches only the nearest few clusters, so that
-the cost grows with the square root of the deck. `benchmarks/artwork_sift.py` compares this with FLANN.
+the cost grows with the square root of the deck. The benchmark `artwork_sift` compares this with FLANN.
 """
 
 from collections.abc import Sequence

@@ -1,0 +1,74 @@
+"""Is a Horse Show deck fair? Plays seeded games and prints what each seat and each horse wins.
+
+Run as `python -m devtools.benchmarks.balance [--deck DECK] [--games N] [--seed N]`.
+"""
+
+import argparse
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from companion.decks.loading import load_deck
+from companion.rules.cards import Deck, Horse
+from companion.rules.horse_show import EVENTS, HorseShow
+from companion.simulation.players import play_horse_show
+
+PLAYERS = ("Ann", "Ben", "Cleo", "Dev")
+
+
+@dataclass
+class Tally:
+    games: int = 0
+    tie_breaks: int = 0
+    wins: Counter[int] = field(default_factory=Counter)
+    playoff_wins: Counter[int] = field(default_factory=Counter)
+    ribbons: Counter[Horse] = field(default_factory=Counter)
+
+
+def play(deck: Deck, players: int, games: int, seed: int) -> Tally:
+    rng, tally = Random(f"{seed} {players}"), Tally(games)
+    for _ in range(games):
+        game = play_horse_show(deck, PLAYERS[:players], rng).state
+        tally.wins.update(game.winners)
+        if len(game.verdicts) > EVENTS:
+            tally.playoff_wins.update(game.winners)
+        tally.tie_breaks += sum(verdict.by == "tie-breaker" for verdict in game.verdicts[:EVENTS])
+        tally.ribbons.update(winner.horse for verdict in game.verdicts[:EVENTS] if (winner := verdict.winner))
+    return tally
+
+
+def print_seats(tallies: dict[int, Tally]) -> None:
+    """Playoffs are shown apart, because the rules have the dealer host every one."""
+    for players, tally in tallies.items():
+        margin = 1.96 * math.sqrt((players - 1) / players**2 / tally.games)
+        tie_breaks = tally.tie_breaks / tally.games / EVENTS
+        print(f"{players} players, dealer first (±{margin:.1%}); {tie_breaks:.0%} of events go to the tie-breaker")
+        outright = tally.wins - tally.playoff_wins
+        for label, wins in (("games won", tally.wins), ("outright", outright), ("by playoff", tally.playoff_wins)):
+            print(f"  {label:12}" + "".join(f"{wins[seat] / tally.games:7.1%}" for seat in range(players)))
+
+
+def print_horses(horses: list[Horse], tallies: dict[int, Tally]) -> None:
+    print(f"Share of the ribbons; an even share is {1 / len(horses):.2%}")
+    print(f"{'Horse':20}" + "".join(f"{players:>3} players" for players in tallies))
+    for horse in sorted(horses, key=lambda horse: -sum(tally.ribbons[horse] for tally in tallies.values())):
+        shares = (tally.ribbons[horse] / tally.ribbons.total() for tally in tallies.values())
+        print(f"{horse.name:20}" + "".join(f"{share:11.2%}" for share in shares))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure how evenly a Horse Show deck treats seats and horses.")
+    parser.add_argument("--deck", default="horse-show")
+    parser.add_argument("--games", type=int, default=4000, help="for each number of players")
+    parser.add_argument("--seed", type=int, default=2)
+    options = parser.parse_args()
+    deck = load_deck(options.deck)
+    tallies = {players: play(deck, players, options.games, options.seed) for players in HorseShow.seats}
+    print_seats(tallies)
+    print()
+    print_horses(deck.all(Horse), tallies)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Working the real app and the real pages, as a person would."""

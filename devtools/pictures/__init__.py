@@ -1,0 +1,1 @@
+"""The README's pictures. `python -m devtools.pictures` draws them again."""

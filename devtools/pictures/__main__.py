@@ -1,0 +1,48 @@
+"""Draws the README's pictures from the real product."""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from companion.decks.loading import load_deck
+from companion.printing.faces import render_face
+from companion.session.demo import demo
+from companion.tui.app import CompanionApp
+from companion.tui.background import still_busy
+from companion.tui.screens.table import TableScreen
+from devtools.pictures.screenshot import screenshot
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+
+
+async def table():
+    """The demo, at its first tie."""
+    session, film = demo("horse-show")
+    app = CompanionApp(lambda: TableScreen(session, film), speed=2, no_sound=True)
+    async with app.run_test(size=(140, 40)) as pilot:
+        while not any(verdict.by == "tie-breaker" for verdict in session.match.state.verdicts):
+            await asyncio.sleep(0.05)
+        await asyncio.sleep(0.3)
+        screenshot(pilot.app).save(IMAGES / "table.png", optimize=True)
+
+
+def cards():
+    show, symbols = load_deck("horse-show"), load_deck("symbols")
+    faces = [*map(show.get, ("H03", "H12", "H21", "A01", "E01")), symbols.get("S08")]
+    pictures = [render_face(card, dpi=100) for card in faces]
+    width, height = pictures[0].size
+    sheet = Image.new("RGB", (width * len(pictures), height))
+    for place, picture in enumerate(pictures):
+        sheet.paste(picture, (place * width, 0))
+    sheet.save(IMAGES / "cards.png", optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["COMPANION_HOME"] = home
+        cards()
+        asyncio.run(table())
+        still_busy(grace=5)

@@ -1,0 +1,1 @@
+"""Simulated families, cards and photos, each with its truth, for the tests and the benchmarks."""

@@ -1,0 +1,145 @@
+"""Seeded, simulated photos of printed cards whose codes are hidden, each with the truth about it."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.decks import face
+from companion.frames import Frame
+from companion.printing.backs import render_back
+from companion.printing.faces import render_face
+from companion.rules.cards import SEAT_CARDS, Card
+from companion.sightings import Point
+from companion.simulation.sightlines import Sightlines
+from devtools.simulation.families import family_game
+from devtools.simulation.reach_scenes import FACE_DPI, Setting, corners_in, random_camera
+from devtools.simulation.things import Hand, Laid
+
+Cover = Literal["tucked", "fanned", "back", "hand"]
+"""Squarely under a card with the top showing, under one at any angle, under a face-down card, or under a hand."""
+
+TABLE = Setting((1280, 720), 850, (0, 30))
+_PLACES = [(x, y) for x in (-240, 0, 240) for y in (-110, 100)]
+_TONES = (140, 170, 220), (90, 125, 175), (60, 85, 125)
+_MOST_OF_THE_CODE = 0.55
+"""With more of it showing, the code itself may be read."""
+_SETTLED = 0.5
+"""Seconds after the last card of an event has landed."""
+_POINTS = np.mgrid[0.5 : face.WIDTH : 1.5, 0.5 : face.HEIGHT : 1.5].reshape(2, -1).T
+_IN_CODE = (abs(_POINTS - np.add(face.CODE[:2], face.CODE.width / 2)) < face.CODE.width / 2).all(axis=1)
+
+
+class Hidden(NamedTuple):
+    card: Card
+    corners: list[Point]
+    share: float
+    """How much of it shows."""
+
+
+class CoveredPhoto(NamedTuple):
+    picture: Frame
+    hidden: list[Hidden]
+    others: list[Card]
+    """The other cards that show."""
+
+
+@cache
+def printed(card: Card, low_ink: bool = False) -> Frame:
+    return cv2.cvtColor(np.asarray(render_face(card, dpi=FACE_DPI, low_ink=low_ink)), cv2.COLOR_RGB2BGR)
+
+
+@cache
+def back_of(card: Card) -> Frame:
+    return cv2.cvtColor(np.asarray(render_back(card, dpi=FACE_DPI)), cv2.COLOR_RGB2BGR)
+
+
+def covered_photos(
+    cards: Sequence[Card],
+    cover: Cover,
+    shares: tuple[float, float],
+    seeds: range,
+    setting: Setting = TABLE,
+    low_ink: bool = False,
+    top_cards: Sequence[Card] = (),
+    seat_in_view: bool = True,
+) -> Iterator[CoveredPhoto]:
+    """Six of `cards` a photo, or two under hands. Of each, a share between the two `shares` shows."""
+    for seed in seeds:
+        chance = random.Random(f"{cover} {shares} {seed}")
+        camera = replace(random_camera(setting, chance), mirrored=chance.random() < 0.2)
+        places = [(-200, 0), (200, 0)] if cover == "hand" else _PLACES
+        things: list[Laid | Hand] = []
+        hidden, others = [], []
+        if cover != "tucked" and cover != "fanned" and seat_in_view:
+            things.append(
+                Laid(printed(SEAT_CARDS[0], low_ink), chance.choice((-1, 1)) * 365, -10, chance.uniform(-9, 9))
+            )
+            others.append(SEAT_CARDS[0])
+        for (x, y), card in zip(places, chance.sample(cards, len(places)), strict=True):
+            under = Laid(printed(card, low_ink), x, y, chance.uniform(0, 360))
+            top = chance.choice([other for other in top_cards or cards if other != card])
+            over, share = _covering(
+                under, back_of(top) if cover == "back" else printed(top, low_ink), cover, shares, chance
+            )
+            things += [under, over]
+            hidden.append(Hidden(card, corners_in(camera, under), share))
+            others += [top] if cover in ("tucked", "fanned") else []
+        yield CoveredPhoto(camera.photograph(things), hidden, others)
+
+
+def family_entries(seeds: range) -> Iterator[CoveredPhoto]:
+    """Simulated families' events in which a third or more of an entered card shows, but not its code."""
+    for seed in seeds:
+        game = family_game("horse-show", seed)
+        for verdict, landed in zip(game.match.state.verdicts, game.landed, strict=True):
+            moment = game.film.moment(landed + _SETTLED)
+            entered = {card for each in verdict.sums for card in each.entry.cards}
+            exposed = Sightlines().measure(moment)[0]
+            hidden = [
+                Hidden(each.piece.card, (each.corners + moment.shake).tolist(), each.share)
+                for each in exposed
+                if each.piece.card in entered and each.placed.at_rest and not each.code_shows and each.share > 1 / 3
+            ]
+            if hidden and moment.blur == moment.camera.blur:
+                yield CoveredPhoto(game.film.frame(landed + _SETTLED), hidden, [each.piece.card for each in exposed])
+
+
+def _covering(
+    under: Laid, picture: Frame, cover: Cover, shares: tuple[float, float], chance: random.Random
+) -> tuple[Laid | Hand, float]:
+    """Tries places at random until the right share shows."""
+    turn = math.radians(under.angle)
+    while True:
+        across, down, angle = chance.uniform(-60, 60), chance.uniform(-60, 70), chance.uniform(0, 360)
+        if cover == "tucked":
+            across, down, angle = chance.uniform(-3, 3), chance.uniform(0, 50), chance.uniform(-4, 4)
+        x = under.x + across * math.cos(turn) - down * math.sin(turn)
+        y = under.y + across * math.sin(turn) + down * math.cos(turn)
+        over: Laid | Hand = Laid(picture, x, y, under.angle + angle)
+        if cover == "hand":
+            over = Hand(x, y, chance.choice((90, 270)) + chance.uniform(-30, 30), chance.choice(_TONES))
+        shows = ~_is_under(over, _on_table(under))
+        if shares[0] <= shows.mean() <= shares[1] and shows[_IN_CODE].mean() < _MOST_OF_THE_CODE:
+            return over, float(shows.mean())
+
+
+def _on_table(card: Laid) -> Frame:
+    origin, right, _, bottom = np.array(card.corners)
+    return np.asarray(origin + _POINTS / (face.WIDTH, face.HEIGHT) @ [right - origin, bottom - origin])
+
+
+def _is_under(thing: Laid | Hand, points: Frame) -> Frame:
+    origin, right, _, bottom = np.array(thing.corners)
+    across, down = ((points - origin) @ np.linalg.inv([right - origin, bottom - origin])).T
+    inside = (across >= 0) & (across < 1) & (down >= 0) & (down < 1)
+    if isinstance(thing, Hand):
+        opacity = thing.face[..., 3]
+        rows, columns = (down[inside] * opacity.shape[0]).astype(int), (across[inside] * opacity.shape[1]).astype(int)
+        inside[inside] = opacity[rows, columns] > 127
+    return np.asarray(inside)

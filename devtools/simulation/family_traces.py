@@ -1,0 +1,108 @@
+"""What a reader saw of a simulated family's game, with the truth, kept in a folder so that it is read only once."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import companion
+from companion.decks.loading import load_deck
+from companion.referees import counter
+from companion.referees.by_game import REFEREES
+from companion.rules.bonus_pile import BonusPile
+from companion.rules.records import read_record, write_record
+from companion.session.readers import reader_for
+from companion.simulation.family.table import KeyPress
+from companion.tracking.traces import ViewCodec, header_line, read_header, read_lines
+from companion.vision.watcher import Watcher
+from devtools.simulation.families import family_game, family_pile
+from devtools.simulation.ideal_reader import ideal_views
+
+
+@dataclass(frozen=True)
+class Case:
+    """One simulated game, and how it is read."""
+
+    game: str
+    seed: int
+    habits: tuple[str, ...] | None = None
+    without: tuple[str, ...] = ()
+    moves: int | None = None
+    ideal: bool = False
+
+    def filmed(self):
+        if self.game == "count":
+            return family_pile(self.seed, self.habits, without=self.without)
+        return family_game(self.game, self.seed, self.habits, without=self.without, moves=self.moves)
+
+    @property
+    def file_name(self):
+        variant = repr((self.habits, self.without, self.moves))
+        suffix = "" if variant == repr((None, (), None)) else "-" + hashlib.sha1(variant.encode()).hexdigest()[:8]
+        return f"{self.game}-{self.seed}{suffix}{'-ideal' * self.ideal}.jsonl"
+
+
+@dataclass
+class Traced:
+    """The views of a film, and its truth: a match with its times, or a pile."""
+
+    views: list
+    habits: list[str]
+    landed: list[float]
+    pile: BonusPile | None = None
+    match: object = None
+    began: list[float] = field(default_factory=list)
+    presses: list[KeyPress] = field(default_factory=list)
+    doubtful: list[int] = field(default_factory=list)
+
+
+def traced(case, folder, *, cached_only=False):
+    """With `cached_only`, a trace is used even if the code has changed since, and a missing one is None."""
+    path, deck = Path(folder) / case.file_name, load_deck("horse-show" if case.game == "horse-show" else "symbols")
+    lines = path.read_text().splitlines() if path.exists() else []
+    if not cached_only and (not lines or read_header(lines[0])["made_by"] != _fingerprint(case.ideal)):
+        lines = _trace(case, deck)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(lines))
+    if not lines:
+        return None
+    truth = json.loads(lines[0])["truth"]
+    if case.game == "count":
+        truth["pile"] = BonusPile(tuple(map(deck.get, truth["pile"])))
+    else:
+        truth |= {"match": read_record(truth["match"], deck), "presses": [KeyPress(*each) for each in truth["presses"]]}
+    return Traced(list(read_lines(lines[1:], deck)), **truth)
+
+
+def _trace(case, deck):
+    filmed, counting = case.filmed(), case.game == "count"
+    truth = {"habits": sorted(filmed.habits), "landed": filmed.landed}
+    if counting:
+        truth["pile"] = [card.id for card in filmed.pile.cards]
+    else:
+        truth |= {"match": write_record(filmed.match), "began": filmed.began, "presses": filmed.presses}
+        truth["doubtful"] = sorted(filmed.doubtful)
+    rate = counter.LOOKS_A_SECOND if counting else REFEREES[case.game].looks_a_second
+    if case.ideal:
+        views = ideal_views(filmed.film, rate)
+    else:
+        watcher = Watcher(_reader(deck), handheld=counting)
+        views = (watcher.look(each.frame, each.time) for each in filmed.film.frames(rate))
+    codec = ViewCodec(deck)
+    header = header_line({"game": case.game, "made_by": _fingerprint(case.ideal), "truth": truth})
+    return [header, *(codec.encode(view)[0] for view in views)]
+
+
+_reader = cache(reader_for)
+
+
+@cache
+def _fingerprint(ideal):
+    """Of the code on which a trace depends."""
+    root, digest = Path(companion.__file__).parent, hashlib.sha1()
+    simulation = Path(__file__).parent, root / "simulation"
+    for folder in simulation if ideal else (*simulation, root / "vision"):
+        for path in sorted(folder.rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
