@@ -14,7 +14,7 @@ from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.session.preview import PreviewSession
 from companion.sources.photos import save_photo
-from tests.web.devices import table_picture, until
+from devtools.driving.browser import table_picture, until
 
 PATIENCE_SECONDS = 30
 
