@@ -270,10 +270,7 @@ def _camera(subject: str, source: "Source", seconds: float) -> Finding:
 def _phone() -> list[Finding]:
     from companion.web import diagnosis
 
-    return [
-        Finding(check.subject, check.ok and "Not tested" not in check.detail, check.detail, check.remedy, optional=True)
-        for check in diagnosis.checks()
-    ]
+    return [Finding(check.subject, check.ok, check.detail, check.remedy, optional=True) for check in diagnosis.checks()]
 
 
 def _awake() -> str:

@@ -54,7 +54,8 @@ def all_findings() -> list[Finding]:
         database.check()
     except StorageError as error:
         return [*examine(), Finding("History", False, error.cause, error.remedy)]
-    return [*examine(), Finding("History", True, str(database.path))]
+    found = "reads without damage" if database.path.exists() else "has no games yet"
+    return [*examine(), Finding("History", True, f"{database.path} {found}")]
 
 
 def findings_in_words(findings: list[Finding]) -> list[str]:

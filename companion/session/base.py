@@ -74,6 +74,8 @@ class Session(ABC):
         self.deck = deck
         self.now = position
         """In seconds: the source's own clock, which goes on by the real one when there is no source."""
+        self.observation: Observation | None = None
+        """The newest that has been dealt with. It has a picture, so it is no part of the snapshot."""
         self._per_second, self._handheld, self._position = per_second, handheld, position
         self._lock = threading.RLock()
         self._listeners = Listeners[Update](self._listener_failed)
@@ -303,7 +305,7 @@ class Session(ABC):
 
     def _take(self, entry: Observation | Command, *, replayed: bool) -> None:
         if isinstance(entry, Observation):
-            self._trouble = entry.trouble
+            self.observation, self._trouble = entry, entry.trouble
             if entry.view:
                 # A trace rounds what was seen. The referee gets the rounded view, so that a replay is the same game.
                 as_traced = self._recorder.view(entry.view)

@@ -85,7 +85,8 @@ class GameSession(Session):
         attended: bool = True,
         claims: Mapping[int, Quad] | None = None,
     ) -> "GameSession":
-        game = SavedGame(setup.match(deck), setup.mode, lasting_name(setup.source))
+        is_unused = setup.mode == "keys" and setup.source.isdecimal()  # Looking for its name would load OpenCV.
+        game = SavedGame(setup.match(deck), setup.mode, setup.source if is_unused else lasting_name(setup.source))
         if saved and attended:
             deck_name = setup.deck and game.match.deck.origin
             replace(setup, players=game.match.players, source=game.source, deck=deck_name).remember()

@@ -50,7 +50,8 @@ class GameSetup:
 
     def remember(self) -> None:
         settings.remember("plan", asdict(self))
-        if self.mode != "keys" and (self.source.isdecimal() or "://" in self.source or self.source == PHONE):
+        is_camera = self.source.isdecimal() or self.source.startswith("Camera ") or self.source == PHONE
+        if self.mode != "keys" and (is_camera or "://" in self.source):
             settings.remember("camera", self.source)
 
     def match(self, deck: Deck | None = None) -> AnyMatch:
@@ -89,13 +90,12 @@ class GameSetup:
 
 
 def lasting_name(source: str) -> str:
-    """A source's one spelling, with a file's full path, so that the game can be resumed from any folder."""
-    if source.isdecimal() or source in ("", PHONE):
+    """A camera's name or a file's full path, so that the game can be resumed on any day and from any folder."""
+    if source in ("", PHONE):
         return source
-    from companion.sources.opening import is_live, plain_source  # OpenCV is slow to import.
+    from companion.sources.opening import lasting_source  # OpenCV is slow to import.
 
-    name = plain_source(source)
-    return str(Path(name).absolute()) if not is_live(name) and os.path.exists(name) else name  # noqa: PTH110
+    return lasting_source(source)
 
 
 def is_recording(source: str) -> bool:

@@ -1,6 +1,7 @@
 """Records as files."""
 
 import json
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -20,13 +21,9 @@ def read_record_file(path: Path) -> Json:
     """Also takes the record out of a result that `play --json` printed, or an entry of `history --json`."""
     text = files.decode(path, files.read_bytes(path, limits.RECORD_BYTES))
     remedy = "A record is a JSON file in UTF-8; `companion export` writes some."
-    if "\ufffd" in text.content:
-        files.notices.warning(
-            "%s: a letter in it is spoilt, or in an unknown encoding. Check the players' names.", path
-        )
-    elif files.is_guessed(text.encoding):
-        doubt = "%s: its encoding is not UTF-8, and it is read as %s. Check the letters of the players' names."
-        files.notices.warning(doubt, path, text.encoding)
+    if doubt := re.search("[\0\ufffd]", text.content):  # A name with a wrong letter would be a new player.
+        line = text.content.count("\n", 0, doubt.start()) + 1
+        raise Malformed(f"{path}, line {line}: a letter is spoilt, or the file is not text in UTF-8.", remedy)
     try:
         record = json.loads(text.content, object_pairs_hook=_without_repeats)
         if isinstance(record, dict) and "players" not in record and isinstance(record.get("record"), dict):

@@ -64,6 +64,7 @@ def checks() -> list[Check]:
     """What `doctor` reports. The last three cannot be seen from this computer, so they are advice."""
     try:
         address = network.listening_address()
+        network.bind(address, [0]).close()
     except CompanionError as error:
         found = [Check("Network", False, error.cause, error.remedy)]
     else:
@@ -74,11 +75,11 @@ def checks() -> list[Check]:
         ]
     return [
         *found,
-        Check("Firewall", True, "Not tested. If a phone's page never loads, it may be the cause.", firewall_remedy()),
-        Check("Guest Wi-Fi", True, "Not tested. If a phone's page never loads, it may be the cause.", GUEST_NETWORK),
+        Check("Firewall", False, "Not tested. If a phone's page never loads, it may be the cause.", firewall_remedy()),
+        Check("Guest Wi-Fi", False, "Not tested. If a phone's page never loads, it may be the cause.", GUEST_NETWORK),
         Check(
             "Phone camera",
-            True,
+            False,
             "Not tested. If its permission was refused, the phone shows no picture.",
             _ALLOW_CAMERA,
         ),

@@ -109,7 +109,10 @@ class SetupScreen(SessionPage[PreviewSession]):
             return list_cameras()
 
         def list_them(found: list[tuple[int, str]]) -> None:
-            self._set_options("camera", *_cameras(found, str(self.query_one("#camera", Select).value)))
+            from companion.sources.opening import plain_source
+
+            source = self._value("camera")  # A remembered camera's name becomes its present number.
+            self._set_options("camera", *_cameras(found, plain_source(source)))
 
         in_background(self, find_cameras, list_them, self._show_error)
         self._list_dealers()

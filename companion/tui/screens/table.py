@@ -65,7 +65,6 @@ class TableScreen(GamePage):
         self._footage, self._options = footage, options
         self._shown = session.snapshot
         self._board = BOARDS[self._shown.game](self._shown)
-        self._observation: Observation | None = None
         self._celebrated: Ceremony | None = None
 
     def compose(self) -> ComposeResult:
@@ -124,7 +123,6 @@ class TableScreen(GamePage):
         self._show()
 
     def _see(self, observation: Observation) -> None:
-        self._observation = observation
         self.query_one("#preview", Picture).show_observation(observation)
 
     def _show(self) -> None:
@@ -309,8 +307,9 @@ class TableScreen(GamePage):
             self.app.devices.follow(self.session)
             self.follow(self.session.source)
 
+        observation = self.session.observation
         self.session.follow(None)
-        crop = unknown_card(self._observation) if self._observation else None
+        crop = unknown_card(observation) if observation else None
         self.app.push_screen(TeachScreen(teacher, self.session.source, crop, just_one=True), taught)
 
 
