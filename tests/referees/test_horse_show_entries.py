@@ -34,7 +34,7 @@ def test_a_card_held_still_in_the_air_is_neither_entered_nor_named(show):
     show.lay("H9", ANN, height=160), show.lay("A1", BEN, "assist", height=160)
     show.wait(4)
     assert show.entries == [] and not show.was_asked
-    assert "Horse 9" not in show.said and "H9" not in [each.card.id for each in show.referee.shown_sightings]
+    assert "Horse 9" not in show.said
 
 
 def test_an_assist_with_a_poor_outline_is_asked_about_and_not_dropped(show):

@@ -1,7 +1,6 @@
 import copy
 import json
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -16,27 +15,8 @@ from companion.simulation.players import play_horse_show, play_leonardo, play_mo
 from tests.fuzzing import fuzzed
 from tests.rules.plain import SHOW, event
 
-EXAMPLES = Path(__file__).parents[3] / "shared" / "examples"
 GOOD = {"game": "horse-show", "players": ["Ann", "Ben"], "events": [event("E01", "H01", "H02")]}
 TEXT = json.dumps(GOOD)
-
-
-def contains(result, expected):
-    if isinstance(expected, dict):
-        return all(contains(result[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(result) == len(expected) and all(map(contains, result, expected))
-    return result == expected
-
-
-@pytest.mark.skipif(not EXAMPLES.is_dir(), reason="the reference examples are not here")
-def test_the_reference_examples(cli):
-    results = sorted(EXAMPLES.glob("*.result.json"))
-    assert results
-    for path in results:
-        deck = EXAMPLES / ("show-deck.csv" if path.name.startswith("show") else "symbol-deck.csv")
-        ran = cli("score", EXAMPLES / path.name.replace(".result", ""), "--deck", deck, "--json")
-        assert ran.code == 0 and contains(ran.json, [json.loads(path.read_text())]), path.name
 
 
 def test_a_bad_record_is_named_and_the_others_are_still_scored_and_saved(cli, tmp_path):

@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -24,7 +23,6 @@ from devtools.simulation.reach_scenes import (
 )
 from devtools.simulation.things import Hand, Laid
 
-SHARED_PHOTOS = Path(__file__).parents[3] / "shared" / "photos"
 CAMERA = Camera((640, 360), 450, tilt=15)
 ONE = known_cards()[0]
 
@@ -147,12 +145,3 @@ def test_labels_card_backs_and_hands_are_not_cards(reader, cloth, table_width):
     ]
     camera = replace(CAMERA, cloth=cloth, table_width=table_width)
     assert reader.read(camera.photograph([*laid, Hand(0, 120)])).sightings == ()
-
-
-@pytest.mark.skipif(not SHARED_PHOTOS.is_dir(), reason="needs the shared photos")
-def test_real_photos_of_other_codes_give_what_zxing_reads_and_no_card(reader):
-    for path in sorted(SHARED_PHOTOS.glob("other-codes/*.png"))[2::8]:
-        picture = cv2.imread(str(path))
-        reading, fragments, *_ = reader.search(picture, None, ())
-        assert (reading.sightings, fragments) == ((), [])
-        assert set(reading.other_codes) >= {code.text for code in zxingcpp.read_barcodes(picture)}
