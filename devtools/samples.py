@@ -18,6 +18,7 @@ from companion.simulation.family.player import about
 from companion.simulation.family.table import FamilyTable
 from companion.simulation.motion import Pose
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from devtools.simulation.films import save_film
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid
 
@@ -75,7 +76,7 @@ def recording(show):
     camera = Camera((960, 540), 720, tilt=12, noise=0, jpeg=None, cloth="dark")
     table = FamilyTable("horse-show", len(PLAYERS), frozenset({Habit.ALL_AT_ONCE}), Random(1), camera)
     HorseShowScript(table, show, pause=1.3).act(3)
-    table.film.save(SAMPLES / "first-show.mp4", per_second=5)
+    save_film(table.film, SAMPLES / "first-show.mp4", per_second=5)
     first_show = Match(show.states[0], SHOW, show.log[:3])
     write("first-show.result.json", result_of(first_show) | {"record": write_record(first_show)})
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -66,12 +65,6 @@ class SceneFilm(Scene):
 
     def close(self) -> None:
         self._closed = True
-
-    def save(self, path: Path, per_second: float = 15) -> None:
-        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), per_second, self.camera.size)
-        for number in range(int(self.now * per_second)):
-            writer.write(self.frame(number / per_second))
-        writer.release()
 
     def _update_backdrop(self, moment: Moment) -> Painter:
         """The backdrop is the cloth with the resting pieces on it."""

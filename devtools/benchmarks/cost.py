@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from companion.simulation.camera import Camera
 from devtools.simulation.families import family_game
+from devtools.simulation.films import save_film
 
 _SEED = 9000
 """The reader was tuned on seeds below 100."""
@@ -67,7 +68,7 @@ def main(quick: bool = False) -> None:
 def _compare(title: str, habits: list[str], events: int, folder: Path) -> None:
     camera, video = Camera((1920, 1080), 900, tilt=15, seed=_SEED, jpeg=None), folder / "game.mp4"
     game = family_game("horse-show", _SEED, habits, moves=events, players=3, camera=camera, pause=_PAUSE)
-    game.film.save(video, per_second=15)
+    save_film(game.film, video, per_second=15)
     players = ",".join(game.match.players)
     play = "-m", "companion", "play", "horse-show", "--players", players, "--json", "--source", str(video)
     plain, tuned = (_usage(folder, "-c", loop, str(video)) for loop in (_PLAIN_LOOP, _TUNED_LOOP))
