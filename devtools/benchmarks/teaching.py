@@ -13,7 +13,6 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from companion.decks.loading import load_deck
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.teaching.spreads import the_one_card
 from companion.tui.screens.teach import TeachScreen
@@ -59,9 +58,10 @@ def fields(cards, layout, spreads, deck, scene):
 
 async def keystrokes(cards, spreads, deck):
     """On the real screen, starting from an empty deck."""
-    async with running(lambda: TeachScreen(DeckTeacher(str(deck)), str(spreads.folder))) as pilot:
+    teacher = DeckTeacher(str(deck))
+    async with running(lambda: TeachScreen(teacher, str(spreads.folder))) as pilot:
         keys = await teach_all(pilot, spreads, patience=600)
-    taught = {card.name: form_of(card) for card in load_deck(deck)}
+    taught = {card.name: form_of(card) for card in teacher.deck}
     truths = [(card.name, column, cell) for card in cards for column, cell in form_of(card).items() if column != "tags"]
     wrong = sum(not is_same(taught.get(name, {}).get(column, "?"), cell) for name, column, cell in truths)
     typed = sum(len(cell[:1] if column in ("kind", "event") else cell) + 1 for _, column, cell in truths if cell)
