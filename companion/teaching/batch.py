@@ -23,7 +23,7 @@ from companion.teaching.fields.field import letters_of, likeness
 from companion.teaching.proposals import PrintReader, Proposal
 from companion.teaching.spreads import FoundCard, find_cards, the_one_card
 from companion.vision.artwork import quads
-from companion.vision.artwork.reader import ArtworkReader
+from companion.vision.artwork.reader import ArtworkReader, is_same_face
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.decoders import decode_all
 from companion.vision.text import models
@@ -35,8 +35,6 @@ _EXAMPLE_LENGTH = 2000  # pixels, of a taught card's picture, which may be a pho
 _EXAMPLES_OF_A_KIND = 2  # the second settles which is which, where the first shows one number twice
 _MATCHING_WIDTH = 200  # pixels, at which a card is compared with the deck's
 _OF_ANY_LENGTH = "name", "home", "modifiers", "count", "message"  # a part of these may be missed unnoticed
-_THUMBNAIL = (12, 17)
-_TWIN_DIFFERENCE = 0.25  # of the mean brightness, in nine cells of ten; lighting makes less, another picture more
 _SAME_PRINT = 0.95  # likeness of all the words on two pictures of one card
 
 
@@ -179,14 +177,15 @@ class Batch:
         return self._texts[card.id]
 
     def _is_taught(self, card: NewCard, small: Frame, taught: ArtworkReader) -> bool:
-        """Cards may share their artwork and differ in a word or a digit, so the print has the last say."""
+        """Cards may share their artwork and differ in a word or a digit, or in a row of symbols, so both have a say."""
         if card.text is None:
             return any(sighting.card for sighting in taught.read(small).sightings)
-        return any(_same_print(card.text, self._text_of(each)) for each in taught.lookalikes(small)[:2])
+        texts = map(self._text_of, taught.lookalikes(small)[:2])
+        return any(_same_print(card.text, text) and is_same_face(card.crop, text.picture) for text in texts)
 
     def _has_twin_in_deck(self, card: NewCard) -> bool:
         alike = (each for each in self.teacher.deck if each.image and _agrees(card.proposal, cells_of(each)))
-        return any(_look_alike(card.crop, self._text_of(each).picture) for each in alike)
+        return any(is_same_face(card.crop, self._text_of(each).picture) for each in alike)
 
 
 def photos_named(source: str) -> list[str]:
@@ -214,10 +213,4 @@ def _agrees(proposal: Proposal, cells: dict[str, str | int] | Cells) -> bool:
 
 
 def _are_twins(one: NewCard, other: NewCard) -> bool:
-    return one.proposal.cells == other.proposal.cells and _look_alike(one.crop, other.crop)
-
-
-def _look_alike(one: Frame, other: Frame) -> bool:
-    first, second = (quads.resized(each, _THUMBNAIL).astype(np.float32) for each in (one, other))
-    difference = np.abs(first / (first.mean(axis=(0, 1)) + 1) - second / (second.mean(axis=(0, 1)) + 1)).max(axis=2)
-    return bool(np.quantile(difference, 0.9) < _TWIN_DIFFERENCE)
+    return one.proposal.cells == other.proposal.cells and is_same_face(one.crop, other.crop)

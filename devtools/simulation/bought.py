@@ -40,6 +40,15 @@ def with_serial(face, seed):
     return face
 
 
+def with_symbols(face, count, suit, left=60):
+    """A row of red symbols in place of the face's numbers."""
+    face = face.copy()
+    cv2.rectangle(face, (28, 382), (WIDTH - 29, 478), _CREAM, -1)
+    for place in range(count):
+        _pip(face, suit, np.array((left + 40 * place, 430)), 17, (40, 30, 200))
+    return face
+
+
 def shiny(face, seed):
     """The face in a hazy sleeve with streaks of lamplight on it. Odd seeds add a foil's rainbow and sparkle."""
     random = np.random.default_rng([seed, 4])

@@ -56,6 +56,13 @@ def test_symbols_are_counted_and_a_new_shape_is_left_to_be_named(cli, tmp_path):
     assert (found[star]["row"]["count"], found[star]["unsure"]) == (str(star.count), ["symbol"])
 
 
+@pytest.mark.parametrize("reads_print", [pytest.param(True, marks=needs_text), False])
+def test_a_card_with_a_taught_ones_picture_and_other_symbols_is_new(cli, tmp_path, monkeypatch, reads_print):
+    monkeypatch.setattr(models, "is_installed", lambda: reads_print)
+    taught, other = (replace(boxes.symbol_cards(1, 1)[0], count=count) for count in (2, 3))
+    assert list(proposals(cli, tmp_path, boxes.with_symbols, [taught], [taught, other])) == [other]
+
+
 def test_without_text_recognition_cards_are_still_found_and_a_bad_photo_stops_nothing(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(models, "is_installed", lambda: False)
     spreads = Spreads(BOX[:2], boxes.lettered, tmp_path / "photos", per_mm=3)

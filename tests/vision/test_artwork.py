@@ -10,7 +10,7 @@ from companion.errors import CompanionError
 from companion.rules.cards import Assist, Card, EventType
 from companion.vision.artwork.quality import why_unrecognisable
 from companion.vision.artwork.reader import ArtworkReader
-from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial
+from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial, with_symbols
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
 
@@ -121,6 +121,26 @@ def test_a_taught_picture_under_another_name_is_doubted(reader, camera):
 def test_another_copy_with_its_own_serial_code_is_named(reader):
     copies = [with_serial(bought_face(8), seed) for seed in (1, 2)]
     assert names(reader.read(replace(CAMERA, table_width=330).photograph(row(*copies)))) == ["serial", "serial"]
+
+
+@pytest.mark.parametrize("left", [60, 150], ids=["aside", "in the middle"])
+@pytest.mark.parametrize(("count", "suit"), [(2, 1), (4, 1), (3, 3)], ids=["fewer", "more", "another kind"])
+def test_other_symbols_make_another_card_although_another_code_does_not(tmp_path, count, suit, left):
+    def copy(code, *symbols):
+        return with_serial(with_symbols(bought_face(3), *symbols, left), code)
+
+    reader = ArtworkReader(teach(tmp_path, {"star": copy(0, 3, 1)}))
+    reading = reader.read(CAMERA.photograph(row(copy(1, 3, 1), copy(2, count, suit))))
+    twin, other = sorted(reading.sightings, key=lambda sighting: sighting.center)
+    assert (twin.card.id, other.card) == ("star", None)
+
+
+def test_another_digit_makes_another_card_and_a_glint_does_not(tmp_path):
+    reader = ArtworkReader(teach(tmp_path, {"saddle": FACES["saddle-1"]}))
+    glinting = cv2.circle(FACES["saddle-1"].copy(), (150, 230), 18, (255, 255, 255), -1)
+    reading = reader.read(CAMERA.photograph(row(glinting, "saddle-4")))
+    same, other = sorted(reading.sightings, key=lambda sighting: sighting.center)
+    assert (same.card.id, other.card) == ("saddle", None)
 
 
 def test_sleeved_and_foil_cards_are_named_and_an_untaught_one_is_not(reader):

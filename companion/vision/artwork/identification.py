@@ -1,7 +1,7 @@
 """Decides which taught card, if any, lies at a place. Cards are known by their numbers in the list of artworks."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from companion.frames import Frame
 from companion.vision.artwork.comparison import Comparison
 from companion.vision.artwork.differences import FACES_KEPT, face_layers
 from companion.vision.artwork.fits import Fits
+from companion.vision.artwork.marks import has_other_mark
 from companion.vision.artwork.masks import inset, share, shrunk
 from companion.vision.artwork.quads import MIRRORED, Corners, sides
 from companion.vision.artwork.taught import Artwork
@@ -100,6 +101,17 @@ class Identifier:
         if _shares_only_layout(best):
             return Identification((), False, best)
         return self._against_rivals(card, best)
+
+    def examine(self, card: int, corners: Corners) -> Identification | None:
+        """`identify`, and a closer look: an untaught card may have a taught one's picture, and other symbols."""
+        found = self.identify(card, corners)
+        if found is None or not found.named or found.comparison.plain:
+            return found
+        card, close = found.cards[0], found.comparison
+        if (width := _width_for(close.corners, _WIDTHS[-1])) > close.width:
+            close = self._fits.finer(card, close, width)
+        is_other = has_other_mark(self._frame, self._artworks[card], close, may_bear_code=card not in self._exact)
+        return replace(found, named=not is_other)
 
     def _best_alternative(self, card: int, first: Comparison) -> tuple[int, Comparison]:
         """A shared frame may have led to the wrong card, and a symmetrical one to its mirror image."""

@@ -12,9 +12,19 @@ from companion.vision.artwork import quads
 from companion.vision.artwork.found_cards import KnownCard
 from companion.vision.artwork.identification import Identification
 from companion.vision.artwork.search import ArtworkSearch
-from companion.vision.artwork.taught import learn
+from companion.vision.artwork.taught import learn, study
 
 _LOOKALIKE_WIDTH = 200  # pixels; as wide as a card is seen from close by
+
+
+def is_same_face(one: Frame, other: Frame) -> bool:
+    """Whether the first of two straightened cards would be taken for the second, if that were taught."""
+    taught, _ = ArtworkSearch([study(other)]).run(_seen_close_by(one))
+    return any(found.named for found in taught)
+
+
+def _seen_close_by(crop: Frame) -> Frame:
+    return quads.scaled(crop, _LOOKALIKE_WIDTH / min(crop.shape[:2]))
 
 
 class ArtworkReader:
@@ -65,7 +75,7 @@ class ArtworkReader:
         """The taught cards that a straightened card is, or could be taken for; the likeliest first."""
         if not self._cards:
             return []
-        taught, _ = self._search.run(quads.scaled(crop, _LOOKALIKE_WIDTH / min(crop.shape[:2])))
+        taught, _ = self._search.run(_seen_close_by(crop))
         numbers = (number for found in taught for number in (*found.cards, *found.beaten))
         return [self._cards[number] for number in dict.fromkeys(numbers)]
 

@@ -146,7 +146,7 @@ class ArtworkSearch:
                 break
             corners = region.to_frame(suggestion.corners)
             if not found.is_taken(corners):
-                misses += not found.add(identifier.identify(suggestion.card, corners))
+                misses += not found.add(identifier.examine(suggestion.card, corners))
 
     def _try_keypoints(self, identifier: Identifier, region: _ShrunkRegion, found: FoundCards) -> None:
         features = find_features(region.picture, _OCTAVES, [region.from_frame(each) for each in found.open_cards()])
@@ -159,7 +159,7 @@ class ArtworkSearch:
             tries = sum(quads.overlap(pose.corners, each) > _SAME_POSE for each in tried)
             if tries < _TRIES_A_PLACE and not found.explain(pose):
                 tried.append(pose.corners)
-                misses += not found.add(identifier.identify(pose.card, pose.corners))
+                misses += not found.add(identifier.examine(pose.card, pose.corners))
 
 
 def _lies_in(corners: Corners, mask: Array) -> bool:
