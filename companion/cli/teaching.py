@@ -1,6 +1,8 @@
 """The command that teaches bought cards."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +12,7 @@ import typer
 from companion.cli.options import NoSoundOption
 from companion.cli.output import BAD_INPUT, AsJson, each_file, emit, examples, has_screen, progress, say, warn
 from companion.errors import CompanionError
+from companion.rules.cards import counted
 
 if TYPE_CHECKING:
     from companion.frames import Frame
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _SETTLING_PICTURES = 6  # about a second and a half, in which a webcam sets its exposure
+_NOTHING_TAUGHT = "Nothing was taught, because"
+_PHOTOS_NAMED = 12
 
 
 @commands.command(
@@ -41,7 +46,7 @@ def teach(
     With --json nothing is saved, and the values that were read off each new card are printed.
 
     Otherwise, without a terminal, each photo shows one card and standard input gives its values, a line for each
-    photo. An empty line skips a photo.
+    photo. An empty line skips a photo. If the lines and the photos do not pair up, nothing is taught.
     """
     from companion.storage.settings import recall
     from companion.teaching.deck_teacher import DeckTeacher
@@ -101,7 +106,6 @@ def _entries(batch: "Batch", photo: str, scale: float | CompanionError) -> list[
 
 def _one_picture(source: str) -> "Frame":
     """A photo from the phone's page, or else a camera's or a film's picture once it has had a moment to settle."""
-    from contextlib import closing
     from queue import SimpleQueue
 
     from companion.actions.devices import Devices
@@ -124,21 +128,49 @@ def _one_picture(source: str) -> "Frame":
 def _teach_photos(teacher: "DeckTeacher", source: str | None) -> bool:
     from companion.sources.opening import is_live
     from companion.sources.photos import with_folders_listed
-    from companion.teaching.deck_teacher import card_in_photo
+    from companion.teaching.deck_teacher import NotOneCard, card_in_photo
 
     if not source or is_live(source):
         raise CompanionError("Teaching from a camera needs a terminal.", "Run it in one, or give --source FOLDER.")
-    lines = dict(zip(with_folders_listed([source]), sys.stdin, strict=False))
-    due = teacher.still_to_teach([Path(name) for name, line in lines.items() if line.strip()])
+    lines = _lines_for(with_folders_listed([source]))
+
+    def card_in(name: str) -> "Frame | None":
+        with _about(name):
+            is_done = teacher.is_done(Path(name), lines[name])
+        return None if is_done else card_in_photo(Path(name))
 
     def teach_one(name: str) -> None:
-        crop = card_in_photo(Path(name))
-        warn(*(f"{name}: {warning}" for warning in teacher.warnings(crop)))
-        try:
-            say(f"{name}: taught {teacher.teach(lines[name], crop, Path(name)).name}.")
-        except CompanionError as error:
-            raise CompanionError(f"{name}: {error.cause}", error.remedy) from None
+        warn(*(f"{name}: {warning}" for warning in teacher.warnings(crops[name])))
+        with _about(name):
+            say(f"{name}: taught {teacher.teach(lines[name], crops[name], Path(name)).name}.")
 
-    failures = [error for _, error in each_file([name for name in lines if Path(name) in due], teach_one) if error]
+    found = dict(each_file(lines, card_in))
+    counts = {error.found for error in found.values() if isinstance(error, NotOneCard)}
+    if 0 in counts and len(counts) > 1:  # The lines may be one for each card, and so out of step between those photos.
+        raise CompanionError(f"{_NOTHING_TAUGHT} some photos have several cards and some none.", "Take those again.")
+    crops = {name: crop for name, crop in found.items() if crop is not None and not isinstance(crop, CompanionError)}
+    results = [*found.values(), *(result for _, result in each_file(crops, teach_one))]
     say(f"{teacher.deck.name} has {len(teacher.deck)} cards, in {teacher.path}.")
-    return not failures
+    return not any(isinstance(result, CompanionError) for result in results)
+
+
+def _lines_for(photos: list[str]) -> dict[str, str]:
+    """From standard input, by photo. Those whose lines are empty are left out."""
+    lines = [line.strip() for line in sys.stdin]
+    while len(lines) > len(photos) and not lines[-1]:
+        lines.pop()
+    if len(lines) != len(photos):
+        names = ", ".join(Path(photo).name for photo in photos[:_PHOTOS_NAMED]) + ", …" * (len(photos) > _PHOTOS_NAMED)
+        raise CompanionError(
+            f"{_NOTHING_TAUGHT} there are {counted(len(photos), 'photo')} and {counted(len(lines), 'line')} of values.",
+            f"Give a line for each photo, or an empty line to skip it, in this order: {names}",
+        )
+    return {photo: line for photo, line in zip(photos, lines, strict=True) if line}
+
+
+@contextmanager
+def _about(photo: str) -> Iterator[None]:
+    try:
+        yield
+    except CompanionError as error:
+        raise CompanionError(f"{photo}: {error.cause}", error.remedy) from None

@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.decks.codes import CODE_FORM, code_of
 from companion.decks.ids import why_unprintable
 from companion.decks.rows import COLUMNS, KINDS, Row, whole_number
-from companion.decks.spelling import BOXED_HORSES, slips_in
+from companion.decks.spelling import BOXED_HORSES, Slip, slips_in
 from companion.decks.spreadsheet import Sheet, read_sheets
 from companion.decks.symbols import singular, symbol_word, with_symbols_spelt_alike
 from companion.decks.unscored import unscored_cells
@@ -65,7 +65,7 @@ def check_file(path: Path, name: str, is_being_taught: bool = False) -> Checked:
         (warnings if slip.may_be_meant else faults).append(f'{places[slip.card.id]}, column "{slip.column}": {slip}')
     if kind == "horse-show":
         warnings += _show_warnings(deck, whole=not faults)
-        warnings += _idle_favours(deck, places, [slip.cause for slip in slips])
+        warnings += _idle_favours(deck, places, slips)
     faults, warnings = ([f"{path}: {line}" for line in lines] for lines in (faults, warnings))
     return Checked(deck, faults, warnings, {card_id: f"{path}: {place}" for card_id, place in places.items()})
 
@@ -201,7 +201,8 @@ def _show_warnings(deck: Deck, *, whole: bool) -> Iterator[str]:
             yield f"{joined(names)} share TB {tb}, so the table has to settle a tie between them."
 
 
-def _idle_favours(deck: Deck, places: Mapping[str, str], said: list[str]) -> Iterator[str]:
+def _idle_favours(deck: Deck, places: Mapping[str, str], slips: list[Slip]) -> Iterator[str]:
+    said = " ".join(slip.cause for slip in slips)
     words = {word for horse in deck.all(Horse) for word in horse.words}
     for event in deck.all(Event):
         for modifier in event.modifiers:

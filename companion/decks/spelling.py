@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from companion import files
+from companion.decks.symbols import singular
 from companion.rules.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 
 BOXED_HORSES = 32
@@ -93,8 +94,8 @@ def _misspelt_favours(events: Sequence[Event], horses: Sequence[Horse], is_half_
             remedy = 'Put the host\'s points in the column "home".'
             yield Slip(event, "modifiers", cause, remedy, is_half_taught and bool(event.image))
         if meant:
-            remedy = f'Did you mean "{meant}"? Correct it, or add the horse that it means.'
-            yield Slip(event, "modifiers", cause, remedy, may_be_meant)
+            remedy = "Correct it, or add the horse that it means."
+            yield Slip(event, "modifiers", f'{cause} Did you mean "{meant}"?', remedy, may_be_meant)
 
 
 def _favoured(events: Iterable[Event]) -> list[str]:
@@ -122,9 +123,10 @@ def _misspelt_symbols(cards: Sequence[SymbolCard]) -> Iterator[Slip]:
     uses = Counter(card.symbol for card in cards)
     usual = [symbol for symbol, count in uses.items() if count > 1 or is_english(symbol)]
     for card in islice((card for card in cards if card.symbol not in usual), _MOST_COMPARED):
-        if meant := _meant(card.symbol, usual):
-            remedy = f'Did you mean "{meant}"? If it is another symbol, give it a word that is less alike.'
-            yield Slip(card, "symbol", f'only this card has "{card.symbol}".', remedy, bool(card.image))
+        if meant := _meant(card.symbol, usual) or _meant(singular(card.symbol), usual):
+            cause = f'only this card has "{card.symbol}". Did you mean "{meant}"?'
+            remedy = "If it is another symbol, give it a word that is less alike."
+            yield Slip(card, "symbol", cause, remedy, bool(card.image))
 
 
 def _garbled_text(cards: Iterable[Card]) -> Iterator[Slip]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import product
 
 from companion.decks.rows import CHOICE, KINDS, Cells
+from companion.decks.spelling import is_typo
 from companion.errors import CompanionError
-from companion.rules.cards import Card, DeckKind, EventType, Horse, SymbolCard, fold
+from companion.rules.cards import Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
 
 EXAMPLES: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("Moonbeam, 3 hearts, You are braver than you know.",),
@@ -63,6 +65,11 @@ def nonsense_in(card: Card) -> dict[str, str]:
             faults["tags"] = "one is a number. A horse has four values and a TB, and its tags are words such as grey."
         too_high = (kind for kind in EventType if abs(card.value(kind)) > _MOST_POINTS)
         faults |= {kind.value: "it is too high. Give this event's value alone." for kind in too_high}
+    if isinstance(card, Event):
+        words = (fold(modifier.word) for modifier in card.modifiers)
+        for word, kind in product(words, EventType):
+            if word != kind and is_typo(word, kind):
+                faults["modifiers"] = f'"{word}" is no event type. Did you mean "{kind}"?'
     return faults
 
 

@@ -1,27 +1,35 @@
-"""Teaching a deck. Every change goes straight to an ordinary deck file, so teaching can be stopped at any moment."""
+"""Teaching a deck. Every change goes straight to an ordinary deck file, so teaching can be stopped at any moment.
+
+A change is made under a lock, to the file as it is then, so that other copies of the program can teach the same deck.
+"""
 
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from companion import files, paths
+from filelock import FileLock, Timeout
+
+from companion import files, limits, paths
 from companion.decks.codes import code_of
 from companion.decks.loading import (
     BUILT_IN,
     DECK_FILE,
     TABLE,
     WORKBOOK_SUFFIXES,
+    check_deck,
     find_deck,
     load_deck,
     other_cells,
     save_deck,
+    sound_deck,
 )
-from companion.decks.rows import Cells, Row
+from companion.decks.rows import Cells, Row, cells_of
+from companion.decks.spelling import Slip, slips_in
 from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, completed, kind_of_line, nonsense_in
 from companion.errors import CompanionError
@@ -29,6 +37,7 @@ from companion.frames import Frame
 from companion.rules.cards import TABLE_CARDS, Card, Deck, DeckKind, fold
 from companion.rules.game import joined
 from companion.sources.photos import load_photo, save_photo
+from companion.teaching.spreads import find_cards
 from companion.vision.artwork.cropping import crop_card, is_blurred
 from companion.vision.artwork.reader import ArtworkReader
 
@@ -36,6 +45,7 @@ SMALL_PICTURE = 150
 """Pixels across a card. In a narrower picture, print is misread with full confidence."""
 _LONGEST = 2400  # pixels; plenty for a photo of one card
 _PICTURES = "pictures"
+_LOCK_SECONDS = 30
 _TAUGHT_FROM = "taught from"
 """A column that names each card's photo, by which piped teaching skips the photos that are done."""
 
@@ -47,6 +57,15 @@ class BadValues(CompanionError):
         super().__init__(" ".join(f"{column.capitalize()}: {fault}" for column, fault in faults.items()))
         self.faults = faults
         """By column."""
+
+
+class NotOneCard(CompanionError):
+    """A photo that should show one card."""
+
+    def __init__(self, photo: Path, found: int) -> None:
+        cause = f"it shows {found} cards, and has one line of values" if found else "no card was found"
+        super().__init__(f"{photo}: {cause}.", "Photograph one whole card on a plain table.")
+        self.found = found
 
 
 class DeckTeacher:
@@ -65,40 +84,61 @@ class DeckTeacher:
             raise CompanionError(
                 f"{self.path}: cards cannot be added to a workbook.", "Save it as CSV, and teach that file."
             )
-        if self.path.exists() and read_sheet(self.path).rows:
-            self.deck = load_deck(deck if fold(deck) not in BUILT_IN else name)
-            self._others = other_cells(self.path, self.deck.kind)
+        self._last_seen = b""
+        self._catch_up()
 
     def teach(self, line: str, crop: Frame, photo: Path | None = None) -> Card:
-        """Adds a card whose values are typed on one line."""
-        kind = self.deck.kind if self.deck.cards else kind_of_line(line)
-        others = {_TAUGHT_FROM: _fingerprint(photo)} if photo else {}
-        return self.add([(cells_from(" ".join(line.split()), kind), crop)], others)[0]
+        """Adds a card whose values are typed on one line. Nobody can be asked, so a likely slip is refused."""
+        cells = self._cells_from(line)
+        # A favour is let through, since it may be for a horse that is taught later.
+        if slips := {slip.column: str(slip) for slip in self.slips(cells) if slip.column != "modifiers"}:
+            raise BadValues(slips)
+        return self.add([(cells, crop)], {_TAUGHT_FROM: _fingerprint(photo)} if photo else {})[0]
+
+    def is_done(self, photo: Path, line: str) -> bool:
+        """Whether this photo has been taught already. It is an error if that was with other values."""
+        mark = _fingerprint(photo)
+        card = next((card for card in self.deck if self._others.get(card.id, {}).get(_TAUGHT_FROM) == mark), None)
+        if card and _values(card) != _values(_card(self._cells_from(line), card.id, self.deck)):
+            raise CompanionError(
+                f"it was taught as {card.name}, with other values than its line has now.",
+                f"Correct or delete that row of {self.path}, or empty the line.",
+            )
+        return card is not None
+
+    def slips(self, cells: Cells, old: Card | None = None) -> list[Slip]:
+        """What looks mistyped in a new card's values, or in those that are to replace a card's."""
+        card = _card(cells, "new", self.deck)
+        others = [other for other in self.deck if not old or other.id != old.id]
+        return [slip for slip in slips_in([card, *others]) if slip.card is card]
 
     def add(self, cards: Sequence[tuple[Cells, Frame]], others: Cells | None = None) -> list[Card]:
-        """Adds all of them, each with its picture, or none. `others` are further cells for their rows."""
-        deck = self.deck
-        for cells, _ in cards:
-            card = _card(cells, new_id(cells["name"], (each.id for each in deck)), deck)
-            deck = replace(deck, kind=_deck_kind(cells), cards=(*deck.cards, card))
-        new = zip(deck.cards[len(self.deck) :], cards, strict=True)
-        added = [replace(card, image=self._keep(crop, card)) for card, (_, crop) in new]
-        self._others |= {card.id: others or {} for card in added}
-        self._save(replace(deck, cards=(*self.deck.cards, *added)))
-        return added
+        """Adds all of them, each with its picture, or none. `others` are further cells for their rows.
+
+        A card that the deck has by now, as when another copy has taught it, is not added again.
+        """
+        self._with(cells for cells, _ in cards)  # Bad values make no folder for a new deck.
+        with self._changing():
+            deck = self._with(cells for cells, _ in cards)
+            new = zip(deck.cards[len(self.deck) :], cards, strict=True)
+            taught = [self._twin(card, crop) or replace(card, image=self._keep(crop, card)) for card, (_, crop) in new]
+            added = [card for card in taught if not self.deck.get(card.id)]
+            self._others |= {card.id: others or {} for card in added}
+            self._save(replace(deck, cards=(*self.deck.cards, *added)))
+        return taught
 
     def edit(self, card: Card, cells: Cells) -> Card:
-        new = replace(_card(cells, card.id, self.deck), code=code_of(card), image=card.image)
-        self._save(replace(self.deck, cards=tuple(new if each == card else each for each in self.deck)))
+        with self._changing():
+            old = self._unchanged(card)
+            new = replace(_card(cells, old.id, self.deck), code=code_of(old), image=old.image, drawing=old.drawing)
+            self._save(replace(self.deck, cards=tuple(new if other is old else other for other in self.deck)))
         return new
 
     def remove(self, card: Card) -> None:
-        self._save(replace(self.deck, cards=tuple(each for each in self.deck if each != card)))
-        self._discard_picture(card)
-
-    def still_to_teach(self, photos: list[Path]) -> list[Path]:
-        done = {self._others.get(card.id, {}).get(_TAUGHT_FROM) for card in self.deck}
-        return [photo for photo in photos if _fingerprint(photo) not in done]
+        with self._changing():
+            old = self._unchanged(card)
+            self._save(replace(self.deck, cards=tuple(other for other in self.deck if other is not old)))
+            self._discard_picture(old)
 
     def warnings(self, crop: Frame) -> list[str]:
         warnings = picture_warnings(crop)
@@ -106,6 +146,52 @@ class DeckTeacher:
             alike = [card.name for card in ArtworkReader(taught, paths.cache()).lookalikes(crop)]
             warnings += [f"It looks like {joined(alike[:3])}. A twin needs teaching only once."] * bool(alike)
         return warnings
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            lock = FileLock(self.path.resolve().with_name(f".{self.path.name}.lock")).acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise CompanionError(f"{self.path} is being saved by another copy.", "Close it, and try again.") from None
+        except OSError as error:
+            cause = f"{self.path} cannot be written: {files.reason(error)}."
+            raise CompanionError(cause, "Choose another name or place.") from None
+        with lock:
+            self._catch_up()
+            yield
+
+    def _catch_up(self) -> None:
+        """Takes in whatever another copy, or a spreadsheet, has saved."""
+        saved = files.read_bytes(self.path, limits.DECK_BYTES) if self.path.exists() else self._last_seen
+        if saved == self._last_seen:
+            return
+        if read_sheet(self.path).rows:
+            self.deck = sound_deck(check_deck(self.path, is_being_taught=True))
+            self._others = other_cells(self.path, self.deck.kind)
+        else:
+            self.deck = replace(self.deck, cards=())
+        self._last_seen = saved
+
+    def _unchanged(self, card: Card) -> Card:
+        now = self.deck.get(card.id)
+        if now is None or cells_of(now) != cells_of(card):
+            raise CompanionError(f"{card.name} has been changed or removed elsewhere.", "Look at the list again.")
+        return now
+
+    def _cells_from(self, line: str) -> Cells:
+        return cells_from(" ".join(line.split()), self.deck.kind if self.deck.cards else kind_of_line(line))
+
+    def _with(self, rows: Iterable[Cells]) -> Deck:
+        deck = self.deck
+        for cells in rows:
+            card = _card(cells, new_id(cells["name"], (other.id for other in deck)), deck)
+            deck = replace(deck, kind=_deck_kind(cells), cards=(*deck.cards, card))
+        return deck
+
+    def _twin(self, card: Card, crop: Frame) -> Card | None:
+        same = [other for other in self.deck if other.image and other.name == card.name]
+        same = [other for other in same if _values(other) == _values(card)]
+        return next(iter(ArtworkReader(same, paths.cache()).lookalikes(crop)), None) if same else None
 
     def _keep(self, crop: Frame, card: Card) -> Path:
         """Under a name of its own, so that the deck file never points at a half-written or outdated picture."""
@@ -122,7 +208,7 @@ class DeckTeacher:
 
     def _save(self, deck: Deck) -> None:
         save_deck(deck, self.path, self._others)
-        self.deck = deck
+        self.deck, self._last_seen = deck, files.read_bytes(self.path, limits.DECK_BYTES)
 
 
 def is_taught_picture(path: Path) -> bool:
@@ -131,9 +217,11 @@ def is_taught_picture(path: Path) -> bool:
 
 
 def card_in_photo(photo: Path) -> Frame:
-    crop = crop_card(load_photo(photo, _LONGEST))
-    if crop is None:
-        raise CompanionError(f"{photo}: no card was found.", "Photograph one whole card on a plain table.")
+    picture = load_photo(photo, _LONGEST)
+    if (found := len(find_cards(picture))) > 1:
+        raise NotOneCard(photo, found)
+    if (crop := crop_card(picture)) is None:
+        raise NotOneCard(photo, 0)
     return crop
 
 
@@ -141,6 +229,11 @@ def picture_warnings(crop: Frame) -> list[str]:
     if min(crop.shape[:2]) < SMALL_PICTURE:
         return ["The picture is small: a closer one would be recognised better."]
     return ["The picture is blurred: hold the camera still, in more light."] * is_blurred(crop)
+
+
+def _values(card: Card) -> Card:
+    """What is typed in for it, and no more."""
+    return replace(card, id="", code="", image=None, drawing=None)
 
 
 def _deck_kind(cells: Cells) -> DeckKind:

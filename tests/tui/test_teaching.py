@@ -94,6 +94,28 @@ async def test_without_text_recognition_each_card_has_its_form(spread, no_text, 
     assert (counted["by_symbol"], counted["unread"]) == ({"heart": 3}, 1)
 
 
+async def test_leaving_asks_before_typed_values_or_untyped_cards_are_dropped(spread, no_text):
+    async with running(lambda: TeachScreen(DeckTeacher("ours"), str(spread))) as pilot:
+        await until(pilot, "Enter next, then save")
+        await pilot.press("s", "escape")
+        await until(pilot, "What you have typed is not saved")
+        await pilot.press("2")
+        await until(pilot, lambda: isinstance(pilot.app.screen, TeachScreen))
+        await pilot.press("escape")
+        await until(pilot, "2 cards not saved yet")
+
+
+async def test_a_likely_slip_is_asked_about_and_another_copys_card_is_kept(spread, no_text):
+    DeckTeacher("ours").teach("Ada, 1 bear", bought_face(7))
+    async with running(lambda: TeachScreen(DeckTeacher("ours"), str(spread))) as pilot:
+        await fill_in(pilot, name="Jack", symbol="bean", count="2", message="")
+        await until(pilot, 'only this card has "bean"')
+        DeckTeacher("ours").teach("Bo, 1 sun", bought_face(8))
+        await pilot.press("enter")
+        await until(pilot, "row 1, card 2")
+    assert names("ours") == ["Ada", "Bo", "Jack"]
+
+
 async def test_space_takes_a_photo_with_the_camera(spread, no_text, tmp_path):
     film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 1, CLOSE.size)
     for _ in range(3):

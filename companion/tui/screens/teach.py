@@ -247,10 +247,12 @@ class TeachScreen(SessionPage[PreviewSession]):
         if isinstance(card, NewCard):
             cells, unsure, close_ups = card.proposal.cells, card.proposal.unsure, card.proposal.close_ups
             title, confirm = _whereabouts(card), partial(self._confirm, card)
-            form = CardForm(title, self._advice(card), card.crop, cells, kind, confirm, unsure, close_ups)
+            form = CardForm(
+                title, self._advice(card), card.crop, cells, kind, confirm, teacher.slips, unsure, close_ups
+            )
         else:
-            save = partial(teacher.edit, card)
-            form = CardForm(card.name, "Correct what is wrong.", _picture(card), cells_in_form(card), kind, save)
+            save, slips = partial(teacher.edit, card), partial(teacher.slips, old=card)
+            form = CardForm(card.name, "Correct what is wrong.", _picture(card), cells_in_form(card), kind, save, slips)
         self.app.push_screen(form, self._form_closed)
 
     def _advice(self, card: NewCard) -> str:
@@ -265,8 +267,8 @@ class TeachScreen(SessionPage[PreviewSession]):
 
     def _form_closed(self, is_saved: bool | None) -> None:
         if not is_saved:
-            return
-        if self._just_one:
+            self._show()  # Another copy's changes may have come in.
+        elif self._just_one:
             self.dismiss()
         elif self._batch.has_more_to_learn or self.is_reading:
             self._queue()
@@ -300,17 +302,20 @@ class TeachScreen(SessionPage[PreviewSession]):
         try:
             self._batch.remove(card)
         except CompanionError as error:
+            self._show()
             self._say(str(error), is_warning=True)
         else:
             self._news.append(f"Removed {card.name}.")
             self._show()
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        if self._just_one or all(card.proposal.needs_form for card in self._batch.cards):
+        # The one card that a game handed over is still on the table, so leaving it loses nothing.
+        unsaved = [card for card in self._batch.cards if card.photo]
+        if not unsaved and not (self.is_reading and self._photos_taken):
             leave()
-        else:
-            title = f"{counted(len(self._batch.cards), 'card')} not saved yet"
-            self.app.push_screen(Menu(title, {"Go back to them": self._show, "Leave without them": leave}))
+            return
+        title = f"{counted(len(unsaved), 'card')} not saved yet" if unsaved else "A photo is still being read"
+        self.app.push_screen(Menu(title, {"Stay here": self._show, "Leave without saving": leave}))
 
 
 def _whereabouts(card: NewCard) -> str:

@@ -1,6 +1,6 @@
 """The form for one card's values, beside its picture."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,12 +13,14 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from companion.decks.rows import Cells
+from companion.decks.spelling import Slip
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS, completed
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.rules.cards import DeckKind, fold
 from companion.teaching.deck_teacher import BadValues
 from companion.tui.theme import GOLD
+from companion.tui.widgets.dialogs import Menu
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
 
@@ -63,7 +65,7 @@ class CardForm(ModalScreen[bool]):
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss(False)", "Cancel"),
+        Binding("escape", "cancel", "Cancel"),
         Binding("up", "app.focus_previous", "Field above", key_display="↑"),
         Binding("down", "app.focus_next", "Field below", key_display="↓"),
     ]
@@ -88,14 +90,17 @@ class CardForm(ModalScreen[bool]):
         cells: Cells,
         deck_kind: DeckKind | None,
         save: Callable[[Cells], object],
+        slips: Callable[[Cells], Sequence[Slip]],
         unsure: Collection[str] = (),
         close_ups: Mapping[str, Frame] | None = None,
     ) -> None:
-        """An empty deck has no kind yet. `save` refuses values by raising CompanionError."""
+        """An empty deck has no kind yet. `save` refuses values by raising CompanionError, and `slips` doubts them."""
         super().__init__()
         self._title, self._advice, self._picture, self._cells = title, advice, picture, cells
         self._deck_kind, self._save, self._close_ups = deck_kind, save, close_ups or {}
-        self._unsure = set(unsure)
+        self._unsure, self._slips = set(unsure), slips
+        self._doubted: Cells = {}
+        """The values that were last asked about. Given again, they are meant."""
         self._first_kind = "" if deck_kind == "symbols" else cells.get("kind") or None
 
     def compose(self) -> ComposeResult:
@@ -123,6 +128,13 @@ class CardForm(ModalScreen[bool]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.query_one("#close-up", Picture).show(self._close_ups.get(event.widget.id or ""))
+
+    def action_cancel(self) -> None:
+        if all(cell.value == self._cells.get(cell.id or "", "") for cell in self.query(Input)):
+            self.dismiss(False)
+            return
+        choices = {"Go on typing": lambda: None, "Drop it": lambda: self.dismiss(False)}
+        self.app.push_screen(Menu("What you have typed is not saved", choices))
 
     def _cell(self, column: str) -> Input:
         return self.query_one(f"#{column}", Input)
@@ -178,8 +190,12 @@ class CardForm(ModalScreen[bool]):
             self._submit(self._kind)
 
     def _submit(self, kind: str) -> None:
+        cells = {column: self._cell(column).value for column in FORM_COLUMNS[kind]}
         try:
-            self._save({column: self._cell(column).value for column in FORM_COLUMNS[kind]})
+            if cells != self._doubted and (slips := self._slips(cells)):
+                self._doubted = cells
+                raise BadValues({slips[0].column: f"{slips[0].cause} If it is right, press Enter."})
+            self._save(cells)
         except BadValues as error:
             column, fault = next(iter(error.faults.items()))
             self._refuse(f"{label_of(column, kind)}: {fault}", column)
