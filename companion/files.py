@@ -80,11 +80,6 @@ def decode(path: Path, data: bytes) -> Text:
     return Text(readings.pop(), best.replace("utf", "UTF").removesuffix("-SIG"))
 
 
-def is_guessed(encoding: str) -> bool:
-    """Only Unicode can be told from a file's bytes for certain."""
-    return not encoding.startswith("UTF")
-
-
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:
     """Write a file whole. One that holds anything but what the companion last wrote there is first kept as a copy.
 

@@ -110,19 +110,19 @@ def _faults_on_paper(card: Card) -> Iterator[tuple[str, str]]:
     try:
         if card.drawing:
             load_drawing(card.drawing)
-        if card.image and not _shows_a_card(card.image):
+        if card.image and not _shows_a_card(card, card.image):
             yield "image", f"{card.image.name} does not show a bought card, and would not be printed. {_USE_DRAWING}"
     except CompanionError as error:
         yield "drawing" if card.drawing else "image", str(error)
 
 
-def _shows_a_card(image: Path) -> bool:
+def _shows_a_card(card: Card, image: Path) -> bool:
     # These are slow to import, and most decks have no pictures.
     from companion.sources.photos import load_photo
-    from companion.teaching.deck_teacher import is_taught_picture
     from companion.vision.artwork.cropping import find_card
+    from companion.vision.artwork.taught import is_cut_out
 
-    if is_taught_picture(image):
+    if is_cut_out(card, image):
         return True
     photo = load_photo(image, _SEARCHED_AT)
     return photo.shape[0] / photo.shape[1] > _UPRIGHT_CARD or find_card(photo) is not None

@@ -37,9 +37,15 @@ def scan(
     from companion.sources.photos import with_folders_listed
 
     with progress("Learning the cards") as show:
-        reader = scanner(load_deck(deck) if deck else None, show)
+        reader = scanner(load_deck(deck) if deck else None, lambda done, total: show(done, total))
+
+    def read(name: str) -> Scan:
+        nonlocal show
+        with progress("Learning the cards") as show:  # Printed faces are learnt when the first hidden code needs them.
+            return Scan.of(name, reader, host and host - 1)
+
     reports = []
-    for name, found in each_file(with_folders_listed(photos), lambda name: Scan.of(name, reader, host and host - 1)):
+    for name, found in each_file(with_folders_listed(photos), read):
         reports.append(found.report() if isinstance(found, Scan) else {"file": name, "error": str(found)})
         if isinstance(found, Scan) and not as_json:
             say(*found.lines())
@@ -83,7 +89,8 @@ def count(
 @_deck_commands.command(epilog=examples("deck check ours.csv"))
 def check(deck: _Deck, as_json: AsJson = False) -> None:
     """List all of a deck's faults at once."""
-    from companion.actions.reports import check_with_pictures, deck_summary
+    from companion.actions.deck_check import check_with_pictures
+    from companion.actions.reports import deck_summary
 
     with progress("Looking at the pictures") as show:
         checked = check_with_pictures(deck, show)

@@ -80,6 +80,7 @@ class Pen:
     def picture(self, dpi: int) -> Image.Image:
         """The first page in pixels."""
         columns, rows = (max(1, round(side * mm / inch * dpi)) for side in (self.width, self.height))
+        self._canvas.setPageCompression(0)  # It would only be undone again.
         data = self.pdf()
         with _ONE_AT_A_TIME:
             document = pypdfium2.PdfDocument(data)

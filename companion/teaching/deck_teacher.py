@@ -40,11 +40,11 @@ from companion.sources.photos import load_photo, save_photo
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.cropping import crop_card, is_blurred
 from companion.vision.artwork.reader import ArtworkReader
+from companion.vision.artwork.taught import PICTURES, is_cut_out
 
 SMALL_PICTURE = 150
 """Pixels across a card. In a narrower picture, print is misread with full confidence."""
 _LONGEST = 2400  # pixels; plenty for a photo of one card
-_PICTURES = "pictures"
 _LOCK_SECONDS = 30
 _TAUGHT_FROM = "taught from"
 """A column that names each card's photo, by which piped teaching skips the photos that are done."""
@@ -196,24 +196,19 @@ class DeckTeacher:
     def _keep(self, crop: Frame, card: Card) -> Path:
         """Under a name of its own, so that the deck file never points at a half-written or outdated picture."""
         digest = hashlib.sha256(crop.tobytes()).hexdigest()[:6]
-        path = self.path.absolute().parent / _PICTURES / f"{card.id}-{digest}.jpg"
+        path = self.path.absolute().parent / PICTURES / f"{card.id}-{digest}.jpg"
         save_photo(crop, path)
         return path
 
     def _discard_picture(self, card: Card) -> None:
         """Only a crop that teaching made: a picture that the user supplied is the user's."""
-        if card.image and is_taught_picture(card.image) and all(other.image != card.image for other in self.deck):
+        if card.image and is_cut_out(card, card.image) and all(other.image != card.image for other in self.deck):
             with suppress(OSError):
                 card.image.unlink()
 
     def _save(self, deck: Deck) -> None:
         save_deck(deck, self.path, self._others)
         self.deck, self._last_seen = deck, files.read_bytes(self.path, limits.DECK_BYTES)
-
-
-def is_taught_picture(path: Path) -> bool:
-    """Whether teaching cut it out and saved it."""
-    return path.parent.name == _PICTURES and bool(re.search(r"-[0-9a-f]{6}\.jpg$", path.name))
 
 
 def card_in_photo(photo: Path) -> Frame:

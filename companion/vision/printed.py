@@ -1,6 +1,6 @@
 """Reads our printed cards: by their codes and, where those are hidden, by the rest of their faces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from companion.frames import Frame
@@ -16,10 +16,12 @@ from companion.vision.geometry import CARD, outline, pose_from
 class PrintedReader:
     """A `CardReader` for every printed copy of these cards."""
 
-    def __init__(self, cards: Iterable[Card], cache: Path | None = None) -> None:
+    def __init__(
+        self, cards: Iterable[Card], cache: Path | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> None:
         cards = list(cards)
         self._codes = CodeReader(cards)
-        self._templates = Templates([card for card in cards if not card.image], cache)
+        self._templates = Templates([card for card in cards if not card.image], cache, progress)
         self._all_taught = any(card.image for card in cards) and all(
             card.image or card in TABLE_CARDS for card in cards
         )

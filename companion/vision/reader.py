@@ -12,13 +12,13 @@ from companion.vision.printed import PrintedReader
 
 
 class DeckReader:
-    """A `CardReader` for these cards and the table cards. `progress` hears how many taught ones are ready."""
+    """A `CardReader` for these cards and the table cards. `progress` hears how many are ready."""
 
     def __init__(
         self, cards: Iterable[Card], cache: Path | None = None, progress: Callable[[int, int], None] | None = None
     ) -> None:
         cards = list(cards)
-        self._printed = PrintedReader([*TABLE_CARDS, *cards], cache)
+        self._printed = PrintedReader([*TABLE_CARDS, *cards], cache, progress)
         self._taught: CardReader | None = None
         if taught := [card for card in cards if card.image]:
             from companion.vision.artwork.reader import ArtworkReader

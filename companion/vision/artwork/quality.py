@@ -1,19 +1,43 @@
 """Says whether a card's picture is good enough to recognise the card by."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 
 from companion.frames import Frame
+from companion.rules.cards import Card
 from companion.vision.artwork import quads
 from companion.vision.artwork.search import ArtworkSearch
-from companion.vision.artwork.taught import MOST_PROPORTION, study
+from companion.vision.artwork.taught import (
+    FEW_KEYPOINTS,
+    MOST_PROPORTION,
+    Artwork,
+    card_in,
+    learnt_from,
+    picture_state,
+    study,
+)
+from companion.vision.cache import cached
 
 _LEAST_WIDTH = 64  # pixels; a narrower picture has lost the digits and suits that tell cards apart
 _TRIAL_WIDTH, _TRIAL_TURN = 100, 20  # pixels and degrees: a card as a 720p camera sees it over 80 cm of table
 _TRIAL_NOISE = 3  # grey levels, as from a webcam in a lit room
+_NO_OUTLINE = 'shows no card\'s outline, so all of it is taken for the card. A picture to print goes under "drawing".'
 
 
-def why_unrecognisable(crop: Frame) -> str | None:
+def picture_warning(card: Card, image: Path, cache: Path) -> str | None:
+    """`why_unrecognisable` for a deck's picture. The card is learnt on the way, so that the next game starts sooner."""
+
+    def judge() -> bytes:
+        crop, is_found = card_in(card, image)
+        warning = why_unrecognisable(crop, learnt_from(image, cache, lambda: crop))
+        return (warning or ("" if is_found else _NO_OUTLINE)).encode()
+
+    return cached(cache, f"warning {image.absolute()}", picture_state(image), judge).decode() or None
+
+
+def why_unrecognisable(crop: Frame, artwork: Artwork | None = None) -> str | None:
     """What is wrong with a cropped picture, in words that follow "The picture"; None if it will do."""
     height, width = crop.shape[:2]
     if min(width, height) < _LEAST_WIDTH:
@@ -23,7 +47,10 @@ def why_unrecognisable(crop: Frame) -> str | None:
         )
     if max(width, height) > MOST_PROPORTION * min(width, height):
         return "is too long and narrow to be a card. Use a photo of one whole card."
-    taught, _ = ArtworkSearch([study(crop)]).run(_on_a_table(crop))
+    artwork = artwork or study(crop)
+    if len(artwork.features.points) > FEW_KEYPOINTS * artwork.proportion:
+        return None  # So rich a face needs no trial.
+    taught, _ = ArtworkSearch([artwork]).run(_on_a_table(crop))
     if not any(each.named for each in taught):
         return "is too plain to recognise. Check that it shows the card's face, sharply and in good light."
     return None

@@ -13,6 +13,7 @@ from companion.vision.artwork.found_cards import KnownCard
 from companion.vision.artwork.identification import Identification
 from companion.vision.artwork.search import ArtworkSearch
 from companion.vision.artwork.taught import learn, study
+from companion.vision.parallel import in_parallel
 
 _LOOKALIKE_WIDTH = 200  # pixels; as wide as a card is seen from close by
 
@@ -36,11 +37,7 @@ class ArtworkReader:
         pictured = [(card, card.image) for card in cards if card.image]
         self._cards = [card for card, _ in pictured]
         self._numbers = {card: number for number, card in enumerate(self._cards)}
-        self._artworks = []
-        for card, image in pictured:
-            self._artworks.append(learn(card, image, cache))
-            if progress:
-                progress(len(self._artworks), len(pictured))
+        self._artworks = in_parallel(lambda pair: learn(*pair, cache), pictured, progress)
         # Only symbol cards bear activation codes. On a Horse Show card, other print is most likely another value.
         exact = {number for card, number in self._numbers.items() if isinstance(card, Horse | Assist | Event)}
         self._search = ArtworkSearch(self._artworks, exact)

@@ -1,6 +1,8 @@
 """What is learnt from a card's picture, and its cache: one file for each picture, so that none depends on another."""
 
 import io
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,14 +21,15 @@ from companion.vision.artwork.quads import Array, resized, scaled
 from companion.vision.artwork.thumbnails import thumbnails_of
 from companion.vision.cache import cached, state_of
 
+PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
-_VERSION = 14  # raise it when anything that `crop_card` or `study` gives changes
+_VERSION = 15  # raise it when anything that `crop_card` or `study` gives changes
 _LONGEST_PHOTO = 1600  # pixels; a card that fills a sixth of such a photo is still sharp enough
 _STUDIED_WIDTH = 256  # pixels; far more than any width at which keypoints are taken
 _KEYPOINT_WIDTHS = np.geomspace(42, 90, 6)  # pixels; a whole octave, since frames are searched in halving sizes
 _KEPT_WIDTH, _KEPT_QUALITY = 144, 95  # pixels, a little over the widest comparison; and JPEG's quality
 _MOSTLY_BLANK = 0.38  # share of a face that is bare ground; pictures have under 0.2, and pip cards 0.43 or more
-_FEW_KEYPOINTS = 320  # in a square of the card's width; the ten of clubs has 295, and a drawing with text more
+FEW_KEYPOINTS = 320  # in a square of the card's width; the ten of clubs has 295, and a drawing with text more
 _EDGE = 0.04  # card widths, inside the margin where the table may show
 _GROUND_COLOUR = 0.2  # of the ground's brightness; shading moves it by up to so much
 _SMOOTH, _BOLDEST = 0.1, 0.95  # a blank place has steps under this share of that quantile of the face's steps
@@ -64,7 +67,7 @@ def study(crop: Frame) -> Artwork:
     features = Features(points.astype(np.float32), found.descriptors)
     kept = scaled(face, _KEPT_WIDTH / _STUDIED_WIDTH)
     jpeg = cv2.imencode(".jpg", kept, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1]
-    plain = len(points) < _FEW_KEYPOINTS * proportion and _blank_share(face) > _MOSTLY_BLANK
+    plain = len(points) < FEW_KEYPOINTS * proportion and _blank_share(face) > _MOSTLY_BLANK
     return Artwork(jpeg, proportion, landscape, features, thumbnails_of(face), Landmarks.of(kept, proportion), plain)
 
 
@@ -77,21 +80,33 @@ def _blank_share(face: Frame) -> float:
     return share(of_ground & (steps <= _SMOOTH * quantile(steps, _BOLDEST)))
 
 
+def is_cut_out(card: Card, image: Path) -> bool:
+    """Whether teaching saved it, as the card alone. Its name is then the card's id and part of its digest."""
+    return image.parent.name == PICTURES and bool(re.fullmatch(rf"{re.escape(card.id)}-[0-9a-f]{{6}}\.jpg", image.name))
+
+
 def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
     """The artwork in a scan or photo of the card, from the cache folder if it is there."""
-    subject, state = f"artwork {image.absolute()}", f"{_VERSION} {state_of(image)}"
-    return _unpacked(cached(cache, subject, state, lambda: _packed(study(_crop_of(card, image)))))
+    return learnt_from(image, cache, lambda: card_in(card, image)[0])
 
 
-def _crop_of(card: Card, image: Path) -> Frame:
+def learnt_from(image: Path, cache: Path | None, crop: Callable[[], Frame]) -> Artwork:
+    return _unpacked(cached(cache, f"artwork {image.absolute()}", picture_state(image), lambda: _packed(study(crop()))))
+
+
+def picture_state(image: Path) -> str:
+    return f"{_VERSION} {state_of(image)}"
+
+
+def card_in(card: Card, image: Path) -> tuple[Frame, bool]:
+    """The card's face, and whether it was found. If not, it is the whole picture, whose owner says that it is one."""
     try:
         photo = load_photo(image, longest=_LONGEST_PHOTO)
     except CompanionError as error:
         cause = f"The picture of {card.name} ({card.id}) cannot be used. {error.cause}"
         raise CompanionError(cause, error.remedy) from error
-    crop = crop_card(photo)
-    # A scan without a frame may pass for a photo without a card, and its owner says that it is one.
-    return photo if crop is None else crop
+    crop = photo if is_cut_out(card, image) else crop_card(photo)
+    return (photo, False) if crop is None else (crop, True)
 
 
 def _packed(artwork: Artwork) -> bytes:

@@ -1,6 +1,6 @@
 """Small drawings of a deck's printed faces, to compare pictures with."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -50,9 +50,12 @@ _DRAWING_VERSION = 1
 class Templates:
     """A face takes some 20 ms to draw, so each is drawn when it is first needed and then kept in `cache`."""
 
-    def __init__(self, cards: Iterable[Card], cache: Path | None = None) -> None:
+    def __init__(
+        self, cards: Iterable[Card], cache: Path | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> None:
         self.cards = list(dict.fromkeys(cards))
         self._cache = cache and cache / "faces"
+        self._progress = progress
         self._drawn: dict[tuple[Card, bool], Array] = {}
         self._blocks: dict[bool, Array] = {}
 
@@ -71,12 +74,16 @@ class Templates:
         Blocks are compared one by one, so that those under a hand add nothing and take nothing away. A face that
         is printed with little ink has the same lines, so it ranks fairly well even against the full one.
         """
-        likeness = _likeness(self._all_blocks(low_ink), brightness, in_view)
+        likeness = _likeness(self._all_blocks(low_ink, self._progress), brightness, in_view)
         return [(float(likeness[row]), self.cards[row]) for row in np.argsort(-likeness)[:most]]
 
-    def _all_blocks(self, low_ink: bool) -> Array:
+    def _all_blocks(self, low_ink: bool, progress: Callable[[int, int], None] | None = None) -> Array:
         if low_ink not in self._blocks:
-            faces = [_unit_blocks(self.of(card, low_ink)) for card in self.cards]
+            faces = []
+            for card in self.cards:
+                faces.append(_unit_blocks(self.of(card, low_ink)))
+                if progress:
+                    progress(len(faces), len(self.cards))
             self._blocks[low_ink] = np.stack(faces, axis=1)
         return self._blocks[low_ink]
 
