@@ -150,7 +150,7 @@ def _teach_photos(teacher: "DeckTeacher", source: str | None) -> bool:
         raise CompanionError(f"{_NOTHING_TAUGHT} some photos have several cards and some none.", "Take those again.")
     crops = {name: crop for name, crop in found.items() if crop is not None and not isinstance(crop, CompanionError)}
     results = [*found.values(), *(result for _, result in each_file(crops, teach_one))]
-    say(f"{teacher.deck.name} has {len(teacher.deck)} cards, in {teacher.path}.")
+    say(f"{teacher.deck.name} has {counted(len(teacher.deck), 'card')}, in {teacher.path}.")
     return not any(isinstance(result, CompanionError) for result in results)
 
 

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from companion import files
+from companion import files, limits
 from companion.decks.symbols import singular
 from companion.rules.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 
@@ -53,11 +54,14 @@ def is_typo(word: str, meant: str) -> bool:
     longer = max(len(word), len(meant))
     if longer < 3 or abs(len(word) - len(meant)) > longer / 3:
         return bool(word) and word == meant
+    if len(set(word) ^ set(meant)) > longer / 2 + 1:  # It spares nearly all pairs the slow comparison.
+        return False
     matcher = SequenceMatcher(None, word, meant)
     unmatched = longer - sum(block.size for block in matcher.get_matching_blocks())
     return matcher.ratio() >= _LIKENESS or (word[0] == meant[0] and (unmatched <= 1 or sorted(word) == sorted(meant)))
 
 
+@lru_cache(maxsize=2 * limits.DECK_ROWS)
 def _bare(word: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(word))))
 
@@ -71,12 +75,13 @@ def _sharing_words(phrase: str, known: Iterable[str]) -> str | None:
     """One that is part of the phrase, as "grey" is of "grey horses", or of which the phrase is a part."""
     words = _words(phrase)
     return next(
-        (other for other in known if words and (words <= _words(other) or set() < _words(other) <= words)), None
+        (other for other in known if words and (words <= _words(other) or frozenset() < _words(other) <= words)), None
     )
 
 
-def _words(phrase: str) -> set[str]:
-    return set(re.findall(r"\w+", fold(phrase)))
+@lru_cache(maxsize=2 * limits.DECK_ROWS)
+def _words(phrase: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", fold(phrase)))
 
 
 def _misspelt_favours(events: Sequence[Event], horses: Sequence[Horse], is_half_taught: bool) -> Iterator[Slip]:
@@ -106,8 +111,8 @@ def _misspelt_tags(events: Sequence[Event], horses: Sequence[Horse]) -> Iterator
     """A horse that misses a favour because its own tag is wrong, while other horses have the right one."""
     tags = {tag for horse in horses for tag in horse.tags}
     favoured = [word for word in map(fold, _favoured(events)) if word in tags]
-    idle = ((horse, tag) for horse in horses for tag in horse.tags if tag not in favoured)
-    for horse, tag in islice(idle, _MOST_COMPARED):
+    idle = {tag: horse for horse in reversed(horses) for tag in horse.tags if tag not in favoured}
+    for tag, horse in islice(idle.items(), _MOST_COMPARED):
         missed = [word for word in favoured if word not in horse.tags]
         if meant := _meant(tag, missed) or _run_together(tag, missed, tags):
             cause = f'"{tag}" does not get the points that an event gives for "{meant}".'
