@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
-    from companion.rules.cards import Deck
+    from companion.core.cards import Deck
 
 __all__ = ["CompanionError", "load_deck", "read_picture", "score_record"]
 
@@ -34,6 +34,6 @@ def read_picture(photo: str | PathLike[str], deck: "Deck | None" = None) -> dict
 def score_record(record: dict[str, Any], deck: "Deck | None" = None) -> dict[str, Any]:
     """A record's result, as `companion score --json` gives it."""
     from companion.actions.scoring import replay
-    from companion.rules.records import result_of
+    from companion.core.records import result_of
 
     return result_of(replay(record, deck))

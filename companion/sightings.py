@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 
 Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]

@@ -6,11 +6,11 @@ from random import Random
 
 import cv2
 
+from companion.core.bonus_pile import BonusPile
+from companion.core.cards import SEAT_CARDS
+from companion.core.match import Match
+from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.cards import SEAT_CARDS
-from companion.rules.match import Match
-from companion.rules.records import result_of, write_record
 from companion.simulation.faces import printed
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.horse_show import HorseShowScript

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from companion.core.cards import TABLE_CARDS
+from companion.core.match import Match
+from companion.core.records import new_match, result_of, write_record
 from companion.decks.loading import load_deck
-from companion.referees.by_game import REFEREES
-from companion.rules.cards import TABLE_CARDS
-from companion.rules.games import GAMES
-from companion.rules.match import Match
-from companion.rules.records import new_match, result_of, write_record
-from companion.session import sentences
+from companion.games.registry import DEFINITIONS, GAMES
 from companion.session.seat_moves import with_progress, write_progress
 from companion.session.typed import card_named, take_line
 from companion.sightings import EVERYWHERE, Patches, Sighting, View
@@ -136,7 +134,9 @@ class Game(IdealTable):
     def restart(self):
         """As after `resume`: the game as it was stored, and a referee who has seen nothing."""
         self.match = with_progress(Match(self.match.states[0], self.match.deck), write_progress(self.match))
-        self.referee = REFEREES[self.match.state.key](self.match, self._mode, Random(0), attended=self._attended)
+        self.referee = DEFINITIONS[self.match.state.key].referee()(
+            self.match, self._mode, Random(0), attended=self._attended
+        )
 
     def type(self, *lines):
         for line in lines:
@@ -164,17 +164,17 @@ class Game(IdealTable):
 
     @property
     def prompt(self):
-        return sentences.prompt_text(self.referee.prompt)
+        return self.referee.prompt.text()
 
     @property
     def asked(self):
         """The question that holds play up, if any."""
         question = self.referee.question
-        return sentences.question_text(question) if question and question.holds_play else ""
+        return question.text if question and question.holds_play else ""
 
     @property
     def answers(self):
-        return [sentences.answer_text(answer) for answer in self.referee.question.answers]
+        return list(self.referee.question.labels)
 
     @property
     def heard(self):
@@ -183,7 +183,7 @@ class Game(IdealTable):
 
     @property
     def said(self):
-        return "\n".join(map(sentences.announcement_text, self.heard))
+        return "\n".join(map(str, self.heard))
 
     @property
     def was_asked(self):

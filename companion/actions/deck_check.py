@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from companion import paths
+from companion.core.cards import Card
 from companion.decks.checking import Checked
 from companion.decks.loading import check_deck
 from companion.errors import CompanionError
-from companion.rules.cards import Card
 
 
 def check_with_pictures(deck: str, progress: Callable[[int, int], None]) -> Checked:

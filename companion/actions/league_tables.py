@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from companion.rules.cards import EventType
+from companion.core.cards import EventType
 from companion.storage.standings import League, Standing
 
 NO_GAMES = "No finished games yet."

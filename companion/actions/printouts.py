@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.actions.scoring import story
+from companion.core.cards import Card, Deck, DeckKind, counted
+from companion.core.records import check_deck_kind
 from companion.decks.ids import why_unprintable
 from companion.decks.loading import TABLE, check_deck, sound_deck
 from companion.errors import CompanionError
+from companion.games.registry import DEFINITIONS, GAMES, awards, game_named
 from companion.printing.drawings import load_drawing
 from companion.printing.kit.contents import kit_cards, write_kit
 from companion.printing.paper import paper_named
 from companion.printing.results import write_results
 from companion.printing.sheets import Progress, Style, sheets_for, write_pdf, write_pngs
-from companion.rules import leonardo
-from companion.rules.cards import Card, Deck, counted
-from companion.rules.games import game_named
-from companion.rules.records import check_deck_kind
 from companion.storage.history import SavedGame
 
 _USUAL_PLAYERS = 4
@@ -35,7 +34,7 @@ def print_kit(
     low_ink: bool = False,
     progress: Progress | None = None,
 ) -> tuple[list[str], list[str]]:
-    """What was written, and any warnings. Without a number of players it is for four, or for one in Bella's Game."""
+    """What was written, and any warnings. Without a number of players it is for four, or as many as can play."""
     rules, style = game_named(game), Style(paper_named(paper), backs, low_ink)
     fewest, most = rules.seats[0], rules.seats[-1]
     players = min(_USUAL_PLAYERS, most) if players is None else players
@@ -45,8 +44,9 @@ def print_kit(
     _check_name(pdf)
     chosen, warnings = _deck_to_print(deck or rules.deck_kind)
     check_deck_kind(chosen, rules.deck_kind, rules.title)
-    warnings += write_kit(rules, chosen, players, pdf, style, progress)
-    cards = len(kit_cards(rules, chosen, players))
+    kit = DEFINITIONS[rules.key].kit()
+    warnings += write_kit(kit, chosen, players, pdf, style, progress)
+    cards = len(kit_cards(kit, chosen, players))
     written = (
         f"Wrote {rules.title} for {counted(players, 'player')} to {pdf}: "
         f"two pages of instructions, and {cards} cards on {sheets_for(cards)} sheets."
@@ -79,15 +79,27 @@ def print_cards(
     if png_folder:
         warnings += write_pngs(cards, png_folder, style, copies, progress)
         done.append(f"Wrote {counted(total, 'card')} to {png_folder}.")
-    if cards.kind == "symbols" and (too_many := max(2, total // leonardo.CARDS + 1)) in leonardo.Leonardo.seats:
-        done.append(
-            f"That is too few to deal {leonardo.CARDS} each to {too_many} players. For them, print more copies."
-        )
-    return done, list(dict.fromkeys(warnings))
+    return done + _too_few(cards.kind, total), list(dict.fromkeys(warnings))
+
+
+def _too_few(kind: DeckKind, cards: int) -> list[str]:
+    """A reminder, if a game that is played with such cards needs more of them for some number of players."""
+    for game in GAMES.values():
+        if (
+            game.deck_kind == kind
+            and game.cards_each
+            and (players := max(2, cards // game.cards_each + 1)) in game.seats
+        ):
+            return [
+                f"That is too few to deal {game.cards_each} each to {players} players. For them, print more copies."
+            ]
+    return []
 
 
 def print_results(game: SavedGame, pdf: Path, paper: str = "a4") -> list[str]:
-    warnings = write_results(pdf, game.match, game.started[:10], story(game.match), paper_named(paper))
+    warnings = write_results(
+        pdf, game.match, game.started[:10], awards(game.match), story(game.match), paper_named(paper)
+    )
     return [f"Wrote the results to {pdf}.", *warnings]
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.core.cards import counted
 from companion.decks.checking import Checked
 from companion.decks.loading import check_deck
 from companion.doctor import Finding, examine
 from companion.errors import CompanionError
-from companion.rules.cards import counted
 from companion.storage.database import StorageError
 from companion.storage.history import History
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.core.cards import Deck, counted
+from companion.core.fields import Json
 from companion.decks.loading import BUILT_IN, load_deck
-from companion.referees import photo_scoring
-from companion.rules.cards import Deck, counted
-from companion.rules.fields import Json
-from companion.rules.judging import Verdict
+from companion.games.horse_show import photo_scoring
+from companion.games.horse_show.judging import Verdict
 from companion.session.readers import reader_for
 from companion.sightings import Reading, Sighting, place_in_words
 from companion.sources.photos import READ_AT, load_shrunk

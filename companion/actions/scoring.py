@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from companion.core.cards import Deck, counted
+from companion.core.fields import Json
+from companion.core.match import AnyMatch
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
-from companion.rules.cards import Deck, counted
-from companion.rules.fields import Json
-from companion.rules.match import AnyMatch
-from companion.rules.records import game_of, read_record
+from companion.games.registry import game_of, read_record
 from companion.storage.history import SavedGame
 from companion.storage.record_files import deck_inside, read_record_file, started
 
@@ -20,7 +20,7 @@ _built_in: Callable[[str], Deck] = cache(load_deck)
 def replay(record: Json, deck: Deck | None = None) -> AnyMatch:
     """With the deck that is given, or else the one inside the record, or else the game's own."""
     kind = game_of(record).deck_kind
-    # These are not the rules' to read, and would be taken for misspellings: "started" for Leonardo's "start".
+    # These are not the rules' to read, and would be taken for misspellings: "started" for "start".
     moves = {key: value for key, value in record.items() if key not in ("started", "void", "deck")}
     return read_record(moves, deck or deck_inside(record) or _built_in(kind))
 

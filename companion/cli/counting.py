@@ -7,18 +7,16 @@ from contextlib import closing, suppress
 from companion.actions.devices import Devices
 from companion.cli.commentary import print_addresses, rescuing
 from companion.cli.output import each_file, emit, has_screen, say, warn
+from companion.core.cards import counted
+from companion.counting.board import CountDetails
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
-from companion.rules.cards import counted
-from companion.rules.moonlight import Moonlight
 from companion.session.base import Footage, Update
 from companion.session.commands import EndOfSource, NextPile, SaveCount
 from companion.session.count_session import CountSession
 from companion.session.game_setup import split_names
 from companion.session.opening import check_trace_fits
 from companion.session.options import Options
-from companion.session.sentences import tally_text
-from companion.session.snapshot import CountDetails
 from companion.session.trace_file import TraceFile, is_trace
 
 _QUIET_SECONDS = 15
@@ -40,7 +38,7 @@ def count_sources(
     on_screen = has_screen() and not as_json and len(sources) == 1 and not is_replay and _is_live(sources[0])
     if players and not (on_screen or is_replay) and len(sources) != len(players):
         raise CompanionError("Each player's pile needs a source of its own.", "Name them in the order of --players.")
-    if save and len(players) not in Moonlight.seats:
+    if save and len(players) not in CountSession.seats_to_save:
         raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Name them: --players Ann,Ben")
     if options.trace:
         session.write_trace(options.trace)
@@ -139,6 +137,6 @@ def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
 
 def _pile_text(pile: CountDetails) -> str:
     total = f"{counted(pile.symbols, 'symbol')} on {counted(len(pile.cards), 'card')}"
-    tally = ", ".join(map(tally_text, pile.by_symbol))
+    tally = ", ".join(pile.tally().values())
     unread = f" Not counted: {counted(len(pile.unread), 'unread card')}." if pile.unread else ""
     return f"{total}{': ' * bool(tally)}{tally}.{unread}"

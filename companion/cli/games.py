@@ -74,8 +74,8 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Follow a game, and save it as it goes."""
-    from companion.referees.prompts import mode_named
-    from companion.rules.games import game_named
+    from companion.core.prompts import mode_named
+    from companion.games.registry import game_named
     from companion.session.game_session import GameSession
     from companion.session.game_setup import GameSetup, split_names
     from companion.session.options import Options
@@ -114,7 +114,7 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Carry on an unfinished game."""
-    from companion.referees.prompts import mode_named
+    from companion.core.prompts import mode_named
     from companion.session.game_session import GameSession
     from companion.session.options import Options
     from companion.session.trace_file import TraceFile, is_trace
@@ -136,8 +136,8 @@ def score(
 ) -> None:
     """Check and score game records."""
     from companion.actions.scoring import outcome, replay_file, story
+    from companion.core.records import result_of
     from companion.decks.loading import load_deck
-    from companion.rules.records import result_of
     from companion.storage.history import History
 
     cards, results, games = load_deck(deck) if deck else None, [], []

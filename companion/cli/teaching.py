@@ -11,8 +11,8 @@ import typer
 
 from companion.cli.options import NoSoundOption
 from companion.cli.output import BAD_INPUT, AsJson, each_file, emit, examples, has_screen, progress, say, warn
+from companion.core.cards import counted
 from companion.errors import CompanionError
-from companion.rules.cards import counted
 
 if TYPE_CHECKING:
     from companion.frames import Frame

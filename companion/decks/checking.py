@@ -5,6 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.core.cards import Assist, Card, Deck, DeckKind, Event, EventType, Horse, counted, fold, is_english
+from companion.core.fields import nearest
+from companion.core.game import joined
 from companion.decks.codes import CODE_FORM, code_of
 from companion.decks.ids import why_unprintable
 from companion.decks.rows import COLUMNS, KINDS, Row, whole_number
@@ -12,9 +15,6 @@ from companion.decks.spelling import BOXED_HORSES, Slip, slips_in
 from companion.decks.spreadsheet import Sheet, read_sheets
 from companion.decks.symbols import singular, symbol_word, with_symbols_spelt_alike
 from companion.decks.unscored import unscored_cells
-from companion.rules.cards import Assist, Card, Deck, DeckKind, Event, EventType, Horse, counted, fold, is_english
-from companion.rules.fields import nearest
-from companion.rules.game import joined
 
 _BOXED_COUNTS = {Horse: BOXED_HORSES, Assist: 12, Event: 15}
 _COLUMNS_WITH_COMMAS = ("modifiers", "tags", "message")

@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from companion.core.cards import Card, fold
 from companion.decks.ids import earlier_ids
-from companion.rules.cards import Card, fold
 
 if TYPE_CHECKING:
     import numpy as np

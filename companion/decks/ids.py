@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from itertools import permutations
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 
 _PADDED_DIGITS = 5
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905

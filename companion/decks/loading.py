@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion import files, paths
+from companion.core.cards import TABLE_CARDS, Deck, DeckKind, fold
+from companion.core.fields import did_you_mean
 from companion.decks.checking import Checked, check_file
 from companion.decks.rows import COLUMNS, PICTURE_COLUMNS, Cells, cells_of
 from companion.decks.spreadsheet import read_sheet
 from companion.dragged import unquoted
 from companion.errors import CompanionError
-from companion.rules.cards import TABLE_CARDS, Deck, DeckKind, fold
-from companion.rules.fields import did_you_mean
 
 BUILT_IN = ("horse-show", "symbols")
 TABLE = Deck("table", "table", TABLE_CARDS)

@@ -8,9 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion import files, limits
-from companion.decks.codes import code_of
-from companion.decks.symbols import singular, symbol_word
-from companion.rules.cards import (
+from companion.core.cards import (
     TABLE_CARDS,
     Assist,
     Card,
@@ -22,8 +20,10 @@ from companion.rules.cards import (
     SymbolCard,
     fold,
 )
-from companion.rules.fields import did_you_mean
-from companion.rules.game import joined
+from companion.core.fields import did_you_mean
+from companion.core.game import joined
+from companion.decks.codes import code_of
+from companion.decks.symbols import singular, symbol_word
 
 Cells = dict[str, str]
 KINDS = ("horse", "assist", "event")

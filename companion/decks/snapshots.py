@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from companion import limits
+from companion.core.cards import Card, Deck, fold
+from companion.core.fields import Json, Malformed
 from companion.decks.rows import COLUMNS, Row, cells_of
 from companion.decks.symbols import with_symbols_spelt_alike
-from companion.rules.cards import Card, Deck, fold
-from companion.rules.fields import Json, Malformed
 
 
 def snapshot(deck: Deck) -> Json:

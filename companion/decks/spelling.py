@@ -11,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from companion import files, limits
+from companion.core.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 from companion.decks.symbols import singular
-from companion.rules.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 
 BOXED_HORSES = 32
 _LIKENESS = 0.8

@@ -13,9 +13,9 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 from companion import files, limits
+from companion.core.cards import fold
 from companion.decks import workbooks
 from companion.errors import CompanionError
-from companion.rules.cards import fold
 
 _TITLE_ROWS = 50
 """How many rows may stand above the header."""

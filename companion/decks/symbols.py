@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.rules.cards import IRREGULAR_PLURALS, Card, SymbolCard, fold, is_english, plural
+from companion.core.cards import IRREGULAR_PLURALS, Card, SymbolCard, fold, is_english, plural
 
 _SINGULARS = {many: one for one, many in IRREGULAR_PLURALS.items()}
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from companion.core.cards import Assist, Card, Deck, Event, EventType, Horse, SymbolCard, fold, is_english
 from companion.decks.rows import COLUMNS, modifiers_in, whole_number
 from companion.decks.spelling import is_typo
 from companion.decks.spreadsheet import Sheet
 from companion.decks.symbols import symbol_word
-from companion.rules.cards import Assist, Card, Deck, Event, EventType, Horse, SymbolCard, fold, is_english
 
 _OWNERS: dict[str, type[Card]] = {
     **dict.fromkeys((*EventType, "tb"), Horse),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import product
 
+from companion.core.cards import Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
 from companion.decks.rows import CHOICE, KINDS, Cells
 from companion.decks.spelling import is_typo
 from companion.errors import CompanionError
-from companion.rules.cards import Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
 
 EXAMPLES: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("Moonbeam, 3 hearts, You are braver than you know.",),

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from companion.core.cards import Assist, Card, Event, Horse, SymbolCard
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing.art.emblems import CREAM, HEART, HORSESHOE, MOON, RIBBON_BLUE
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import Place, Shape, around, box, oval, star
-from companion.rules.cards import Assist, Card, Event, Horse, SymbolCard
 
 _MARGIN = 3.0
 _FIELD = Area(_MARGIN, _MARGIN, face.WIDTH - 2 * _MARGIN, face.HEIGHT - 2 * _MARGIN)

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from PIL import Image
 
+from companion.core.cards import Assist, Card, Event, Horse, SymbolCard
 from companion.decks import codes, face
 from companion.decks.face import Area
 from companion.printing.art.emblems import CREAM
@@ -13,7 +14,6 @@ from companion.printing.layouts.table import draw_table_card
 from companion.printing.layouts.windows import draw_plate
 from companion.printing.pen import BLACK, INK, TINT, Pen
 from companion.printing.shapes import box, hole
-from companion.rules.cards import Assist, Card, Event, Horse, SymbolCard
 
 _FRAME = box(face.FRAME) + hole(face.PICTURE) + hole(face.COLUMN) + hole(face.PANEL)
 _LOW_INK_FRAME = "#1c1c1c"

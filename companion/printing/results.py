@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from companion.core.awards import Award
+from companion.core.match import AnyMatch
 from companion.decks.face import Area
 from companion.files import write_bytes
 from companion.printing import lettering
@@ -15,8 +17,6 @@ from companion.printing.lettering import Font
 from companion.printing.paper import SIZES, Paper
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box, star
-from companion.rules.awards import Award, awards
-from companion.rules.match import AnyMatch
 
 _MARGIN = 20
 _AWARDS_TOP, _TALLEST_AWARD = 88, 46
@@ -25,14 +25,16 @@ _RIBBONS = (RIBBON_BLUE, "#e8384f", "#f2b705", "#9645c8", "#f078b0", "#1fa865")
 """By rank."""
 
 
-def write_results(path: Path, match: AnyMatch, date: str, story: Sequence[str], paper: Paper = "a4") -> list[str]:
+def write_results(
+    path: Path, match: AnyMatch, date: str, awards: Sequence[Award], story: Sequence[str], paper: Paper = "a4"
+) -> list[str]:
     """Writes as many pages as the story of the game takes, and returns warnings."""
     state, finished = match.state, match.status == "finished"
     pen = Pen(*SIZES[paper], title=state.title)
     _draw_border(pen)
     _draw_heading(pen, state.title, date, _outcome(match))
     top: float = _AWARDS_TOP
-    for award in awards(match):
+    for award in awards:
         height = min(_TALLEST_AWARD, (pen.height - _AWARDS_TOP - _MARGIN) / len(state.players))
         _draw_award(pen, _across(pen, top, height - 3), award, placed=finished)
         top += height

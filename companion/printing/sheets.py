@@ -9,6 +9,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from companion import limits
+from companion.core.cards import DRAW, PASS, Card, Deck
 from companion.decks import face
 from companion.decks.face import Area
 from companion.errors import CompanionError
@@ -19,7 +20,6 @@ from companion.printing.lettering import Font
 from companion.printing.paper import SIZES, Paper
 from companion.printing.pen import INK, Pen
 from companion.printing.shapes import Point, line
-from companion.rules.cards import DRAW, PASS, Card, Deck
 
 Progress = Callable[[int, int], None]
 """Called after each face, with how many are done and how many there are."""

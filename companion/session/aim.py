@@ -3,10 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from companion.referees.prompts import LaySeat
-from companion.rules.cards import SeatCard
+from companion.core.cards import SeatCard
+from companion.core.prompts import LaySeat
 from companion.session.pipeline import Observation
-from companion.session.sentences import prompt_text
 from companion.sightings import Sighting
 
 _SEAT_SECONDS = 2.0
@@ -52,5 +51,5 @@ class Aimer:
         if observation.view and not (advice or sightings):
             advice.append("No card is in view yet.")
         if missing := next((tick for tick in seats if not tick.seen), None):
-            advice.append(prompt_text(LaySeat(missing.seat, missing.player, bool(self._seat_seen_at))))
+            advice.append(LaySeat(missing.seat, missing.player, bool(self._seat_seen_at)).text())
         return Aim((frame.shape[1], frame.shape[0]), sightings, seats, tuple(advice), not advice)

@@ -10,19 +10,19 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from companion.core.announcements import Announcement, Asked, Kind
+from companion.core.cards import Deck
+from companion.core.fields import Json
+from companion.core.prompts import Prompt
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement, Asked, Kind
-from companion.referees.prompts import Prompt
-from companion.rules.cards import Deck
-from companion.rules.fields import Json
 from companion.session import notices
 from companion.session.aim import Aim, Aimer
 from companion.session.commands import Command, EndOfSource, TracedCommand, TypeLine
 from companion.session.listeners import Listeners
+from companion.session.notices import fault_text
 from companion.session.pipeline import WORKER, FramePipeline, Observation
 from companion.session.readers import reader_for
 from companion.session.recorder import Recorder
-from companion.session.sentences import announcement_text, fault_text
 from companion.session.snapshot import Snapshot
 from companion.session.trace_file import TraceFile
 from companion.sightings import View
@@ -206,7 +206,7 @@ class Session(ABC):
             finally:
                 announcements = [*self._settle(), *self._notices, *self._recorder.take_notices()]
                 self._notices = []
-                said = tuple(Said(round(self.now, 2), a.kind, announcement_text(a), a) for a in announcements)
+                said = tuple(Said(round(self.now, 2), news.kind, str(news), news) for news in announcements)
                 for news in said:
                     self._last_said = self._last_said if news.kind == "coach" else news
                     self._headline = self._headline if news.kind in ("coach", "question") else news.text

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.rules.fields import Json
+from companion.core.fields import Json
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class GiveRibbon:
-    """The table says who won a Horse Show event that was not read."""
+    """The table says who won an event that was not read."""
 
     seat: int
 
@@ -111,7 +111,7 @@ class NextPile:
 
 @dataclass(frozen=True)
 class SaveCount:
-    """Save the players' counted piles as a Moonlight's game."""
+    """Save the players' counted piles as a finished game."""
 
 
 @dataclass(frozen=True)

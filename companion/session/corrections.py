@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from companion.rules.cards import Deck
-from companion.rules.fields import Fields, Json
-from companion.rules.match import AnyMatch
+from companion.core.cards import Deck
+from companion.core.fields import Fields, Json
+from companion.core.match import AnyMatch
 from companion.session.commands import Correct, Insert
 from companion.session.seat_moves import write_by_seat
 from companion.session.typed import card_named, cards_named, seat_named

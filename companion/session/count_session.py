@@ -3,23 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from companion.core.announcements import Announcement, Refused, Undone
+from companion.core.board import Term, symbol_card
+from companion.core.bonus_pile import BonusPile, most_symbols, sure_leaders
+from companion.core.cards import Deck, SymbolCard, counted
+from companion.core.fields import Json
+from companion.core.fragments import LaidCard
+from companion.core.game import ending, player_name, ranks, seated
+from companion.core.match import AnyMatch
+from companion.core.records import check_deck_kind, new_match
+from companion.counting.board import CountDetails
+from companion.counting.counter import LOOKS_A_SECOND, PileCounter
+from companion.counting.messages import (
+    SHOW_THE_PILE,
+    UNREAD_DECIDES,
+    CardCounted,
+    CountRestarted,
+    CountSaved,
+    PileFinished,
+    PilesJudged,
+    name_the_unread_card,
+)
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement, CardCounted, Refused, Undone
-from companion.referees.counter import LOOKS_A_SECOND, PileCounter
-from companion.rules.bonus_pile import BonusPile, most_symbols, sure_leaders
-from companion.rules.cards import Deck, SymbolCard, counted
-from companion.rules.fields import Json
-from companion.rules.fragments import LaidCard
-from companion.rules.game import ending, player_name, seated
-from companion.rules.match import AnyMatch
-from companion.rules.moonlight import Moonlight
-from companion.rules.records import check_deck_kind, new_match
-from companion.session import commands, describing, notices, sentences
+from companion.games.moonlight.rules import Moonlight
+from companion.session import commands, describing
 from companion.session.base import Session
 from companion.session.commands import Command
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
-from companion.session.snapshot import Ceremony, CountDetails, ShownDoubt, Snapshot, Term
+from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
 from companion.session.typed import cards_named
 from companion.sightings import View, place_in_words
 from companion.storage.database import StorageError
@@ -43,6 +55,8 @@ class _Count:
 
 class CountSession(Session):
     deck: Deck
+    seats_to_save = Moonlight.seats
+    """How many players' piles make a game."""
 
     def __init__(self, deck: Deck, players: Sequence[str] = ()) -> None:
         super().__init__(check_deck_kind(deck, "symbols", "Counting"), LOOKS_A_SECOND, handheld=True)
@@ -126,14 +140,14 @@ class CountSession(Session):
         """After the last player's, the count starts again."""
         count, was_all_counted = self._in_hand(), self._all_counted
         if was_all_counted and not self._winners():
-            raise CompanionError(sentences.UNREAD_DECIDES, self._ask_for_unread())
+            raise CompanionError(UNREAD_DECIDES, self._ask_for_unread())
         self._counter.next_pile()
         if was_all_counted:
             self._counts, self._ceremony, self._is_saved = [], None, False
-            self._notices.append(notices.CountRestarted())
+            self._notices.append(CountRestarted())
             return
         player = self._players[len(self._counts)] if self._players else ""
-        self._notices.append(notices.PileFinished(player, str(count)))
+        self._notices.append(PileFinished(player, str(count)))
         if self._players:
             self._counts.append(count)
         if self._all_counted:
@@ -152,7 +166,7 @@ class CountSession(Session):
         self._judge()
 
     def _judge(self) -> None:
-        self._notices.append(notices.PilesJudged(self._winners()))
+        self._notices.append(PilesJudged(self._winners()))
         match = self._as_game()
         self._ceremony = describing.ceremony(match) if match and match.winners else None
 
@@ -164,7 +178,7 @@ class CountSession(Session):
     def _ask_for_unread(self) -> str:
         seat = self._seat_in_doubt
         assert seat is not None
-        return sentences.name_the_unread_card(self._players[seat], self._counts[seat].unread[0])
+        return name_the_unread_card(self._players[seat], self._counts[seat].unread[0])
 
     def _save(self) -> None:
         if self._is_saved:
@@ -172,7 +186,7 @@ class CountSession(Session):
         if not (match := self._as_game()):
             raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Count each one's first.")
         if not match.winners:
-            raise CompanionError(f"Not saved. {sentences.UNREAD_DECIDES}", "Count that pile again, or type the card.")
+            raise CompanionError(f"Not saved. {UNREAD_DECIDES}", "Count that pile again, or type the card.")
         game = SavedGame(match)
         try:
             left_out = History.usual(LOCK_SECONDS).add([game])
@@ -180,7 +194,7 @@ class CountSession(Session):
             self._refused_by_history = game
             raise
         self._is_saved, self._refused_by_history = True, None
-        self._notices.append(notices.CountSaved(game.id) if game.id else Refused(left_out[0]))
+        self._notices.append(CountSaved(game.id) if game.id else Refused(left_out[0]))
 
     def _settle(self) -> list[Announcement]:
         return self._counter.take_announcements()
@@ -191,7 +205,7 @@ class CountSession(Session):
         scores = [finished.pile.symbols for finished in self._counts]
         details = CountDetails(
             seat,
-            tuple(map(describing.symbol_card, pile.cards)),
+            tuple(map(symbol_card, pile.cards)),
             pile.symbols,
             tuple(Term(symbols, symbol) for symbol, symbols in pile.by_symbol.items()),
             count.unread,
@@ -211,8 +225,8 @@ class CountSession(Session):
             stage="" if seat is None else f"{self._players[seat]}'s pile",
             moves=len(pile.cards),
             details=details,
-            standings=describing.ranked(self._players, scores, list(map(str, self._counts)), scores),
-            prompt=(ending(winners) or self._ask_for_unread()) if done else sentences.SHOW_THE_PILE,
+            standings=describing.placings(self._players, ranks(scores), scores, list(map(str, self._counts))),
+            prompt=(ending(winners) or self._ask_for_unread()) if done else SHOW_THE_PILE,
             doubts=tuple(doubts),
             undo="the unread card" if done and not winners else "last card" if pile.cards else "",
             ceremony=self._ceremony,

@@ -1,6 +1,6 @@
 """A bundled game: a session that saves nothing, and the film that it is to follow."""
 
-from companion.rules.games import game_named
+from companion.games.registry import game_named
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.simulation.demos import DEMOS, MOONLIGHT_STACK, PLAYERS

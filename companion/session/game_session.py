@@ -4,23 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from companion.core.announcements import Announcement
+from companion.core.cards import Card, Deck
+from companion.core.fields import Json
+from companion.core.lessons import Tip
+from companion.core.match import Draft, Match
+from companion.core.prompts import Mode, Prompt, mode_named
+from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
 from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
-from companion.referees.announcements import Announcement
-from companion.referees.horse_show.referee import HorseShowReferee
-from companion.referees.prompts import Mode, Prompt, mode_named
-from companion.rules.cards import Card, Deck
-from companion.rules.fields import Json
-from companion.rules.games import game_named
-from companion.rules.match import Draft, Match
-from companion.rules.records import result_of, write_record
-from companion.session import commands, describing, sentences
+from companion.games.registry import DEFINITIONS, game_named
+from companion.session import commands, describing
 from companion.session.base import Session
-from companion.session.coach import Coach, Tip
+from companion.session.coach import Coach
 from companion.session.commands import Command
 from companion.session.game_setup import GameSetup, is_recording, key_of_recording, lasting_name
-from companion.session.held_sums import HeldSums
 from companion.session.notices import NotSaved
 from companion.session.opening import Opening, check_trace_carries_on, check_trace_fits, match_of_trace
 from companion.session.recorder import portable
@@ -64,7 +63,6 @@ class GameSession(Session):
         )
         self.match, self.source = game.match, game.source
         self._game, self._lines_in_record = game, 0
-        self._sums = HeldSums()
         self._coach: Coach | None = None
         self._coach_line = ""
         self._lines_settled = len(game.match.log)
@@ -209,27 +207,30 @@ class GameSession(Session):
                 self._extend_deck(deck_from(deck))
             case commands.Reveal():
                 self.referee.end_last_call()
-                self._sums.reveal()
+                self.referee.hold.reveal()
             case commands.SetAddFirst(on):
-                self._sums.on = on
+                self.referee.hold.on = on
             case commands.SetVoid(on):
                 if self._saver.history and self._game.id:
                     self._saver.history.set_void(self._game, void=on)
             case commands.SetCoach(on):
-                self._coach, self._coach_line = Coach(self.referee.mode) if on else None, ""
+                self._coach, self._coach_line = (
+                    Coach(DEFINITIONS[self.match.state.key].course(), self.referee.mode) if on else None,
+                    "",
+                )
             case _:
                 pass_on(command, self.referee)
                 if isinstance(command, commands.Correct | commands.Insert | commands.Strike):
-                    self._sums.reveal()
+                    self.referee.hold.reveal()
 
     def _settle(self) -> list[Announcement]:
         has_moved, self._lines_settled = len(self.match.log) != self._lines_settled, len(self.match.log)
         if self.referee.last_call and not has_moved and self.now >= self._calm_since + _LAST_CALL_SECONDS:
             self.referee.end_last_call()
         notices = self._saver.save_changes()
-        announcements = self._sums.let_through(self.referee.take_announcements(), self.now)
+        announcements = self.referee.hold.let_through(self.referee.take_announcements(), self.now)
         question = self.referee.question
-        if has_moved or self._sums.holding or (question and question.holds_play):
+        if has_moved or self._is_held or (question and question.holds_play):
             self._calm_since, self._ceremony = self.now, None
         elif self._has_winners and not self._ceremony and self.now >= self._calm_since + _BEFORE_CEREMONY_SECONDS:
             self._ceremony = describing.ceremony(self.match)
@@ -239,29 +240,33 @@ class GameSession(Session):
     def _has_winners(self) -> bool:
         return bool(self.match.winners) and not self.referee.last_call
 
+    @property
+    def _is_held(self) -> bool:
+        return self.referee.hold.prompt is not None
+
     def _tips(self, announcements: list[Announcement], *, has_moved: bool) -> Sequence[Announcement]:
         tips: Sequence[Tip] = ()
-        if self._coach and not self._sums.holding:
+        if self._coach and not self._is_held:
             tips = self._coach.advise(self.match.state, self.referee.prompt, announcements)
         if tips or has_moved:
             self._coach_line = "\n".join(tip.text for tip in tips)
         return tips
 
     def _finish(self) -> None:
-        self._sums.on = False
+        self.referee.hold.on = False
         if self.match.winners:  # No tap could change them.
             self.referee.end_last_call()
         self._notices += self._saver.save()
 
-    def _prompt(self) -> Prompt | None:
-        return None if self._sums.holding else self.referee.prompt
+    def _prompt(self) -> Prompt:
+        return self.referee.hold.prompt or self.referee.prompt
 
     def _describe(self) -> Snapshot:
-        match, referee, held = self.match, self.referee, self._sums.holding
+        match, referee, held = self.match, self.referee, self._is_held
         state, question = match.states[-2] if held else match.state, referee.question
-        stage, details = describing.stage_and_details(referee, sums_held=held)
-        prompt, cues = describing.prompt_and_cues(referee, sums_held=held)
-        may_give_ribbon = isinstance(referee, HorseShowReferee) and not (held or match.fault or state.winners)
+        stage, details = referee.describe()
+        prompt, beside = self._prompt(), None if held else referee.question_beside_prompt
+        ranks = state.ranks(match.winners if self._has_winners and not held else ())
         return Snapshot(
             game=state.key,
             title=state.title,
@@ -271,25 +276,25 @@ class GameSession(Session):
             stage=stage,
             moves=len(match.moves),
             details=details,
-            standings=describing.standings(state, match.winners if self._has_winners and not held else ()),
-            prompt=prompt,
-            cues=cues,
+            standings=describing.placings(state.players, ranks, state.points(), state.scores()),
+            prompt=prompt.text_beside(beside),
+            cues=(beside.topic.cues() if beside else ()) or prompt.cues(),
             question=describing.shown_question(question) if question and (question.holds_play or not held) else None,
             doubts=self._doubts(),
             undo=referee.undo_label,
             redo=referee.redo_label,
-            ribbon_seats=referee.state.entrants if may_give_ribbon else (),
+            ribbon_seats=() if held else referee.ribbon_seats,
             ceremony=self._ceremony,
-            add_first=self._sums.on,
+            add_first=self.referee.hold.on,
             coaching=self._coach is not None,
             coach_line=self._coach_line,
-            unsaved=self._saver.failure and sentences.announcement_text(NotSaved(self._saver.failure)),
+            unsaved=self._saver.failure and str(NotSaved(self._saver.failure)),
             demo=self._saver.history is None,
         )
 
     def _doubts(self) -> tuple[ShownDoubt, ...]:
         """The last move is no guess while it is only being waited for."""
-        awaited = len(self.match.moves) - 1 if self.referee.last_call or self._sums.holding else None
+        awaited = len(self.match.moves) - 1 if self.referee.last_call or self._is_held else None
         return tuple(
             ShownDoubt(None if doubt.is_gap else doubt.index, doubt.text)
             for doubt in self.match.doubts

@@ -7,16 +7,14 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from companion.core.cards import Deck, fold
+from companion.core.fields import Json
+from companion.core.match import AnyMatch
+from companion.core.prompts import Mode, mode_named
+from companion.core.records import new_match
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
-from companion.referees.prompts import Mode, mode_named
-from companion.rules import leonardo
-from companion.rules.cards import Deck, fold
-from companion.rules.fields import Json
-from companion.rules.games import GAMES, game_named
-from companion.rules.match import AnyMatch
-from companion.rules.moonlight import Moonlight
-from companion.rules.records import new_match
+from companion.games.registry import FIRST_GAME, GAMES, game_named
 from companion.storage import settings
 
 PHONE = "phone"
@@ -29,14 +27,14 @@ _SAMPLE_BYTES = 100_000
 class GameSetup:
     """What the family has chosen to play."""
 
-    game: str = "horse-show"
+    game: str = FIRST_GAME
     players: Sequence[str] = ()
     deck: str = ""
     """Empty is the game's built-in deck."""
     mode: Mode = "table"
     source: str = "0"
     stacks: str = ""
-    """Moonlight's: one size for all, or one each, with or without names."""
+    """For a game with stacks of any size: one size for all, or one each, with or without names."""
 
     @classmethod
     def last(cls) -> "GameSetup | None":
@@ -70,8 +68,7 @@ class GameSetup:
             state = self.match(deck).state
         except CompanionError:
             return ""
-        dealt = leonardo.CARDS * len(state.players) if isinstance(state, leonardo.Leonardo) else 0
-        dealt += sum(stack.size for stack in state.stacks) if isinstance(state, Moonlight) else 0
+        dealt = state.cards_dealt()
         remedy = f"The kit for {len(state.players)} players adds twins."
         return f"You will deal {dealt} cards, and this deck has {len(deck)}. {remedy}" if dealt > len(deck) else ""
 

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
-from companion.referees.announcements import Announcement
+from companion.core.announcements import Announcement
+from companion.core.speech import Span
+
+
+def fault_text(error: str) -> str:
+    return f"Something has gone wrong inside the companion ({error}). Please report it."
 
 
 @dataclass(frozen=True)
@@ -10,10 +15,19 @@ class NotSaved(Announcement):
     kind = "warning"
     reason: str
 
+    def lines(self) -> list[str]:
+        return [f"Not saved, but play goes on. {self.reason}"]
+
+    def speech_lasts(self) -> Span:
+        return "game"
+
 
 @dataclass(frozen=True)
 class SavedAgain(Announcement):
     kind = "warning"
+
+    def lines(self) -> list[str]:
+        return ["The game is being saved again, with nothing lost."]
 
 
 @dataclass(frozen=True)
@@ -24,11 +38,18 @@ class SavedSeparately(Announcement):
     old_id: int
     new_id: int
 
+    def lines(self) -> list[str]:
+        other = f"Another copy of the app is playing game {self.old_id}."
+        return [f"{other} This one goes on as game {self.new_id}; only one counts."]
+
 
 @dataclass(frozen=True)
 class TraceStopped(Announcement):
     kind = "warning"
     reason: str
+
+    def lines(self) -> list[str]:
+        return [f"The trace ends here, but play goes on. {self.reason}"]
 
 
 @dataclass(frozen=True)
@@ -36,39 +57,8 @@ class ListenerFailed(Announcement):
     kind = "warning"
     error: str
 
-
-@dataclass(frozen=True)
-class SumsHeld(Announcement):
-    """An event has been judged, but the children are to add it up first."""
-
-    kind = "read"
-
-
-@dataclass(frozen=True)
-class PileFinished(Announcement):
-    kind = "result"
-    player: str
-    """Empty if no players were named."""
-    pile: str
-    """In words: "12 symbols on 5 cards"."""
-
-
-@dataclass(frozen=True)
-class PilesJudged(Announcement):
-    kind = "result"
-    winners: tuple[str, ...]
-    """Empty while an unread card could change them."""
-
-
-@dataclass(frozen=True)
-class CountRestarted(Announcement):
-    kind = "result"
-
-
-@dataclass(frozen=True)
-class CountSaved(Announcement):
-    kind = "result"
-    game_id: int
+    def lines(self) -> list[str]:
+        return [fault_text(self.error)]
 
 
 @dataclass(frozen=True)
@@ -77,3 +67,6 @@ class ReplayDiffers(Announcement):
 
     kind = "warning"
     cause: str
+
+    def lines(self) -> list[str]:
+        return [f"The replay differs from the game that was traced, so a key was skipped. {self.cause}"]

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from companion.core.cards import Deck
+from companion.core.fields import Json
+from companion.core.game import Game
+from companion.core.match import AnyMatch
+from companion.core.prompts import Mode, mode_named
+from companion.core.records import new_match, write_record
 from companion.errors import CompanionError
-from companion.referees.by_game import REFEREES
-from companion.referees.prompts import Mode, mode_named
-from companion.referees.referee import Referee
-from companion.rules.cards import Deck
-from companion.rules.fields import Json
-from companion.rules.game import Game
-from companion.rules.match import AnyMatch
-from companion.rules.records import new_match, write_record
+from companion.games.registry import DEFINITIONS
+from companion.refereeing.referee import Referee
 from companion.session.recorder import portable
 from companion.session.seat_moves import read_head, with_progress, write_head, write_progress
 from companion.session.trace_file import TraceFile
@@ -33,7 +33,9 @@ class Opening:
     seed: int = field(default_factory=lambda: random.getrandbits(32))
 
     def referee(self, match: AnyMatch) -> Referee[Any]:
-        referee = REFEREES[match.state.key](match, self.mode, random.Random(self.seed), attended=self.attended)
+        referee = DEFINITIONS[match.state.key].referee()(
+            match, self.mode, random.Random(self.seed), attended=self.attended
+        )
         for seat, place in self.claims.items():
             if 0 <= seat < len(match.players):
                 referee.seats.claim(seat, place)

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.core.cards import fold
 from companion.errors import CompanionError
-from companion.rules.cards import fold
 from companion.session.snapshot import Snapshot
 from companion.storage.history import History
 from companion.storage.standings import Filter

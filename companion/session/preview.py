@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from companion.referees.prompts import Mode
-from companion.rules.cards import SEAT_CARDS, Deck
+from companion.core.cards import SEAT_CARDS, Deck
+from companion.core.prompts import Mode
 from companion.session.base import Session
 from companion.session.snapshot import Snapshot
 from companion.sightings import Quad, View

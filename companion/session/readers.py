@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from companion import paths
-from companion.rules.cards import Deck
+from companion.core.cards import Deck
 
 if TYPE_CHECKING:
     from companion.vision.reader import DeckReader

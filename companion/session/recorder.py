@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from companion import files, paths
+from companion.core.announcements import Announcement
+from companion.core.cards import Card, Deck
+from companion.core.fields import Json
 from companion.decks.snapshots import snapshot
-from companion.referees.announcements import Announcement
-from companion.rules.cards import Card, Deck
-from companion.rules.fields import Json
 from companion.session.commands import Command, TracedCommand
 from companion.session.notices import TraceStopped
 from companion.session.trace_file import MOST_BYTES

@@ -2,10 +2,9 @@
 
 from typing import Any
 
+from companion.core.cards import Card
 from companion.errors import CompanionError
-from companion.referees.horse_show.referee import HorseShowReferee
-from companion.referees.referee import Referee
-from companion.rules.cards import Card
+from companion.refereeing.referee import Referee
 from companion.session import commands
 from companion.session.seat_moves import read_by_seat
 
@@ -25,7 +24,7 @@ def pass_on(command: commands.Command, referee: Referee[Any]) -> None:
             if asked and asked.id == question and not 1 <= number <= len(asked.answers):
                 raise CompanionError(f"There is no answer {number}.", f"The last one is {len(asked.answers)}.")
             referee.answer(question, number)
-        case commands.GiveRibbon(seat) if isinstance(referee, HorseShowReferee):
+        case commands.GiveRibbon(seat):
             referee.give_ribbon(_seat(seat, referee))
         case commands.Undo():
             referee.undo()

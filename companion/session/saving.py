@@ -1,7 +1,7 @@
 """Keeping a game's place in the history up to date, and saying when that fails."""
 
 from companion import files
-from companion.referees.announcements import Announcement
+from companion.core.announcements import Announcement
 from companion.session.notices import NotSaved, SavedAgain, SavedSeparately
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from companion.rules.fields import Fields, Json
-from companion.rules.game import Game
-from companion.rules.logs import read_match, write_draft, write_line
-from companion.rules.match import AnyMatch
+from companion.core.fields import Fields, Json
+from companion.core.game import Game
+from companion.core.logs import read_match, write_draft, write_line
+from companion.core.match import AnyMatch
 
 
 def write_by_seat(match: AnyMatch, move: Any) -> Json:

@@ -4,137 +4,10 @@ Seats are counted from 0. A snapshot holds only cards that have been played, and
 """
 
 from dataclasses import asdict, dataclass
-from typing import Literal
 
-from companion.rules.fields import Json
-from companion.rules.game import Status
-
-
-@dataclass(frozen=True)
-class ShownCard:
-    """A card on the scoreboard. `Session.deck.get(id)` gives the rest of it."""
-
-    id: str
-    name: str
-
-
-@dataclass(frozen=True)
-class ShownSymbolCard(ShownCard):
-    symbol: str
-    count: int
-    symbols: str
-    """In words: "3 hearts"."""
-
-
-@dataclass(frozen=True)
-class Term:
-    """One part of a sum, or one of an event's modifiers."""
-
-    points: int
-    label: str
-
-
-@dataclass(frozen=True)
-class ShownEvent(ShownCard):
-    type: str | None
-    """None while a dealer's choice is still open."""
-    dealers_choice: bool
-    modifiers: tuple[Term, ...]
-    home: int
-
-
-@dataclass(frozen=True)
-class ShownEntry:
-    """One player's part in a Horse Show event."""
-
-    seat: int
-    state: Literal["idle", "awaited", "entered", "sits out", "watching"]
-    """She is "idle" when no event is open or it was not read, and "watching" when she is not in the playoff."""
-    horse: ShownCard | None = None
-    assists: tuple[ShownCard, ...] = ()
-    terms: tuple[Term, ...] = ()
-    """Her sum, the horse's own value first. It is empty until the result is announced."""
-    total: int | None = None
-    tb: int | None = None
-    """Given only when the top total is shared."""
-    idle_assists: tuple[ShownCard, ...] = ()
-    """Those of `assists` that score nothing, because they are for another type of event."""
-
-
-@dataclass(frozen=True)
-class HorseShowDetails:
-    """The open event, or else the last one until the next opens."""
-
-    phase: Literal["waiting", "entering", "adding", "judged"]
-    """It is "waiting" only before the first event, and "adding" while the sums are held back for the children."""
-    number: int
-    """From 1 to 12, or 13 for the playoff."""
-    host: int
-    event: ShownEvent | None
-    """None before the first event, and for a ribbon that the table gave."""
-    entries: tuple[ShownEntry, ...]
-    """One for each seat."""
-    winner: int | None = None
-    by: str | None = None
-    """How it was won: "points", "tie-breaker", "ruling" or "table"."""
-    ribbon_winners: tuple[int | None, ...] = ()
-    """The seat that won each event so far."""
-    ribbon_horses: tuple[ShownCard | None, ...] = ()
-    """The horse that won each, where it is known."""
-
-
-@dataclass(frozen=True)
-class ShownStack:
-    """One player's cards in Moonlight's Game."""
-
-    seat: int
-    card: ShownSymbolCard | None
-    face_down: int
-    bonus_cards: int
-    bonus_symbols: int
-
-
-@dataclass(frozen=True)
-class MoonlightDetails:
-    """The flip that is being made, or else the last one. Nothing here says whether its cards match."""
-
-    number: int
-    stacks: tuple[ShownStack, ...]
-    tap: int | None
-    """The seat that won this flip."""
-
-
-@dataclass(frozen=True)
-class LeonardoDetails:
-    to_match: ShownSymbolCard | None
-    on_turn: int | None
-    """None once the game is over."""
-    hands: tuple[int, ...]
-    stacks: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class BellaDetails:
-    card: ShownCard | None
-    message: str
-
-
-@dataclass(frozen=True)
-class CountDetails:
-    """The bonus pile that is being counted."""
-
-    seat: int | None
-    """Whose it is. None when no players were named, and once every pile is counted."""
-    cards: tuple[ShownSymbolCard, ...]
-    symbols: int
-    by_symbol: tuple[Term, ...]
-    unread: tuple[str, ...]
-    """Where in the picture each card lay that could not be read."""
-    can_save: bool
-    """Whether the counted piles can now be saved as a Moonlight's game."""
-
-
-Details = HorseShowDetails | MoonlightDetails | LeonardoDetails | BellaDetails | CountDetails
+from companion.core.board import Details
+from companion.core.fields import Json
+from companion.core.game import Status
 
 
 @dataclass(frozen=True)
@@ -178,10 +51,7 @@ class ShownDoubt:
     """A move that stands as a guess until the table settles it, or a card that a count has left out."""
 
     index: int | None
-    """The move's place in the game, from 0. In Horse Show that is also the place of its ribbon.
-
-    It is None for a move that may have been missed, and for a card.
-    """
+    """The move's place in the game, from 0. It is None for a move that may have been missed, and for a card."""
     text: str
     """A short sentence: "The winner of Village Fair is in doubt: Ben is only a guess."."""
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from companion import files
+from companion.core.cards import Deck
+from companion.core.fields import Json
 from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
-from companion.rules.cards import Deck
-from companion.rules.fields import Json
 from companion.session.commands import AddCards, Command, TracedCommand
 from companion.session.pipeline import Observation
 from companion.sightings import View

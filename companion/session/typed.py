@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from companion.core.cards import Card, fold
+from companion.core.fields import did_you_mean
+from companion.core.game import joined
 from companion.errors import CompanionError
-from companion.referees.referee import Referee
-from companion.rules.cards import Card, fold
-from companion.rules.fields import did_you_mean
-from companion.rules.game import joined
+from companion.refereeing.referee import Referee
 from companion.session.commands import Answer, Command, GiveRibbon, OfferCards, OfferNumber
 from companion.session.refereeing import pass_on, playable
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import count
 from random import Random
 
-from companion.rules import leonardo
-from companion.rules.cards import Deck, SymbolCard
-from companion.rules.horse_show import EVENTS
+from companion.core.cards import Deck, SymbolCard
+from companion.games.horse_show.rules import EVENTS
+from companion.games.leonardo.rules import CARDS
 from companion.simulation.camera import Camera
 from companion.simulation.family.floor_plan import Setting
 from companion.simulation.family.habits import Habit
@@ -57,7 +57,7 @@ def _moonlight(deck: Deck) -> SceneFilm:
 
 def _leonardo(deck: Deck) -> SceneFilm:
     table, rng = _table("leonardo", Habit.FANS), Random(1)
-    dealt = deal(deck, len(PLAYERS), leonardo.CARDS, rng)
+    dealt = deal(deck, len(PLAYERS), CARDS, rng)
     match = play_leonardo(deck, PLAYERS, rng, dealt)
     LeonardoScript(table, match, dealt, pause=2.8).act(len(match.moves))
     table.film.wait(2)

@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.decks.codes import pattern
 from companion.frames import Frame
 from companion.printing.backs import render_back
 from companion.printing.faces import render_face
-from companion.rules.cards import Card
 
 _BACKS: dict[type[Card], Frame] = {}
 

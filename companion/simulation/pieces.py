@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.core.cards import Card
 from companion.decks import face as layout
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.simulation.motion import Motion, Pose, Vector
 
 Colour = tuple[int, int, int]

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from companion.rules import leonardo
-from companion.rules.cards import AnyCard, Assist, Card, Deck, Event, EventType, Horse, SymbolCard
-from companion.rules.fields import Fields
-from companion.rules.horse_show import ASSISTS_A_SHOW, EVENTS_A_SHOW, Contest, HorseShow
-from companion.rules.judging import Entry, judge
-from companion.rules.leonardo import Leonardo, Start, Turn
-from companion.rules.match import Match
-from companion.rules.moonlight import Flip, Moonlight
+from companion.core.cards import AnyCard, Assist, Card, Deck, Event, EventType, Horse, SymbolCard
+from companion.core.fields import Fields
+from companion.core.match import Match
+from companion.games.horse_show.judging import Entry, judge
+from companion.games.horse_show.rules import ASSISTS_A_SHOW, EVENTS_A_SHOW, Contest, HorseShow
+from companion.games.leonardo.rules import CARDS, HAND, Leonardo, Start, Turn
+from companion.games.moonlight.rules import Flip, Moonlight
 
 Dealt = Sequence[Sequence[SymbolCard]]
 """Each player's stack, from the bottom up."""
@@ -91,8 +90,8 @@ def play_moonlight(
 def play_leonardo(deck: Deck, players: Sequence[str], rng: Random, dealt: Dealt = ()) -> Match[Leonardo]:
     """Each plays whenever she can."""
     match = Match(Leonardo.start(Fields({}, deck, tuple(players))), deck)
-    stacks = [list(cards) for cards in dealt or deal(deck, len(players), leonardo.CARDS, rng)]
-    hands = [[stack.pop() for _ in range(leonardo.HAND)] for stack in stacks]
+    stacks = [list(cards) for cards in dealt or deal(deck, len(players), CARDS, rng)]
+    hands = [[stack.pop() for _ in range(HAND)] for stack in stacks]
     match.play(Start(stacks[0].pop()))
     while (state := match.state).status != "finished":
         hand, stack, to_match = hands[state.on_turn], stacks[state.on_turn], state.to_match

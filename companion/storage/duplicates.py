@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from companion.rules.cards import fold
-from companion.rules.fields import Json
-from companion.rules.match import AnyMatch, Match
-from companion.rules.records import DOUBT_KEYS, write_record
+from companion.core.cards import fold
+from companion.core.fields import Json
+from companion.core.match import AnyMatch, Match
+from companion.core.records import DOUBT_KEYS, write_record
 from companion.storage.game_rows import SavedGame
 from companion.storage.players import were_seated
 from companion.storage.stored_form import compact, seat_names, stored_record

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.core.cards import EventType, counted
 from companion.files import write_csv
-from companion.rules.cards import EventType, counted
 from companion.storage.history import History
 from companion.storage.record_files import write_record_file
 from companion.storage.standings import EVERYTHING, Filter, league

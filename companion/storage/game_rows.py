@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
+from companion.core.cards import Deck
+from companion.core.fields import Fields
+from companion.core.logs import read_match, write_draft, write_line
+from companion.core.match import AnyMatch, Draft
 from companion.decks.snapshots import deck_from_json, snapshot
-from companion.rules.cards import Deck
-from companion.rules.fields import Fields
-from companion.rules.games import game_named
-from companion.rules.logs import read_match, write_draft, write_line
-from companion.rules.match import AnyMatch, Draft
+from companion.games.registry import game_named
 from companion.storage import streams
 from companion.storage.players import player_id, seated_in
 from companion.storage.standings import tally

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion import paths
+from companion.core.cards import counted
+from companion.core.game import joined
 from companion.errors import CompanionError
-from companion.rules.cards import counted
-from companion.rules.game import joined
 from companion.storage import settings, streams
 from companion.storage.database import Database, StorageError
 from companion.storage.duplicates import HeldGames, key_of_moves

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Sequence
 
+from companion.core.cards import fold
+from companion.core.fields import did_you_mean
+from companion.core.game import player_name
 from companion.errors import CompanionError
-from companion.rules.cards import fold
-from companion.rules.fields import did_you_mean
-from companion.rules.game import player_name
 from companion.storage.database import Database
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from companion import files, limits
+from companion.core.cards import Deck
+from companion.core.fields import Json, Malformed
+from companion.core.records import write_record
 from companion.decks.snapshots import deck_from_json, snapshot
 from companion.errors import CompanionError
-from companion.rules.cards import Deck
-from companion.rules.fields import Json, Malformed
-from companion.rules.records import game_of, write_record
+from companion.games.registry import game_of
 from companion.storage.dates import local_time
 from companion.storage.history import SavedGame
 

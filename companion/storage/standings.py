@@ -7,13 +7,9 @@ from datetime import date
 from itertools import accumulate
 from typing import Any, ClassVar
 
-from companion.rules.bella import Bella
-from companion.rules.cards import EventType
-from companion.rules.games import game_named
-from companion.rules.horse_show import EVENTS, HorseShow
-from companion.rules.judging import Verdict
-from companion.rules.match import AnyMatch
-from companion.rules.moonlight import Moonlight
+from companion.core.cards import EventType
+from companion.core.match import AnyMatch
+from companion.games.registry import GAMES, game_named
 from companion.storage.database import Database
 from companion.storage.dates import local_time
 
@@ -44,9 +40,10 @@ def _day(text: str, what: str, default: date) -> date:
 
 EVERYTHING = Filter()
 _Rows = list[Any]
+_LEAGUE_GAMES = ", ".join(f"'{key}'" for key, game in GAMES.items() if game.is_in_league)
 _COUNTED = (
-    f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game != '{Bella.key}' AND {Filter.SQL}"
-    " AND NOT EXISTS (SELECT 1 FROM games later"
+    f"(SELECT id, started FROM games WHERE status = 'finished' AND NOT void AND game IN ({_LEAGUE_GAMES})"
+    f" AND {Filter.SQL} AND NOT EXISTS (SELECT 1 FROM games later"
     " WHERE later.key = games.key AND later.id > games.id AND later.status = 'finished' AND NOT later.void))"
 )
 """Of two endings of one game, as when two copies of the app have carried it on, the later counts."""
@@ -82,23 +79,17 @@ class League:
 
 def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
     """Store what one game adds to the league."""
-    state = match.state
-    for seat in range(len(state.players)):
-        ribbons = state.ribbons[seat] if isinstance(state, HorseShow) else 0
-        symbols = state.stacks[seat].bonus.symbols if isinstance(state, Moonlight) else 0
+    db.execute("DELETE FROM ribbons WHERE game = ?", (game_id,))
+    winners = match.winners
+    for seat in range(len(match.players)):
+        score = match.state.league_score(seat)
         db.execute(
             "UPDATE seats SET won = ?, ribbons = ?, symbols = ? WHERE game = ? AND seat = ?",
-            (seat in match.winners, ribbons, symbols, game_id, seat),
+            (seat in winners, score.ribbons, score.symbols, game_id, seat),
         )
-    db.execute("DELETE FROM ribbons WHERE game = ?", (game_id,))
-    if isinstance(state, HorseShow):
         db.executemany(
             "INSERT INTO ribbons VALUES (?, ?, ?, ?, ?)",
-            [
-                (game_id, number, winner.seat, verdict.type.value, winner.horse.name)
-                for number, verdict in enumerate(state.outcomes[:EVENTS])
-                if isinstance(verdict, Verdict) and (winner := verdict.winner)
-            ],
+            [(game_id, ribbon.number, seat, ribbon.type, ribbon.horse) for ribbon in score.known_ribbons],
         )
 
 

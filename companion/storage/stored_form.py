@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 
-from companion.rules.fields import Json
-from companion.rules.match import AnyMatch
-from companion.rules.records import write_record
+from companion.core.fields import Json
+from companion.core.match import AnyMatch
+from companion.core.records import write_record
 
 
 def compact(data: Json) -> str:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from companion import paths
+from companion.core.cards import TABLE_CARDS, Card, SymbolCard, fold
 from companion.decks.rows import Cells, cells_of
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS
 from companion.frames import Frame
-from companion.rules.cards import TABLE_CARDS, Card, SymbolCard, fold
 from companion.sightings import Point
 from companion.sources.opening import is_live, plain_source
 from companion.sources.photos import in_natural_order, is_photo, load_photo, with_folders_listed

@@ -15,6 +15,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from companion import files, limits, paths
+from companion.core.cards import TABLE_CARDS, Card, Deck, DeckKind, fold
+from companion.core.game import joined
 from companion.decks.codes import code_of
 from companion.decks.loading import (
     BUILT_IN,
@@ -34,8 +36,6 @@ from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, completed, kind_of_line, nonsense_in
 from companion.errors import CompanionError
 from companion.frames import Frame
-from companion.rules.cards import TABLE_CARDS, Card, Deck, DeckKind, fold
-from companion.rules.game import joined
 from companion.sources.photos import load_photo, save_photo
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.cropping import crop_card, is_blurred

@@ -7,8 +7,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from companion.core.cards import Card, Event, EventType, Horse, SymbolCard
 from companion.decks.rows import cells_of
-from companion.rules.cards import Card, Event, EventType, Horse, SymbolCard
 from companion.teaching.fields.field import SAME_TEXT, SIGNED, Field, likeness
 from companion.teaching.fields.numbers import find_numbers, number_near, numbers_in, numbers_of, read_number
 from companion.teaching.fields.phrases import (

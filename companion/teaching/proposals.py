@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from companion.core.cards import Card, Deck, EventType, Horse
 from companion.decks.rows import Cells, Row
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS
 from companion.frames import Frame
-from companion.rules.cards import Card, Deck, EventType, Horse
 from companion.teaching.fields.field import Field
 from companion.teaching.fields.main_event import HorseValues, read_main_events
 from companion.teaching.fields.modifiers import Vocabulary, read_modifiers

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from companion.rules.cards import SeatCard, SymbolCard
+from companion.core.cards import SeatCard, SymbolCard
 from companion.sightings import Quad, Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.identity import UNREAD_SAME_PLACE

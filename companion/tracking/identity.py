@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.rules.cards import PASS, Assist, Card, Event, Horse, SeatCard, SymbolCard
+from companion.core.cards import PASS, Assist, Card, Event, Horse, SeatCard, SymbolCard
 from companion.sightings import Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 from companion.sightings import Sighting
 from companion.tracking.geometry import Side, Spot
 

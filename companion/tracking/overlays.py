@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from companion.rules.cards import Assist, Horse, SymbolCard
+from companion.core.cards import Assist, Horse, SymbolCard
 from companion.sightings import Quad, Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import CARRIED, ON_TOP, Landing, Track

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.core.cards import TABLE_CARDS
 from companion.decks import face
-from companion.rules.cards import TABLE_CARDS
 from companion.sightings import Point, Quad, Sighting
 
 _Array = NDArray[Any]

@@ -2,7 +2,7 @@
 
 import math
 
-from companion.rules.cards import SeatCard
+from companion.core.cards import SeatCard
 from companion.sightings import Quad
 from companion.tracking.geometry import Side, Spot
 from companion.tracking.landings import ON_TOP, Landing

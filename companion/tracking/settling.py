@@ -1,6 +1,6 @@
 """When a moving card has come to rest on the table, how sure that is, and where it came from."""
 
-from companion.rules.cards import Assist, Horse
+from companion.core.cards import Assist, Horse
 from companion.sightings import Sighting
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.identity import noise_of

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from companion import limits
+from companion.core.cards import TABLE_CARDS, Card
+from companion.core.fields import Json
 from companion.errors import CompanionError
-from companion.rules.cards import TABLE_CARDS, Card
-from companion.rules.fields import Json
 from companion.sightings import NOWHERE, Patches, Quad, Sighting, View
 
 VERSION = 1

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
-from companion.rules.cards import Card, SeatCard
+from companion.core.cards import Card, SeatCard
 from companion.sightings import Quad, Sighting, View
 from companion.tracking import identity
 from companion.tracking.arms import Arms

@@ -8,8 +8,8 @@ from typing import TypeVar
 from textual.message_pump import MessagePump
 
 from companion.errors import CompanionError
+from companion.session.notices import fault_text
 from companion.session.pipeline import WORKER
-from companion.session.sentences import fault_text
 
 _Value = TypeVar("_Value")
 _BETWEEN_PICTURES_SECONDS = 0.15

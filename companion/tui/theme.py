@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from companion.rules.cards import EventType
+from companion.core.cards import EventType
 
 # The four blues of the backgrounds stay four different colours in a terminal that has only 256.
 NIGHT = "#12142f"

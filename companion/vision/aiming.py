@@ -8,8 +8,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from companion.core.cards import SeatCard
 from companion.frames import Frame
-from companion.rules.cards import SeatCard
 from companion.sightings import Point, Sighting, place_in_words
 from companion.vision import plane
 from companion.vision.geometry import CARD, foreshortening, pose_from

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from companion.core.cards import TABLE_CARDS, Card
 from companion.frames import Frame
-from companion.rules.cards import TABLE_CARDS, Card
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes.reader import CodeReader
 from companion.vision.faces.rechecking import recheck

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from companion.core.cards import SeatCard
 from companion.frames import Frame
-from companion.rules.cards import SeatCard
 from companion.sightings import Box, Sighting
 from companion.vision.card_reader import CardReader
 from companion.vision.changes import Miniature

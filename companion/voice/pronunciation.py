@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
+from companion.core.cards import fold
+from companion.core.game import joined, player_name
 from companion.errors import CompanionError
-from companion.rules.cards import fold
-from companion.rules.game import joined, player_name
 from companion.storage import settings
 
 LONGEST_SPELLING = 60

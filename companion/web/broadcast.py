@@ -6,7 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from companion.rules.fields import Json
+from companion.core.fields import Json
 
 _HEARTBEAT_SECONDS = 2
 """A page that hears nothing for three of these says that play has stopped, and connects afresh."""

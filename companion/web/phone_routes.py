@@ -13,10 +13,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from companion.core.cards import SeatCard
+from companion.core.fields import Json
 from companion.errors import CompanionError
 from companion.frames import Frame
-from companion.rules.cards import SeatCard
-from companion.rules.fields import Json
 from companion.session.aim import Aim
 from companion.session.commands import Answer, GiveRibbon, Reveal, Undo
 from companion.sources.photos import READ_AT, photo_from_bytes

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 from PIL import Image
 
+from companion.core.cards import Card
 from companion.decks.face import Area
 from companion.printing.art import anatomy
 from companion.printing.art.coats import coat_for
@@ -14,7 +15,6 @@ from companion.printing.art.horses import draw_horse
 from companion.printing.faces import render_face
 from companion.printing.pen import WHITE, Pen
 from companion.printing.shapes import box
-from companion.rules.cards import Card
 from companion.sources.photos import load_photo
 from companion.vision.artwork.cropping import crop_card
 

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass, replace
 from typing import NamedTuple
 
+from companion.core.board import ShownCard
+from companion.core.cards import Card, Deck
 from companion.errors import CompanionError
-from companion.rules.cards import Card, Deck
 from companion.session.aim import Aim
 from companion.session.base import Session, Update
 from companion.session.commands import Answer, GiveRibbon, Reveal, Undo
-from companion.session.snapshot import ShownCard, Snapshot
+from companion.session.snapshot import Snapshot
 from companion.web.broadcast import Broadcast
 
 RemoteCommand = Answer | GiveRibbon | Reveal | Undo

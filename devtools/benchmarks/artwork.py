@@ -10,7 +10,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 from companion.sightings import Sighting
 from companion.vision.artwork.reader import ArtworkReader
 from devtools.benchmarks import artwork_sets as sets

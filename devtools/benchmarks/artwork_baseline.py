@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.sources.photos import load_photo
 from companion.vision.artwork import quads
 from companion.vision.artwork.cropping import crop_card

@@ -10,8 +10,8 @@ import av
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.simulation.camera import Cloth
 from companion.sources.photos import load_photo
 from devtools.benchmarks import real_pictures

@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.sources.photos import load_photo
 from companion.vision.artwork import quads
 from companion.vision.artwork.features import find_features

@@ -9,9 +9,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
+from companion.core.cards import Deck, Horse
 from companion.decks.loading import load_deck
-from companion.rules.cards import Deck, Horse
-from companion.rules.horse_show import EVENTS, HorseShow
+from companion.games.horse_show.rules import EVENTS, HorseShow
 from companion.simulation.players import play_horse_show
 
 PLAYERS = ("Ann", "Ben", "Cleo", "Dev")

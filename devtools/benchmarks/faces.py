@@ -12,7 +12,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from companion.rules.cards import Assist, Card
+from companion.core.cards import Assist, Card
 from companion.sightings import Point, Sighting
 from companion.vision.reader import DeckReader
 from devtools.simulation.face_scenes import CoveredPhoto, covered_photos, family_entries

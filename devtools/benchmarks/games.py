@@ -12,7 +12,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from companion.session.sentences import announcement_text
 from companion.simulation.family.habits import Habit
 from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
@@ -65,7 +64,7 @@ def _print_table(title, rows):
 
 
 def _print_announcement(time, announcement):
-    print(f"{time:6.1f} {announcement.kind}: {announcement_text(announcement)}")
+    print(f"{time:6.1f} {announcement.kind}: {announcement}")
 
 
 def draw_sheet(case, time, path):

@@ -20,10 +20,10 @@ from statistics import median
 from typing import Any
 
 from companion import paths
+from companion.core.cards import Deck
+from companion.core.match import Match
+from companion.core.records import write_record
 from companion.decks.loading import load_deck
-from companion.rules.cards import Deck
-from companion.rules.match import Match
-from companion.rules.records import write_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import league

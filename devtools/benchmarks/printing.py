@@ -20,9 +20,9 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 
 from companion.actions.printouts import print_kit
 from companion.decks import face
+from companion.games.registry import GAMES
 from companion.printing import pen
 from companion.printing.faces import draw_face
-from companion.rules.games import GAMES
 from companion.vision.reader import DeckReader
 from devtools.simulation.printouts import CARDS, VIEWS, face_down, face_up, ink_of, read_photo
 

@@ -13,10 +13,10 @@ from pathlib import Path
 import cv2
 import zxingcpp
 
+from companion.core.cards import Card
 from companion.decks import face
 from companion.decks.codes import MODULES, code_of
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.vision.reader import DeckReader
 from devtools.benchmarks import real_pictures
 from devtools.benchmarks.reach_plot import draw_reach

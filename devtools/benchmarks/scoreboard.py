@@ -19,7 +19,8 @@ import numpy as np
 
 from companion.decks.loading import load_deck
 from companion.session.commands import TypeLine
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.simulation.players import play_horse_show
 from companion.sources.photos import load_photo
 from companion.web.server import WebServer

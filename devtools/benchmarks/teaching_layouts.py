@@ -2,7 +2,7 @@
 
 from font_source_sans_pro import font_files_ttf
 
-from companion.rules.cards import Assist, EventType, Horse
+from companion.core.cards import Assist, EventType, Horse
 from devtools.simulation.boxes import COLOURS, Face, type_word
 
 _ITALIC = font_files_ttf["SourceSansProIt"], font_files_ttf["SourceSansProBlackIt"]

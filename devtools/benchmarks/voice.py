@@ -10,9 +10,10 @@ from contextlib import closing
 from statistics import median
 
 from companion.errors import CompanionError
-from companion.referees.announcements import EventOpened
+from companion.games.horse_show.messages import EventOpened
 from companion.session.commands import SetCoach, TypeLine
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.voice.caller import Caller
 from companion.voice.speech import Speech
 from companion.voice.voices import engine_starters

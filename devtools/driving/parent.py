@@ -4,9 +4,9 @@ import math
 
 from textual.widgets import Input
 
+from companion.core.cards import fold
 from companion.decks.rows import cells_of
 from companion.decks.values import FORM_COLUMNS
-from companion.rules.cards import fold
 from companion.sources.photos import save_photo
 from companion.teaching.batch import NewCard
 from companion.tui.screens.teach_form import CardForm

@@ -12,7 +12,7 @@ import numpy as np
 from font_source_sans_pro import font_files_ttf
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.rules.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
+from companion.core.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
 from devtools.simulation.bought import bought_face
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid

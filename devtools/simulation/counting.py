@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from companion.rules.cards import SymbolCard
+from companion.core.cards import SymbolCard
 from companion.simulation.family.cameras import camera_faults, family_camera
 from companion.simulation.family.distractions import Distractions
 from companion.simulation.family.floor_plan import FloorPlan, Footprint, Setting

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
+from companion.core.cards import SEAT_CARDS, Card
 from companion.decks import face
 from companion.frames import Frame
 from companion.printing.backs import render_back
 from companion.printing.faces import render_face
-from companion.rules.cards import SEAT_CARDS, Card
 from companion.sightings import Point
 from companion.simulation.sightlines import Sightlines
 from devtools.simulation.families import family_game

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from companion.core.bonus_pile import BonusPile
+from companion.core.cards import Deck, SymbolCard
+from companion.core.match import Match
 from companion.decks.loading import load_deck
-from companion.rules import leonardo
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.cards import Deck, SymbolCard
-from companion.rules.horse_show import EVENTS, HorseShow
-from companion.rules.match import Match
+from companion.games.horse_show.rules import EVENTS, HorseShow
+from companion.games.leonardo.rules import CARDS
 from companion.simulation.camera import Camera
 from companion.simulation.family.floor_plan import NoRoomError
 from companion.simulation.family.habits import Habit
@@ -84,7 +84,7 @@ def family_game(
         match = play_moonlight(deck, names, rng, len(dealt[0]), dealt)
         act_moonlight(table, match, dealt, moves or len(match.moves), pause)
     else:
-        dealt = deal(deck, len(names), leonardo.CARDS, rng)
+        dealt = deal(deck, len(names), CARDS, rng)
         match = play_leonardo(deck, names, rng, dealt)
         LeonardoScript(table, match, dealt, pause).act(moves or len(match.moves))
     table.film.wait(2)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
 
-from companion.referees import questions
-from companion.referees.by_game import REFEREES
-from companion.referees.counter import PileCounter
-from companion.referees.questions import Reply
-from companion.rules.cards import DRAW, PASS
-from companion.rules.horse_show import Contest, TableRibbon
-from companion.rules.leonardo import Turn
-from companion.rules.match import Match
-from companion.rules.moonlight import Flip
+from companion.core.cards import DRAW, PASS
+from companion.core.match import Match
+from companion.core.questions import IGNORE, NO, YES, UnreadCard, WasItPlayed, WhoseCard
+from companion.counting.counter import PileCounter
+from companion.games.horse_show.messages import NOT_PLAYED, DeadHeat, DealersChoice, WhoWon
+from companion.games.horse_show.rules import Contest, TableRibbon
+from companion.games.leonardo.messages import HAND_EMPTY, ONE_LEFT, LastCard
+from companion.games.leonardo.rules import Turn
+from companion.games.moonlight.rules import Flip
+from companion.games.registry import DEFINITIONS
 
 _CHECKS_AFTER = 0.5
 """Seconds into the next move at which the family checks the screen. That move's first card is not down yet."""
@@ -54,7 +55,7 @@ class Follower:
         self._traced, self._listen = traced, listen
         self._truth = [line.move for line in traced.match.moves]
         self._match = Match(traced.match.states[0], traced.match.deck)
-        self.referee = REFEREES[self._match.state.key](self._match, "table", Random(0), attended=True)
+        self.referee = DEFINITIONS[self._match.state.key].referee()(self._match, "table", Random(0), attended=True)
         self.marks = [Marked() for _ in self._truth]
         self._checked = 0
         """How many moves of the log are known to be right."""
@@ -89,7 +90,7 @@ class Follower:
             if question != self._question:
                 self._question, self._asked_at = question, time
                 self._asked_about = index = self._move_in_question(question, time)
-                if not isinstance(question.topic, questions.LastCard):  # A win is always confirmed.
+                if not isinstance(question.topic, LastCard):  # A win is always confirmed.
                     self._asked.add(index)
                     self.marks[index].lower(Mark.AFTER_QUESTION, f"{time:.1f} s {type(question.topic).__name__}")
             elif time >= self._asked_at + _ANSWERS_AFTER:
@@ -112,23 +113,23 @@ class Follower:
         move, after = self._truth[index], self._traced.match.states[index + 1]
         players, topic = after.players, question.topic
         wanted = []
-        if isinstance(topic, questions.LastCard):
-            wanted = [Reply.HAND_EMPTY if after.status == "finished" else Reply.ONE_LEFT]
-        elif isinstance(topic, questions.WhoseCard):
+        if isinstance(topic, LastCard):
+            wanted = [HAND_EMPTY if after.status == "finished" else ONE_LEFT]
+        elif isinstance(topic, WhoseCard):
             before = self._traced.match.states[index]
             wanted = [players[seat] for seat, card in _owned(move, before) if card == topic.card]
-        elif isinstance(topic, questions.WhoWon | questions.DeadHeat):
+        elif isinstance(topic, WhoWon | DeadHeat):
             wanted = [players[winner.seat]] if (winner := after.verdicts[-1].winner) else []
-        elif isinstance(topic, questions.DealersChoice):
+        elif isinstance(topic, DealersChoice):
             wanted = [move.choice]
-        elif isinstance(topic, questions.WasItPlayed):
-            wanted = [Reply.YES] if index >= len(self._match.moves) else []
-        elif isinstance(topic, questions.UnreadCard) and index in self._traced.doubtful and isinstance(move, Contest):
+        elif isinstance(topic, WasItPlayed):
+            wanted = [YES] if index >= len(self._match.moves) else []
+        elif isinstance(topic, UnreadCard) and index in self._traced.doubtful and isinstance(move, Contest):
             for entry in move.entries:
                 self.referee.offer(entry.assists, entry.seat)
         else:
             wanted = [getattr(move, "event", None), *(card for _, card in _owned(move, after))]
-        wanted += [Reply.NOT_PLAYED, Reply.IGNORE, Reply.NO]
+        wanted += [NOT_PLAYED, IGNORE, NO]
         answer = next((each for each in wanted if each in question.answers), None)
         if answer is not None and self.referee.question == question:
             self.referee.answer(question.id, question.answers.index(answer) + 1)

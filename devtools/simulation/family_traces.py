@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 import companion
+from companion.core.bonus_pile import BonusPile
+from companion.core.records import write_record
+from companion.counting.counter import LOOKS_A_SECOND
 from companion.decks.loading import load_deck
-from companion.referees import counter
-from companion.referees.by_game import REFEREES
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.records import read_record, write_record
+from companion.games.registry import DEFINITIONS, read_record
 from companion.session.readers import reader_for
 from companion.simulation.family.table import KeyPress
 from companion.tracking.traces import ViewCodec, header_line, read_header, read_lines
@@ -83,7 +83,7 @@ def _trace(case, deck):
     else:
         truth |= {"match": write_record(filmed.match), "began": filmed.began, "presses": filmed.presses}
         truth["doubtful"] = sorted(filmed.doubtful)
-    rate = counter.LOOKS_A_SECOND if counting else REFEREES[case.game].looks_a_second
+    rate = LOOKS_A_SECOND if counting else DEFINITIONS[case.game].referee().looks_a_second
     if case.ideal:
         views = ideal_views(filmed.film, rate)
     else:

@@ -10,13 +10,13 @@ import numpy as np
 import pypdfium2
 from PIL import Image
 
+from companion.core.cards import TABLE_CARDS, Card
 from companion.decks import face
 from companion.decks.loading import load_deck
 from companion.frames import Frame
 from companion.printing.backs import render_back
 from companion.printing.faces import render_face
 from companion.printing.kit import phone_stands
-from companion.rules.cards import TABLE_CARDS, Card
 from companion.sightings import Sighting
 from companion.vision.reader import DeckReader
 from devtools.simulation.photos import Camera

@@ -12,12 +12,12 @@ import cv2
 import numpy as np
 import segno
 
+from companion.core.cards import TABLE_CARDS, Card
 from companion.decks import face
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck
 from companion.frames import Frame
 from companion.printing.faces import render_face
-from companion.rules.cards import TABLE_CARDS, Card
 from companion.sightings import Point
 from companion.simulation.camera import Cloth
 from devtools.simulation.photos import Camera

@@ -3,9 +3,9 @@
 from random import Random
 
 from companion.decks.loading import load_deck
-from companion.rules.horse_show import Contest
-from companion.rules.leonardo import Start, Turn
-from companion.rules.moonlight import Flip
+from companion.games.horse_show.rules import Contest
+from companion.games.leonardo.rules import Start, Turn
+from companion.games.moonlight.rules import Flip
 from companion.simulation import players as simulated
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn")

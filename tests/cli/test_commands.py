@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 import companion
+from companion.core.cards import SEAT_CARDS
 from companion.decks.loading import load_deck
-from companion.rules.cards import SEAT_CARDS
 from companion.session.demo import demo
 from companion.simulation.faces import printed
 from companion.sources.photos import save_photo

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from companion.rules.cards import Assist, Horse
+from companion.core.cards import Assist, Horse
 from companion.session.commands import GiveRibbon, Redo, Reveal, SetAddFirst, SetCoach, Undo
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from devtools.simulation.typing_family import random_match
 from tests.rules.plain import SHOW
 from tests.voice.family import Family

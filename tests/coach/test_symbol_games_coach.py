@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from companion.referees.prompts import MODES
-from companion.rules.games import GAMES
-from companion.session.coach import rules_text
+from companion.core.prompts import MODES
+from companion.counting.messages import RULES
+from companion.games.registry import GAMES, rules_text
 from companion.session.commands import SetCoach, Undo
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from tests.rules.plain import SYMBOLS
 from tests.voice.family import Family
 
@@ -78,7 +79,7 @@ def test_bellas_coach_speaks_of_a_message_only_if_there_is_one(card, has_message
 
 @pytest.mark.parametrize("game", [*GAMES, "count"])
 def test_the_rules_for_f1_are_short_and_differ_by_mode(game):
-    texts = {mode: rules_text(game, mode) for mode in MODES}
+    texts = {mode: RULES.text(mode) if game == "count" else rules_text(game, mode) for mode in MODES}
     assert len(set(texts.values())) == len(MODES)
     assert [mode for mode, text in texts.items() if re.search(r"\b(Type|type the)\b", text)] == ["keys"]
     assert all(len(text.split()) < 260 for text in texts.values())

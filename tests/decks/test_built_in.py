@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from companion.core.cards import Assist, Event, EventType, Horse, SymbolCard
 from companion.decks.loading import check_deck, load_deck
-from companion.rules.cards import Assist, Event, EventType, Horse, SymbolCard
 from companion.simulation.players import play_horse_show
 
 SHOW = load_deck("horse-show")

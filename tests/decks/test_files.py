@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from companion import CompanionError, limits, load_deck
+from companion.core.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
 from companion.decks.codes import code_of
 from companion.decks.loading import check_deck
 from companion.decks.rows import COLUMNS
 from companion.decks.snapshots import deck_from, snapshot
-from companion.rules.cards import Assist, Event, EventType, Horse, Modifier, SymbolCard
 from companion.vision.codes.codebook import Codebook
 from tests.fuzzing import fuzzed
 

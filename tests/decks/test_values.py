@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import CompanionError, load_deck
+from companion.core.cards import Assist, Event, Horse, SymbolCard
 from companion.decks.rows import CHOICE, Row
 from companion.decks.values import EXAMPLES, cells_from, kind_of_line
-from companion.rules.cards import Assist, Event, Horse, SymbolCard
 from tests.fuzzing import fuzzed
 
 SHOW, SYMBOLS = load_deck("horse-show"), load_deck("symbols")

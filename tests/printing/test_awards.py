@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
+from companion.core.match import Match
+from companion.core.records import write_record
 from companion.decks.loading import load_deck
-from companion.rules.awards import awards
-from companion.rules.bella import Bella
-from companion.rules.horse_show import HorseShow, TableRibbon
-from companion.rules.match import Match
-from companion.rules.records import read_record, write_record
+from companion.games.bella.rules import Bella
+from companion.games.horse_show.rules import HorseShow, TableRibbon
+from companion.games.registry import awards, read_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 
 NAMES = ["Ann", "Ben", "Cleo", "Dev", "Eve", "Fay"]

@@ -5,10 +5,10 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from companion.core.cards import PASS, Deck
 from companion.decks.loading import load_deck
 from companion.printing.backs import render_back
 from companion.printing.sheets import Style, write_pdf
-from companion.rules.cards import PASS, Deck
 from companion.vision.reader import DeckReader
 from devtools.simulation.printouts import CARDS, SHOW_THROUGH, VIEWS, face_down, face_up, ink_of, read_photo
 

@@ -7,12 +7,12 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from companion.core.cards import TABLE_CARDS, Assist, Card, Deck, Event, EventType, Horse, Modifier, SymbolCard
 from companion.decks import codes, face
 from companion.decks.loading import load_deck
 from companion.printing import lettering
 from companion.printing.faces import render_face
 from companion.printing.sheets import write_pdf
-from companion.rules.cards import TABLE_CARDS, Assist, Card, Deck, Event, EventType, Horse, Modifier, SymbolCard
 
 LONG = "Åsa-Zoë von Überlänge " * 5
 HORSE = Horse("h", "Comet", EventType.HUNTER, (11, 22, -33, 444), 57, ("grey", "mare"))

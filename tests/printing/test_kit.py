@@ -5,11 +5,11 @@ import pypdfium2
 import pytest
 import zxingcpp
 
+from companion.core.cards import CHOICE_CARDS, DRAW, PASS, SEAT_CARDS, SymbolCard
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck
+from companion.games.registry import DEFINITIONS, GAMES
 from companion.printing.kit.contents import kit_cards
-from companion.rules.cards import CHOICE_CARDS, DRAW, PASS, SEAT_CARDS, SymbolCard
-from companion.rules.games import GAMES
 from companion.vision.reader import DeckReader
 
 SYMBOLS = load_deck("symbols")
@@ -66,14 +66,18 @@ def test_three_players_get_sixty_symbol_cards_each_with_its_own_code(cli, tmp_pa
     ("game", "players"), [(game, n) for game in ("moonlight", "leonardo") for n in GAMES[game].seats]
 )
 def test_symbol_cards_are_twenty_each_and_evenly_mixed(game, players):
-    printed = [(card, copy) for card, copy in kit_cards(GAMES[game], SYMBOLS, players) if isinstance(card, SymbolCard)]
+    printed = [
+        (card, copy)
+        for card, copy in kit_cards(DEFINITIONS[game].kit(), SYMBOLS, players)
+        if isinstance(card, SymbolCard)
+    ]
     assert len(set(printed)) == len(printed) == 20 * players
     assert set(Counter(card.symbols for card, _ in printed).values()) == {players}
 
 
 def test_horse_shows_kit_has_the_whole_deck_and_its_table_cards():
     deck = load_deck("horse-show")
-    cards = Counter(card for card, _ in kit_cards(GAMES["horse-show"], deck, 2))
+    cards = Counter(card for card, _ in kit_cards(DEFINITIONS["horse-show"].kit(), deck, 2))
     assert cards == Counter([*deck, *SEAT_CARDS[:2], *CHOICE_CARDS, PASS, PASS])
 
 

@@ -5,14 +5,13 @@ import pypdfium2
 import pytest
 
 from companion.actions.scoring import story
+from companion.core.match import Match
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
+from companion.games.bella.rules import Bella
+from companion.games.horse_show.rules import HorseShow
+from companion.games.registry import awards, read_record
 from companion.printing.results import write_results
-from companion.rules.awards import awards
-from companion.rules.bella import Bella
-from companion.rules.horse_show import HorseShow
-from companion.rules.match import Match
-from companion.rules.records import read_record
 from companion.simulation.players import play_leonardo
 
 SYMBOLS = load_deck("symbols")
@@ -33,14 +32,14 @@ def text_of(path):
 def test_every_child_has_a_rosette_and_her_award_in_rank_order_and_names_stay_text(tmp_path, paper):
     match = play_leonardo(SYMBOLS, ["[/", "=1+1", "<b>", "O'Neil", "Zoë", "(\\"], Random(3))
     lines = [*story(match), *(f"Line {n}: " + "a long story " * (n % 20) + "ends." for n in range(60))]
-    assert write_results(tmp_path / "r.pdf", match, "1 May 2026", lines, paper) == []
+    assert write_results(tmp_path / "r.pdf", match, "1 May 2026", awards(match), lines, paper) == []
     honours = [f"{award.place} {award.player} {award.score} {award.title} {award.reason}" for award in awards(match)]
     heading = f"Leonardo's Game 1 May 2026 {match.players[match.winners[0]]} wins!"
     assert text_of(tmp_path / "r.pdf") == " ".join([heading, *honours, *lines])
 
 
 def test_an_unfinished_game_places_nobody(tmp_path):
-    write_results(tmp_path / "r.pdf", UNSTARTED, "", [])
+    write_results(tmp_path / "r.pdf", UNSTARTED, "", awards(UNSTARTED), [])
     assert "Not finished" in text_of(tmp_path / "r.pdf")
     assert "1st" not in text_of(tmp_path / "r.pdf")
 
@@ -48,7 +47,7 @@ def test_an_unfinished_game_places_nobody(tmp_path):
 def test_bellas_game_has_its_message_and_no_rosette(tmp_path):
     match = Match(Bella(("Ann",)), SYMBOLS)
     match.play(SYMBOLS.get("S02"))
-    write_results(tmp_path / "r.pdf", match, "", story(match))
+    write_results(tmp_path / "r.pdf", match, "", awards(match), story(match))
     assert SYMBOLS.get("S02").message in text_of(tmp_path / "r.pdf")
     assert "1st" not in text_of(tmp_path / "r.pdf")
 
@@ -62,10 +61,10 @@ def test_bellas_game_has_its_message_and_no_rosette(tmp_path):
 )
 def test_a_game_whose_cards_were_not_followed_still_has_rosettes(tmp_path, record, deck):
     match = read_record({"players": ["Ann", "Ben"], **record}, deck)
-    write_results(tmp_path / "r.pdf", match, "", story(match))
+    write_results(tmp_path / "r.pdf", match, "", awards(match), story(match))
     assert re.search("Ben wins! 1st Ben .* 2nd Ann", text_of(tmp_path / "r.pdf"))
 
 
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(CompanionError, match="is a folder"):
-        write_results(tmp_path, UNSTARTED, "today", [])
+        write_results(tmp_path, UNSTARTED, "today", awards(UNSTARTED), [])

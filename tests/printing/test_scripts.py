@@ -4,12 +4,12 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from companion.core.cards import Deck, SymbolCard
 from companion.decks import face
 from companion.printing import lettering, system_fonts
 from companion.printing.faces import render_face
 from companion.printing.lettering import Font
 from companion.printing.sheets import write_pdf
-from companion.rules.cards import Deck, SymbolCard
 
 LAYLA, SARA = "ليلى", "سارة"
 

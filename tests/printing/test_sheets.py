@@ -10,11 +10,11 @@ import zxingcpp
 from PIL import Image
 
 from companion import limits
+from companion.core.cards import DRAW, PASS, TABLE_CARDS, Deck, SymbolCard
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.printing.sheets import Style, write_pdf, write_pngs
-from companion.rules.cards import DRAW, PASS, TABLE_CARDS, Deck, SymbolCard
 
 TABLE = Deck("table", "table", TABLE_CARDS)
 PAIR = Deck("pair", "symbols", (SymbolCard("a", "Ash", "sun", 1), SymbolCard("b", "Birch", "moon", 2)))

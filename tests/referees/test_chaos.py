@@ -7,7 +7,6 @@ import pytest
 
 from companion import CompanionError, score_record
 from companion.session.refereeing import playable
-from companion.session.sentences import announcement_text
 from tests.ideal_table import Game
 
 
@@ -62,7 +61,7 @@ def test_the_record_stays_legal(game, mode, seeds=range(1, 2)):
         cards = [card.id for card in playable(table.referee)]
         for _ in range(70):
             stir(table, chance, cards)
-            assert all(map(announcement_text, table.heard))
+            assert all(map(str, table.heard))
             assert table.prompt or table.result["status"] == "finished"
             assert all(table.answers) if table.asked else not table.result.get("doubts") or waits(table)
             if not table.match.fault:

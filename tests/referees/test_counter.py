@@ -1,8 +1,7 @@
 import pytest
 
+from companion.counting.counter import PileCounter
 from companion.decks.loading import load_deck
-from companion.referees.counter import PileCounter
-from companion.session.sentences import announcement_text
 from tests.ideal_table import IdealTable
 
 
@@ -26,7 +25,7 @@ def hold_up(table, card, seconds=0.5, **details):
 
 
 def said(counter):
-    return " ".join(map(announcement_text, counter.take_announcements()))
+    return " ".join(map(str, counter.take_announcements()))
 
 
 def test_twins_count_and_a_code_that_comes_back_is_pointed_out(table, counter):

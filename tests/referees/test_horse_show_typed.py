@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.horse_show import TableRibbon
+from companion.games.horse_show.rules import TableRibbon
 from tests.ideal_table import ANN, BEN, CLEO
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.leonardo import Turn
+from companion.games.leonardo.rules import Turn
 from tests.ideal_table import ANN, BEN, CLEO, Game
 from tests.referees.test_leonardo import play, round_of_hearts, throw, turns
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.moonlight import Flip
+from companion.games.moonlight.rules import Flip
 from tests.ideal_table import ANN, BEN, CLEO, Game, spot
 from tests.referees.test_moonlight import flip, rounds
 

@@ -1,7 +1,7 @@
 """Decks so plain that a test's sums can be done in the head, and shorthand for records."""
 
 from companion import score_record
-from companion.rules.cards import Assist, Deck, Event, EventType, Horse, Modifier, SymbolCard
+from companion.core.cards import Assist, Deck, Event, EventType, Horse, Modifier, SymbolCard
 
 JUMPER, HUNTER, DRESSAGE, EQUITATION = EventType
 NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn")

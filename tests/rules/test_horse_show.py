@@ -1,8 +1,8 @@
 import pytest
 
+from companion.core.game import IllegalMove
 from companion.errors import CompanionError
-from companion.rules.game import IllegalMove
-from companion.rules.records import read_record
+from companion.games.registry import read_record
 from tests.rules.plain import SHOW, event, show, won_by
 
 

@@ -1,10 +1,11 @@
 import pytest
 
-from companion.rules.fields import Fields
-from companion.rules.game import IllegalMove
-from companion.rules.horse_show import HorseShow
-from companion.rules.match import Match
-from companion.rules.records import read_record, result_of, write_record
+from companion.core.fields import Fields
+from companion.core.game import IllegalMove
+from companion.core.match import Match
+from companion.core.records import result_of, write_record
+from companion.games.horse_show.rules import HorseShow
+from companion.games.registry import read_record
 from tests.rules.plain import SHOW, event, won_by
 
 

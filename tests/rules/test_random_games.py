@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
+from companion.core.game import IllegalMove
+from companion.core.match import Match
+from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
-from companion.rules.game import IllegalMove
-from companion.rules.match import Match
-from companion.rules.records import read_record, result_of, write_record
+from companion.games.registry import read_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from tests.rules.plain import NAMES
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from companion import CompanionError, limits, load_deck, score_record
 from companion.actions.scoring import outcome, replay, replay_file, story
+from companion.core.records import result_of, write_record
 from companion.decks.snapshots import snapshot
-from companion.rules.records import result_of, write_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from tests.fuzzing import fuzzed
 from tests.rules.plain import SHOW, event

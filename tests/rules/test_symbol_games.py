@@ -1,8 +1,8 @@
 import pytest
 
+from companion.core.bonus_pile import BonusPile
 from companion.errors import CompanionError
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.records import read_record
+from companion.games.registry import read_record
 from tests.rules.plain import NAMES, SYMBOLS, symbols
 
 DRAW, PASS = {"draw": True}, {}

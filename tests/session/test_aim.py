@@ -1,8 +1,8 @@
 from contextlib import closing
 from queue import Queue
 
+from companion.core.cards import SEAT_CARDS
 from companion.decks.loading import load_deck
-from companion.rules.cards import SEAT_CARDS
 from companion.session.preview import PreviewSession
 from companion.simulation.faces import printed
 from companion.sources.source import TimedFrame

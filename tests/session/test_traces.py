@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.decks.loading import load_deck
-from companion.rules.horse_show import TableRibbon
+from companion.games.horse_show.rules import TableRibbon
 from companion.session.commands import Answer, Correct, Insert, Redo, Strike, TypeLine, Undo
 from companion.session.corrections import Correction
 from companion.session.game_session import GameSession

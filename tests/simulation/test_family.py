@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from companion.rules.bonus_pile import BonusPile
-from companion.rules.horse_show import Contest
-from companion.rules.match import Match
-from companion.rules.moonlight import Flip
+from companion.core.bonus_pile import BonusPile
+from companion.core.match import Match
+from companion.games.horse_show.rules import Contest
+from companion.games.moonlight.rules import Flip
 from companion.simulation.family.habits import Habit
 from companion.simulation.pieces import CardPiece
 from devtools.simulation.families import family_game, family_pile

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from companion.rules.records import read_record
+from companion.games.registry import read_record
 from companion.storage.history import History, SavedGame
 from tests.rules.plain import NAMES, SHOW, won_by
 

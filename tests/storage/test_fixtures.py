@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from companion import load_deck, paths
+from companion.core.cards import TABLE_CARDS, Card
+from companion.core.records import result_of
 from companion.decks.codes import code_of, pattern
-from companion.rules.cards import TABLE_CARDS, Card
-from companion.rules.records import result_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 GAMES = json.loads((FIXTURES / "history-v1.json").read_text())

@@ -6,7 +6,8 @@ import pypdfium2
 import pytest
 
 from companion import load_deck, paths
-from companion.rules.records import read_record, result_of, write_record
+from companion.core.records import result_of, write_record
+from companion.games.registry import read_record
 from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from companion.storage import settings
 from companion.storage.history import SavedGame

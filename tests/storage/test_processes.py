@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from companion import load_deck, paths
-from companion.rules.records import write_record
+from companion.core.records import write_record
 from companion.simulation.players import play_horse_show
 
 PLAY = ("play", "horse-show", "--players", "Ann,Ben", "--mode", "keys")

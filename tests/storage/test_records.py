@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from companion import CompanionError
 from companion.actions.scoring import replay, replay_file
-from companion.rules.records import write_record
+from companion.core.records import write_record
 from companion.storage.dates import local_time
 from companion.storage.history import SavedGame
 from companion.storage.players import rename

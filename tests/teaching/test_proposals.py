@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.rules.cards import EventType, Modifier
+from companion.core.cards import EventType, Modifier
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.vision.text import models
 from devtools.driving.parent import Spreads, form_of

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.rules.records import write_record
+from companion.core.records import write_record
 from companion.session.commands import GiveRibbon, TypeLine
 from companion.session.demo import demo
 from companion.session.game_session import GameSession

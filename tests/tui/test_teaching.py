@@ -4,9 +4,10 @@ from dataclasses import replace
 import cv2
 import pytest
 
+from companion.core.cards import SEAT_CARDS
 from companion.decks.loading import load_deck
-from companion.rules.cards import SEAT_CARDS
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.simulation.faces import printed
 from companion.sources.photos import load_photo, save_photo
 from companion.teaching.deck_teacher import DeckTeacher

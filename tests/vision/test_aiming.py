@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.rules.cards import SEAT_CARDS
+from companion.core.cards import SEAT_CARDS
 from companion.vision.aiming import check_aim
 from companion.vision.codes.reader import CodeReader
 from companion.vision.reader import DeckReader

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import segno
 
+from companion.core.cards import Assist, Card, EventType
 from companion.errors import CompanionError
-from companion.rules.cards import Assist, Card, EventType
 from companion.vision.artwork.quality import why_unrecognisable
 from companion.vision.artwork.reader import ArtworkReader
 from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial, with_symbols

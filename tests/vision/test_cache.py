@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 from companion.sources.photos import save_photo
 from companion.vision.artwork.quality import picture_warning
 from companion.vision.reader import DeckReader

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.core.cards import PASS, Card
 from companion.decks.codes import code_of
 from companion.printing.faces import render_face
-from companion.rules.cards import PASS, Card
 from companion.sightings import Reading
 from companion.vision.codes.reader import CodeReader
 from devtools.simulation.photos import Camera

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.core.cards import SEAT_CARDS, Assist
 from companion.decks.codes import code_of
-from companion.rules.cards import SEAT_CARDS, Assist
 from companion.vision.reader import DeckReader
 from devtools.simulation.face_scenes import back_of, printed
 from devtools.simulation.families import family_game

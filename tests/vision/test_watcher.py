@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.core.cards import SEAT_CARDS
 from companion.printing.faces import render_face
-from companion.rules.cards import SEAT_CARDS
 from companion.sightings import Sighting
 from companion.vision.watcher import Watcher
 from devtools.simulation.face_scenes import printed

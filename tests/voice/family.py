@@ -3,7 +3,8 @@
 import queue
 
 from companion.session.commands import Answer, SetCoach, TypeLine
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.voice.script import Script
 from companion.voice.speech_queue import SpeechQueue
 from devtools.simulation.typing_family import NAMES, typed_lines

@@ -4,11 +4,12 @@ from itertools import pairwise
 
 import pytest
 
-from companion.referees.prompts import LaySeat
+from companion.core.prompts import LaySeat
 from companion.session.base import Update
 from companion.session.commands import Reveal, SetAddFirst, SetCoach, TypeLine, Undo
 from companion.session.count_session import CountSession
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.voice import pronunciation
 from companion.voice.caller import Caller
 from companion.voice.speech import Speech

@@ -1,6 +1,7 @@
 import pytest
 
-from companion.session.game_session import GameSession, GameSetup
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup
 from companion.web import network
 from companion.web.server import WebServer
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from companion.rules.cards import Event
-from companion.rules.records import write_record
+from companion.core.cards import Event
+from companion.core.records import write_record
 from companion.session.commands import SetCoach
 from companion.session.trace_file import TraceFile
 from companion.simulation.faces import printed

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import TypeVar
 
-from companion.rules.cards import Card, fold
+from companion.core.cards import Card, fold
 
 _Choice = TypeVar("_Choice")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
+from companion.core.cards import fold
 from companion.printing.pen import mix
-from companion.rules.cards import fold
 
 MARKING = "#fffaf0"
 

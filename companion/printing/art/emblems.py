@@ -1,9 +1,9 @@
 """Colours and icons of the event types, the symbols, and the rosette. Each fills a circle of radius 10."""
 
+from companion.core.cards import EventType
 from companion.decks.face import Area
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import Place, Shape, around, box, oval, star
-from companion.rules.cards import EventType
 
 CREAM = "#fff1cf"
 GOLD = "#ffc83a"

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from companion.core.cards import Card, Deck
+from companion.core.game import Game
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing import lettering
@@ -17,7 +19,6 @@ from companion.printing.layouts.table import SEAT_COLOURS
 from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, INK, SUBJECT, TINT, WHITE, Align, Pen, mix
 from companion.printing.shapes import Point, box, oval, polygon, star
-from companion.rules.cards import Card
 
 WIDTH, HEIGHT = 188.0, 260.0
 """What can be used of both A4 and Letter."""
@@ -27,6 +28,26 @@ GREEN, RED = "#17753a", "#c2263c"
 _LINE_STEP = 1.2
 _ICON = 21.0
 """The width kept for a rule's picture."""
+
+
+class Kit(NamedTuple):
+    """What one game's kit has of its own."""
+
+    game: type[Game[Any]]
+    draw_rules: Callable[[Pen, Deck], None]
+    """It is given the game's built-in deck, for its examples."""
+    advice: str = ""
+    """On laying the table."""
+    seats_start: str = ""
+    """Words that say where seat 1 is."""
+    table_cards: Callable[[int], Sequence[Card]] = lambda players: ()
+    """Those that so many players need, besides their seats."""
+    draw_middle: Callable[[Pen], None] = lambda pen: None
+    """What lies in the middle of the table, seen from above."""
+
+    @property
+    def has_seats(self) -> bool:
+        return self.game.seats[-1] > 1
 
 
 class Rule(NamedTuple):

@@ -1,38 +1,26 @@
 """The page that gets a family from a pile of paper to its first move."""
 
 from pathlib import Path
-from typing import Any
 
+from companion.core.cards import Deck
 from companion.decks.face import Area
 from companion.decks.loading import DECK_FILE
-from companion.printing import backs
 from companion.printing.art import anatomy
 from companion.printing.art.emblems import GOLD, RIBBON_BLUE
 from companion.printing.kit import page
-from companion.printing.kit.page import WIDTH, draw_paragraph, draw_token
+from companion.printing.kit.page import WIDTH, Kit, draw_paragraph, draw_token
 from companion.printing.kit.phone_stands import NARROWEST_VIEW, STANDS, WIDEST_VIEW
 from companion.printing.layouts.table import SEAT_COLOURS
 from companion.printing.lettering import Font
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box
-from companion.rules.bella import Bella
-from companion.rules.cards import Deck
-from companion.rules.game import Game
-from companion.rules.horse_show import HorseShow
-from companion.rules.leonardo import Leonardo
-from companion.rules.moonlight import Moonlight
 
 _NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Fay")
 _ACCENT = "#d9692a"
-_TABLE_CARDS: dict[type[Game[Any]], str] = {
-    HorseShow: "Keep the Choose and Pass cards face down until you need them. Event cards go in the middle.",
-    Moonlight: "Keep your bonus pile apart from the cards that you flip.",
-    Leonardo: "The oldest takes seat 1. Keep the Draw and Pass cards face down until you need them.",
-}
 _TEXT = 3.8
 
 
-def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, with_backs: bool, deck: Deck) -> None:
+def draw_setting_up(pen: Pen, kit: Kit, players: int, cards: int, with_backs: bool, deck: Deck) -> None:
     aim = "A phone watches the table, and the laptop tells you what to do."
     page.draw_title(pen, "Before you play", aim, _ACCENT, anatomy.TROT, "pinto")
 
@@ -63,15 +51,15 @@ def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, w
 
     _draw_heading(pen, 3, "Lay the table", 155)
     with pen.at(WIDTH - 46, 182):
-        _draw_table(pen, game, players)
+        _draw_table(pen, kit, players)
     seating = (
         "You need no seat card. Spread the cards where the phone can see them."
-        if game is Bella
+        if not kit.has_seats
         else "Each player lays a seat card at her place, where the phone can see it. The numbers go round to the left"
-        f"{', from the dealer' * (game is HorseShow)}. Play your cards face up near your own seat card."
+        f"{kit.seats_start}. Play your cards face up near your own seat card."
     )
     bottom = draw_paragraph(pen, seating, (0, 163), 90, _TEXT)
-    draw_paragraph(pen, _TABLE_CARDS.get(game, ""), (0, bottom + 2), 90, _TEXT)
+    draw_paragraph(pen, kit.advice, (0, bottom + 2), 90, _TEXT)
 
     _draw_heading(pen, 4, "Start the game", 213)
     order = "your own name" if players == 1 else "your own names in seat order"
@@ -79,8 +67,8 @@ def draw_setting_up(pen: Pen, game: type[Game[Any]], players: int, cards: int, w
         pen, f"Choose the game on the laptop’s home screen, or type this with {order}:", (0, 221), WIDTH, _TEXT
     )
     page.draw_panel(pen, Area(0, 228, WIDTH, 10), mix(GOLD, WHITE, 0.8))
-    command = f"companion play {game.key} --players {','.join(_NAMES[:players])} --source phone --coach"
-    if deck.origin != game.deck_kind:
+    command = f"companion play {kit.game.key} --players {','.join(_NAMES[:players])} --source phone --coach"
+    if deck.origin != kit.game.deck_kind:
         file = Path(deck.origin)
         name = file.parent.name if file.name == DECK_FILE else file.name
         command += f' --deck "{name}"' if " " in name else f" --deck {name}"
@@ -98,20 +86,14 @@ def _draw_heading(pen: Pen, number: int, text: str, top: float) -> None:
     page.draw_heading(pen, text, 8.5, top)
 
 
-def _draw_table(pen: Pen, game: type[Game[Any]], players: int) -> None:
+def _draw_table(pen: Pen, kit: Kit, players: int) -> None:
     """From above, around the origin."""
     page.draw_panel(pen, Area(-46, -26, 92, 52), mix(page.GREEN, WHITE, 0.82))
     caption = f"What the phone sees: {NARROWEST_VIEW} to {WIDEST_VIEW} cm of table"
     pen.write(caption, Area(-46, 26.5, 92, 5), 3.2, font=Font.PLAIN)
-    if game is Bella:
-        for place in range(8):
-            draw_token(pen, place % 4 * 12 - 18, place // 4 * 14 - 7, place * 5 % 17 - 8, backs.SYMBOLS.colour)
-        return
-    if game is HorseShow:
-        for x in (-8, 0, 8):
-            draw_token(pen, x, 0, back=backs.EVENT.colour if x >= 0 else "", colour=GOLD)
+    kit.draw_middle(pen)
     far = players // 2 + players % 2
-    for seat in range(players):
+    for seat in range(players if kit.has_seats else 0):
         # Seat 1 is at the near left, and the others follow clockwise.
         side, place, count = (-1, seat - 1, far) if 1 <= seat <= far else (1, (players - seat) % players, players - far)
         with pen.at(88 * ((place + 0.5) / count - 0.5), 16 * side):

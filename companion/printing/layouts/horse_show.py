@@ -2,6 +2,7 @@
 
 from random import Random
 
+from companion.core.cards import Assist, Event, EventType, Horse, fold
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing import lettering
@@ -27,7 +28,6 @@ from companion.printing.layouts.windows import (
 from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, BLACK, INK, SUBJECT, WHITE, Pen, mix
 from companion.printing.shapes import box, oval, star
-from companion.rules.cards import Assist, Event, EventType, Horse, fold
 
 _STANCES = {
     EventType.JUMPER: (anatomy.JUMP, anatomy.JUMP, anatomy.GALLOP),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from companion.core.cards import SymbolCard
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing.art import anatomy
@@ -15,7 +16,6 @@ from companion.printing.layouts.windows import COLUMN, draw_banner, draw_drawing
 from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, TINT, WHITE, Pen, mix
 from companion.printing.shapes import box, oval
-from companion.rules.cards import SymbolCard
 
 _FAIRY_MANES = ("#ff9ccb", "#b99af7", "#6fd6d0", "#8fbcff", "#ffd166")
 _SYMBOL_STRENGTH, _PORTRAIT_STRENGTH = 0.5, 0.26

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from companion.core.cards import DRAW, PASS, Card, ChoiceCard, SeatCard
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing.art.emblems import CREAM, TYPE_COLOURS, draw_rosette, draw_type_icon
@@ -11,7 +12,6 @@ from companion.printing.layouts.windows import COLUMN, draw_banner, draw_plate, 
 from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, INK, WHITE, Pen, mix
 from companion.printing.shapes import box, oval, star
-from companion.rules.cards import DRAW, PASS, Card, ChoiceCard, SeatCard
 
 SEAT_COLOURS = ("#ff8f8f", "#74bdfa", "#7ddba0", "#ffb65c", "#d3a0f2", "#63d8dc")
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from companion.rules.cards import Card, Horse
-from companion.rules.judging import Entry, Verdict
+from companion.core.cards import Card, Horse
+from companion.games.horse_show.judging import Entry, Verdict
 from companion.simulation.family.floor_plan import Footprint, NoRoomError
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import Player, about

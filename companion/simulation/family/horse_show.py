@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from companion.rules.cards import CHOICE_CARDS, PASS, Assist, Card, Event, Horse
-from companion.rules.horse_show import EVENTS, EVENTS_A_SHOW, HorseShow
-from companion.rules.judging import Verdict
-from companion.rules.match import Match
+from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, Event, Horse
+from companion.core.match import Match
+from companion.games.horse_show.judging import Verdict
+from companion.games.horse_show.rules import EVENTS, EVENTS_A_SHOW, HorseShow
 from companion.simulation.family.entries import EntryActor
 from companion.simulation.family.floor_plan import Footprint, NoRoomError
 from companion.simulation.family.habits import Habit

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from companion.rules import leonardo
-from companion.rules.cards import DRAW, PASS, Card
-from companion.rules.leonardo import Leonardo, Start, Step, Turn
-from companion.rules.match import Match
-from companion.rules.moonlight import Flip, Moonlight
+from companion.core.cards import DRAW, PASS, Card
+from companion.core.match import Match
+from companion.games.leonardo.rules import HAND, Leonardo, Start, Step, Turn
+from companion.games.moonlight.rules import Flip, Moonlight
 from companion.simulation.family.floor_plan import Footprint, NoRoomError
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import Player, about
@@ -89,8 +88,8 @@ class LeonardoScript:
         table = self._table
         for player, cards in zip(table.players, self._dealt, strict=True):
             pieces = [table.piece(card, player) for card in cards]
-            player.put_on_stack(pieces[: -leonardo.HAND], face_up=Habit.FACE_UP_STACKS in table.habits)
-            player.pick_up(pieces[-leonardo.HAND :])
+            player.put_on_stack(pieces[:-HAND], face_up=Habit.FACE_UP_STACKS in table.habits)
+            player.pick_up(pieces[-HAND:])
         table.wait_for(table.players, 1.5)
         for number, step in enumerate(self._steps[:moves]):
             seat = self._match.states[number].on_turn

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, NamedTuple
 
-from companion.rules.cards import SEAT_CARDS, Card
+from companion.core.cards import SEAT_CARDS, Card
 from companion.simulation.camera import Camera
 from companion.simulation.family.cameras import camera_faults, family_camera
 from companion.simulation.family.distractions import Distractions

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from companion.rules.cards import fold
+from companion.core.cards import fold
 from companion.vision.text.card_text import Word, box_of
 from companion.vision.text.models import Box
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.rules.cards import EventType
+from companion.core.cards import EventType
 from companion.teaching.fields.field import Field
 from companion.vision.artwork import quads
 from companion.vision.artwork.quads import Array

@@ -6,8 +6,8 @@ They are lists of any length, so they are read from all the words that no other 
 import re
 from collections.abc import Collection, Iterable
 
+from companion.core.cards import EventType, Horse, fold
 from companion.decks.symbols import singular
-from companion.rules.cards import EventType, Horse, fold
 from companion.teaching.fields.field import SAME_TEXT, SIGNED, SURE, Field, letters_of, likeness
 from companion.teaching.fields.phrases import in_rows, with_i_and_l_mended
 from companion.teaching.fields.point_lists import entries_in, is_home, without_filler

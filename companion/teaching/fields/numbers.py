@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from statistics import median
 from typing import NamedTuple
 
-from companion.rules.cards import Assist, Card, EventType, Horse
+from companion.core.cards import Assist, Card, EventType, Horse
 from companion.teaching.fields.field import SAME_TEXT, SURE, Field, letters_of, likeness
 from companion.vision.text.card_text import CardText, Word
 from companion.vision.text.models import Box

@@ -5,8 +5,8 @@ import string
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from companion.core.cards import EventType, fold
 from companion.decks.rows import CHOICE
-from companion.rules.cards import EventType, fold
 from companion.teaching.fields.field import SAME_TEXT, SIGNED, Field, field_from, letters_of, likeness
 from companion.teaching.fields.numbers import numbers_in
 from companion.teaching.fields.point_lists import gives_points

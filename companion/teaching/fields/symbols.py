@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from companion.core.cards import SymbolCard
 from companion.decks.symbols import symbol_word
-from companion.rules.cards import SymbolCard
 from companion.teaching.fields.field import Field, field_from
 from companion.teaching.fields.phrases import PhrasePlace, find_phrase, read_phrase
 from companion.vision.artwork import quads

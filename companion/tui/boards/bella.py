@@ -3,8 +3,9 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from companion.rules.cards import Deck
-from companion.session.snapshot import BellaDetails, Snapshot
+from companion.core.cards import Deck
+from companion.games.bella.board import BellaDetails
+from companion.session.snapshot import Snapshot
 from companion.tui.boards.board import Board, card_of
 from companion.tui.theme import DIM, GOLD
 from companion.tui.widgets.picture import Picture

@@ -7,8 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from companion.rules.cards import Card, Deck
-from companion.session.snapshot import ShownCard, ShownSymbolCard, Snapshot
+from companion.core.board import ShownCard, ShownSymbolCard
+from companion.core.cards import Card, Deck
+from companion.session.snapshot import Snapshot
 from companion.tui.theme import symbol_style
 from companion.tui.widgets.big_text import BigText
 from companion.tui.widgets.picture import Picture
@@ -30,6 +31,10 @@ class Board(Vertical):
     def typed_keys(self) -> list[tuple[str, str]]:
         """For F1: what can be typed in this game alone."""
         return []
+
+    def awaits_sums(self, snapshot: Snapshot) -> bool:
+        """Whether a result is being held back for the children to add up."""
+        return False
 
     def show(self, snapshot: Snapshot, deck: Deck) -> None:
         raise NotImplementedError

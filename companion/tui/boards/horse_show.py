@@ -4,9 +4,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from companion.rules.cards import Deck, EventType, counted
-from companion.rules.judging import signed
-from companion.session.snapshot import HorseShowDetails, Placing, ShownEntry, ShownEvent, Snapshot
+from companion.core.cards import Deck, EventType, counted
+from companion.games.horse_show.board import HorseShowDetails, ShownEntry, ShownEvent
+from companion.games.horse_show.judging import signed
+from companion.session.snapshot import Placing, Snapshot
 from companion.tui.boards.board import Board, card_of
 from companion.tui.theme import BLUE, CREAM, DIM, GOLD, NIGHT, ROSETTE_COLOURS, TYPE_COLOURS
 from companion.tui.widgets.big_text import BigText
@@ -70,6 +71,9 @@ class HorseShowBoard(Board):
             ("pass", "Sit this event out"),
             (f"1-{len(self.players)}", "Give a missed event's ribbon"),
         ]
+
+    def awaits_sums(self, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.details, HorseShowDetails) and snapshot.details.phase == "adding"
 
     def show(self, snapshot: Snapshot, deck: Deck) -> None:
         details = snapshot.details

@@ -3,8 +3,9 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from companion.rules.cards import Deck
-from companion.session.snapshot import LeonardoDetails, Snapshot
+from companion.core.cards import Deck
+from companion.games.leonardo.board import LeonardoDetails
+from companion.session.snapshot import Snapshot
 from companion.tui.boards.board import Board, PlayerPanel, card_of
 from companion.tui.theme import GOLD, symbol_style
 from companion.tui.widgets.big_text import BigText

@@ -4,8 +4,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from companion.rules.cards import Deck, counted
-from companion.session.snapshot import MoonlightDetails, Snapshot
+from companion.core.cards import Deck, counted
+from companion.games.moonlight.board import MoonlightDetails
+from companion.session.snapshot import Snapshot
 from companion.tui.boards.board import Board, PlayerPanel, card_of, symbols_text
 from companion.tui.theme import CREAM, DIM, GOLD
 

@@ -10,16 +10,16 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer
 
+from companion.core.cards import counted
+from companion.core.game import joined
+from companion.counting.board import CountDetails
+from companion.counting.messages import RULES, UNREAD_DECIDES
 from companion.errors import CompanionError
-from companion.rules.cards import counted
-from companion.rules.game import joined
 from companion.session import commands
 from companion.session.base import Update
-from companion.session.coach import rules_text
 from companion.session.count_session import CountSession
 from companion.session.pipeline import Observation
-from companion.session.sentences import UNREAD_DECIDES, tally_text
-from companion.session.snapshot import Ceremony, CountDetails, Snapshot
+from companion.session.snapshot import Ceremony, Snapshot
 from companion.tui.background import paced
 from companion.tui.base import SessionPage
 from companion.tui.keys import function_key, key_name
@@ -70,7 +70,7 @@ class CountScreen(SessionPage[CountSession]):
             self.action_share()
 
     def rules(self) -> str:
-        return rules_text("count", "show" if self._source else "keys")
+        return RULES.text("show" if self._source else "keys")
 
     def typed_keys(self) -> Iterable[tuple[str, str]]:
         return [("app Enter", "Type a card's first letters")]
@@ -149,9 +149,9 @@ def _heading(count: Snapshot) -> str:
 
 def _tally(pile: CountDetails) -> list[Text]:
     lines = [Text(f"{counted(pile.symbols, 'symbol')} on {counted(len(pile.cards), 'card')}", "bold")]
-    for term in pile.by_symbol:
-        mark, colour = symbol_style(term.label)
-        lines.append(Text(f"{mark} {tally_text(term)}", colour))
+    for symbol, words in pile.tally().items():
+        mark, colour = symbol_style(symbol)
+        lines.append(Text(f"{mark} {words}", colour))
     if pile.unread:
         places = joined(pile.unread[:_MOST_PLACES])
         lines.append(Text(f"? {counted(len(pile.unread), 'card')} not read: {places}", f"bold {RED}"))

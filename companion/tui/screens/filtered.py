@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from companion.errors import CompanionError
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.storage.history import History
 from companion.storage.standings import Filter
 from companion.tui.base import Page

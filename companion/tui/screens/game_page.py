@@ -9,9 +9,9 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button
 
+from companion.core.prompts import mode_named
 from companion.dragged import typed_path
-from companion.referees.prompts import mode_named
-from companion.session.coach import rules_text
+from companion.games.registry import rules_text
 from companion.session.game_session import GameSession
 from companion.storage.record_files import spare_path
 from companion.tui.base import SessionPage

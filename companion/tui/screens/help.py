@@ -12,8 +12,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Static
 
-from companion.rules.games import GAMES
-from companion.session.coach import rules_text
+from companion.games.registry import GAMES, rules_text
 from companion.tui.base import Page
 from companion.tui.theme import GOLD
 from companion.tui.widgets.dialogs import Note

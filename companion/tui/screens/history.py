@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Footer
 
 from companion.errors import CompanionError
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.session.game_session import GameSession
 from companion.storage.history import Listing
 from companion.tui.screens.filtered import FilteredPage

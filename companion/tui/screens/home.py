@@ -14,11 +14,11 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
+from companion.core.game import joined
 from companion.decks.loading import load_deck
 from companion.dragged import unquoted
 from companion.errors import CompanionError
-from companion.rules.game import joined
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.session.count_session import CountSession
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup, split_names

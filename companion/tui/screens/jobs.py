@@ -13,7 +13,7 @@ from companion.actions.scoring import outcome, replay_file, story
 from companion.decks.loading import load_deck, save_deck
 from companion.dragged import typed_path, unquoted
 from companion.errors import CompanionError
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES
 from companion.storage import settings
 from companion.storage.export import export
 from companion.storage.history import History, SavedGame

@@ -9,9 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer, OptionList
 
 from companion.actions.scoring import outcome
+from companion.core.match import AnyMatch
 from companion.errors import CompanionError
-from companion.rules.horse_show import HorseShow
-from companion.rules.match import AnyMatch
 from companion.session import commands
 from companion.session.base import Update
 from companion.session.corrections import Correction
@@ -24,7 +23,6 @@ from companion.tui.widgets.dialogs import Form
 from companion.tui.widgets.words import Words
 
 _HINT = "The first letters of a card are enough. What follows is worked out again."
-_RIBBON_HINT = " For a ribbon that the table gave, name only the player."
 
 
 class ReplayScreen(GamePage):
@@ -124,7 +122,7 @@ class ReplayScreen(GamePage):
     def _open_form(
         self, title: str, fields: Mapping[str, str | bool], command: Callable[[Sequence[str]], commands.Command]
     ) -> None:
-        hint = _HINT + _RIBBON_HINT * isinstance(self._match.state, HorseShow)
+        hint = f"{_HINT} {self._match.state.correction_hint}".strip()
         moves = self._match.moves[: (self._index or 0) + 1]
 
         def accept(values: Sequence[str]) -> None:

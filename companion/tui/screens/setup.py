@@ -13,14 +13,13 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Button, Footer, Input, Select
 
+from companion.core.cards import SEAT_CARDS
+from companion.core.prompts import mode_named
 from companion.decks.loading import load_deck, saved_decks
 from companion.dragged import unquoted
 from companion.errors import CompanionError
-from companion.referees.prompts import mode_named
-from companion.rules.cards import SEAT_CARDS
-from companion.rules.games import GAMES
+from companion.games.registry import GAMES, rules_text
 from companion.session.base import Update
-from companion.session.coach import rules_text
 from companion.session.game_session import GameSession
 from companion.session.game_setup import PHONE, GameSetup, split_names
 from companion.session.options import Options
@@ -127,7 +126,7 @@ class SetupScreen(SessionPage[PreviewSession]):
     def setup(self) -> GameSetup:
         names, dealer, game = split_names(self._value("players")), int(self._value("dealer")), self._value("game")
         players = (names[dealer:] + names[:dealer])[: 1 if len(GAMES[game].seats) == 1 else None]
-        stacks = self._value("stacks") if game == "moonlight" else ""
+        stacks = self._value("stacks") if "stacks" in GAMES[game].record_keys else ""
         return GameSetup(
             game, players, self._value("deck"), mode_named(self._value("mode")), self._value("camera"), stacks
         )
@@ -165,19 +164,19 @@ class SetupScreen(SessionPage[PreviewSession]):
     @on(Input.Changed, "#stacks")
     def _follow_choices(self) -> None:
         setup = self.setup
-        has_camera = setup.mode != "keys"
+        rules, has_camera = GAMES[setup.game], setup.mode != "keys"
         shown = {
-            "stacks": setup.game == "moonlight",
-            "dealer": setup.game in ("horse-show", "leonardo"),
+            "stacks": "stacks" in rules.record_keys,
+            "dealer": bool(rules.first_seat),
             "deck-file": self.query_one("#deck", Select).value == _OTHER,
             "camera": has_camera,
             "source": has_camera and self.query_one("#camera", Select).value == _OTHER,
-            "sums": setup.game == "horse-show",
+            "sums": rules.has_sums,
         }
         for name, wanted in shown.items():
             self.query_one(f"#{name}").query_ancestor(".field").display = wanted
         dealer_label = self.query_one("#dealer").query_ancestor(".field").query_one(Words)
-        dealer_label.show("Oldest" if setup.game == "leonardo" else "Dealer")
+        dealer_label.show(rules.first_seat)
         self.query_one(AimPanel).visible = has_camera
         previewed = GAMES[setup.game].deck_kind, setup.deck, setup.mode, setup.source
         if previewed != self._previewed and self.is_current:

@@ -12,13 +12,14 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Footer, RichLog
 
 from companion.errors import CompanionError
+from companion.games.registry import GAMES
 from companion.session import commands
 from companion.session.base import Footage, Update
 from companion.session.game_session import GameSession
 from companion.session.notices import NotSaved
 from companion.session.options import Options, has_new_player
 from companion.session.pipeline import Observation
-from companion.session.snapshot import Ceremony, HorseShowDetails, Snapshot
+from companion.session.snapshot import Ceremony, Snapshot
 from companion.session.typed import may_name_a_card
 from companion.storage import settings
 from companion.tui.background import paced
@@ -189,10 +190,10 @@ class TableScreen(GamePage):
         return True
 
     def _hotkey(self, key: str) -> bool:
-        question, details, buzzers = self._shown.question, self._shown.details, self._board.buzzers
+        question, buzzers = self._shown.question, self._board.buzzers
         if key == "?":
             self.call_later(self.app.run_action, "help")
-        elif isinstance(details, HorseShowDetails) and details.phase == "adding" and not question and not key.isalpha():
+        elif self._board.awaits_sums(self._shown) and not question and not key.isalpha():
             self._set(commands.Reveal())
         elif plain_key(key) in buzzers:
             self._buzz(buzzers.index(plain_key(key)))
@@ -219,8 +220,8 @@ class TableScreen(GamePage):
             "camera": has_camera,
             "teach": has_camera and bool(self.session.source) and game.status != "finished" and not game.demo,
             "again": game.status == "finished" and not game.demo,
-            "ribbon": isinstance(game.details, HorseShowDetails),
-            "add_first": isinstance(game.details, HorseShowDetails),
+            "ribbon": bool(game.ribbon_seats),
+            "add_first": GAMES[game.game].has_sums,
         }
         return allowed.get(action, True)
 
@@ -314,8 +315,8 @@ class TableScreen(GamePage):
 
 
 def _heading(game: Snapshot) -> str:
-    host = f"hosted by {game.players[game.details.host]}" if isinstance(game.details, HorseShowDetails) else ""
-    return " · ".join(filter(None, ("DEMO (simulated)" * game.demo, game.title, game.stage, host)))
+    subtitle = game.details.subtitle(game.players) if game.details else ""
+    return " · ".join(filter(None, ("DEMO (simulated)" * game.demo, game.title, game.stage, subtitle)))
 
 
 def _doubts_text(game: Snapshot) -> str:

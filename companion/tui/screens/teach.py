@@ -12,10 +12,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer
 
+from companion.core.cards import Card, counted
 from companion.decks.rows import Cells
 from companion.errors import CompanionError
 from companion.frames import Frame
-from companion.rules.cards import Card, counted
 from companion.session.base import Update
 from companion.session.pipeline import Observation
 from companion.session.preview import PreviewSession

@@ -12,12 +12,12 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
+from companion.core.cards import DeckKind, fold
 from companion.decks.rows import Cells
 from companion.decks.spelling import Slip
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS, completed
 from companion.errors import CompanionError
 from companion.frames import Frame
-from companion.rules.cards import DeckKind, fold
 from companion.teaching.deck_teacher import BadValues
 from companion.tui.theme import GOLD
 from companion.tui.widgets.dialogs import Menu

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 from textual.widgets import DataTable
 
+from companion.core.cards import Card, Deck, EventType
 from companion.decks.rows import Cells, cells_of
-from companion.rules.cards import Card, Deck, EventType
 from companion.teaching.batch import NewCard
 from companion.tui.theme import DIM, GOLD, GREEN, NIGHT
 

@@ -8,9 +8,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button
 
-from companion.referees.announcements import Kind
+from companion.core.announcements import Kind
 from companion.session.base import Said
-from companion.session.sentences import remarks
 from companion.session.snapshot import Snapshot
 from companion.tui.keys import key_name
 from companion.tui.theme import CREAM, GOLD, GREEN, RED, VIOLET
@@ -37,7 +36,7 @@ def news_text(kind: Kind, headline: str, details: str = "") -> Text:
 def said_text(said: Said, *, whole: bool) -> Text:
     """Unless `whole`, a result goes without the lines that the board shows anyway."""
     headline, *details = said.text.split("\n")
-    rest = [f"\n  {line}" for line in details] if whole else [f" {line}" for line in remarks(said.announcement)]
+    rest = [f"\n  {line}" for line in details] if whole else [f" {line}" for line in said.announcement.remarks()]
     return news_text(said.kind, headline, "".join(rest))
 
 

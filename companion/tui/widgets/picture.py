@@ -10,9 +10,9 @@ from rich.style import Style
 from textual.strip import Strip
 from textual.widget import Widget
 
+from companion.core.cards import Card, SeatCard
 from companion.decks import face
 from companion.errors import CompanionError
-from companion.rules.cards import Card, SeatCard
 from companion.sightings import Point, Sighting
 from companion.tui.theme import GOLD, GREEN, NIGHT, RED
 

@@ -7,7 +7,7 @@ from textual import events
 from textual.suggester import Suggester
 from textual.widgets import Input, Static
 
-from companion.rules.cards import Card
+from companion.core.cards import Card
 from companion.session.typed import cards_starting
 
 

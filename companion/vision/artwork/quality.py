@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.vision.artwork import quads
 from companion.vision.artwork.search import ArtworkSearch
 from companion.vision.artwork.taught import (

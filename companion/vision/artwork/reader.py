@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.core.cards import Assist, Card, Event, Horse
 from companion.frames import Frame
-from companion.rules.cards import Assist, Card, Event, Horse
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.artwork import quads
 from companion.vision.artwork.found_cards import KnownCard

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.errors import CompanionError
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.sources.photos import load_photo
 from companion.vision.artwork.alignment import Landmarks
 from companion.vision.artwork.cropping import crop_card

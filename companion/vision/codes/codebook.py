@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from companion import limits
+from companion.core.cards import Card
 from companion.decks import codes
-from companion.rules.cards import Card
 from companion.vision.geometry import Array
 
 _BYTES = 32

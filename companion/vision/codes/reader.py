@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from companion.core.cards import Card
 from companion.decks.codes import codes_of
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes import matching
 from companion.vision.codes.codebook import Codebook

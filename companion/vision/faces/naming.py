@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from companion.core.cards import Card
 from companion.frames import Frame
-from companion.rules.cards import Card
 from companion.sightings import Sighting
 from companion.vision.faces.comparison import FaceComparison, Lead
 from companion.vision.faces.cutout import Cutout

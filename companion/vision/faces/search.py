@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.core.cards import SeatCard
 from companion.frames import Frame
-from companion.rules.cards import SeatCard
 from companion.sightings import Box, Sighting
 from companion.vision import plane
 from companion.vision.codes.reader import CodeReader

@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.core.cards import Card
 from companion.decks import face
-from companion.rules.cards import Card
 from companion.vision.cache import cached, state_of
 from companion.vision.geometry import MODULE, Array, holds
 

@@ -9,7 +9,7 @@ import av
 import cv2
 
 from companion import load_deck
-from companion.rules.cards import SEAT_CARDS, TABLE_CARDS, SymbolCard
+from companion.core.cards import SEAT_CARDS, TABLE_CARDS, SymbolCard
 from companion.simulation import sprites
 from companion.simulation.faces import foreign_label, printed, printed_back
 from companion.teaching.deck_teacher import DeckTeacher

@@ -7,10 +7,10 @@ from itertools import cycle
 from random import Random
 
 from companion import CompanionError, load_deck, paths
-from companion.rules.cards import DRAW, PASS, TABLE_CARDS
-from companion.rules.horse_show import Contest
-from companion.rules.leonardo import Start
-from companion.rules.moonlight import Flip
+from companion.core.cards import DRAW, PASS, TABLE_CARDS
+from companion.games.horse_show.rules import Contest
+from companion.games.leonardo.rules import Start
+from companion.games.moonlight.rules import Flip
 from companion.session import commands
 from companion.session.count_session import CountSession
 from companion.session.game_session import GameSession

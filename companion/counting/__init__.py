@@ -1,0 +1,1 @@
+"""Counting bonus piles, after any game or none."""

@@ -1,0 +1,33 @@
+"""What a count shows of itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.core.board import Details, ShownSymbolCard, Term
+from companion.core.cards import Deck, counted_symbols
+from companion.core.speech import Phrases
+
+_MOST_SYMBOLS = 5
+"""On one card, for the totals that the voice has ready."""
+
+
+@dataclass(frozen=True)
+class CountDetails(Details):
+    """The bonus pile that is being counted."""
+
+    seat: int | None
+    """Whose it is. None when no players were named, and once every pile is counted."""
+    cards: tuple[ShownSymbolCard, ...]
+    symbols: int
+    by_symbol: tuple[Term, ...]
+    unread: tuple[str, ...]
+    """Where in the picture each card lay that could not be read."""
+    can_save: bool
+    """Whether the counted piles can now be saved as a game."""
+
+    def tally(self) -> dict[str, str]:
+        """For each symbol, how many there are in words."""
+        return {term.label: counted_symbols(term.points, term.label) for term in self.by_symbol}
+
+    def openings(self, players: Sequence[str], deck: Deck, phrases: Phrases) -> list[str]:
+        return [f"{self.symbols + more}." for more in range(1, _MOST_SYMBOLS + 1)]

@@ -1,0 +1,163 @@
+"""Counts a bonus pile that is spread out, dealt card on card, or held up one by one."""
+
+from collections import Counter, defaultdict
+
+from companion.core.announcements import Announcement
+from companion.core.bonus_pile import BonusPile
+from companion.core.cards import SymbolCard
+from companion.core.questions import Whereabouts
+from companion.counting.messages import CardCounted, CardNotCounted, CardUncounted, CountedAlready, PossibleTwin
+from companion.refereeing.evidence import ASK_AFTER
+from companion.sightings import View, place_in_words
+from companion.tracking.landings import CLEAR_GAP, ON_TOP, Landing, Track
+from companion.tracking.tracker import Tracker
+
+LOOKS_A_SECOND = 8
+_FIRST_SIGHT = 0.2
+"""Seconds for which a card without a code must be seen, since one frame may mistake it for a lookalike."""
+_LAID_AGAIN = 0.5
+"""Seconds for which such a card must rest, or be held up, to count a second time. A swept-up pile passes quicker."""
+_JUMP = 0.3
+"""Seconds. A card that is at rest in a new pose this soon was not moved by a hand, and may be a twin on top."""
+
+
+class PileCounter:
+    def __init__(self) -> None:
+        self.pile = BonusPile()
+        self._announcements: list[Announcement] = []
+        self._codes: dict[SymbolCard, Counter[int]] = defaultdict(Counter)
+        """For each printed card, the most copies with each code that have been seen together."""
+        self._printed: Counter[SymbolCard] = Counter()
+        """How many of each have been counted."""
+        self._unread: list[Landing] = []
+        self.next_source()
+
+    @property
+    def unread(self) -> list[Landing]:
+        """The cards that were seen but never read."""
+        return list(self._unread)
+
+    def take_announcements(self) -> list[Announcement]:
+        announcements, self._announcements = self._announcements, []
+        return announcements
+
+    def see(self, view: View) -> None:
+        if view.photo:
+            self.next_source()
+        for landing in self._tracker.update(view):
+            self._notice_landing(landing)
+        printed: dict[SymbolCard, list[Track]] = defaultdict(list)
+        for track in self._tracker.tracks:
+            if not (track.visible and isinstance(track.card, SymbolCard)):
+                continue
+            is_sure = track.copy or view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT
+            if track.sighting.by == "art":
+                self._count_artwork(track, track.card, view)
+            elif is_sure and track not in self._set_aside:
+                printed[track.card].append(track)
+        for card, tracks in printed.items():
+            self._count_printed(card, tracks)
+        self._unread = [each for each in self._unread if not each.read_as]
+        for landing in self._tracker.lying():
+            is_lasting = view.photo or landing.last_seen - landing.track.in_view_since >= ASK_AFTER
+            if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
+                self._reported.add(landing)
+                self._unread.append(landing)
+                where = Whereabouts(place_in_words(landing.track.sighting.center, view.size))
+                self._announcements.append(CardNotCounted(where, landing.track.sighting.candidates))
+
+    def next_source(self) -> None:
+        """Places in one picture or film say nothing about the next."""
+        self._tracker = Tracker(handheld=True)
+        self._seen: set[Track] = set()
+        self._set_aside: set[Track] = set()
+        """Printed cards that belong to the last pile, or were taken off this one by a key."""
+        self._shown: dict[Track, float] = {}
+        """When each card with artwork had last come into view, at the time that it was counted."""
+        self._have_lain: set[SymbolCard] = set()
+        self._reported: set[Landing] = set()
+
+    def next_pile(self) -> None:
+        """What still lies there belongs to the last pile, and is not counted again."""
+        self.pile, self._unread, self._have_lain = BonusPile(), [], set()
+        self._codes.clear()
+        self._printed.clear()
+        self._set_aside = set(self._tracker.tracks)
+        self._shown = {track: track.in_view_since for track in self._tracker.tracks}
+
+    def add_by_hand(self, card: SymbolCard) -> None:
+        """A typed card stands for the last one that could not be read, if there is one."""
+        del self._unread[-1:]
+        self._add(card)
+
+    def add_copy(self) -> None:
+        if self.pile.cards:
+            self._add(self.pile.cards[-1])
+
+    def remove_last(self) -> None:
+        if not self.pile.cards:
+            return
+        *rest, card = self.pile.cards
+        self.pile = BonusPile(tuple(rest))
+        if self._printed[card] > rest.count(card):
+            self._printed[card] -= 1
+            self._codes[card] = Counter([*self._codes[card].elements()][: self._printed[card]])
+            copies = [each for each in self._tracker.tracks if each.card == card and each not in self._set_aside]
+            self._set_aside.update(sorted(copies, key=lambda each: each.in_view_since)[-1:])
+        self._announcements.append(CardUncounted(card, self.pile))
+
+    def _add(self, card: SymbolCard) -> None:
+        self.pile = self.pile.plus(card)
+        self._announcements.append(CardCounted(card, self.pile))
+
+    def _is_an_edge(self, unread: Landing) -> bool:
+        """Whether it may be a counted card that sticks out from under the top one."""
+        here = [each for each in self._tracker.lying() if each.card and each.distance(unread) < ON_TOP]
+        top = max(here, key=lambda each: each.time, default=None)
+        return bool(top and top.last_hidden < unread.last_seen and not all(each.visible for each in here))
+
+    def _notice_landing(self, landing: Landing) -> None:
+        card, previous = landing.card, landing.previous
+        if not isinstance(card, SymbolCard):
+            return
+        has_jumped = previous and previous.seen_for > _LAID_AGAIN and landing.time - previous.last_seen < _JUMP
+        if has_jumped and landing.track.sighting.by == "art" and not landing.came_from:
+            self._announcements.append(PossibleTwin(card))
+
+    def _count_printed(self, card: SymbolCard, tracks: list[Track]) -> None:
+        """There are as many copies as there have been codes, or as are in view together if that is more."""
+        codes = self._codes[card]
+        codes |= Counter(each.sighting.copy for each in tracks if each.sighting.copy)
+        new = max(codes.total(), len(tracks)) - self._printed[card]
+        for _ in range(new):
+            self._printed[card] += 1
+            self._add(card)
+        if new <= 0 and any(each.sighting.copy and each not in self._seen for each in tracks):
+            self._announcements.append(CountedAlready(card))
+        self._seen.update(tracks)
+
+    def _count_artwork(self, track: Track, card: SymbolCard, view: View) -> None:
+        """Artwork cannot tell twins apart, so a card that was taken away and is laid again is another copy."""
+        landing = track.landing if track.lying else None
+        if landing and landing.seen_for >= _LAID_AGAIN:
+            self._have_lain.add(card)
+        if track in self._shown and not self._was_taken_away(track):
+            return
+        seen_for = track.last_seen - track.in_view_since
+        if card not in self.pile.cards:
+            is_due = seen_for >= _FIRST_SIGHT
+        elif card in self._have_lain:
+            is_due = bool(landing and landing.seen_for >= _LAID_AGAIN)
+        else:
+            is_due = seen_for >= _LAID_AGAIN / 2
+        if is_due or view.photo:
+            self._shown[track] = track.in_view_since
+            self._add(card)
+
+    def _was_taken_away(self, track: Track) -> bool:
+        """Whether a card was out of sight with its place bare. Under fingers, it is only covered."""
+        landing = track.landing
+        if not landing or track.in_view_since == self._shown[track]:
+            return False
+        last_place = landing.previous if landing.time >= track.in_view_since else landing
+        return bool(last_place and last_place.cleared and track.in_view_since - last_place.left > CLEAR_GAP)

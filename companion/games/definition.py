@@ -1,0 +1,34 @@
+"""All that the rest of the program knows of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from companion.core.awards import Feat
+from companion.core.game import Game
+from companion.core.match import Match
+
+if TYPE_CHECKING:
+    from companion.core.lessons import Course
+    from companion.printing.kit.page import Kit
+    from companion.refereeing.referee import Referee
+
+
+class Definition(ABC):
+    """Each method imports its part when it is called, since scoring a record needs neither NumPy nor a PDF library."""
+
+    rules: ClassVar[type[Game[Any]]]
+
+    @abstractmethod
+    def referee(self) -> "type[Referee[Any]]": ...
+
+    @abstractmethod
+    def course(self) -> "Course[Any]":
+        """What the coach teaches, and the rules for the help screen."""
+
+    @abstractmethod
+    def feats(self, match: Match[Any]) -> Iterable[Feat]:
+        """What the players could get awards for, finest first."""
+
+    @abstractmethod
+    def kit(self) -> "Kit": ...

@@ -1,0 +1,38 @@
+"""Gamewright's Horse Show."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from companion.core.awards import Feat
+from companion.core.match import Match
+from companion.games.definition import Definition
+from companion.games.horse_show.rules import HorseShow
+
+if TYPE_CHECKING:
+    from companion.core.lessons import Course
+    from companion.printing.kit.page import Kit
+    from companion.refereeing.referee import Referee
+
+
+class HorseShowDefinition(Definition):
+    rules = HorseShow
+
+    def referee(self) -> "type[Referee[Any]]":
+        from companion.games.horse_show.referee import HorseShowReferee
+
+        return HorseShowReferee
+
+    def course(self) -> "Course[Any]":
+        from companion.games.horse_show.lessons import COURSE
+
+        return COURSE
+
+    def feats(self, match: Match[Any]) -> Iterable[Feat]:
+        from companion.games.horse_show.awards import feats
+
+        return feats(match)
+
+    def kit(self) -> "Kit":
+        from companion.games.horse_show.kit import KIT
+
+        return KIT

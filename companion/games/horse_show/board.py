@@ -1,0 +1,147 @@
+"""What Horse Show shows of itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from companion.core.board import Details, ShownCard, Term, shown_card
+from companion.core.cards import PASS, Assist, Card, Deck, Event, EventType, Horse
+from companion.core.match import Match
+from companion.core.speech import Phrases
+from companion.games.horse_show.judging import Verdict
+from companion.games.horse_show.lineup import Lineup
+from companion.games.horse_show.messages import DEALERS_CHOICE, RIBBON_WON, event_type_called
+from companion.games.horse_show.rules import HorseShow
+
+
+@dataclass(frozen=True)
+class ShownEvent(ShownCard):
+    type: str | None
+    """None while a dealer's choice is still open."""
+    dealers_choice: bool
+    modifiers: tuple[Term, ...]
+    home: int
+
+
+@dataclass(frozen=True)
+class ShownEntry:
+    """One player's part in a Horse Show event."""
+
+    seat: int
+    state: Literal["idle", "awaited", "entered", "sits out", "watching"]
+    """She is "idle" when no event is open or it was not read, and "watching" when she is not in the playoff."""
+    horse: ShownCard | None = None
+    assists: tuple[ShownCard, ...] = ()
+    terms: tuple[Term, ...] = ()
+    """Her sum, the horse's own value first. It is empty until the result is announced."""
+    total: int | None = None
+    tb: int | None = None
+    """Given only when the top total is shared."""
+    idle_assists: tuple[ShownCard, ...] = ()
+    """Those of `assists` that score nothing, because they are for another type of event."""
+
+
+@dataclass(frozen=True)
+class HorseShowDetails(Details):
+    """The open event, or else the last one until the next opens."""
+
+    phase: Literal["waiting", "entering", "adding", "judged"]
+    """It is "waiting" only before the first event, and "adding" while the sums are held back for the children."""
+    number: int
+    """From 1 to 12, or 13 for the playoff."""
+    host: int
+    event: ShownEvent | None
+    """None before the first event, and for a ribbon that the table gave."""
+    entries: tuple[ShownEntry, ...]
+    """One for each seat."""
+    winner: int | None = None
+    by: str | None = None
+    """How it was won: "points", "tie-breaker", "ruling" or "table"."""
+    ribbon_winners: tuple[int | None, ...] = ()
+    """The seat that won each event so far."""
+    ribbon_horses: tuple[ShownCard | None, ...] = ()
+    """The horse that won each, where it is known."""
+
+    def subtitle(self, players: Sequence[str]) -> str:
+        return f"hosted by {players[self.host]}"
+
+    def speech_since(self, before: Self) -> str:
+        """The type of a dealer's choice, once the host has picked it."""
+        event, earlier = self.event, before.event
+        is_picked = event and earlier and event.id == earlier.id and event.type != earlier.type
+        return event_type_called(event.type) if event and event.type and is_picked else ""
+
+    def openings(self, players: Sequence[str], deck: Deck, phrases: Phrases) -> list[str]:
+        return [*map(event_type_called, EventType), DEALERS_CHOICE, *phrases.coming(RIBBON_WON, players)]
+
+
+def describe(match: Match[HorseShow], lineup: Lineup | None, *, sums_held: bool) -> HorseShowDetails:
+    """`lineup` is the open event, if there is one."""
+    state, seats = match.state, range(len(match.players))
+    is_over = bool(state.outcomes) and lineup is None
+    before = match.states[-2] if is_over else state
+    known = (before if sums_held else state).outcomes
+    winners = [past.winner if isinstance(past, Verdict) else None for past in known]
+    common: dict[str, Any] = {
+        "number": len(before.outcomes) + 1,
+        "host": before.host,
+        "ribbon_winners": tuple(past.winning_seat for past in known),
+        "ribbon_horses": tuple(winner and shown_card(winner.horse) for winner in winners),
+    }
+    if not is_over:
+        event = _event(lineup.event, lineup.type) if lineup and lineup.event else None
+        entries = tuple(_open_entry(seat, lineup.cards(seat) if lineup and event else None, before) for seat in seats)
+        return HorseShowDetails("entering" if event else "waiting", event=event, entries=entries, **common)
+    outcome = state.outcomes[-1]
+    if not isinstance(outcome, Verdict):
+        entries = tuple(_open_entry(seat, None, before) for seat in seats)
+        return HorseShowDetails(
+            "judged", event=None, entries=entries, winner=outcome.winning_seat, by="table", **common
+        )
+    event = _event(outcome.event, outcome.type)
+    if sums_held:
+        cards = {own.entry.seat: own.entry.cards for own in outcome.sums}
+        entries = tuple(_open_entry(seat, cards.get(seat, [PASS]), before) for seat in seats)
+        return HorseShowDetails("adding", event=event, entries=entries, **common)
+    entries = tuple(_judged_entry(seat, outcome, before) for seat in seats)
+    return HorseShowDetails(
+        "judged", event=event, entries=entries, winner=outcome.winning_seat, by=outcome.by, **common
+    )
+
+
+def _event(event: Event, event_type: EventType | None) -> ShownEvent:
+    modifiers = tuple(Term(modifier.points, modifier.word) for modifier in event.modifiers)
+    return ShownEvent(event.id, event.name, event_type and event_type.value, not event.type, modifiers, event.home)
+
+
+def _open_entry(seat: int, cards: Sequence[Card] | None, before: HorseShow) -> ShownEntry:
+    """`cards` is None when no event is open."""
+    if seat not in before.entrants:
+        return ShownEntry(seat, "watching")
+    if cards is None or PASS in cards:
+        return ShownEntry(seat, "idle" if cards is None else "sits out")
+    horses = [shown_card(card) for card in cards if isinstance(card, Horse)]
+    assists = tuple(shown_card(card) for card in cards if isinstance(card, Assist))
+    # Of two horses, one may really be in her hand.
+    return (
+        ShownEntry(seat, "entered", horses[0], assists)
+        if len(horses) == 1
+        else ShownEntry(seat, "awaited", None, assists)
+    )
+
+
+def _judged_entry(seat: int, verdict: Verdict, before: HorseShow) -> ShownEntry:
+    own = next((total for total in verdict.sums if total.entry.seat == seat), None)
+    if own is None:
+        return _open_entry(seat, [PASS], before)
+    horse = own.entry.horse
+    return ShownEntry(
+        seat,
+        "entered",
+        shown_card(horse),
+        tuple(map(shown_card, own.entry.assists)),
+        (Term(own.value, verdict.type.value), *(Term(*extra) for extra in own.extras)),
+        own.total,
+        horse.tb if len(verdict.top) > 1 and own in verdict.top else None,
+        tuple(map(shown_card, own.idle_assists)),
+    )

@@ -1,0 +1,111 @@
+"""The cards gathered so far for one event, from the table and the keyboard together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from companion.core.cards import PASS, Assist, Card, Event, EventType, Horse
+from companion.games.horse_show.judging import Entry, judge
+from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon, Violation
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """An event as far as it is known, which may be incomplete or illegal."""
+
+    event: Event | None = None
+    played: tuple[tuple[int, Card], ...] = ()
+    """Horses, assists and passes, each with its seat, in the order that they came."""
+    choice: EventType | None = None
+    ruling: int | None = None
+    allowed: frozenset[Card] = frozenset()
+    """Barred cards that the table has let in."""
+
+    @classmethod
+    def of(cls, contest: Contest) -> "Lineup":
+        played = tuple((entry.seat, card) for entry in contest.entries for card in entry.cards)
+        allowed = frozenset(contest.cards if contest.override else ())
+        return cls(contest.event, played, contest.choice, contest.ruling, allowed)
+
+    @property
+    def type(self) -> EventType | None:
+        return self.event.type or self.choice if self.event else None
+
+    @property
+    def named(self) -> set[Card]:
+        return {card for _, card in self.played} | ({self.event} if self.event else set())
+
+    def is_as_scored(self, contest: Contest) -> bool:
+        """Whether this is that event as it was scored."""
+        scored = Lineup.of(contest)
+        entered = {each for each in self.played if each[1] != PASS}
+        return (self.event, entered, self.type) == (scored.event, set(scored.played), scored.type)
+
+    def cards(self, seat: int) -> list[Card]:
+        return [card for owner, card in self.played if owner == seat]
+
+    def horses(self, seat: int) -> list[Horse]:
+        return [card for card in self.cards(seat) if isinstance(card, Horse)]
+
+    def awaited(self, entrants: Iterable[int]) -> list[int]:
+        return [seat for seat in entrants if not self.horses(seat) and PASS not in self.cards(seat)]
+
+    def complete(self, entrants: Iterable[int]) -> bool:
+        """Each player has one horse, or passes."""
+        return all(len(self.horses(seat)) == 1 or self.cards(seat) == [PASS] for seat in entrants)
+
+    def plus(self, seat: int, card: Card) -> "Lineup":
+        """A horse or a pass takes the place of the player's last; a card named again moves to its new player."""
+
+        def gives_way(owner: int, old: Card) -> bool:
+            if owner != seat or isinstance(card, Assist):
+                return old == card != PASS
+            return card == PASS or not isinstance(old, Assist)
+
+        kept = [each for each in self.played if not gives_way(*each)]
+        return replace(self, played=(*kept, (seat, card)), ruling=None)
+
+    def overlaid(self, typed: "Lineup") -> "Lineup":
+        """What was typed has the last word."""
+        lineup = self
+        for seat, card in typed.played:
+            lineup = lineup.plus(seat, card)
+        ruling = lineup.ruling if typed.ruling is None else typed.ruling
+        return Lineup(
+            typed.event or self.event, lineup.played, typed.choice or self.choice, ruling, self.allowed | typed.allowed
+        )
+
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(
+            Entry(seat, self.horses(seat)[0], tuple(card for card in self.cards(seat) if isinstance(card, Assist)))
+            for seat in sorted({seat for seat, card in self.played if isinstance(card, Horse)})
+        )
+
+    def violations(self, state: HorseShow) -> list[Violation]:
+        found = [state.violation(self.event) if self.event else None, *state.violations(self.entries())]
+        return [each for each in found if each and each.card not in self.allowed]
+
+    def dead_heat(self, state: HorseShow) -> list[int]:
+        """The seats that are level on points and TB, if more than one."""
+        best = judge(self.event, self.type, self.entries(), state.host).best if self.event and self.type else []
+        return [each.entry.seat for each in best] if len(best) > 1 else []
+
+    def undecided(self, state: HorseShow) -> list[int]:
+        """The seats of a dead heat on which the table has yet to rule."""
+        level = self.dead_heat(state)
+        return [] if self.ruling in level else level
+
+    def contest(self, state: HorseShow) -> Contest:
+        assert self.event
+        override = bool(replace(self, allowed=frozenset()).violations(state))
+        ruling = self.ruling if self.ruling in self.dead_heat(state) else None
+        return Contest(self.event, self.entries(), None if self.event.type else self.choice, ruling, override)
+
+    def best_guess(self, state: HorseShow, ribbon_taker: int | None) -> Contest | TableRibbon | None:
+        """What to log for an event that was left in doubt: as read, by who took the ribbon, or as won by nobody."""
+        if self.complete(state.entrants) and self.type and not self.undecided(state):
+            return self.contest(state)
+        if ribbon_taker is not None and ribbon_taker in state.entrants:
+            return TableRibbon(ribbon_taker)
+        if self.event and not state.violation(self.event):
+            return Contest(self.event, (), None if self.event.type else next(iter(EventType)))
+        return None

@@ -1,0 +1,97 @@
+"""Which assists are played, and with which horses."""
+
+import math
+
+from companion.core.cards import PASS, Assist, Event, Horse
+from companion.games.horse_show.assessment import OwnerDoubt, PlayDoubt
+from companion.games.horse_show.reading.draft import BARRED, BESIDE, LAID_OUT, OVERLAPS, STRAYED, Draft, left_the_ring
+from companion.refereeing.evidence import CLEAR_LEAD, EVEN, SURE, log_odds
+from companion.tracking.geometry import ramp
+from companion.tracking.landings import ON_TOP, Landing
+
+_WITH_ITS_HORSE = 5.0
+"""Log-odds lost for each factor of e in an assist's distance from a player's horse, in deciding whose it is."""
+_SEAT_SHARE = 0.6
+"""How much an assist's place among the seats counts, beside that."""
+_CLEAR_OF_THE_ENTRY = 1.3
+"""Card widths. From further off, it is not the entry that hides an assist's code."""
+_NO_HORSE = 2.0
+"""Card widths that stand in for an assist's distance from a horse that has not been laid yet."""
+
+
+def share_assists(draft: Draft) -> None:
+    horses = {seat: each for each, seat in draft.owners.items() if isinstance(each.card, Horse)}
+    passing = {seat for each, seat in draft.owners.items() if each.card == PASS}
+    passing |= {seat for seat, card in draft.typed.played if card == PASS}
+    assists = [each for each in draft.present if isinstance(each.card, Assist) and each not in draft.owners]
+    # Nearest first, since a second assist may lie beside the first and not beside the horse.
+    assists.sort(key=lambda each: min(map(each.distance, horses.values()), default=0))
+    for assist in filter(draft.beliefs.get, assists):
+        assert assist.card
+        if assist in draft.fixed:
+            draft.owners[assist] = draft.fixed[assist]
+            continue
+        seats = _likely_owners(draft, assist)
+        if (seat := seats[0]) not in draft.state.entrants:
+            continue
+        draft.beliefs[assist] *= _with_the_entry(draft, assist, seat, horses.get(seat)) * (seat not in passing)
+        is_barred = assist.card not in draft.typed.allowed and draft.state.violation(assist.card, seat)
+        odds = log_odds(draft.beliefs[assist]) - BARRED * bool(is_barred)
+        if odds >= 0:
+            draft.owners[assist] = seat
+        if odds > -CLEAR_LEAD and len(seats) > 1:
+            draft.doubts.append(OwnerDoubt(assist.card, tuple(sorted(seats))))
+        elif abs(odds) < CLEAR_LEAD:
+            draft.doubts.append(PlayDoubt(assist, seat))
+
+
+def _likely_owners(draft: Draft, assist: Landing) -> list[int]:
+    """Likeliest first."""
+    assert assist.card
+    scores = [
+        _SEAT_SHARE * odds
+        - _WITH_ITS_HORSE * math.log(ON_TOP + _from_entry(draft, assist, seat))
+        - BARRED * bool(draft.state.violation(assist.card, seat))
+        for seat, odds in enumerate(draft.seats.odds(assist.spot, assist.side))
+    ]
+    ranked = sorted(range(len(scores)), key=lambda seat: -scores[seat])
+    return [seat for seat in ranked if scores[seat] > max(scores) - CLEAR_LEAD]
+
+
+def _from_entry(draft: Draft, assist: Landing, seat: int) -> float:
+    hers = [each for each, owner in draft.owners.items() if owner == seat]
+    has_horse = any(isinstance(each.card, Horse) for each in hers)
+    return min([*map(assist.distance, hers), math.inf if has_horse else _NO_HORSE])
+
+
+def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | None) -> float:
+    distance = _from_entry(draft, assist, seat)
+    if horse and _was_pushed_on_with(horse, assist) and assist.time < draft.episode.ribbon_taken:
+        return EVEN  # The horse may have paused on its way, or it may be going back to her stable.
+    idle_horses = (
+        each
+        for each in draft.present
+        if isinstance(each.card, Horse) and each not in draft.owners and each not in draft.layout.entered
+        if abs(each.time - assist.time) < LAID_OUT and draft.beliefs[each] > 1 - SURE
+    )
+    if any(each.distance(assist) < min(distance, BESIDE) for each in idle_horses):
+        return 1 - SURE  # It was put down with the rest of her hand.
+    heap = (each for each in draft.episode.landings if each.track is not assist.track and each not in draft.owners)
+    heap = (each for each in heap if each.left > assist.time - LAID_OUT and not isinstance(each.card, Event))
+    heap = (each for each in heap if each.card or horse)  # Otherwise the unread one may be its horse.
+    is_in_a_heap = distance > BESIDE and any(each.distance(assist) < OVERLAPS for each in heap)
+    is_in_a_fan = distance > _CLEAR_OF_THE_ENTRY and assist.among_held_cards and assist.sighting.by == "face"
+    if (is_in_a_heap or is_in_a_fan) and not assist.came_from:
+        return 1 - SURE  # It has come into view in a fan or a stable.
+    # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
+    astray = ramp(distance, BESIDE, STRAYED)
+    belief = (1 - EVEN * astray) * math.pow(assist.flatness, 2 * astray)
+    if assist.time < draft.cleared:
+        return belief
+    still_on = horse and assist.time < min(left_the_ring(horse), draft.episode.ribbon_taken)
+    return belief * EVEN if still_on else 0
+
+
+def _was_pushed_on_with(horse: Landing, assist: Landing) -> bool:
+    pushed = horse.latest
+    return ON_TOP < pushed.distance(horse) < BESIDE and pushed.distance(assist) < OVERLAPS

@@ -1,0 +1,71 @@
+"""The best reading of an episode, with its doubts and the time from which it may be announced."""
+
+import math
+
+from companion.core.cards import ChoiceCard, Event, EventType, Horse
+from companion.games.horse_show.assessment import Assessment, EventDoubt
+from companion.games.horse_show.entry_form import EntryForm
+from companion.games.horse_show.episode import TOGETHER, Episode, Phase
+from companion.games.horse_show.layout import Layout
+from companion.games.horse_show.lineup import Lineup
+from companion.games.horse_show.reading.assists import share_assists
+from companion.games.horse_show.reading.doubts import outlasts, unread_cards
+from companion.games.horse_show.reading.draft import Draft
+from companion.games.horse_show.reading.horses import Horses
+from companion.games.horse_show.rules import HorseShow
+from companion.refereeing.evidence import EVEN, SURE, wait_for
+from companion.tracking.landings import Landing
+from companion.tracking.seats import Seats
+
+_SETTLES = 0.55, 2.5
+"""Seconds for which a card must lie before the result is announced: if it is surely played, and if barely so."""
+_ON_ITS_WAY = 1.5
+"""Seconds. A horse that is picked from beside another may be the one that is about to be entered."""
+
+
+def assess(episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, layout: Layout) -> Assessment:
+    draft = Draft(episode, state, form, seats, layout)
+    sharing = Horses(draft)
+    sharing.share()
+    share_assists(draft)
+    draft.doubts += unread_cards(draft)
+    earlier = episode.fixed.doubts if episode.fixed else []
+    draft.doubts = [*(each for each in earlier if each not in draft.doubts and outlasts(draft, each)), *draft.doubts]
+    event = episode.event.card if episode.event else None
+    if episode.rivals and isinstance(event, Event) and not draft.typed.event:
+        rivals = (each.card for each in episode.rivals if isinstance(each.card, Event))
+        draft.doubts.insert(0, EventDoubt((event, *rivals)))
+    in_order = sorted(draft.owners, key=lambda each: each.time)
+    played = tuple((draft.owners[each], each.card) for each in in_order if each.card)
+    choice, choose_card = _choice(draft, draft.typed.event or event)
+    beliefs = {each: draft.beliefs[each] for each in (*in_order, *filter(None, [choose_card]))}
+    opened = episode.opened if episode.phase is Phase.OPEN else -math.inf
+    waits = [max(each.time, opened) + wait_for(belief, *_SETTLES) for each, belief in beliefs.items()]
+    horses = [each for each in in_order if isinstance(each.card, Horse) and each not in draft.fixed]
+    waits += [other.left + _ON_ITS_WAY for each in horses for other in sharing.laid_with(each) if not other.lying]
+    unsure = {
+        each.card
+        for each, seat in draft.owners.items()
+        if beliefs[each] < SURE or seats.likely(each.spot, each.side) != [seat]
+    }
+    lineup = Lineup(event if isinstance(event, Event) else None, played, choice)
+    return Assessment(lineup, draft.doubts, max(waits, default=-math.inf), draft.owners, beliefs, unsure)
+
+
+def _choice(draft: Draft, event: object) -> tuple[EventType | None, Landing | None]:
+    """The choose card that was laid last, unless another was laid with it."""
+    if not isinstance(event, Event) or event.type:
+        return None, None
+    fixed = draft.episode.fixed.beliefs if draft.episode.fixed else {}
+    # It may have been shown to the camera and taken away again, so those that have left count too.
+    shown = [each for each in draft.episode.landings if each.time > draft.episode.opened - TOGETHER]
+    shown = [each for each in (*fixed, *shown) if isinstance(each.card, ChoiceCard)]
+    draft.beliefs |= draft.episode.beliefs(shown, draft.state)
+    cleared = min(draft.cleared, draft.episode.ribbon_taken)
+    cards = [each for each, belief in draft.beliefs.items() if isinstance(each.card, ChoiceCard) and belief > EVEN]
+    cards = [each for each in cards if each.time < cleared or not fixed]
+    laid = [each for each in cards if draft.beliefs[each] >= SURE]
+    if laid:
+        cards = [each for each in laid if each.time > max(other.time for other in laid) - TOGETHER]
+    types = {each.card.type for each in cards if isinstance(each.card, ChoiceCard)}
+    return (types.pop(), cards[-1]) if len(types) == 1 else (None, None)

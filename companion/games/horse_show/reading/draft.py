@@ -1,0 +1,55 @@
+"""A reading of an episode while it is being made."""
+
+import math
+
+from companion.core.cards import PASS, Horse
+from companion.games.horse_show.assessment import Doubt
+from companion.games.horse_show.entry_form import EntryForm
+from companion.games.horse_show.episode import Episode
+from companion.games.horse_show.layout import Layout
+from companion.games.horse_show.rules import HorseShow
+from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.seats import Seats
+
+LAID_OUT = 2.0
+"""Seconds within which one player's horses, laid side by side, are her hand being put down."""
+BARRED = 2.4
+"""Log-odds lost by a card that the rules bar: so few that one which was plainly played is still pointed out."""
+
+# Card widths.
+BESIDE = 1.7
+"""From centre to centre, the furthest that two cards lie from one another when they are side by side."""
+OVERLAPS = 0.9
+STRAYED = 2.6
+"""An assist that lies this far from its horse is as likely to be no part of the entry."""
+
+
+class Draft:
+    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, layout: Layout) -> None:
+        self.episode, self.state, self.seats, self.layout = episode, state, seats, layout
+        self.typed = form.lineup
+        self.fixed = episode.fixed.seats if episode.fixed else {}
+        self.dismissed = form.dismissed
+        tracks = {landing.track for landing in self.fixed}
+        present = [*self.fixed, *(each for each in episode.landings if each.lying and each.track not in tracks)]
+        self.present = [each for each in present if not {each, each.card} & form.dismissed]
+        self.beliefs = episode.beliefs(self.present, state)
+        typed = {card: seat for seat, card in self.typed.played if card != PASS}
+        self.owners = {each: typed[each.card] for each in self.present if each.card in typed}
+        """The seat of each landing that is part of an entry."""
+        self.doubts: list[Doubt] = []
+
+    @property
+    def cleared(self) -> float:
+        """When the entries began to be taken away, after which a card that lands is no longer late but irrelevant."""
+        if not self.episode.fixed:
+            return math.inf
+        horses = [each for each in (*self.fixed, *self.owners) if isinstance(each.card, Horse)]
+        if not self.fixed and len(horses) < len(self.typed.entries()):
+            return -math.inf
+        return min((left_the_ring(horse) for horse in horses), default=self.episode.ribbon_taken)
+
+
+def left_the_ring(card: Landing) -> float:
+    """When a card left the ring. Being straightened where it lay is not leaving."""
+    return card.latest.left if card.latest.distance(card) < ON_TOP and not card.cleared else card.left

@@ -1,0 +1,117 @@
+"""Which horse or pass is each player's entry."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from companion.core.cards import PASS, Assist, Horse
+from companion.games.horse_show.assessment import Doubt, HorseDoubt, OwnerDoubt, PlayDoubt
+from companion.games.horse_show.reading.draft import BARRED, BESIDE, LAID_OUT, STRAYED, Draft
+from companion.refereeing.evidence import CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds
+from companion.tracking.geometry import ramp
+from companion.tracking.landings import ON_TOP, Landing
+
+# Log-odds.
+_ANNOUNCED = 1.5
+"""Gained by a horse that has been part of a result."""
+_AT_HER_USUAL_PLACE = 2.0
+"""Lost by the further of a player's two horses from where she plays, once it is `BESIDE` further."""
+_WRONG_SIDE = 2.0
+"""The most that a horse loses for a player by having come from another's side."""
+_SURELY_HERS = 3.0
+
+
+class Horses:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._odds = cache(self._owner_odds)
+
+    def share(self) -> None:
+        horses = [each for each in self._draft.present if isinstance(each.card, Horse) or each.card == PASS]
+        horses = [each for each in horses if each not in self._draft.owners and self._draft.beliefs[each]]
+        cleared = self._draft.cleared
+        for horse in horses:
+            if horse not in self._draft.fixed:
+                self._draft.beliefs[horse] *= (horse.time < cleared) * self._on_its_own(horse, horses)
+        options = {seat: self._options(seat, horses) for seat in self._draft.typed.awaited(self._draft.state.entrants)}
+        best, *others = close_sharings(options)
+        self._draft.owners |= {landing: seat for seat, landing in best.things.items()}
+        self._draft.doubts += self._horse_doubts(best, others)
+
+    def _on_its_own(self, horse: Landing, horses: list[Landing]) -> float:
+        """An entry has one horse. Several side by side are a hand, and one under another has been replaced."""
+        if horse.card == PASS:
+            return 1
+        if any(isinstance(cover.card, Horse) and cover in horses for cover in horse.covers) and not horse.visible:
+            return 1 - SURE
+        if self._is_in_a_fan(horse):
+            return 1 - SURE
+        return EVEN if any(other.track.lying for other in self.laid_with(horse)) else 1
+
+    def _is_in_a_fan(self, horse: Landing) -> bool:
+        """Its code is hidden among held cards, and not by an assist that lies on the table."""
+        if not horse.among_held_cards or horse.sighting.by != "face" or horse.came_from:
+            return False
+        assists = (each for each in self._draft.present if isinstance(each.card, Assist) and each.sighting.by != "face")
+        return not any(each.distance(horse) < BESIDE and each.flatness > EVEN for each in assists)
+
+    def laid_with(self, horse: Landing) -> list[Landing]:
+        """The other horses that its player put down beside it, at about the same time and as surely."""
+        seat = self._sure_owner(horse)
+        beside = [
+            other
+            for other in self._draft.episode.landings
+            if isinstance(other.card, Horse) and other.track is not horse.track
+            if abs(other.time - horse.time) < LAID_OUT and other.distance(horse) < STRAYED
+            if horse not in other.covers and other not in horse.covers
+            if seat is not None and self._sure_owner(other) == seat
+        ]
+        beliefs = self._draft.episode.beliefs([horse, *beside], self._draft.state)
+        return [other for other in beside if beliefs[other] > max(EVEN, SURE * beliefs[horse])]
+
+    def _sure_owner(self, horse: Landing) -> int | None:
+        odds = self._odds(horse)
+        return odds.index(max(odds)) if sorted(odds)[-2] < -_SURELY_HERS else None
+
+    def _owner_odds(self, horse: Landing) -> list[float]:
+        """Every player enters one horse, so its side alone must not rule out the only player who has none."""
+        both, by_place = self._draft.seats.odds(horse.spot, horse.side), self._draft.seats.odds(horse.spot)
+        return [max(each, place - _WRONG_SIDE) for each, place in zip(both, by_place, strict=True)]
+
+    def _options(self, seat: int, horses: list[Landing]) -> dict[Landing, float]:
+        options = {}
+        for each in horses:
+            if each not in self._draft.fixed and each.card:
+                is_barred = each.card not in self._draft.typed.allowed and self._draft.state.violation(each.card, seat)
+                owner = self._odds(each)[seat]
+                options[each] = log_odds(self._draft.beliefs[each]) + owner - BARRED * bool(is_barred)
+        if fixed := next((each for each in horses if self._draft.fixed.get(each) == seat), None):
+            # What was only presumed gives way to a horse that is plainly laid. A sure entry needs more to shake it.
+            options = {each: odds for each, odds in options.items() if odds >= log_odds(SURE) and each.card != PASS}
+            belief = self._draft.beliefs[fixed]
+            options[fixed] = log_odds(1) + _ANNOUNCED if belief >= SURE or not options else log_odds(belief)
+        strong = [each for each, odds in options.items() if odds > CLEAR_LEAD and each.card != PASS]
+        hers = [each for each in strong if self._draft.seats.likely(each.spot, each.side) == [seat]]
+        if hers:
+            options = {each: odds for each, odds in options.items() if each.card != PASS}
+        astray = {each: self._draft.layout.from_entry_place(each.spot, seat) for each in strong}
+        if math.inf in astray.values():
+            # Her place is not known yet. The event card tells her entry from her hand, but not from another's entry.
+            event = self._draft.episode.event
+            astray = {each: each.distance(event) for each in hers} if event else {}
+        for each, distance in astray.items():
+            options[each] -= _AT_HER_USUAL_PLACE * ramp(distance - min(astray.values()), ON_TOP, BESIDE)
+        return options
+
+    def _horse_doubts(self, best: Sharing[Landing], others: list[Sharing[Landing]]) -> Iterator[Doubt]:
+        sharings = [best, *others]
+        for seat in self._draft.state.entrants:
+            hers = list(dict.fromkeys(sharing.things.get(seat) for sharing in sharings))
+            landings = [each for each in hers if each]
+            if len({each and each.card for each in hers}) == 1:
+                continue
+            seats = tuple(sorted({who for s in sharings for who, each in s.things.items() if each is landings[0]}))
+            if len(seats) > 1 and landings[0].card:
+                yield OwnerDoubt(landings[0].card, seats)
+            else:
+                yield HorseDoubt(tuple(landings), seat) if len(landings) > 1 else PlayDoubt(landings[0], seat)

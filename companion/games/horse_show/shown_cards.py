@@ -1,0 +1,125 @@
+"""Reads an event from cards that are held up to the camera, one player after another."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from companion.core.cards import PASS, Assist, Card
+from companion.games.horse_show.assessment import Assessment, Doubt, OwnerDoubt
+from companion.games.horse_show.entry_form import EntryForm
+from companion.games.horse_show.lineup import Lineup
+from companion.games.horse_show.rules import HorseShow
+from companion.tracking.landings import Track
+
+_TIME_FOR_ASSISTS = 2.5
+"""Seconds after a player has lowered her card, before the next player is called or the result is announced."""
+_LONGEST_SHOWING = 3.0
+"""Seconds after which a card that is still held up is taken to have been lowered."""
+_SHORTEST_GAP = 0.3
+"""Seconds added to each gap between two cards, so that two short gaps are not told apart by noise."""
+
+# Log-odds that an assist between two horses goes with the later one.
+_NEARER = 2.5
+"""For each factor of e by which it was nearer in time to that horse."""
+_CALLED = 1.0
+"""That its player had been called, or else against."""
+_HABIT = 2.0
+"""That this family shows assists first, or else against."""
+_BARRED = 4.0
+_IN_DOUBT = 0.5
+
+
+@dataclass
+class _Showing:
+    card: Card
+    start: float
+    end: float
+    track: Track | None
+    """None if it was typed."""
+    last_raised: float
+
+
+class ShownCards:
+    def __init__(self) -> None:
+        self._showings: list[_Showing] = []
+        self._habit = 0
+        """1 if the last assist whose horse was plain came before it, and -1 if it came after."""
+        self.on_stage: int | None = None
+        """The player whose horse was shown last, and who may have assists to come."""
+
+    def clear(self) -> None:
+        self._showings, self.on_stage = [], None
+
+    def add(self, card: Card, now: float, track: Track | None) -> None:
+        if card == PASS or all(each.card != card for each in self._showings):
+            self._showings.append(_Showing(card, now, now, track, now))
+        elif track and self._showings[-1].card == card:
+            self._showings[-1].track, self._showings[-1].last_raised = track, now
+
+    def assess(self, state: HorseShow, form: EntryForm, *, announced: bool) -> Assessment:
+        for showing in self._showings:
+            if showing.track and showing.track.in_view_since <= showing.last_raised:
+                showing.end = min(showing.track.last_seen, showing.last_raised + _LONGEST_SHOWING)
+        showings = [each for each in self._showings if each.card not in form.dismissed]
+        riders = self._riders(showings, state, form.lineup)
+        played = [(seat, showing.card) for seat, showing in riders.items()]
+        doubts: list[Doubt] = []
+        awaited = Lineup(played=tuple(played)).overlaid(form.lineup).awaited(state.entrants)
+        for assist in showings:
+            if isinstance(assist.card, Assist) and assist.card not in form.lineup.named:
+                seats = self._owners(assist, showings, riders, awaited, state) or self._last_rider(form.lineup)
+                played += [(seat, assist.card) for seat in seats[:1]]
+                doubts += [OwnerDoubt(assist.card, tuple(sorted(seats)))] * (len(seats) > 1)
+        last = max(showings, key=lambda each: each.end, default=None)
+        self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
+        settles_at = -math.inf
+        if last and last.track and last.card != PASS and not announced:
+            settles_at = last.end + _TIME_FOR_ASSISTS
+        return Assessment(Lineup(played=tuple(played)), doubts, settles_at)
+
+    def _riders(self, showings: list[_Showing], state: HorseShow, typed: Lineup) -> dict[int, _Showing]:
+        """Each horse or pass is the next player's. A barred horse waits to be allowed or replaced."""
+        typed_seats = {card: seat for seat, card in typed.played if not isinstance(card, Assist)}
+        awaited, riders = typed.awaited(state.entrants), {}
+        for showing in showings:
+            if showing.card in typed_seats and not showing.track:
+                riders[typed_seats[showing.card]] = showing
+            elif awaited and showing.track and not isinstance(showing.card, Assist):
+                riders[awaited[0]] = showing
+                if showing.card in typed.allowed or not state.violation(showing.card, awaited[0]):
+                    awaited.pop(0)
+        return riders
+
+    def _owners(
+        self,
+        assist: _Showing,
+        showings: list[_Showing],
+        riders: dict[int, _Showing],
+        awaited: list[int],
+        state: HorseShow,
+    ) -> list[int]:
+        """The seat of the horse before it or of the horse after it; both, likelier first, if it is not plain."""
+        horses = sorted((seat for seat in riders if riders[seat].card != PASS), key=lambda seat: riders[seat].start)
+        before = next((seat for seat in reversed(horses) if riders[seat].start <= assist.start), None)
+        after = next((seat for seat in horses if riders[seat].start > assist.start), None)
+        if before is None or (after is None and not awaited):
+            self._habit = 1 if before is None else -1 if riders[before].start < assist.start else self._habit
+            return [seat for seat in (after, before, *awaited) if seat is not None][:1]
+        since = _longest_gap([each for each in showings if riders[before].start <= each.start <= assist.start])
+        odds = _CALLED if since > _TIME_FOR_ASSISTS else -_CALLED
+        if after is not None:
+            until = _longest_gap([each for each in showings if assist.start <= each.start <= riders[after].start])
+            odds += _NEARER * math.log((since + _SHORTEST_GAP) / (until + _SHORTEST_GAP))
+        following = awaited[0] if after is None else after
+        odds += _HABIT * self._habit * (since > 0)
+        odds += _BARRED * (bool(state.violation(assist.card, before)) - bool(state.violation(assist.card, following)))
+        seats = [following, before] if odds > 0 else [before, following]
+        return seats if after is not None and abs(odds) < _IN_DOUBT else seats[:1]
+
+    def _last_rider(self, typed: Lineup) -> list[int]:
+        return [entry.seat for entry in typed.entries()][-1:]
+
+
+def _longest_gap(showings: list[_Showing]) -> float:
+    """Between any two of these that follow one another. It is 0 for cards that were held up together."""
+    return max([0, *(later.start - earlier.end for earlier, later in pairwise(showings))])

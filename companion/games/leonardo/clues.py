@@ -1,0 +1,217 @@
+"""What has been seen and typed in Leonardo's Game, and what each thing says by itself, whatever the state of play."""
+
+import math
+from dataclasses import dataclass, field
+
+from companion.core.cards import Card, SymbolCard
+from companion.core.match import Origin
+from companion.games.leonardo.rules import Recount
+from companion.refereeing.evidence import ASK_AFTER, EVEN, SURE, wait_for
+from companion.refereeing.piles import is_uncovered
+from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.tracker import Tracker
+
+# Seconds.
+_SETTLES = 0.2, 1.6
+"""For how long a card must lie before it is taken for a play: if it is surely one, and if barely so."""
+_LAID_OUT = 2.5
+"""Cards that land side by side within this are a hand being laid out."""
+AT_ONCE = 0.5
+"""No two turns come within this of one another."""
+_SNATCHED = 1.0
+"""A card that is taken away within this was never let go of."""
+_HIDDEN_LONG = 1.0
+"""A card that shows this long after the one beneath was last seen may have lain there unread."""
+_HINDSIGHT = 15.0
+"""For how long what happens to a card still says whether it was played. Later, it is only being tidied."""
+
+# Card widths.
+_BESIDE = 1.3
+"""From centre to centre, the furthest that two cards lie when they are side by side."""
+_FANNED = 0.25, 1.0
+
+_ON_BARE_TABLE = 0.7
+"""The belief in a card that lands on no other, which says for how long it is left to settle."""
+
+# Log-odds.
+_OFF_THE_TABLE = 14.0
+"""Lost as a card's flatness falls by 1."""
+_READ_LATE = 1.5
+"""Lost by a card for having landed earlier than it was read."""
+_BACK_ON_TOP = 4.2
+"""Gained by a buried card that shows again instead of the top one, since that can only be its twin."""
+_UNREAD = 1.5
+"""Of something that has lain unread for a while. Until then they are as far below zero."""
+
+
+@dataclass(eq=False)
+class Clue:
+    """One thing that may have been a move."""
+
+    time: float
+    card: Card | Recount | None
+    """None for one that cannot be read."""
+    origin: Origin = "camera"
+    landing: Landing | None = None
+    seats: dict[int, float] = field(default_factory=dict)
+    """The log-odds of each seat whose it may be, if that is known by other means than its landing."""
+    is_certain: bool = False
+    """Whether it was typed, shown or confirmed."""
+    is_dismissed: bool = False
+    is_a_second_look: bool = False
+    """Whether a card has only come back into view, as it would if its twin had been laid squarely over it."""
+    is_backdated: bool = False
+    """Whether its time is the earliest at which the card can have landed, and not when it was read."""
+    odds: float = 0.0
+    """What its look adds to the log-odds of a play."""
+    most_odds: float = math.inf
+    is_kept: bool = False
+    """Whether it looks like part of a hand or a stack, and so not like the first card of a pile."""
+    came_with_others: bool = False
+    """Whether other cards landed at the same moment, as stacks do when they are put down before the game."""
+    is_final: bool = False
+
+    @property
+    def subject(self) -> "Landing | Clue":
+        """What it is about. A card that may have been read late has a clue for each time."""
+        return self.landing if self.landing and not self.is_a_second_look else self
+
+    @property
+    def evidence(self) -> tuple[object, ...]:
+        """When any of this changes, the game has to be read again from here."""
+        told = self.card, self.landing, self.seats, self.is_certain, self.is_dismissed
+        return self, *told, self.odds, self.most_odds, self.is_kept, self.came_with_others
+
+
+class Clues:
+    def __init__(self, tracker: Tracker) -> None:
+        self.all: list[Clue] = []
+        """In the order of time."""
+        self._tracker = tracker
+        self._hidden: list[Landing] = []
+
+    def add(self, clue: Clue) -> None:
+        self.all.append(clue)
+        self.all.sort(key=lambda each: each.time)
+
+    def note(self, landed: list[Landing], now: float) -> None:
+        for landing in landed:
+            if isinstance(landing.card, SymbolCard | None) and not landing.was_there:
+                self._note_landing(landing, now)
+
+    def look_again(self, played: list[Landing], now: float) -> None:
+        """A twin that lands squarely on one of these cards only hides its code for a while."""
+        hidden = [each for each in played if not each.visible or each.last_hidden == now]
+        for landing in self._hidden:
+            if landing in played and landing not in hidden:
+                self.add(Clue(now, landing.card, landing=landing, is_a_second_look=True))
+        self._hidden = hidden
+
+    def weigh(self, now: float) -> None:
+        """Judge the recent landings again, by all that has been seen since."""
+        for clue in self.all:
+            if (landing := clue.landing) and not clue.is_final:
+                clue.odds = round(_OFF_THE_TABLE * min(landing.flatness - SURE, 0), 1)
+                clue.odds -= _READ_LATE * clue.is_backdated
+                clue.odds += _BACK_ON_TOP * (clue.is_a_second_look and self._is_back_on_top(clue, landing))
+                clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
+                clue.is_kept = clue.is_kept or self._is_kept(landing, now)
+                clue.came_with_others |= now < _settles_at(landing) and self._came_with_others(landing)
+                clue.is_final = now > clue.time + _HINDSIGHT
+
+    def tie_to_its_landing(self, typed: Clue, since: float) -> None:
+        """A card may be typed because it has landed and has not been taken for a play. It must not count twice."""
+        for each in self.all:
+            if each.landing and each.card == typed.card and each.time > since and not each.is_a_second_look:
+                typed.landing = each.landing
+                self.dismiss(each)
+
+    def dismiss(self, clue: Clue) -> None:
+        """It was no move. Nor was anything else that is known of the same card, or that lies unread at its place."""
+        for each in self.all:
+            if each.landing and clue.landing:
+                is_as_unread = not (each.card or clue.card) and each.landing.distance(clue.landing) < _BESIDE
+                each.is_dismissed |= each.subject is clue.subject or is_as_unread
+
+    def forget(self, now: float) -> None:
+        """Keep only the cards that have yet to settle."""
+        self.all = [each for each in self.all if each.landing and now < _settles_at(each.landing)]
+
+    def _note_landing(self, landing: Landing, now: float) -> None:
+        last_told = next((each for each in reversed(self.all) if each.is_certain), None)
+        if last_told and last_told.card == landing.card and not (last_told.landing and last_told.landing.card):
+            last_told.landing = landing  # It was typed before it could be read.
+            return
+        self.add(Clue(now if landing.card else landing.time, landing.card, landing=landing))
+        earliest = min(landing.time, landing.beneath.last_seen if landing.beneath else now)
+        if landing.card and earliest < now - _HIDDEN_LONG:
+            self.add(Clue(earliest, landing.card, landing=landing, is_backdated=True))
+
+    def _most_odds_unread(self, landing: Landing, now: float) -> float:
+        if not landing.lying:
+            return -math.inf
+        # The edge of an older card often shows just before the card that has landed on it is read.
+        read_there = (e.time for e in self._others(landing) if e.time > landing.time and e.distance(landing) < ON_TOP)
+        unread_for = min([landing.last_seen, *read_there]) - landing.time
+        # One that the reader does not report may be lying on its face, about to be turned over.
+        is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= ASK_AFTER * (1 + landing.is_presumed)
+        return _UNREAD if is_lasting else -_UNREAD
+
+    def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
+        over = [each.last_seen for each in landing.covers if each.lying]
+        return max(over, default=math.inf) < clue.time < landing.last_seen - _HIDDEN_LONG
+
+    def _is_kept(self, landing: Landing, now: float) -> bool:
+        """The first card of a pile lies by itself on the bare table."""
+        lies_on_another = landing.beneath and landing.beneath.flatness > EVEN
+        hid_another = any(is_uncovered(each) for each in landing.covers)
+        if lies_on_another or hid_another or landing.among_held_cards:
+            return True
+        if not landing.card:
+            return any(each is not landing and each.distance(landing) < _BESIDE for each in self._tracker.lying())
+        return self._is_in_a_fan(landing, now) or self._is_in_a_row(landing)
+
+    def _is_in_a_fan(self, landing: Landing, now: float) -> bool:
+        if now > _settles_at(landing):
+            return False
+        overlapping = (each for each in self._tracker.tracks if each.visible)
+        return any(
+            _FANNED[0] < each.spot.distance(landing.spot) < _FANNED[1]
+            for each in overlapping
+            if not each.card or landing.sighting.by == "face"
+        )
+
+    def _is_in_a_row(self, landing: Landing) -> bool:
+        """An open hand is laid out card by card, and later grows by one."""
+        beside = (each for each in self._others(landing) if ON_TOP < each.distance(landing) < _BESIDE)
+        return any(
+            (abs(each.time - landing.time) < _LAID_OUT and not each.was_there)
+            or (each.time < landing.time and self._is_beside_another(each, landing))
+            for each in beside
+        )
+
+    def _is_beside_another(self, card: Landing, besides: Landing) -> bool:
+        return any(each.distance(card) < _BESIDE < each.distance(besides) for each in self._others(besides))
+
+    def _came_with_others(self, landing: Landing) -> bool:
+        on_bare_table = (each for each in self._others(landing) if not (each.beneath or each.previous))
+        return not landing.previous and any(abs(each.time - landing.time) < AT_ONCE for each in on_bare_table)
+
+    def _others(self, landing: Landing) -> list[Landing]:
+        """The other symbol cards that lie on the table."""
+        lying = (each for each in self._tracker.lying() if each.track is not landing.track)
+        return [each for each in lying if isinstance(each.card, SymbolCard) and each.flatness > EVEN]
+
+
+def has_moved_away(landing: Landing) -> bool:
+    return not landing.lying and landing.track.spot.distance(landing.spot) > ON_TOP
+
+
+def _most_odds(landing: Landing, now: float) -> float:
+    was_snatched_back = landing.left < landing.time + _SNATCHED and (landing.cleared or has_moved_away(landing))
+    return -math.inf if was_snatched_back or now < _settles_at(landing) else math.inf
+
+
+def _settles_at(landing: Landing) -> float:
+    lies_on_another = landing.beneath and landing.beneath.track is not landing.track
+    return landing.time + wait_for(landing.flatness * (1 if lies_on_another else _ON_BARE_TABLE), *_SETTLES)

@@ -1,0 +1,112 @@
+"""One way to read a game of Leonardo's so far: its moves, its piles, and how well they explain the clues."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from companion.core.cards import DRAW, Card, SymbolCard
+from companion.core.match import Origin
+from companion.errors import CompanionError
+from companion.games.leonardo.clues import Clue
+from companion.games.leonardo.rules import Leonardo, Recount, Start, Step, Turn
+from companion.tracking.landings import Landing
+
+
+class Move(NamedTuple):
+    step: Step
+    origin: Origin
+
+
+class Play(NamedTuple):
+    """A clue that is taken for a move of this player's."""
+
+    clue: Clue
+    seat: int
+
+
+class Pile(NamedTuple):
+    top: Landing
+    owner: int
+    """The seat of the player who began it."""
+    is_shared: bool = False
+    has_one_card: bool = False
+    is_unproven: bool = False
+    """Its one card looks like part of a hand or a stack."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    states: tuple[Leonardo, ...]
+    """The start, and the state after each move."""
+    moves: tuple[Move, ...]
+    is_attended: bool
+    """Whether anybody answers questions."""
+    plays: tuple[Play, ...] = ()
+    piles: tuple[Pile, ...] = ()
+    refused: tuple[tuple[Clue, CompanionError], ...] = ()
+    last_card: Play | None = None
+    """A hand's last card, which is not among the moves until the table confirms the win or plays on."""
+    before: "Reading | None" = None
+    """As it was before its last play."""
+    score: float = 0.0
+    """In log-odds."""
+
+    @property
+    def state(self) -> Leonardo:
+        return self.states[-1]
+
+    @property
+    def on_turn(self) -> int:
+        return (self.last_card.seat + 1) % len(self.state.players) if self.last_card else self.state.on_turn
+
+    def has_just_drawn(self, seat: int) -> bool:
+        """She may still play that card."""
+        return not self.last_card and seat == self.state.previous and self.state.last == Turn(draw=True)
+
+    def after(self, clue: Clue, seat: int) -> Self:
+        """With this as her move. Raises CompanionError if the rules do not allow it."""
+        if isinstance(clue.card, Recount):
+            after = self._recounted(clue.card)
+        else:
+            after = self._with_cards_left(1)._with_card(clue, clue.card, seat)
+        return replace(after, plays=(*self.plays, Play(clue, seat)), before=self)
+
+    def _recounted(self, recount: Recount) -> Self:
+        if self.last_card and self.last_card.seat == recount.seat:
+            return self._with_cards_left(recount.hand)
+        return self._with(recount, "keys")
+
+    def _with_cards_left(self, count: int) -> Self:
+        """After the last card, if one waits."""
+        if not self.last_card:
+            return self
+        clue, seat = self.last_card
+        assert isinstance(clue.card, SymbolCard)
+        corrected = self._with(Recount(seat, count + 1), "keys") if count else self
+        return replace(corrected._skipped_to(seat)._with(Turn(play=clue.card), clue.origin), last_card=None)
+
+    def _with_card(self, clue: Clue, card: Card | None, seat: int) -> Self:
+        state = self.state
+        if state.status == "finished":
+            raise CompanionError("The game is over.")
+        if state.to_match is None:
+            if seat:
+                raise CompanionError(f"{state.players[0]} is the oldest and starts.", "Take that card back.")
+            return self._with(Start(card), clue.origin) if isinstance(card, SymbolCard) else self
+        if isinstance(card, SymbolCard) and self.has_just_drawn(seat):
+            before_her_draw = replace(self, states=self.states[:-1], moves=self.moves[:-1])
+            return before_her_draw._with(Turn(draw=True, play=card), clue.origin)
+        hers = self._skipped_to(seat)
+        if card is None:
+            return hers._with(hers.state.idle_turn, "inferred")  # It stands in for the card until that is known.
+        if not isinstance(card, SymbolCard):
+            return hers._with(Turn(draw=card == DRAW), clue.origin)
+        after = hers._with(Turn(play=card), clue.origin)
+        must_ask = self.is_attended and after.state.status == "finished"
+        return replace(self, last_card=Play(clue, seat)) if must_ask else after
+
+    def _skipped_to(self, seat: int) -> Self:
+        """Those before her are taken to have drawn and kept."""
+        return self if self.state.on_turn == seat else self._with(self.state.idle_turn, "inferred")._skipped_to(seat)
+
+    def _with(self, step: Step, origin: Origin) -> Self:
+        return replace(self, states=(*self.states, self.state.apply(step)), moves=(*self.moves, Move(step, origin)))

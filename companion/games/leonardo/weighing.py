@@ -1,0 +1,223 @@
+"""The ways in which one more clue can carry on a reading of Leonardo's Game, each with its log-odds."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from companion.core.cards import DRAW, SymbolCard
+from companion.errors import CompanionError
+from companion.games.leonardo.clues import AT_ONCE, Clue, has_moved_away
+from companion.games.leonardo.manners import odds_by_manner
+from companion.games.leonardo.reading import Pile, Reading
+from companion.games.leonardo.rules import Turn
+from companion.refereeing.evidence import SURE
+from companion.refereeing.piles import is_nudged
+from companion.tracking.geometry import ramp
+from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.seats import Seats
+
+# Log-odds that a card was played, against its being no move at all.
+_ON_A_PILE = 6.0
+_BEGINS_A_PILE = 5.0
+_BEGINS_AMONG_KEPT_CARDS = -6.0
+"""One more card that is played onto it makes up for this."""
+_OFF_A_PILE = 1.5
+"""By how many times more a poor look counts against a card that lies on no pile."""
+_CERTAIN = 30.0
+_TWIN_LAID, _TWIN_NUDGED, _TWIN_STIRRED, _TWIN_UNMOVED = 5.5, -0.2, -2.0, -4.2
+"""For a card that has been played already, where twins look alike: if it was seen to be laid, if it only lies a
+little differently, if it stirred and lies as it did, and if it was only hidden for a while."""
+HOPELESS = -12.0
+"""A reading that is this far behind the best is given up."""
+PLAIN = 1.5
+"""The lead at which a reading is taken without asking."""
+
+# Log-odds that are lost.
+_SKIP, _SKIP_ON_ONE_PILE = 2.5, 8.0
+"""By a move that skips a player. On one pile, turn order says whose card it is unless it is plainly another's."""
+_FURTHER_SKIP = 0.4
+_ODD_OWNER = 4.0
+"""At most, by a card on a pile that seems to be nobody's. It was played all the same."""
+_SHOWN_AGAIN = 2.0
+"""By a draw or pass card for being shown for a turn that is in the log already."""
+_JUST_DREW = 0.5
+"""By a player who has just drawn, against the next: most drawn cards are kept."""
+_SECOND_PILE = 5.5
+"""By a card that would begin a pile for a player who has one."""
+_ASIDE = 8.0
+"""Instead, if all play onto one pile, or if it may be a drawn card that is joining her open hand."""
+_ASKEW = 4.0
+"""By a card at the very edge of a pile."""
+_IN_THE_MIDDLE = 4.5
+"""On average and at most, by the other seats for its distance from a pile that is nobody's own."""
+
+# Card widths.
+_ON_THE_PILE = 0.5, 1.0
+"""From squarely on it to off it."""
+_SAME_POSE = 0.1
+
+_HID_A_STACK = 2.0
+"""Seconds. If a pile's only card is moved within this of another's showing there, that one lay beneath it."""
+
+
+class Weighing:
+    def __init__(self, seats: Seats) -> None:
+        self.alike_twins = 0.0
+        """Log-odds, up to 0, that twins cannot be told apart."""
+        self._seats = seats
+
+    def carry_on(self, reading: Reading, clue: Clue) -> Iterator[Reading]:
+        """A reading for each player whose move it may be, and one in which it is nobody's."""
+        landing = clue.landing
+        pile = pile_under(landing, reading) if landing else None
+        odds = {} if clue.is_dismissed else self._odds(reading, clue, pile)
+        unplayed = _with_top_moved(reading, landing) if landing else reading
+        for seat, hers in odds.items():
+            if hers < HOPELESS:
+                continue
+            try:
+                played = reading.after(clue, seat)
+            except CompanionError as error:
+                if hers == max(odds.values()) and hers >= PLAIN and not clue.is_backdated:
+                    piles = _piles_after(reading, clue, pile, seat) if reading.state.to_match else reading.piles
+                    unplayed = replace(reading, piles=piles, refused=(*reading.refused, (clue, error)))
+                continue
+            yield replace(played, piles=_piles_after(reading, clue, pile, seat), score=reading.score + hers)
+        yield replace(unplayed, score=reading.score + self._odds_of_a_repeat(reading, clue))
+
+    def _odds(self, reading: Reading, clue: Clue, pile: Pile | None) -> dict[int, float]:
+        """By seat."""
+        if clue.seats:
+            odds = {seat: hers - self._out_of_turn(reading, clue, seat, pile) for seat, hers in clue.seats.items()}
+            return _only_the_best({seat: _CERTAIN + hers for seat, hers in odds.items()})
+        if not clue.landing:
+            drawer = reading.state.previous
+            could_be_drawn = (
+                reading.is_attended and isinstance(clue.card, SymbolCard) and reading.has_just_drawn(drawer)
+            )
+            return {reading.on_turn: _CERTAIN} | ({drawer: _CERTAIN - _JUST_DREW} if could_be_drawn else {})
+        if not clue.is_certain and clue.most_odds == -math.inf:
+            return {}
+        played = _CERTAIN if clue.is_certain else self._odds_of_a_play(reading, clue, clue.landing, pile)
+        if played < HOPELESS:
+            return {}
+        owners = self._on_a_pile(reading, clue, pile) if pile else self._for_a_new_pile(reading, clue.landing)
+        odds = {seat: hers - self._out_of_turn(reading, clue, seat, pile) for seat, hers in owners.items()}
+        if pile:
+            played += max(-_ODD_OWNER - max(odds.values()), 0)
+        odds = {seat: played + hers for seat, hers in odds.items()}
+        return odds if clue.card else {seat: min(hers, clue.most_odds) for seat, hers in _only_the_best(odds).items()}
+
+    def _odds_of_a_play(self, reading: Reading, clue: Clue, landing: Landing, pile: Pile | None) -> float:
+        earlier = (play.clue.landing for play in reversed(reading.plays))
+        before = next((each for each in earlier if each and _may_be_the_same(each, landing)), None)
+        if before := landing.previous if _is_only_nudged(landing) else before:
+            return self.alike_twins + clue.odds + _as_a_twin(landing, before, pile) if pile else -math.inf
+        if clue.is_a_second_look:
+            return -math.inf
+        if not pile:
+            if _looks_kept(clue, reading):
+                return _BEGINS_AMONG_KEPT_CARDS if landing.card else -math.inf
+            return _BEGINS_A_PILE + _OFF_A_PILE * clue.odds
+        if abs(clue.time - pile.top.time) < AT_ONCE:
+            return -math.inf
+        if not landing.card and not landing.is_presumed and pile.top.track.last_seen > landing.time:
+            return -math.inf  # It is the edge of a card further down.
+        return _ON_A_PILE + clue.odds - _ASKEW * ramp(pile.top.distance(landing), *_ON_THE_PILE)
+
+    def _on_a_pile(self, reading: Reading, clue: Clue, pile: Pile) -> dict[int, float]:
+        """The log-odds that a card is each player's, turn order aside."""
+        if len(reading.piles) > 1 and not pile.is_shared:
+            odds = self._seats.odds(pile.top.spot)
+            return {pile.owner: 0} | {seat: min(odds[seat] - odds[pile.owner], 0) for seat in _claimants(pile, reading)}
+        earlier = [(each.landing, seat) for each, seat in reading.plays if each.landing and not each.is_a_second_look]
+        sharing = 0 if pile.is_shared or self._is_central(pile.top) else _SKIP * (self._seats.count + 1)
+        laid = None if clue.is_a_second_look else clue.landing
+        by_manner = odds_by_manner(laid, earlier, self._seats) if laid else [0] * self._seats.count
+        return {seat: hers - sharing * (seat != pile.owner) for seat, hers in enumerate(by_manner)}
+
+    def _for_a_new_pile(self, reading: Reading, landing: Landing) -> dict[int, float]:
+        odds = dict(enumerate(self._seats.odds(landing.spot, landing.side)))
+        if reading.state.to_match is None:
+            if self._is_central(landing):
+                return {0: 0}
+            return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else _only_the_best(odds)
+        piles = [pile for pile in reading.piles if not pile.top.cleared]
+        owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
+        for seat in odds if is_shared else owners:
+            odds[seat] -= _ASIDE if is_shared or reading.has_just_drawn(seat) else _SECOND_PILE
+        return odds
+
+    def _out_of_turn(self, reading: Reading, clue: Clue, seat: int, pile: Pile | None) -> float:
+        if isinstance(clue.card, SymbolCard | None) and reading.has_just_drawn(seat):
+            return _JUST_DREW
+        skipped = (seat - reading.on_turn) % self._seats.count
+        is_the_one_pile = pile and len(reading.piles) == 1 and self._is_central(pile.top)
+        first = _SKIP_ON_ONE_PILE if is_the_one_pile or any(each.is_shared for each in reading.piles) else _SKIP
+        return first + _FURTHER_SKIP * (skipped - 1) if skipped else 0
+
+    def _odds_of_a_repeat(self, reading: Reading, clue: Clue) -> float:
+        """A draw or pass card may be shown for a turn that is in the log already."""
+        state = reading.state
+        is_a_signal = clue.origin == "camera" and not clue.landing and state.previous in clue.seats
+        is_a_repeat = is_a_signal and state.last == Turn(draw=clue.card == DRAW)
+        return _CERTAIN + clue.seats[state.previous] - _SHOWN_AGAIN if is_a_repeat else 0
+
+    def _is_central(self, landing: Landing) -> bool:
+        return sum(self._seats.odds(landing.spot)) > -_IN_THE_MIDDLE * (self._seats.count - 1)
+
+
+def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
+    return dict([max(odds.items(), key=lambda each: each[1])])
+
+
+def _may_be_the_same(first: Landing, second: Landing) -> bool:
+    has_same_code = first.card == second.card and first.track.copy == second.track.copy
+    return first.track is second.track or (has_same_code and first.distance(second) < _ON_THE_PILE[1])
+
+
+def _is_only_nudged(landing: Landing) -> bool:
+    before = landing.previous
+    return bool(before and before.flatness >= SURE and is_nudged(landing) and before.distance(landing) < ON_TOP)
+
+
+def _looks_kept(clue: Clue, reading: Reading) -> bool:
+    return clue.is_kept or (clue.came_with_others and all(pile.is_unproven for pile in reading.piles))
+
+
+def _as_a_twin(landing: Landing, before: Landing, pile: Pile) -> float:
+    if landing.spot.shift(before.spot) < _SAME_POSE:
+        return _TWIN_UNMOVED if landing is before else _TWIN_STIRRED
+    return _TWIN_LAID if landing.was_lifted or pile.top.track is not landing.track else _TWIN_NUDGED
+
+
+def pile_under(landing: Landing, reading: Reading) -> Pile | None:
+    pile = min(reading.piles, key=lambda each: each.top.distance(landing), default=None)
+    if pile is None or pile.top.distance(landing) > _ON_THE_PILE[not pile.is_unproven]:
+        return None
+    was_a_stack = pile.has_one_card and has_moved_away(pile.top) and pile.top.left < landing.time + _HID_A_STACK
+    return None if was_a_stack else pile
+
+
+def _claimants(pile: Pile, reading: Reading) -> set[int]:
+    """If one player seems to have two piles, one of them may really be that of a player who has none."""
+    owners = [each.owner for each in reading.piles if not each.is_unproven]
+    return set(range(len(reading.state.players))) - set(owners) if owners.count(pile.owner) > 1 else set()
+
+
+def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> tuple[Pile, ...]:
+    if not (landing := clue.landing):
+        return reading.piles
+    if not pile:
+        return *reading.piles, Pile(landing, seat, has_one_card=True, is_unproven=_looks_kept(clue, reading))
+    owner = seat if seat in _claimants(pile, reading) else pile.owner
+    grown = Pile(landing, owner, is_shared=pile.is_shared or seat != owner)
+    return tuple(grown if each is pile else each for each in reading.piles)
+
+
+def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
+    """A pile goes where its top card is pushed."""
+    for pile in reading.piles:
+        if landing.previous is pile.top and (pile.top.cleared or pile.top.distance(landing) < _ON_THE_PILE[1]):
+            return replace(reading, piles=tuple(e._replace(top=landing) if e is pile else e for e in reading.piles))
+    return reading

@@ -1,0 +1,188 @@
+"""Which landings in Moonlight's Game make up a flip, and which are won cards on their way to a bonus pile."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from companion.core.cards import SymbolCard
+from companion.refereeing.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, close_sharings, log_odds, wait_for
+from companion.refereeing.piles import NUDGED, Piles
+from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.seats import Seats
+from companion.tracking.tracker import Tracker
+
+# Seconds.
+_SETTLES = 0.15, 0.8
+"""For how long a card must lie before it is taken for a flip: if it is surely one, and if barely so."""
+_TOGETHER = 1.2
+"""Cards that land within this of one another were flipped on the same count."""
+_STRAGGLER_WAIT = 0.6
+"""A card that completes a flip long after the others may really be the first of the next, which then follows."""
+
+_WITH_THE_OTHERS = 0.35
+"""The belief that a card gains by landing together with other players' flips."""
+_HER_PILE = 8.0
+"""Log-odds by which a card on a player's own pile is hers, wherever the seats are."""
+_OFF_THE_STACK = 1.0
+"""Card widths."""
+
+
+class Stacks(NamedTuple):
+    """What face-up stacks had been taken for."""
+
+    were_a_whole_flip: bool
+    """Otherwise only some players' were in view, and the flip is read afresh."""
+    made_a_second_flip: bool
+
+
+class MoonlightTable:
+    def __init__(self, tracker: Tracker, seats: Seats, has_passed: Callable[[float], bool]) -> None:
+        self._tracker, self._seats, self._has_passed = tracker, seats, has_passed
+        self._piles = Piles()
+        self.restart()
+
+    def restart(self) -> None:
+        self.flip: dict[int, Landing] = {}
+        """The next flip so far, by seat."""
+        self.contested: tuple[Landing, list[int]] | None = None
+        """One of those that may be another player's, with the seats."""
+        self.settles_at = 0.0
+        self._undecided: list[Landing] = []
+        self._beliefs: dict[Landing, float] = {}
+        self._last_flip: dict[int, Landing] = {}
+        self._opening: list[dict[int, Landing]] = []
+        """The flips so far, while they are so few that the first may have been the tops of face-up stacks."""
+
+    def note(self, landing: Landing) -> int | None:
+        """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
+        seat = next((seat for seat, each in self._last_flip.items() if each.track is landing.track), None)
+        if seat is None or self._piles.pile_at(landing.spot) is not None or landing.flatness < EVEN:
+            self._undecided += [landing] * isinstance(landing.card, SymbolCard | None)
+            return None
+        self._piles.keep(landing)
+        may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].cleared
+        others_lie = all(each.lying for other, each in self._last_flip.items() if other != seat)
+        return seat if others_lie and not may_be_a_stack else None
+
+    def share_out(self, given: Collection[int]) -> None:
+        """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
+        self._beliefs = beliefs = self._weigh(bool(given))
+        later = {each for first, belief in beliefs.items() if belief >= SURE for each in first.covers}
+        options = {
+            seat: {e: log_odds(belief) + self._owner_odds(e)[seat] for e, belief in beliefs.items() if e not in later}
+            for seat in range(self._seats.count)
+            if seat not in given
+        }
+        sharings = [each.things for each in close_sharings(options)]
+        self.flip, self.contested = sharings[0], None
+        for landing in self.flip.values() if len(self.flip) == len(options) else ():
+            if len(seats := {seat for things in sharings for seat, each in things.items() if each is landing}) > 1:
+                self.contested = landing, sorted(seats)
+        times = [each.time for each in self.flip.values()]
+        waits = [each.time + wait_for(beliefs[each], *_SETTLES) for each in self.flip.values()]
+        if times and (len(self._opening) == 1 or max(times) - min(times) > _TOGETHER):
+            waits.append(max(times) + _STRAGGLER_WAIT)
+        self.settles_at = max(waits, default=0)
+
+    def take_unfinished_flip(self) -> dict[int, Landing] | None:
+        """If a player has flipped again onto her card, the flip before was not read whole. Returns what was."""
+        pairs = ((first, second) for first in self.flip.values() for second in first.covers)
+        first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
+        if second is None:
+            return None
+        earlier = {seat: e for seat, e in self.flip.items() if e is first or e.time < second.time - _STRAGGLER_WAIT}
+        self._opening = [] if self._piles.tops else [earlier]
+        for seat, landing in earlier.items():
+            self.give(landing, seat)
+        self._last_flip = {}
+        return earlier
+
+    def left_alone(self) -> int | None:
+        """The seat whose card alone left the last flip's piles, even if it was not seen to reach a bonus pile."""
+        began = min((each.time for each in self.flip.values()), default=0)
+        gone = [seat for seat, each in self._last_flip.items() if each.left < began and _has_gone(each)]
+        return gone[0] if len(gone) == 1 else None
+
+    def finish_flip(self) -> None:
+        flip, opening = self.flip, [] if self._piles.tops and len(self._opening) != 1 else [*self._opening, self.flip]
+        for seat, landing in flip.items():
+            self._piles.play(landing, seat)
+        for landing in self._undecided:
+            self._piles.keep(landing)
+        self.restart()
+        self._last_flip, self._opening = flip, opening if flip else []
+
+    def tell_stacks_from_piles(self) -> Stacks | None:
+        """Face-up stacks that are put down look like the first flip, which then moves those very cards to the piles."""
+        if not self._opening:
+            return None
+        first, *second = self._opening
+        moved = {
+            seat: each
+            for seat, top in first.items()
+            for each in self._tracker.lying()
+            if each.card == top.card and each.time > top.last_seen
+            if all(each.distance(stack) > _OFF_THE_STACK for stack in first.values())
+        }
+        if moved.keys() != first.keys():
+            return None
+        others = [each for seat, each in second[0].items() if seat not in first] if second else self._undecided
+        self._piles = Piles()
+        self.restart()
+        if is_whole := len(first) == self._seats.count:
+            self._last_flip = moved
+            for seat, landing in moved.items():
+                self._piles.play(landing, seat)
+        else:
+            self._undecided = list(dict.fromkeys([*others, *moved.values()]))
+        for stack in first.values():
+            self._piles.keep(stack)
+        return Stacks(is_whole, bool(second))
+
+    def give(self, landing: Landing, seat: int) -> None:
+        """It is this player's, and needs no more weighing."""
+        self.dismiss(landing)
+        self._piles.play(landing, seat)
+
+    def dismiss(self, landing: Landing) -> None:
+        self._undecided = [each for each in self._undecided if each is not landing]
+
+    def unread(self, awaited: list[int]) -> tuple[Landing, int] | None:
+        """Something that has lain unread for a while where one of these players' cards should be, with her seat."""
+        began = min((each.time for each in self.flip.values()), default=0)
+        for landing in self._undecided:
+            is_lasting = landing.visible and self._has_passed(max(landing.time, began) + ASK_AFTER)
+            if not landing.card and is_lasting and landing.time > began - _TOGETHER:
+                seats = [seat for seat in awaited if self._owner_odds(landing)[seat] > -CLEAR_LEAD]
+                if seats and self._piles.belief(landing) > EVEN:
+                    return landing, seats[0]
+        return None
+
+    def _weigh(self, has_begun: bool) -> dict[Landing, float]:
+        """Everyone flips at once, so a doubtful landing is a flip only in company, read or not."""
+        self._undecided = [each for each in self._undecided if each.lying]
+        alone = {each: self._piles.belief(each) for each in self._undecided}
+        likely = [each for each, belief in alone.items() if belief > EVEN]
+        beliefs = {}
+        for landing, belief in alone.items():
+            if not landing.card:
+                continue
+            others = [each for each in likely if each is not landing]
+            in_company = has_begun or any(abs(each.time - landing.time) < _TOGETHER for each in others)
+            is_awaited = belief > EVEN and any(each.card for each in others)
+            if belief >= SURE or (belief >= NUDGED * SURE and in_company) or is_awaited:
+                beliefs[landing] = min(belief + _WITH_THE_OTHERS * in_company, 1)
+            elif self._has_passed(landing.time + _TOGETHER) and (belief < EVEN or self._piles.tops):
+                self.dismiss(landing)
+                self._piles.keep(landing)
+        return beliefs
+
+    def _owner_odds(self, landing: Landing) -> list[float]:
+        odds = self._seats.odds(landing.spot, landing.side)
+        if (pile := self._piles.pile_at(landing.spot)) is not None:
+            odds[pile] += _HER_PILE * (1 - min(landing.distance(self._piles.tops[pile]), 1))
+        return [each - max(odds) for each in odds]
+
+
+def _has_gone(card: Landing) -> bool:
+    """A card that was only seen a little aside, as when the camera is bumped, has not."""
+    return card.cleared or card.track.spot.distance(card.spot) > ON_TOP

@@ -1,0 +1,1 @@
+"""What the referees of all games share. Nothing here sees a pixel or a file."""

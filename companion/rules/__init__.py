@@ -1,1 +1,0 @@
-"""The cards and the four games: frozen states, moves and outcomes. Standard library only."""
