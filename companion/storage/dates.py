@@ -2,76 +2,45 @@
 
 import re
 import reprlib
-import warnings
+import time
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
 
 from companion.errors import CompanionError
 
 _LONGEST = 100
-_ZONE_HOURS = {
-    "PST": -8,
-    "PDT": -7,
-    "MST": -7,
-    "MDT": -6,
-    "CDT": -5,
-    "EST": -5,
-    "EDT": -4,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "JST": 9,
-    "KST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-}
-"""Ahead of UTC. CST and IST each name several zones, so they are known only where they are this computer's."""
-_RESPELLINGS = (
-    # JavaScript's "GMT+0100" means an hour ahead, and dateutil would read it as behind.
-    (r"(?:GMT|UTC)(?=[+-]\d)", ""),
-    # A zone's name after its offset, as JavaScript, Java and Go write it.
-    (r"(?<=:\d\d)([.\d]* ?(?:[+-][\d:]+|Z))(?: \(.*\)|\[.*\]| [A-Z]{2,5})$", r"\1"),
-    # The year first, as cameras and Chinese, Japanese and Korean programs write it.
-    (r"^(\d{4}) ?[:年년] ?(\d\d?) ?[:月월] ?(\d\d?) ?[日일]?", r"\1-\2-\3 "),
-)
+_SHARED_ZONE_NAMES = {"AST", "CST", "GST", "IST", "SST"}
+"""Each names several zones, of which dateparser would pick one. It is understood only where it is this computer's."""
+# Without a TIMEZONE it looks up this computer's, which can fail. A time that names no zone still gets none.
+_SETTINGS = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
 
 
 def local_time(written: object, what: str) -> datetime:
     """On this computer's clock, like every time in the history. `what` names the value in an error."""
-    text = str(written).strip()[:_LONGEST]
-    try:
-        readings = _readings(text)
-        if len(readings) == 1:
-            moment = readings.pop()
+    own_zone_names = _SHARED_ZONE_NAMES.intersection(time.tzname)
+    words = [word for word in str(written).strip()[:_LONGEST].split() if word not in own_zone_names]
+    problem = "names no day, or an unknown time zone"
+    with suppress(ValueError, OverflowError, OSError):
+        moment, *other_readings = _readings(" ".join(words))
+        if not other_readings and _SHARED_ZONE_NAMES.isdisjoint(words):
             return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
-        problem = "could be more than one day"
-    except (ValueError, ArithmeticError, OSError, Warning):
-        problem = "names no day, or an unknown time zone"
+        problem = "could be more than one day" if other_readings else "could be in more than one time zone"
     cause = f"{what} is not a date: {reprlib.repr(written)} {problem}."
-    raise CompanionError(cause, "Write it like 2026-03-14 or 2026-03-14T18:30.")
+    raise CompanionError(cause, "Write it like 2026-03-14, 2026-03-14T18:30 or 2026-03-14T18:30+01:00.")
 
 
 def _readings(text: str) -> set[datetime]:
-    """More than one if day and month could be swapped, or if a part is missing."""
+    """More than one if day, month and year could be in another order."""
     if seconds := re.fullmatch(r"([0-9]{10})([0-9]{3}|\.[0-9]+)?", text):  # Unix time, perhaps in milliseconds
         return {datetime.fromtimestamp(int(seconds[1]))}
+    with suppress(ValueError):  # The companion's own form, which may be read thousands of times in a run.
+        return {datetime.fromisoformat(text.partition("[")[0])}  # Java adds the zone's name in brackets.
     with suppress(ValueError):
-        return {datetime.fromisoformat(text)}
-    from dateutil import parser
+        return {datetime.strptime(text, "%Y:%m:%d %H:%M:%S")}  # as cameras write it
+    import dateparser  # slow to import
 
-    for pattern, plainer in _RESPELLINGS:
-        text = re.sub(pattern, plainer, text)
-    has_year_first = bool(re.match(r"\d{4}", text))
-    parse = partial(parser.parse, text, tzinfos={name: hours * 3600 for name, hours in _ZONE_HOURS.items()})
-    with warnings.catch_warnings(action="error"):  # An unknown zone is only warned of, and then ignored.
-        return {
-            parse(default=datetime(2000, 1, 1)),
-            parse(default=datetime(2004, 3, 2), dayfirst=not has_year_first, yearfirst=True),
-        }
+    readings = (
+        dateparser.parse(text, languages=["en", "zh", "ko"], settings=_SETTINGS | {"DATE_ORDER": order})
+        for order in ("DMY", "MDY", "YMD")
+    )
+    return set(filter(None, readings))

@@ -1,6 +1,9 @@
 """Records that are saved back into a history, and the dates in them."""
 
 import json
+import os
+import subprocess
+import sys
 import time
 from contextlib import suppress
 
@@ -128,6 +131,19 @@ def test_a_time_in_another_zone_is_put_on_this_computers_clock(written):
 def test_what_could_be_two_days_or_none_is_refused(written):
     with pytest.raises(CompanionError, match="Write it like"):
         local_time(written, "It")
+
+
+def test_a_date_is_read_on_a_computer_whose_zone_has_no_name():
+    reading = "from companion.storage.dates import local_time; print(local_time('14 Mar 2026 18:30', 'It'))"
+    printed = subprocess.check_output([sys.executable, "-c", reading], env=os.environ | {"TZ": "WEST+8"}, text=True)
+    assert printed.strip() == "2026-03-14 18:30:00"
+
+
+def test_a_name_that_several_zones_share_means_this_computers_or_is_refused(monkeypatch):
+    monkeypatch.setattr(time, "tzname", ("IST", "IST"))
+    assert local_time("14 Mar 2026 18:30 IST", "It").isoformat() == "2026-03-14T18:30:00"
+    with pytest.raises(CompanionError, match=r"more than one time zone.*\+01:00"):
+        local_time("14 Mar 2026 18:30 CST", "It")
 
 
 @fuzzed(100)
