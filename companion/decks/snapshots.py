@@ -4,12 +4,23 @@ import json
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from companion import limits
-from companion.core.cards import Card, Deck, fold
+from companion.core.cards import Card, Deck, DeckKind, fold
 from companion.core.fields import Json, Malformed
-from companion.decks.rows import COLUMNS, Row, cells_of
+from companion.decks.rows import Row, cells_of
 from companion.decks.symbols import with_symbols_spelt_alike
+
+
+class _Snapshot(msgspec.Struct):
+    kind: DeckKind
+    cards: Annotated[list[Json], msgspec.Meta(min_length=1, max_length=limits.DECK_ROWS)]
+    name: str = ""
+    origin: str = ""
+    drawings: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 def snapshot(deck: Deck) -> Json:
@@ -21,21 +32,22 @@ def snapshot(deck: Deck) -> Json:
 
 
 def deck_from(snapshot: Json) -> Deck:
-    kind, rows = snapshot.get("kind"), snapshot.get("cards")
     remedy = 'Remove "deck" from the record, and name a deck with --deck.'
-    if not (isinstance(kind, str) and kind in COLUMNS and isinstance(rows, list) and 0 < len(rows) <= limits.DECK_ROWS):
-        raise Malformed(f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards.", remedy)
+    try:
+        stored = msgspec.convert(snapshot, _Snapshot)
+    except (msgspec.ValidationError, UnicodeError):
+        cause = f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards, with its name and kind."
+        raise Malformed(cause, remedy) from None
     cards: dict[str, Card] = {}
-    drawings = found if isinstance(found := snapshot.get("drawings"), dict) else {}
-    for number, cells in enumerate(rows, 1):
-        filled = (cells | {"drawing": drawings.get(str(cells.get("id")))}).items() if isinstance(cells, dict) else ()
+    for number, cells in enumerate(stored.cards, 1):
+        filled = (cells | {"drawing": stored.drawings.get(str(cells.get("id")))}).items()
         row = Row({column: " ".join(str(cell).split()) for column, cell in filled if cell is not None}, Path())
-        card = row.card(kind)
+        card = row.card(stored.kind)
         if card is None or cards.setdefault(fold(card.id), card) is not card:
             column, fault = next(iter(row.faults.items()), ("id", "an earlier card has the same."))
             raise Malformed(f'Card {number} of the deck inside the record, "{column}": {fault}', remedy)
-    name, origin = ("".join(filter(str.isprintable, str(snapshot.get(key, "")))) for key in ("name", "origin"))
-    return Deck(name, kind, tuple(with_symbols_spelt_alike(cards.values())), origin)
+    name, origin = ("".join(filter(str.isprintable, text)) for text in (stored.name, stored.origin))
+    return Deck(name, stored.kind, tuple(with_symbols_spelt_alike(cards.values())), origin)
 
 
 @lru_cache(maxsize=8)

@@ -1,49 +1,46 @@
 """What a screen, a page or a script can ask of a session. Seats are counted from 0."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from companion.core.fields import Json
 
 
-@dataclass(frozen=True)
-class TypeLine:
+class _Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
+    """A trace holds a command's fields, with the name of its class under "do". So neither may be renamed."""
+
+
+class TypeLine(_Command, frozen=True):
     """A line such as "roc", "Ben: roc, saddle", or a card's id."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(_Command, frozen=True):
     question: int
     """The id of the question that was on show."""
     number: int
     """Counted from 1."""
 
 
-@dataclass(frozen=True)
-class GiveRibbon:
+class GiveRibbon(_Command, frozen=True):
     """The table says who won an event that was not read."""
 
     seat: int
 
 
-@dataclass(frozen=True)
-class Undo:
+class Undo(_Command, frozen=True):
     """In a count, this takes off the last card."""
 
 
-@dataclass(frozen=True)
-class Redo:
+class Redo(_Command, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Reveal:
+class Reveal(_Command, frozen=True):
     """Show the sums that are being held back for the children to add up."""
 
 
-@dataclass(frozen=True)
-class OfferCards:
+class OfferCards(_Command, frozen=True):
     """What a typed line of cards means. Without a seat, they are the cards of whoever is awaited."""
 
     cards: tuple[str, ...]
@@ -51,76 +48,64 @@ class OfferCards:
     seat: int | None = None
 
 
-@dataclass(frozen=True)
-class OfferNumber:
+class OfferNumber(_Command, frozen=True):
     """A number that was typed after a player's name, such as the size of her hand."""
 
     number: int
     seat: int
 
 
-@dataclass(frozen=True)
-class Correct:
+class Correct(_Command, frozen=True):
     """Change the move of that index. The move is written as in a record, with the seats "1", "2"… for names."""
 
     index: int
     move: Json
 
 
-@dataclass(frozen=True)
-class Insert:
+class Insert(_Command, frozen=True):
     """Put a missed move before the one of that index. It is written as for `Correct`."""
 
     index: int
     move: Json
 
 
-@dataclass(frozen=True)
-class Strike:
+class Strike(_Command, frozen=True):
     index: int
 
 
-@dataclass(frozen=True)
-class SetCoach:
+class SetCoach(_Command, frozen=True):
     on: bool
 
 
-@dataclass(frozen=True)
-class SetAddFirst:
+class SetAddFirst(_Command, frozen=True):
     """Whether sums are held back, so that children can add them up first."""
 
     on: bool
 
 
-@dataclass(frozen=True)
-class SetVoid:
+class SetVoid(_Command, frozen=True):
     """Whether the game is left out of the standings."""
 
     on: bool
 
 
-@dataclass(frozen=True)
-class AddCopy:
+class AddCopy(_Command, frozen=True):
     """Count one more of the last card."""
 
 
-@dataclass(frozen=True)
-class NextPile:
+class NextPile(_Command, frozen=True):
     """This player's bonus pile is complete."""
 
 
-@dataclass(frozen=True)
-class SaveCount:
+class SaveCount(_Command, frozen=True):
     """Save the players' counted piles as a finished game."""
 
 
-@dataclass(frozen=True)
-class EndOfSource:
+class EndOfSource(_Command, frozen=True):
     """A film or a set of photos has ended. The session sends this itself."""
 
 
-@dataclass(frozen=True)
-class AddCards:
+class AddCards(_Command, frozen=True):
     """Cards have been taught in the middle of a game."""
 
     deck: Json

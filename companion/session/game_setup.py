@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import msgspec
+
 from companion.core.cards import Deck, fold
 from companion.core.fields import Json
 from companion.core.match import AnyMatch
-from companion.core.prompts import Mode, mode_named
+from companion.core.prompts import Mode
 from companion.core.records import new_match
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
@@ -38,13 +40,11 @@ class GameSetup:
 
     @classmethod
     def last(cls) -> "GameSetup | None":
-        stored = settings.recall("plan", {})
-        texts = [stored.get(key) for key in ("game", "deck", "mode", "source", "stacks")]
-        players = stored.get("players")
-        if not (isinstance(players, list) and all(isinstance(text, str) for text in (*texts, *players))):
+        try:
+            setup = msgspec.convert(settings.recall("plan", {}) or None, cls)
+        except msgspec.ValidationError:
             return None
-        game, deck, mode, source, stacks = texts
-        return cls(game, players, deck, mode_named(mode), source, stacks) if game in GAMES else None
+        return setup if setup.game in GAMES else None
 
     def remember(self) -> None:
         settings.remember("plan", asdict(self))

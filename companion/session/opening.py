@@ -1,6 +1,5 @@
 """All that a referee starts from, which a trace's header must hold for the replay to be the same game."""
 
-import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from companion.core.cards import Deck
 from companion.core.fields import Json
 from companion.core.game import Game
 from companion.core.match import AnyMatch
-from companion.core.prompts import Mode, mode_named
+from companion.core.prompts import Mode
 from companion.core.records import new_match, write_record
 from companion.errors import CompanionError
 from companion.games.registry import DEFINITIONS
@@ -51,31 +50,23 @@ class Opening:
     def of_trace(cls, trace: TraceFile, mode: Mode | None) -> "Opening":
         """A `mode` that is given has the last word."""
         header = trace.header
-        with trace.explained():
-            claims = {int(seat): _quad(place) for seat, place in header.get("claims", {}).items()}
-            return cls(
-                mode or mode_named(header.get("mode", "")),
-                header.get("attended") is True,
-                claims,
-                header.get("rematch") is True,
-                int(header.get("seed", 0)),
-            )
+        return cls(mode or header.mode, header.attended, header.claims, header.rematch, header.seed)
 
 
 def match_of_trace(trace: TraceFile, game: type[Game[Any]], players: Sequence[str], deck: Deck) -> AnyMatch:
     """The game as it stood when the trace began. `players` may be empty, or give its players other names."""
     names = players or trace.players()
     with trace.explained():
-        start = new_match(game, names, deck, read_head(trace.header.get("head", {}), names))
-        return with_progress(start, trace.header)
+        start = new_match(game, names, deck, read_head(trace.header.head, names))
+        return with_progress(start, trace.header.log, trace.header.draft)
 
 
 def check_trace_fits(trace: TraceFile, game: str, players: Sequence[str]) -> None:
-    traced_game, traced_players = trace.header.get("game", game), trace.header.get("players")
+    traced_game, traced_players = trace.header.game or game, trace.header.players
     if traced_game != game:
-        command = "count" if traced_game == "count" else f"play {str(traced_game)[:20]}"
+        command = "count" if traced_game == "count" else f"play {traced_game[:20]}"
         raise CompanionError(f"{trace.name} is not a trace of {game}.", f"Replay it with `companion {command}`.")
-    if players and isinstance(traced_players, list) and len(players) != len(traced_players):
+    if players and traced_players and len(players) != len(traced_players):
         raise CompanionError(
             f"{trace.name} is a trace of {len(traced_players)} players, not {len(players)}.",
             "Leave out --players to use the names that it holds.",
@@ -91,10 +82,3 @@ def check_trace_carries_on(trace: TraceFile, match: AnyMatch) -> None:
             f"Replay it as a game of its own, with `companion play {match.state.key}`.",
         )
     trace.check(match.deck)
-
-
-def _quad(place: Any) -> Quad:
-    a, b, c, d = ((float(x), float(y)) for x, y in place)
-    if not all(map(math.isfinite, (*a, *b, *c, *d))):
-        raise ValueError
-    return a, b, c, d

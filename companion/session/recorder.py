@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
+
+import msgspec
 
 from companion import files, paths
 from companion.core.announcements import Announcement
@@ -59,7 +61,7 @@ class Recorder:
 
     def command(self, time: float, command: Command) -> None:
         if isinstance(command, TracedCommand):
-            self._write(command_line(time, {"do": type(command).__name__, **asdict(command)}))
+            self._write(command_line(time, msgspec.to_builtins(command)))
 
     def take_notices(self) -> list[Announcement]:
         notices, self._notices = self._notices, []

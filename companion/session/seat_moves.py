@@ -1,6 +1,6 @@
 """Moves as JSON with the seats "1", "2"… for the players, so that a trace can be replayed under other names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.core.fields import Fields, Json
@@ -32,10 +32,10 @@ def write_progress(match: AnyMatch) -> Json:
     return {"log": [write_line(line, match.state, seats) for line in match.log], "draft": write_draft(match, seats)}
 
 
-def with_progress(start: AnyMatch, progress: Json) -> AnyMatch:
-    """A match that has not begun, brought that far."""
+def with_progress(start: AnyMatch, log: Iterable[Json], draft: Json) -> AnyMatch:
+    """A match that has not begun, brought as far as `write_progress` says."""
     fields = Fields({}, start.deck, _seats(start.state))
-    return read_match(start.state, fields, progress.get("log", []), progress.get("draft", {}))
+    return read_match(start.state, fields, log, draft)
 
 
 def _seats(state: Game[Any]) -> tuple[str, ...]:

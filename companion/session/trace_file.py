@@ -5,13 +5,16 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
+
+import msgspec
 
 from companion import files
 from companion.core.cards import Deck
 from companion.core.fields import Json
+from companion.core.prompts import Mode
 from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
 from companion.session.commands import AddCards, Command, TracedCommand
@@ -22,14 +25,25 @@ from companion.tracking.traces import read_header, read_lines
 MOST_BYTES = 50_000_000
 """Ten times what a long game needs."""
 _OPENING = b'{"trace":'
-_COMMANDS = {command.__name__: command for command in get_args(TracedCommand)}
-_JSON_TYPES: dict[object, tuple[type, ...]] = {
-    int: (int,),
-    int | None: (int, type(None)),
-    tuple[str, ...]: (list,),
-    Json: (dict,),
-}
-"""What each type of a command's field may be in JSON."""
+_Pixels = Annotated[float, msgspec.Meta(gt=-1e6, lt=1e6)]
+_Corner = tuple[_Pixels, _Pixels]
+
+
+class Header(msgspec.Struct, frozen=True):
+    """A trace's first line, as `Opening.header` writes it. That of a count has only the game, players and deck."""
+
+    game: str = ""
+    players: tuple[str, ...] = ()
+    deck: Json | None = None
+    key: str = ""
+    head: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+    log: tuple[Json, ...] = ()
+    draft: Json = msgspec.field(default_factory=dict)
+    mode: Mode = "table"
+    attended: bool = False
+    claims: dict[int, tuple[_Corner, _Corner, _Corner, _Corner]] = msgspec.field(default_factory=dict)
+    rematch: bool = False
+    seed: int = 0
 
 
 def is_trace(source: str) -> bool:
@@ -54,24 +68,23 @@ class TraceFile:
         self._path = path
         self._data = files.read_bytes(path, MOST_BYTES)
         with self.explained():
-            self.header = read_header(next(self._lines()))
+            self.header = msgspec.convert(read_header(next(self._lines())), Header, strict=False)
 
     @classmethod
     def named(cls, source: str) -> "TraceFile":
         return cls(Path(os.path.expanduser(source)))  # noqa: PTH111 - Path's own raises for a name like "~x"
 
     def players(self) -> list[str]:
-        with self.explained():
-            return [str(name) for name in self.header.get("players", ())]
+        return list(self.header.players)
 
     def key(self) -> str:
         """That of the game which it was made of. A trace that names none stands for a game of its own."""
-        return str(self.header.get("key") or hashlib.sha256(self._data).hexdigest())[:64]
+        return (self.header.key or hashlib.sha256(self._data).hexdigest())[:64]
 
     def deck(self) -> Deck | None:
         """The cards that the game began with."""
         with self.explained():
-            return deck_from(self.header["deck"]) if "deck" in self.header else None
+            return None if self.header.deck is None else deck_from(self.header.deck)
 
     def check(self, deck: Deck) -> None:
         """Refuse a damaged trace before any of it has been played and saved."""
@@ -123,13 +136,11 @@ class TraceFile:
 
 
 def _command(time: float, written: Json) -> Command:
-    values: dict[str, Any] = {key: value for key, value in written.items() if key != "do"}
-    kind = _COMMANDS.get(str(written.get("do")))
-    wanted = {field.name: _JSON_TYPES[field.type] for field in fields(kind)} if kind else {}
-    if not kind or values.keys() != wanted.keys() or any(type(values[key]) not in wanted[key] for key in wanted):
+    try:
+        command: Command = msgspec.convert(written, TracedCommand, strict=False)
+    except msgspec.ValidationError:
         raise CompanionError(
             f"second {time:g}: a command in the trace is damaged, or is from a newer companion.",
             "Remove the lines from there on, to replay the rest.",
-        )
-    command: Command = kind(**{key: tuple(map(str, v)) if isinstance(v, list) else v for key, v in values.items()})
+        ) from None
     return command

@@ -5,13 +5,15 @@ The first line is a header. Each later line is a view, told by how it differs fr
 
 import base64
 import json
-import math
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
+from msgspec import Meta
 
 from companion import limits
 from companion.core.cards import TABLE_CARDS, Card
@@ -31,6 +33,29 @@ _MOST_PIXELS = 1_000_000
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _NO_CHANGE = len(_DIGITS) // 2
 """A small move is written as eight of these digits, one for each coordinate, with this one standing for no change."""
+_Pixels = Annotated[int, Meta(gt=0, lt=_MOST_PIXELS)]
+
+
+class _NewSighting(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
+    card_id: str | None
+    copy: Annotated[int, Meta(ge=0, le=limits.COPIES)]
+    by: Literal["qr", "face", "art"]
+    candidates: list[str]
+    confidence: Annotated[float, Meta(ge=0, le=1)]
+    steps: list[int]
+
+
+class _Line(msgspec.Struct):
+    """A command, or a view without whatever is the same as in the view before."""
+
+    t: Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+    command: Json | None = None
+    seen: Annotated[list[int | str | _NewSighting], Meta(max_length=_MOST_SIGHTINGS)] | None = None
+    size: tuple[_Pixels, _Pixels] | None = None
+    photo: bool = False
+    grid: tuple[int, int, float] | None = None
+    bare: bytes | None = None
+    """One bit for each cell that has changed, deflated."""
 
 
 def header_line(details: Json) -> str:
@@ -64,11 +89,11 @@ def read_lines(lines: Iterable[str], cards: Iterable[Card]) -> Iterator[View | t
         if not line.strip():
             continue
         try:
-            fields = json.loads(line)
-            yield (_seconds(fields["t"]), dict(fields["command"])) if "command" in fields else codec.decode(fields)
+            fields = _parsed(line)
+            yield codec.decode(fields) if fields.command is None else (fields.t, fields.command)
         except CompanionError as error:
             raise CompanionError(f"line {number}: {error.cause}", error.remedy) from None
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error):
+        except (ValueError, LookupError, OverflowError, RecursionError, zlib.error):
             raise CompanionError(
                 f"line {number} of the trace is damaged.", "Remove the lines from there on, to replay the rest."
             ) from None
@@ -96,20 +121,20 @@ class ViewCodec:
                 fields["grid"], before = _grid(view.bare), _blank(*_grid(view.bare))
             flipped = np.packbits(_cells(view.bare) != _cells(before))
             fields["bare"] = base64.b64encode(zlib.compress(flipped.tobytes(), wbits=-15)).decode()
-        return _line(fields), self.decode(fields)
+        line = _line(fields)
+        return line, self.decode(_parsed(line))
 
-    def decode(self, fields: Json) -> View:
-        width, height = map(int, fields.get("size", self._last.size))
-        time, seen = _seconds(fields["t"]), fields["seen"]
-        bare = _blank(*fields["grid"]) if "grid" in fields else self._last.bare
-        if "bare" in fields:
-            packed = zlib.decompressobj(-15).decompress(base64.b64decode(fields["bare"]), _MOST_CELLS)
+    def decode(self, fields: _Line) -> View:
+        last, size = self._last, fields.size or self._last.size
+        if fields.seen is None or not all(size):
+            raise ValueError
+        bare = _blank(*fields.grid) if fields.grid else last.bare
+        if fields.bare is not None:
+            packed = zlib.decompressobj(-15).decompress(fields.bare, _MOST_CELLS)
             flipped = np.unpackbits(np.frombuffer(packed, np.uint8))[: len(bare.cells)]
             bare = replace(bare, cells=(_cells(bare) ^ flipped.astype(bool)).tobytes())
-        if not (0 < width < _MOST_PIXELS and 0 < height < _MOST_PIXELS) or len(seen) > _MOST_SIGHTINGS:
-            raise ValueError
-        sightings = tuple(self._decode_sighting(each) for each in seen)
-        self._last = View(max(time, self._last.time), (width, height), sightings, bare=bare, photo="photo" in fields)
+        sightings = tuple(map(self._decode_sighting, fields.seen))
+        self._last = View(max(fields.t, last.time), size, sightings, bare=bare, photo=fields.photo)
         return self._last
 
     def _encode_sighting(self, sighting: Sighting, labels: list[tuple[object, ...]]) -> object:
@@ -120,14 +145,14 @@ class ViewCodec:
             for number, (old, old_label) in enumerate(zip(self._last.sightings, labels, strict=True))
             if old_label == label and abs(old.confidence - sighting.confidence) < 0.15
         }
-        number = min(moves, key=lambda each: max(map(abs, moves[each])), default=None)
+        number = min(moves, key=lambda number: max(map(abs, moves[number])), default=None)
         if number is None or (furthest := max(map(abs, moves[number]))) >= _NO_CHANGE:
             return [*label, round(sighting.confidence, 1), steps]
         if furthest <= _STEADY:
             return f"{number}:" if sighting.fresh else number
         return f"{number}:" + "".join(_DIGITS[_NO_CHANGE + move] for move in moves[number])
 
-    def _decode_sighting(self, stored: Any) -> Sighting:
+    def _decode_sighting(self, stored: int | str | _NewSighting) -> Sighting:
         if isinstance(stored, int):
             old = self._last.sightings[stored]
             return _moved(old, old.corners, fresh=False) if old.fresh else old
@@ -138,11 +163,9 @@ class ViewCodec:
                 return old if old.fresh else _moved(old, old.corners, fresh=True)
             steps = [step + _DIGITS.index(digit) - _NO_CHANGE for step, digit in zip(_steps(old), digits, strict=True)]
             return _moved(old, _corners(steps), fresh=True)
-        card_id, copy, by, candidates, confidence, steps = stored
-        if by not in ("qr", "face", "art") or not 0 <= copy <= limits.COPIES or not 0 <= confidence <= 1:
-            raise ValueError
-        card = None if card_id is None else self._card(card_id)
-        return Sighting(_corners(steps), by, card, copy, tuple(map(self._card, candidates)), confidence)
+        card = None if stored.card_id is None else self._card(stored.card_id)
+        candidates = tuple(map(self._card, stored.candidates))
+        return Sighting(_corners(stored.steps), stored.by, card, stored.copy, candidates, stored.confidence)
 
     def _card(self, card_id: str) -> Card:
         if card_id not in self._cards:
@@ -156,10 +179,8 @@ def _line(fields: Json) -> str:
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
 
-def _seconds(value: Any) -> float:
-    if not 0 <= value < math.inf:
-        raise ValueError
-    return float(value)
+def _parsed(line: str) -> _Line:
+    return msgspec.json.decode(line, type=_Line, strict=False)
 
 
 def _moved(old: Sighting, corners: Quad, *, fresh: bool) -> Sighting:

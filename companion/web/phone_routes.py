@@ -2,9 +2,11 @@
 
 import asyncio
 import io
-import json
-from dataclasses import fields
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
 
+import msgspec
 import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 from starlette.applications import Starlette
@@ -33,6 +35,14 @@ _SMALLEST_FRAME_SIDE = 120
 """Pixels. No camera gives less, and the readers expect a real picture."""
 _ANOTHER_PHONE = "Another phone is the camera."
 _NOT_IN_USE = "The laptop is not using this picture now. Choose “My phone” there when you set up a game."
+
+
+class _Press(msgspec.Struct):
+    """A button of the remote control. The command's own fields stand beside these: {"do": "ribbon", "seat": 0}."""
+
+    do: Literal["answer", "ribbon", "reveal", "undo"]
+    seen: str | None = None
+    """The revision that was on show. If the game has moved on since, the answer is 409."""
 
 
 def phone_app(link: SessionLink, camera: PhoneCamera, secret: str) -> Starlette:
@@ -97,29 +107,22 @@ class _Uploads:
         return Response(status_code=204)
 
     async def fault(self, request: Request) -> Response:
-        fault = (await self._message(request)).get("fault")
-        if not (isinstance(fault, str) and fault in diagnosis.CAMERA_FAULTS):
+        with _refusing_malformed():
+            fault = msgspec.json.decode(await self._messages.read(request), type=dict[str, str]).get("fault", "")
+        if fault not in diagnosis.CAMERA_FAULTS:
             raise HTTPException(400, f"The fault must be one of {', '.join(diagnosis.CAMERA_FAULTS)}.")
         self._camera.report_fault(_device(request), fault)
         return Response(status_code=204)
 
     async def command(self, request: Request) -> Response:
-        """`seen` is the revision that was on show. If the game has moved on since, the answer is 409."""
-        message = await self._message(request)
-        command, seen = _command_from(message), message.get("seen")
-        if not isinstance(seen, str | None):
-            raise HTTPException(400, '"seen" must be the revision of a state, as text.')
-        await asyncio.to_thread(self._link.send, command, self._link.seen_with(command) if seen is None else seen)
+        with _refusing_malformed():
+            message = msgspec.json.decode(await self._messages.read(request), type=Json)
+            press = msgspec.convert(message, _Press)
+            kind = _COMMANDS[press.do]
+            command = msgspec.convert({name: message.get(name) for name in kind.__struct_fields__}, kind)
+        seen = self._link.seen_with(command) if press.seen is None else press.seen
+        await asyncio.to_thread(self._link.send, command, seen)
         return Response(status_code=204)
-
-    async def _message(self, request: Request) -> Json:
-        try:
-            message = json.loads(await self._messages.read(request))
-        except (ValueError, RecursionError):
-            message = None
-        if not isinstance(message, dict):
-            raise HTTPException(400, "A command must be a JSON object.")
-        return message
 
 
 def _device(request: Request) -> str:
@@ -127,15 +130,12 @@ def _device(request: Request) -> str:
     return request.query_params.get("device", "")[:40] or "unnamed"
 
 
-def _command_from(message: Json) -> RemoteCommand:
-    """From {"do": "answer", "question": 3, "number": 1}. Every field of these commands is a whole number."""
-    kind = _COMMANDS.get(str(message.get("do")))
-    if kind is None:
-        raise HTTPException(400, f'"do" must be one of {", ".join(_COMMANDS)}.')
-    names = [field.name for field in fields(kind)]
-    if not all(type(message.get(name)) is int for name in names):
-        raise HTTPException(400, f"This command needs a whole number for {' and '.join(names)}.")
-    return kind(**{name: message[name] for name in names})
+@contextmanager
+def _refusing_malformed() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(400, f"The message is not the JSON object that is wanted here. {error}.") from None
 
 
 def _decoded(jpeg: bytes) -> Frame:

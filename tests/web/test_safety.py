@@ -140,11 +140,11 @@ def test_bad_uploads_are_refused_with_their_cause_and_the_next_frame_is_read(web
         (request(f"{url}/command", '{"do": "undo"}', "text/plain"), 415, "application/json"),
         (request(f"{url}/command", "[" * 999, "application/json"), 400, "JSON object"),
         (request(f"{url}/command", {"do": "x" * 2000}), 413, "1,000 bytes"),
-        (request(f"{url}/command", {"do": ["undo"]}), 400, "must be one of"),
-        (request(f"{url}/command", {"do": "ribbon", "seat": True}), 400, "whole number"),
-        (request(f"{url}/command", {"do": "undo", "seen": 3}), 400, "revision"),
+        (request(f"{url}/command", {"do": ["undo"]}), 400, "$.do"),
+        (request(f"{url}/command", {"do": "ribbon", "seat": True}), 400, "$.seat"),
+        (request(f"{url}/command", {"do": "undo", "seen": 3}), 400, "$.seen"),
         (request(f"{url}/command", {"do": "undo"}), 400, "No game"),
-        (request(f"{url}/fault", {"fault": {}}), 400, "must be one of"),
+        (request(f"{url}/fault", {"fault": "soup"}), 400, "must be one of"),
     ]
     for reply, status, cause in refusals:
         assert (reply.status, cause in reply.text) == (status, True), reply
