@@ -135,7 +135,9 @@ class _Marks:
         is_lettered = quantile(ink[middle - reach : middle + reach], 0.1) > _LETTERING * self._amplitude
         pictures = self._seen, resized(self._artwork.face(), patch.core.shape[::-1])
         is_coloured = any(_has_coloured_ink(picture[patch.core]) for picture in pictures)
-        return (is_lettered or self._span(patch.whole, axis) > _CODE_LENGTH) and not is_coloured
+        line = np.nonzero(patch.whole)[axis]
+        is_across_middle = np.ptp(line) > _CODE_LENGTH * self._width and line.min() < middle < line.max()
+        return (is_lettered or is_across_middle) and not is_coloured
 
     def _stands_alone(self, patch: _Patch, axis: int) -> bool:
         around = grown(patch.whole, _SURROUNDINGS * self._width) & ~patch.whole
