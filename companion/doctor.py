@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion import awake, native, paths
+from companion.core.cards import SHOW_DECK
 from companion.errors import CompanionError
 from companion.storage import settings
 
@@ -180,7 +181,7 @@ def _card() -> str:
     from companion.printing.faces import render_face
     from companion.vision.reader import DeckReader
 
-    card = load_deck("horse-show").cards[0]
+    card = load_deck(SHOW_DECK).cards[0]
     on_a_table = _frame_of(ImageOps.expand(render_face(card, dpi=100), 100, "darkgreen"))
     with tempfile.TemporaryDirectory() as cache:
         sightings = DeckReader([card], Path(cache)).read(on_a_table).sightings

@@ -13,11 +13,14 @@ from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
 from companion.simulation.faces import printed
 from companion.simulation.family.habits import Habit
-from companion.simulation.family.horse_show import HorseShowScript
 from companion.simulation.family.player import about
 from companion.simulation.family.table import FamilyTable
+from companion.simulation.games.horse_show.acting import HorseShowScript
+from companion.simulation.games.horse_show.demo import ROOM
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 from companion.simulation.motion import Pose
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
 from devtools.simulation.films import save_film
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid
@@ -74,7 +77,7 @@ def pile_photo():
 
 def recording(show):
     camera = Camera((960, 540), 720, tilt=12, noise=0, jpeg=None, cloth="dark")
-    table = FamilyTable("horse-show", len(PLAYERS), frozenset({Habit.ALL_AT_ONCE}), Random(1), camera)
+    table = FamilyTable(ROOM, len(PLAYERS), frozenset({Habit.ALL_AT_ONCE}), Random(1), camera)
     HorseShowScript(table, show, pause=1.3).act(3)
     save_film(table.film, SAMPLES / "first-show.mp4", per_second=5)
     first_show = Match(show.states[0], SHOW, show.log[:3])

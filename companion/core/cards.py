@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Final, Literal, TypeVar
 
 
 def fold(text: str) -> str:
@@ -108,6 +108,8 @@ DRAW = Card("draw", "Draw")
 TABLE_CARDS: tuple[Card, ...] = (*SEAT_CARDS, *CHOICE_CARDS, PASS, DRAW)
 
 DeckKind = Literal["horse-show", "symbols", "table"]
+SHOW_DECK: Final = "horse-show"
+"""The kind of deck that has horses, assists and events, and the name of the built-in one."""
 AnyCard = TypeVar("AnyCard", bound=Card)
 
 

@@ -5,7 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.core.cards import Assist, Card, Deck, DeckKind, Event, EventType, Horse, counted, fold, is_english
+from companion.core.cards import (
+    SHOW_DECK,
+    Assist,
+    Card,
+    Deck,
+    DeckKind,
+    Event,
+    EventType,
+    Horse,
+    counted,
+    fold,
+    is_english,
+)
 from companion.core.fields import nearest
 from companion.core.game import joined
 from companion.decks.codes import CODE_FORM, code_of
@@ -63,7 +75,7 @@ def check_file(path: Path, name: str, is_being_taught: bool = False) -> Checked:
     slips = list(slips_in(deck.cards, is_being_taught=is_being_taught))
     for slip in slips:
         (warnings if slip.may_be_meant else faults).append(f'{places[slip.card.id]}, column "{slip.column}": {slip}')
-    if kind == "horse-show":
+    if kind == SHOW_DECK:
         warnings += _show_warnings(deck, whole=not faults)
         warnings += _idle_favours(deck, places, slips)
     faults, warnings = ([f"{path}: {line}" for line in lines] for lines in (faults, warnings))
@@ -113,7 +125,7 @@ def _reads_as_card(row: list[str], header: list[str], kind: DeckKind) -> bool:
     words = (symbol_word(cell) for cell in cells)
     has_word = any(singular(word) in (*KINDS, *EventType) or is_english(word) for word in words)
     is_sound = Row(dict(zip(header, row, strict=False)), Path()).card(kind) is not None
-    return len(cells) >= 3 and ((has_number and has_word) or (is_sound and (has_number or kind == "horse-show")))
+    return len(cells) >= 3 and ((has_number and has_word) or (is_sound and (has_number or kind == SHOW_DECK)))
 
 
 def _read_card(
@@ -178,7 +190,7 @@ def _kind_of(sheet: Sheet) -> DeckKind:
     kinds = (cells.get("kind", "") for _, cells in sheet.named_rows())
     if columns & {"symbol", "count"} and not any(singular(fold(kind)) in KINDS for kind in kinds):
         return "symbols"
-    return "horse-show" if columns & (set(COLUMNS["horse-show"]) - set(COLUMNS["symbols"])) else "symbols"
+    return SHOW_DECK if columns & (set(COLUMNS[SHOW_DECK]) - set(COLUMNS["symbols"])) else "symbols"
 
 
 def _code_warnings(deck: Deck, places: Mapping[str, str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion import files, paths
-from companion.core.cards import TABLE_CARDS, Deck, DeckKind, fold
+from companion.core.cards import SHOW_DECK, TABLE_CARDS, Deck, DeckKind, fold
 from companion.core.fields import did_you_mean
 from companion.decks.checking import Checked, check_file
 from companion.decks.rows import COLUMNS, PICTURE_COLUMNS, Cells, cells_of
@@ -14,7 +14,7 @@ from companion.decks.spreadsheet import read_sheet
 from companion.dragged import unquoted
 from companion.errors import CompanionError
 
-BUILT_IN = ("horse-show", "symbols")
+BUILT_IN = (SHOW_DECK, "symbols")
 TABLE = Deck("table", "table", TABLE_CARDS)
 DECK_FILE = "deck.csv"
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from companion import files, limits
 from companion.core.cards import (
+    SHOW_DECK,
     TABLE_CARDS,
     Assist,
     Card,
@@ -30,7 +31,7 @@ KINDS = ("horse", "assist", "event")
 CHOICE = "choice"
 PICTURE_COLUMNS = ("image", "drawing")
 COLUMNS: dict[DeckKind, tuple[str, ...]] = {
-    "horse-show": (
+    SHOW_DECK: (
         "id",
         "kind",
         "name",

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import product
 
-from companion.core.cards import Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
+from companion.core.cards import SHOW_DECK, Card, DeckKind, Event, EventType, Horse, SymbolCard, fold
 from companion.decks.rows import CHOICE, KINDS, Cells
 from companion.decks.spelling import is_typo
 from companion.errors import CompanionError
 
 EXAMPLES: dict[DeckKind, tuple[str, ...]] = {
     "symbols": ("Moonbeam, 3 hearts, You are braver than you know.",),
-    "horse-show": (
+    SHOW_DECK: (
         "horse Star, dressage, 2 3 5 1, 17, grey, mare",
         "assist New Saddle, jumper, 2",
         "event Spring Cup, hunter, home 2, Star +2, grey -1",
@@ -38,7 +38,7 @@ def kind_of_line(line: str) -> DeckKind:
     kind, _, event, _ = _show_parts(line)
     _, *parts = re.split("[,;]", line)
     is_show = (kind in KINDS and event in _TYPES) or any(_is_type(part) for part in parts[:1])
-    return "horse-show" if is_show else "symbols"
+    return SHOW_DECK if is_show else "symbols"
 
 
 def completed(cells: Cells) -> Cells:
@@ -113,7 +113,7 @@ def _horse_cells(parts: list[str]) -> Cells:
             tags.append(part)
     if len(numbers) != len(columns):
         raise CompanionError(
-            "A horse needs five numbers: jumper, hunter, dressage, equitation and TB.", _like("horse-show", 0)
+            "A horse needs five numbers: jumper, hunter, dressage, equitation and TB.", _like(SHOW_DECK, 0)
         )
     return dict(zip(columns, numbers, strict=True)) | {"tags": "; ".join(tags)}
 

@@ -17,7 +17,7 @@ from companion.errors import CompanionError
 from companion.refereeing.evidence import ASK_AFTER
 from companion.refereeing.hold import Hold
 from companion.refereeing.queries import Query, ask_about, ask_unread
-from companion.sightings import Sighting, View, place_in_words
+from companion.sightings import View, place_in_words
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing, Track
 from companion.tracking.seats import Seats
@@ -98,12 +98,6 @@ class Referee(ABC, Generic[State]):
     @abstractmethod
     def describe(self) -> tuple[str, Details]:
         """Where the game has got to, in a few words, and what its board shows."""
-
-    @property
-    def shown_sightings(self) -> tuple[Sighting, ...]:
-        """Those of the last view that may be named on a screen. A card that has not been played may be in a hand."""
-        public = {*TABLE_CARDS, *self._played_cards()}
-        return tuple(each for each in self.view.sightings if each.card in public or self.mode == "show")
 
     def take_announcements(self) -> list[Announcement]:
         announcements, self._announcements = self._announcements, []
@@ -227,10 +221,6 @@ class Referee(ABC, Generic[State]):
 
     @abstractmethod
     def _query(self) -> Query | None: ...
-
-    @abstractmethod
-    def _played_cards(self) -> Iterable[Card | None]:
-        """The cards of the move in hand, which everyone at the table has seen."""
 
     def _is_idle(self) -> bool:
         """Whether play has yet to begin. After that it goes on without a seat card, wherever the owner is plain."""

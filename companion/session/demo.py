@@ -3,12 +3,13 @@
 from companion.games.registry import game_named
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
-from companion.simulation.demos import DEMOS, MOONLIGHT_STACK, PLAYERS
+from companion.simulation.demos import DEMOS
+from companion.simulation.family.demo_table import DEMO_PLAYERS
 from companion.sources.source import Source
 
 
 def demo(game: str) -> tuple[GameSession, Source]:
     rules = game_named(game)
-    setup = GameSetup(rules.key, PLAYERS[: rules.seats[-1]], stacks=str(MOONLIGHT_STACK))
+    setup = GameSetup(rules.key, DEMO_PLAYERS[: rules.seats[-1]], stacks=DEMOS[rules.key].stacks)
     session = GameSession.start(setup, saved=False, attended=False)
-    return session, DEMOS[rules.key](session.match.deck)
+    return session, DEMOS[rules.key].film(session.match.deck)

@@ -122,3 +122,7 @@ def cup(colour: Colour) -> SolidPiece:
             Part((0, 0), (0, 0), (31, 31), (35, 60, 95)),
         ]
     )
+
+
+def take_out(pieces: list[CardPiece], card: Card) -> CardPiece:
+    return pieces.pop(next(index for index, piece in enumerate(pieces) if piece.card == card))

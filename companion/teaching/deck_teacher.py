@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from companion import files, limits, paths
-from companion.core.cards import TABLE_CARDS, Card, Deck, DeckKind, fold
+from companion.core.cards import SHOW_DECK, TABLE_CARDS, Card, Deck, DeckKind, fold
 from companion.core.game import joined
 from companion.decks.codes import code_of
 from companion.decks.loading import (
@@ -232,7 +232,7 @@ def _values(card: Card) -> Card:
 
 
 def _deck_kind(cells: Cells) -> DeckKind:
-    return "horse-show" if "kind" in cells else "symbols"
+    return SHOW_DECK if "kind" in cells else "symbols"
 
 
 def _card(cells: Cells, card_id: str, deck: Deck) -> Card:

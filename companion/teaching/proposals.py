@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from companion.core.cards import Card, Deck, EventType, Horse
+from companion.core.cards import SHOW_DECK, Card, Deck, EventType, Horse
 from companion.decks.rows import Cells, Row
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS
 from companion.frames import Frame
@@ -134,7 +134,7 @@ def _proposal(card: _Card) -> Proposal:
         column: card.fields.get(column, unprinted if column in ("tags", "message") else Field()) for column in columns
     }
     row = Row(cells | {"id": "new"}, Path())
-    row.card("horse-show" if card.kind else "symbols")
+    row.card(SHOW_DECK if card.kind else "symbols")
     unsure = [column for column, each in fields.items() if not (each.sure and card.fits) or column in row.faults]
     close_ups = {column: each.box.cut_from(card.text.picture) for column, each in fields.items() if each.box}
     return Proposal(cells, unsure, close_ups, needs_form=not card.fits)

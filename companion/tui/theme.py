@@ -18,7 +18,7 @@ RED = "#ff8078"
 DIM = "#a9aed6"
 
 THEME = Theme(
-    name="horse-show",
+    name="arena",
     primary=BLUE,
     secondary=VIOLET,
     accent=GOLD,

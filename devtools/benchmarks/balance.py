@@ -12,7 +12,7 @@ from random import Random
 from companion.core.cards import Deck, Horse
 from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import EVENTS, HorseShow
-from companion.simulation.players import play_horse_show
+from companion.simulation.games.horse_show.playing import play_horse_show
 
 PLAYERS = ("Ann", "Ben", "Cleo", "Dev")
 

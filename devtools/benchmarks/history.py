@@ -24,7 +24,9 @@ from companion.core.cards import Deck
 from companion.core.match import Match
 from companion.core.records import write_record
 from companion.decks.loading import load_deck
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import league
 

@@ -21,7 +21,7 @@ from companion.decks.loading import load_deck
 from companion.session.commands import TypeLine
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
-from companion.simulation.players import play_horse_show
+from companion.simulation.games.horse_show.playing import play_horse_show
 from companion.sources.photos import load_photo
 from companion.web.server import WebServer
 from devtools.driving.browser import BROWSER, NO_BROWSER, FilmCamera, chromium, open_page, until

@@ -12,12 +12,16 @@ from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import EVENTS, HorseShow
 from companion.games.leonardo.rules import CARDS
 from companion.simulation.camera import Camera
-from companion.simulation.family.floor_plan import NoRoomError
+from companion.simulation.dealing import deal
+from companion.simulation.family.floor_plan import NoRoomError, Room
 from companion.simulation.family.habits import Habit
-from companion.simulation.family.horse_show import HorseShowScript
-from companion.simulation.family.symbol_games import LeonardoScript, act_moonlight
 from companion.simulation.family.table import FamilyTable, KeyPress
-from companion.simulation.players import deal, play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games import leonardo, moonlight
+from companion.simulation.games.horse_show import demo as horse_show
+from companion.simulation.games.horse_show.acting import HorseShowScript
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import LeonardoScript, play_leonardo
+from companion.simulation.games.moonlight import act_moonlight, play_moonlight
 from companion.simulation.rendering import SceneFilm
 from devtools.simulation.counting import CountingScript
 from devtools.simulation.mixing import mixed_habits, upset_camera
@@ -25,6 +29,7 @@ from devtools.simulation.mixing import mixed_habits, upset_camera
 NAMES = "Ann", "Ben", "Cleo", "Dev", "Eli", "Fay"
 _DEALS_FOR_A_PLAYOFF = 40
 _PLAYER_COUNTS = {"horse-show": (2, 3, 4), "moonlight": (2, 3, 4), "leonardo": (2, 2, 3, 3, 4, 4, 5, 6)}
+_ROOMS = {"horse-show": horse_show.ROOM, "moonlight": moonlight.ROOM, "leonardo": leonardo.ROOM}
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,7 @@ def _set_table(
     """Unless their number is given, as many play as there is room for."""
     for count in [players] if players else range(rng.choice(_PLAYER_COUNTS[game]), 1, -1):
         try:
-            return FamilyTable(game, count, habits, rng, camera)
+            return FamilyTable(_ROOMS.get(game, Room()), count, habits, rng, camera)
         except NoRoomError:
             continue
     raise NoRoomError(f"The camera shows too little table for {', '.join(sorted(habits))}.")

@@ -6,15 +6,17 @@ from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import Contest
 from companion.games.leonardo.rules import Start, Turn
 from companion.games.moonlight.rules import Flip
-from companion.simulation import players as simulated
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn")
 
 
 def random_match(game, players, seed, **habits):
-    play = {"horse-show": simulated.play_horse_show, "moonlight": simulated.play_moonlight}.get(game)
+    play = {"horse-show": play_horse_show, "moonlight": play_moonlight}.get(game)
     deck = load_deck("horse-show" if game == "horse-show" else "symbols")
-    return (play or simulated.play_leonardo)(deck, NAMES[:players], Random(seed), **habits)
+    return (play or play_leonardo)(deck, NAMES[:players], Random(seed), **habits)
 
 
 def typed_lines(state, move):

@@ -6,7 +6,7 @@ import pytest
 
 from companion.core.cards import Assist, Event, EventType, Horse, SymbolCard
 from companion.decks.loading import check_deck, load_deck
-from companion.simulation.players import play_horse_show
+from companion.simulation.games.horse_show.playing import play_horse_show
 
 SHOW = load_deck("horse-show")
 HORSES = SHOW.all(Horse)

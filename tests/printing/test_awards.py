@@ -11,7 +11,9 @@ from companion.decks.loading import load_deck
 from companion.games.bella.rules import Bella
 from companion.games.horse_show.rules import HorseShow, TableRibbon
 from companion.games.registry import awards, read_record
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 
 NAMES = ["Ann", "Ben", "Cleo", "Dev", "Eve", "Fay"]
 HORSES, SYMBOLS = load_deck("horse-show"), load_deck("symbols")

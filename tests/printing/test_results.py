@@ -12,7 +12,7 @@ from companion.games.bella.rules import Bella
 from companion.games.horse_show.rules import HorseShow
 from companion.games.registry import awards, read_record
 from companion.printing.results import write_results
-from companion.simulation.players import play_leonardo
+from companion.simulation.games.leonardo import play_leonardo
 
 SYMBOLS = load_deck("symbols")
 UNSTARTED = Match(HorseShow(("Ann", "Ben")), load_deck("horse-show"))

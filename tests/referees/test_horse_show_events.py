@@ -458,11 +458,6 @@ def test_nothing_opens_after_the_last_event(show):
     assert "hosted by" not in show.said
 
 
-def test_played_cards_may_be_named_on_the_screen(show):
-    show.enter("E1", "H1")
-    assert {"E1", "H1"} <= {each.card.id for each in show.referee.shown_sightings}
-
-
 def test_an_event_card_in_the_air_opens_nothing(show):
     show.lay("E1", height=300)
     show.wait(3)

@@ -108,14 +108,6 @@ def test_the_event_card_may_be_held_up_again_and_a_seat_card_means_nothing(show)
     assert show.entries == [["H1", "H3"]] and not show.was_asked
 
 
-def test_what_is_held_up_may_be_named_on_the_screen(show):
-    show.lay("A3")
-    show.lay("seat-2", at=(90, 0))
-    show.lay("E1", at=(-90, 0))
-    show.wait(0.1)
-    assert len(show.referee.shown_sightings) == 3
-
-
 def test_after_resuming_only_the_card_that_was_in_view_already_is_set_aside(show):
     hold_up(show, "H1", "H2", "H3")
     show.restart()
@@ -169,13 +161,6 @@ def test_a_late_assist_amends_the_result_without_a_wait_also_after_resuming(show
 def test_a_horse_that_is_held_up_again_later_does_not_put_off_the_result(show):
     show.show("H1"), show.show("H2"), show.show("H3", gap=1), show.show("H1", seconds=1, gap=0.7)
     assert show.entries == [["H1", "H2", "H3"]]
-
-
-def test_a_card_that_is_refused_may_still_be_named_on_the_screen(new_show):
-    show = new_show(2, "show")
-    show.lay("H1")
-    show.wait(0.5)
-    assert [each.card.id for each in show.referee.shown_sightings] == ["H1"]
 
 
 def test_a_seat_card_may_be_in_view_for_long(show):

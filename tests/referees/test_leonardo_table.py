@@ -226,7 +226,7 @@ def test_an_illegal_card_that_is_left_lying_is_her_pile(table):
 
 def test_a_card_that_another_player_lays_before_the_start_is_refused_and_is_no_pile(empty):
     play(empty, "h1", CLEO)
-    assert "Ann is the oldest" in empty.said and empty.referee.shown_sightings == empty.referee.view.sightings[:3]
+    assert "Ann is the oldest" in empty.said and not empty.match.moves
 
 
 def test_the_start_card_may_lie_nearer_to_a_neighbours_seat(empty):

@@ -10,7 +10,9 @@ from companion.core.match import Match
 from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
 from companion.games.registry import read_record
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 from tests.rules.plain import NAMES
 
 SHOW, SYMBOLS = load_deck("horse-show"), load_deck("symbols")

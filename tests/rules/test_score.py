@@ -11,7 +11,9 @@ from companion import CompanionError, limits, load_deck, score_record
 from companion.actions.scoring import outcome, replay, replay_file, story
 from companion.core.records import result_of, write_record
 from companion.decks.snapshots import snapshot
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 from tests.fuzzing import fuzzed
 from tests.rules.plain import SHOW, event
 

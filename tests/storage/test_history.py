@@ -8,7 +8,9 @@ import pytest
 from companion import load_deck, paths
 from companion.core.records import result_of, write_record
 from companion.games.registry import read_record
-from companion.simulation.players import play_horse_show, play_leonardo, play_moonlight
+from companion.simulation.games.horse_show.playing import play_horse_show
+from companion.simulation.games.leonardo import play_leonardo
+from companion.simulation.games.moonlight import play_moonlight
 from companion.storage import settings
 from companion.storage.history import SavedGame
 from companion.storage.players import known_players

@@ -10,7 +10,7 @@ import pytest
 
 from companion import load_deck, paths
 from companion.core.records import write_record
-from companion.simulation.players import play_horse_show
+from companion.simulation.games.horse_show.playing import play_horse_show
 
 PLAY = ("play", "horse-show", "--players", "Ann,Ben", "--mode", "keys")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")

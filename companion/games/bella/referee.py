@@ -1,6 +1,5 @@
 """Bella's Game: the first card that is shown, typed or drawn."""
 
-from collections.abc import Iterable
 from random import Random
 
 from companion.core.board import Details, shown_card
@@ -33,9 +32,6 @@ class BellaReferee(Referee[Bella]):
         if self.state.card:
             return None
         return self._ask_about_held_card() or Query(NoCards(), {DRAW_FOR_ME: self._draw})
-
-    def _played_cards(self) -> Iterable[Card | None]:
-        return [self.state.card]
 
     def _draw(self) -> None:
         self._offer(self._rng.choice(self.match.deck.all(SymbolCard)), None, "keys")

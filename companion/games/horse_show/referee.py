@@ -275,9 +275,6 @@ class HorseShowReferee(Referee[HorseShow]):
     def _is_idle(self) -> bool:
         return super()._is_idle() and not (self.seats.places and self.lineup.event)
 
-    def _played_cards(self) -> Iterable[Card | None]:
-        return [self.lineup.event, *(card for _, card in self._event.told), *self.state.trophies]
-
     def _prompt(self) -> Prompt:
         lineup, state = self.lineup, self.state
         if self.between_events:

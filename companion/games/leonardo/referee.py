@@ -1,7 +1,6 @@
 """Keeps the log of Leonardo's Game in step with the best reading of the table, and asks when two are close."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -202,9 +201,6 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _give(self, clue: Clue, seat: int) -> None:
         clue.seats, clue.is_certain = {seat: 0}, True
-
-    def _played_cards(self) -> Iterable[Card | None]:
-        return [self.state.to_match, *(pile.top.card for pile in self._readings.best.piles)]
 
     def _prompt(self) -> Prompt:
         return CallTurn(self.players[self.state.on_turn], self.state.to_match)

@@ -1,6 +1,5 @@
 """Turns flips and taps into the moves of Moonlight's Game."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -234,9 +233,6 @@ class MoonlightReferee(Referee[Moonlight]):
     def _settle_owner(self, landing: Landing, seat: int) -> None:
         self._table.give(landing, seat)
         self._given |= _cards({seat: landing})
-
-    def _played_cards(self) -> Iterable[Card | None]:
-        return [*self.flipping.values(), *(self.state.last.cards if self.state.last else ())]
 
     def _prompt(self) -> Prompt:
         if self.last_call:

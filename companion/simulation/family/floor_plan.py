@@ -135,8 +135,17 @@ class FloorPlan:
         return mask
 
 
+class Room(NamedTuple):
+    """What a game needs of the table."""
+
+    entry_width: float = 84
+    """Millimetres, for the cards that one player has in play."""
+    has_bonus_piles: bool = False
+    has_event_row: bool = False
+
+
 def seat_family(
-    plan: FloorPlan, game: str, players: int, habits: frozenset[Habit], rng: Random
+    plan: FloorPlan, room: Room, players: int, habits: frozenset[Habit], rng: Random
 ) -> tuple[list[Setting], list[Pose]]:
     """Each player's setting, and a row of places in the middle for the cards that are nobody's."""
     plan.seats = [plan.claim(Footprint(pose), 130) for pose in _seats(plan, players, habits, rng)]
@@ -148,19 +157,20 @@ def seat_family(
         child = rng.randrange(players)
         settings[child].holding = "open"
         settings[child].hand = _beside(plan, child, Footprint(plan.seats[child], OPEN_HAND_WIDTH, 92), 30, rng)
-    middle = _middle(plan, game, habits)
+    middle = _middle(plan, room, habits)
     for seat, setting in enumerate(settings):
-        width = 140 if game == "horse-show" else 84
         wanted = _entry(plan, setting, habits, rng)
-        setting.entry = plan.claim(Footprint(wanted, width, 100), 45 if setting.holding == "open" else 90, seat)
+        setting.entry = plan.claim(
+            Footprint(wanted, room.entry_width, 100), 45 if setting.holding == "open" else 90, seat
+        )
     for seat, setting in enumerate(settings):
         if setting.holding == "fan":
             setting.hand = _beside(plan, seat, Footprint(setting.seat, 140, 90), 70, rng)
-    keeps_winnings = game == "moonlight" or Habit.RIBBONS_IN_VIEW in habits
+    keeps_winnings = room.has_bonus_piles or Habit.RIBBONS_IN_VIEW in habits
     for seat, setting in enumerate(settings):
         setting.stack = _if_room(plan, seat, Footprint(setting.seat), rng)
         if keeps_winnings:
-            setting.won = _if_room(plan, seat, Footprint(setting.seat, 80, 94 if game == "moonlight" else 130), rng)
+            setting.won = _if_room(plan, seat, Footprint(setting.seat, 80, 94 if room.has_bonus_piles else 130), rng)
     if keeps_winnings and sum(each.won is not None for each in settings) < players - 1:
         raise NoRoomError
     if Habit.FACE_UP_STACKS in habits and sum(each.stack is not None for each in settings) < players / 2:
@@ -192,8 +202,8 @@ def _seats(plan: FloorPlan, players: int, habits: frozenset[Habit], rng: Random)
     return [seat.moved(turn=rng.uniform(-5, 5)) for seat in seats[first_seat:] + seats[:first_seat]]
 
 
-def _middle(plan: FloorPlan, game: str, habits: frozenset[Habit]) -> list[Pose]:
-    if game == "horse-show":  # The last place is for a dealer's choice.
+def _middle(plan: FloorPlan, room: Room, habits: frozenset[Habit]) -> list[Pose]:
+    if room.has_event_row:  # The last place is for a dealer's choice.
         places = 4 if habits & {Habit.EVENT_ROW, Habit.EVENTS_STAY} else 2
     elif Habit.ONE_PILE in habits:
         return [plan.claim(Footprint(_centre(plan, habits), 110, 115), 120)]

@@ -10,7 +10,7 @@ from companion.core.cards import SEAT_CARDS, Card
 from companion.simulation.camera import Camera
 from companion.simulation.family.cameras import camera_faults, family_camera
 from companion.simulation.family.distractions import Distractions
-from companion.simulation.family.floor_plan import FloorPlan, NoRoomError, seat_family
+from companion.simulation.family.floor_plan import FloorPlan, NoRoomError, Room, seat_family
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import Manner, Player
 from companion.simulation.pieces import CardPiece
@@ -48,14 +48,14 @@ class FamilyTable:
     """Seats the players under a camera that shows them all, and lays their seat cards."""
 
     def __init__(
-        self, game: str, players: int, habits: frozenset[Habit], rng: Random, camera: Camera | None = None
+        self, room: Room, players: int, habits: frozenset[Habit], rng: Random, camera: Camera | None = None
     ) -> None:
         self.habits, self.rng = habits, rng
         for attempt in range(_ATTEMPTS):
             chosen = camera or _roomier_camera(attempt, habits, rng)
             self.plan = FloorPlan(chosen)
             try:
-                settings, self.middle = seat_family(self.plan, game, players, habits, rng)
+                settings, self.middle = seat_family(self.plan, room, players, habits, rng)
                 break
             except NoRoomError:
                 continue
@@ -74,6 +74,10 @@ class FamilyTable:
     def does(self, habit: Habit, chance: float = 0.6) -> bool:
         """Whether the family has this habit, and shows it this time."""
         return habit in self.habits and self.rng.random() < chance
+
+    def perhaps_rest_hand(self, player: Player) -> None:
+        if self.does(Habit.RESTING_HAND, 0.3):
+            player.rest_hand(player.setting.entry, self.rng.uniform(0.5, 2.5))
 
     def manner(self) -> Manner:
         """How the next card is put down."""

@@ -39,7 +39,7 @@ class CountScreen(SessionPage[CountSession]):
         replace(function_key(2, "add_copy", "One more", tooltip="One more of the last card"), key_display="+"),
         Binding("ctrl+z", "undo", "Take off", key_display="-", priority=True, tooltip="Take off the last card"),
         function_key(5, "next_pile", "Next pile"),
-        function_key(6, "save", "Save", tooltip="Save as a Moonlight's game"),
+        function_key(6, "save", "Save", tooltip="Save as a game"),
         function_key(7, "share", "Share", tooltip="Scoreboard on a TV or tablet"),
         Binding("escape", "leave", "Home"),
     ]

@@ -10,6 +10,7 @@ from typing import Any
 from textual.app import App
 
 from companion.actions.scoring import outcome, replay_file, story
+from companion.core.cards import SHOW_DECK
 from companion.decks.loading import load_deck, save_deck
 from companion.dragged import typed_path, unquoted
 from companion.errors import CompanionError
@@ -119,7 +120,7 @@ def print_form(app: App[Any]) -> Form:
         return lines
 
     fields: dict[str, str | bool] = {
-        "Deck": "horse-show",
+        "Deck": SHOW_DECK,
         "Copies": "1",
         "Paper: a4 or letter": settings.recall("paper", "a4"),
         "Into the folder": ".",
@@ -177,7 +178,7 @@ def deck_form(app: App[Any]) -> Form:
         return lines
 
     hint = "To edit a deck in a spreadsheet, also name a .csv file to write it to."
-    return _form(app, "Check or export a deck", hint, {"Deck": "horse-show", "Export to": ""}, job)
+    return _form(app, "Check or export a deck", hint, {"Deck": SHOW_DECK, "Export to": ""}, job)
 
 
 def export_form(app: App[Any], only: Filter) -> Form:

@@ -7,11 +7,11 @@ from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, Event, Horse
 from companion.core.match import Match
 from companion.games.horse_show.judging import Verdict
 from companion.games.horse_show.rules import EVENTS, EVENTS_A_SHOW, HorseShow
-from companion.simulation.family.entries import EntryActor
 from companion.simulation.family.floor_plan import Footprint, NoRoomError
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import REACH, Player, about
 from companion.simulation.family.table import FamilyTable
+from companion.simulation.games.horse_show.entries import EntryActor
 from companion.simulation.motion import FACE_DOWN, Pose
 from companion.simulation.pieces import CardPiece
 

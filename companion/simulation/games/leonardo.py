@@ -1,78 +1,48 @@
-"""Moonlight's and Leonardo's Games, acted out by a family."""
+"""Leonardo's Game, played and acted out by a simulated family."""
 
 from collections.abc import Sequence
+from random import Random
 
-from companion.core.cards import DRAW, PASS, Card
+from companion.core.cards import DRAW, PASS, Deck
+from companion.core.fields import Fields
 from companion.core.match import Match
-from companion.games.leonardo.rules import HAND, Leonardo, Start, Step, Turn
-from companion.games.moonlight.rules import Flip, Moonlight
-from companion.simulation.family.floor_plan import Footprint, NoRoomError
+from companion.games.leonardo.rules import CARDS, HAND, Leonardo, Start, Step, Turn
+from companion.simulation.dealing import Dealt, deal
+from companion.simulation.family.demo_table import DEMO_PLAYERS, demo_table
+from companion.simulation.family.floor_plan import Footprint, NoRoomError, Room
 from companion.simulation.family.habits import Habit
 from companion.simulation.family.player import Player, about
 from companion.simulation.family.table import FamilyTable, KeyPress
-from companion.simulation.pieces import CardPiece
-from companion.simulation.players import Dealt
+from companion.simulation.pieces import CardPiece, take_out
+from companion.simulation.rendering import SceneFilm
+
+ROOM = Room()
 
 
-def act_moonlight(table: FamilyTable, match: Match[Moonlight], dealt: Dealt, moves: int, pause: float) -> None:
-    """A flip lies for about `pause` seconds."""
-    film, rng, players = table.film, table.rng, table.players
-    flips: list[Flip] = [line.move for line in match.moves]
-    piles = [[table.piece(card, player) for card in cards] for player, cards in zip(players, dealt, strict=True)]
-    for number, flip in enumerate(flips[:moves]):
-        if number == 0 or match.states[number].shuffle_due:
-            _shuffle(table, piles, flips[number : number + min(map(len, _in_play(players, piles)))])
-        table.begin_move()
-        for player, pile in zip(players, piles, strict=True):
-            player.free_at = max(player.free_at, film.now + rng.uniform(0, 0.4))
-            pile.append(player.stack.pop())
-            manner = table.manner() if Habit.FACE_UP_STACKS in table.habits or rng.random() < 0.6 else "laid"
-            player.play([(pile[-1], about(player.setting.entry, rng, 7, 10))], manner)
-        landed = max(pile[-1].last.end for pile in piles)
-        table.timing.landed.append(landed)
-        table.wait_until_seen([pile[-1] for pile in piles])
-        if flip.tap is None:
-            _perhaps_rest_hand(table, rng.choice(players))
-            film.wait_until(landed + pause * rng.uniform(0.7, 1.1))
-        else:
-            _tap(table, flip, piles[flip.tap].pop())
-        table.wait_for(players, rng.uniform(0.2, 0.7))
+def demo(deck: Deck) -> SceneFilm:
+    table, rng = demo_table(ROOM, 2, Habit.FANS), Random(1)
+    dealt = deal(deck, len(DEMO_PLAYERS), CARDS, rng)
+    match = play_leonardo(deck, DEMO_PLAYERS, rng, dealt)
+    LeonardoScript(table, match, dealt, pause=2.8).act(len(match.moves))
+    table.film.wait(2)
+    return table.film
 
 
-def _in_play(players: Sequence[Player], piles: list[list[CardPiece]]) -> list[list[CardPiece]]:
-    return [player.stack + pile for player, pile in zip(players, piles, strict=True)]
-
-
-def _shuffle(table: FamilyTable, piles: list[list[CardPiece]], coming: Sequence[Flip]) -> None:
-    """Everyone gathers her cards, and stacks them so that the coming flips lie on top."""
-    for seat, (player, cards) in enumerate(zip(table.players, _in_play(table.players, piles), strict=True)):
-        player.take_away([card for card in cards if not card.last.leaves])
-        player.free_at += table.rng.uniform(0.3, 1.2)
-        table.rng.shuffle(cards)
-        on_top = [_remove(cards, flip.cards[seat]) for flip in coming]
-        player.stack, piles[seat] = [], []
-        player.put_on_stack(cards + on_top[::-1], face_up=Habit.FACE_UP_STACKS in table.habits)
-    table.wait_for(table.players, 1.2)
-
-
-def _tap(table: FamilyTable, flip: Flip, won: CardPiece) -> None:
-    """All who may tap do so, someone presses the winner's number, and she moves her card to her bonus pile."""
-    assert flip.tap is not None
-    film, rng = table.film, table.rng
-    film.wait(rng.uniform(0, 0.6))
-    for seat, player in enumerate(table.players):
-        if seat == flip.tap or (flip.may_tap(seat) and rng.random() < 0.6):
-            player.free_at = max(player.free_at, film.now + (0 if seat == flip.tap else 0.2))
-            player.rest_hand(player.setting.entry.moved(rng.choice((-85, 85)), -55), 0.15)
-    winner = table.players[flip.tap]
-    if not (winner.setting.won and Habit.NO_TAP_KEY in table.habits):
-        table.timing.presses.append(KeyPress(film.now + rng.uniform(0.4, 1.1), "tap", flip.tap))
-    film.wait(rng.uniform(0.7, 1.4))
-    if winner.setting.won:
-        winner.carry([(won, about(winner.setting.won, rng))])
-        table.wait_until_seen([won])
-    else:
-        winner.take_away([won])
+def play_leonardo(deck: Deck, players: Sequence[str], rng: Random, dealt: Dealt = ()) -> Match[Leonardo]:
+    """Each plays whenever she can."""
+    match = Match(Leonardo.start(Fields({}, deck, tuple(players))), deck)
+    stacks = [list(cards) for cards in dealt or deal(deck, len(players), CARDS, rng)]
+    hands = [[stack.pop() for _ in range(HAND)] for stack in stacks]
+    match.play(Start(stacks[0].pop()))
+    while (state := match.state).status != "finished":
+        hand, stack, to_match = hands[state.on_turn], stacks[state.on_turn], state.to_match
+        assert to_match
+        if draw := bool(stack) and not any(card.matches(to_match) for card in hand):
+            hand.append(stack.pop())
+        if play := next((card for card in hand if card.matches(to_match)), None):
+            hand.remove(play)
+        match.play(Turn(draw, play))
+    return match
 
 
 class LeonardoScript:
@@ -106,7 +76,7 @@ class LeonardoScript:
                     player.pick_up([player.stack.pop()])
                     table.wait_for([player], self._rng.uniform(0.6, 1.2))
                 if step.play:
-                    landed = self._play(player, _remove(player.hand, step.play))
+                    landed = self._play(player, take_out(player.hand, step.play))
             table.timing.landed.append(landed)
 
     def _play(self, player: Player, card: CardPiece) -> float:
@@ -119,7 +89,7 @@ class LeonardoScript:
         player.close_fan(landed)
         table.wait_until_seen([card])
         if Habit.ONE_PILE not in table.habits:
-            _perhaps_rest_hand(table, player)
+            table.perhaps_rest_hand(player)
         elif table.does(Habit.RESTING_HAND, 0.2):
             self._film.wait_until(player.rest_hand(pose, rng.uniform(0.5, 2)))
         self._film.wait_until(landed + self._pause * rng.uniform(0.3, 0.8))
@@ -157,12 +127,3 @@ class LeonardoScript:
         player.take_away([card])
         table.wait_for([player], 0.2)
         return landed
-
-
-def _perhaps_rest_hand(table: FamilyTable, player: Player) -> None:
-    if table.does(Habit.RESTING_HAND, 0.3):
-        player.rest_hand(player.setting.entry, table.rng.uniform(0.5, 2.5))
-
-
-def _remove(pieces: list[CardPiece], card: Card) -> CardPiece:
-    return pieces.pop(next(index for index, piece in enumerate(pieces) if piece.card == card))

@@ -1,0 +1,1 @@
+"""Horse Show, played and acted out by a simulated family."""
