@@ -137,7 +137,7 @@ class _Marks:
         is_coloured = any(_has_coloured_ink(picture[patch.core]) for picture in pictures)
         line = np.nonzero(patch.whole)[axis]
         is_across_middle = np.ptp(line) > _CODE_LENGTH * self._width and line.min() < middle < line.max()
-        return (is_lettered or is_across_middle) and not is_coloured
+        return bool(is_lettered or is_across_middle) and not is_coloured
 
     def _stands_alone(self, patch: _Patch, axis: int) -> bool:
         around = grown(patch.whole, _SURROUNDINGS * self._width) & ~patch.whole
