@@ -120,7 +120,7 @@ class Database:
         """Reports rows that disagree with each other as damage. SQLite keeps no checksums, so it may not notice."""
         try:
             yield
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except (CompanionError, LookupError, TypeError, ValueError, AttributeError):
             raise self.damaged() from None
 
     def damaged(self) -> StorageError:

@@ -1,12 +1,13 @@
 """The history as files for other programs."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
 from companion.core.cards import EventType, counted
 from companion.files import write_csv
 from companion.storage.history import History
-from companion.storage.record_files import write_record_file
+from companion.storage.record_files import whole_record, write_whole_record
 from companion.storage.standings import EVERYTHING, Filter, league
 
 
@@ -30,14 +31,17 @@ def export(
         [
             ["id", "started", "game", "status", "player", "won"],
             *(
-                [each.id, each.started, each.game, each.status, player, int(player in each.winners)]
-                for each in listings
-                for player in each.players
+                [listing.id, listing.started, listing.game, listing.status, player, int(player in listing.winners)]
+                for listing in listings
+                for player in listing.players
             ),
         ],
     )
-    for done, listing in enumerate(listings, 1):
-        write_record_file(history.load(listing.id), folder / "records" / f"game-{listing.id}.json")
+    games = zip(listings, history.records(listings), history.decks(listings), strict=True)
+    for done, (listing, stored, deck) in enumerate(games, 1):
+        with history.database.reporting_damage():
+            record = whole_record(json.loads(stored), listing.started, deck, void=listing.status == "void")
+        write_whole_record(record, folder / "records" / f"game-{listing.id}.json")
         if progress:
             progress(done, len(listings))
     return f"Wrote standings.csv, games.csv and {counted(len(listings), 'record')} to {folder}."

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion import paths
-from companion.core.cards import counted
+from companion.core.cards import Deck, counted
 from companion.core.game import joined
+from companion.decks.snapshots import deck_from_json
 from companion.errors import CompanionError
 from companion.storage import settings, streams
 from companion.storage.database import Database, StorageError
@@ -83,10 +84,7 @@ class History:
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> SavedGame:
         with self.database.reporting_damage():
-            try:
-                game = read_game(db, game_id)
-            except CompanionError:
-                raise self.database.damaged() from None
+            game = read_game(db, game_id)
         if game is None:
             raise CompanionError(f"There is no game {game_id}.", "`companion history` lists the games.")
         return game
@@ -131,6 +129,13 @@ class History:
         with self.database.reading() as db, self.database.reporting_damage():
             records = dict(db.execute("SELECT game, record FROM records"))
             return [with_names(records[listing.id], listing.players) for listing in listings]
+
+    def decks(self, listings: Iterable[Listing]) -> list[Deck]:
+        """The cards that each game was played with."""
+        with self.database.reading() as db, self.database.reporting_damage():
+            snapshots = dict(db.execute("SELECT id, snapshot FROM decks"))
+            deck_ids = dict(db.execute("SELECT id, deck FROM games"))
+            return [deck_from_json(snapshots[deck_ids[listing.id]]) for listing in listings]
 
     def last_unfinished(self) -> int | None:
         with self.database.reading() as db:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from companion import files, limits
 from companion.core.cards import Deck
 from companion.core.fields import Json, Malformed
@@ -62,13 +64,17 @@ def started(record: Json) -> str | None:
 
 
 def write_record_file(game: SavedGame, path: Path) -> None:
-    text = json.dumps(whole_record(game), ensure_ascii=False, indent=1)
-    files.write_bytes(path, f"{text}\n".encode(), made_from=game.started)
+    write_whole_record(_whole_record_of(game), path)
 
 
-def whole_record(game: SavedGame) -> Json:
-    record = write_record(game.match) | {"started": game.started} | ({"void": True} if game.void else {})
-    return record | {"deck": _portable(game.match.deck)}
+def whole_record(record: Json, began: str, deck: Deck, *, void: bool) -> Json:
+    """With all that another computer needs to take the game into its history."""
+    return record | {"started": began} | ({"void": True} if void else {}) | {"deck": _portable(deck)}
+
+
+def write_whole_record(record: Json, path: Path) -> None:
+    text = msgspec.json.format(msgspec.json.encode(record), indent=1)  # json's own indenting is many times slower.
+    files.write_bytes(path, text + b"\n", made_from=record["started"])
 
 
 def spare_path(game: SavedGame) -> Path:
@@ -82,9 +88,13 @@ def rescue(game: SavedGame) -> str:
     try:
         write_record_file(game, path := spare_path(game))
     except (CompanionError, OSError):
-        record = json.dumps(whole_record(game))
+        record = json.dumps(_whole_record_of(game))
         return f"{record}\nThe game is not saved. Copy its record, which is above, into a file. {later}"
     return f"The game is not saved, so its record is in {path}. {later}"
+
+
+def _whole_record_of(game: SavedGame) -> Json:
+    return whole_record(write_record(game.match), game.started, game.match.deck, void=game.void)
 
 
 @lru_cache(maxsize=4)

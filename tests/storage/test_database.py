@@ -42,7 +42,8 @@ HARMS = {
 
 
 @pytest.mark.parametrize("harm", HARMS)
-def test_nothing_writes_to_it_and_play_goes_on(cli, keep, tmp_path, harm):
+def test_nothing_writes_to_it_and_play_goes_on(cli, keep, tmp_path, harm, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # A game that cannot be saved leaves its record in the current folder.
     keep("A")
     HARMS[harm]()
     before, reason = paths.database().read_bytes(), "newer companion" if harm == "newer" else "is damaged"

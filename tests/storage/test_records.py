@@ -53,6 +53,19 @@ def test_an_exported_game_is_not_added_again_whatever_happened_since(history, ke
     assert len(history.listings()) == 2
 
 
+def test_export_writes_each_game_as_its_log_now_stands(cli, history, keep, tmp_path):
+    corrected, voided = keep(ANN_WINS, ("Zoë", "@1")), keep("B" * 12)
+    corrected.match.strike(0)
+    history.save(corrected)
+    history.set_void(voided, void=True)
+    rename(history.database, "Ben", 'Ben "B" Brown')
+    assert cli("export", tmp_path).code == 0
+    for game in (corrected, voided):
+        write_record_file(history.load(game.id), alone := tmp_path / "alone.json")
+        text = (tmp_path / "records" / f"game-{game.id}.json").read_text("utf-8")
+        assert text == alone.read_text("utf-8") == json.dumps(json.loads(text), ensure_ascii=False, indent=1) + "\n"
+
+
 @pytest.mark.parametrize("game", ["horse-show", "moonlight", "leonardo", "bella"])
 def test_a_game_with_no_move_yet_comes_back_from_its_export(exported, game):
     head = {"stacks": {"Ann": 4, "Ben": 4}} if game == "moonlight" else {}
