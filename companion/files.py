@@ -12,7 +12,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from companion import paths
 from companion.errors import CompanionError
@@ -21,7 +21,6 @@ notices = logging.getLogger("companion.notices")
 """What the user should be told about a file although the job went on. With no handler, it goes to standard error."""
 
 SAVE_AS_UTF8 = 'Save the file as UTF-8, which a spreadsheet calls "CSV UTF-8".'
-UTF8 = "UTF-8"
 _WESTERN = "Windows-1252"
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
@@ -33,12 +32,6 @@ _CLEAR_LEAD = 2.5
 _ASCII_WORD = re.compile(rb"(?<![^\s,;])[!-+\--:<-~]*[\s,;]")
 """Such words say nothing of the encoding, and a table's many English ones would drown the few that do."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
-
-
-class Text(NamedTuple):
-    content: str
-    encoding: str
-    """Its usual name, such as "UTF-16" or "Windows-1251"."""
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -59,10 +52,10 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
-def decode(path: Path, data: bytes) -> Text:
+def decode(path: Path, data: bytes) -> str:
     """A letter that the bytes leave in doubt becomes U+FFFD, so that the caller can refuse it by its place."""
     if data.isascii() and b"\0" not in data:  # As most files are. Loading chardet takes 0.2 s and 33 MB.
-        return Text(data.decode(), UTF8)
+        return data.decode()
     import chardet
 
     guesses = chardet.detect_all(_ASCII_WORD.sub(b"", data), ignore_threshold=True, include_encodings=_ENCODINGS)
@@ -76,8 +69,8 @@ def decode(path: Path, data: bytes) -> Text:
     best = max(odds, key=odds.__getitem__)
     readings = {data.decode(encoding, "replace") for encoding in odds if odds[encoding] * _CLEAR_LEAD >= odds[best]}
     if len(readings) > 1:
-        return Text(data.decode("utf-8-sig", "replace"), UTF8)
-    return Text(readings.pop(), best.replace("utf", "UTF").removesuffix("-SIG"))
+        return data.decode("utf-8-sig", "replace")
+    return readings.pop()
 
 
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:

@@ -1,4 +1,4 @@
-"""What differs between systems, and what keeps native libraries from spoiling the screen or the exit."""
+"""What differs between systems, and what keeps native libraries from spoiling the screen."""
 
 import os
 import re
@@ -89,17 +89,3 @@ def pip_command(arguments: str) -> str:
         return f"{sys.executable} -m pip {arguments}"
     # PowerShell takes a quoted program for a string, and its own way round that is an error in the Command Prompt.
     return f'py -m pip --python "{sys.executable}" {arguments}'
-
-
-def let_stuck_threads_sleep() -> None:
-    """For the last moments of a process that has a daemon thread stuck inside OpenCV.
-
-    Should that thread wake while Python shuts down, Python before 3.14 ends it with pthread_exit. On Linux that
-    unwinds OpenCV's C++ frames, which calls std::terminate and aborts. So terminate is made to sleep instead.
-    """
-    if sys.platform == "linux":
-        import ctypes
-
-        with suppress(OSError, AttributeError):
-            set_terminate = ctypes.CDLL("libstdc++.so.6")["_ZSt13set_terminatePFvvE"]
-            set_terminate(ctypes.CDLL(None).pause)

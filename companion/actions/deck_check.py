@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from companion import paths
-from companion.core.cards import Card
+from companion.core.cards import Card, counted
 from companion.decks.checking import Checked
 from companion.decks.loading import check_deck
 from companion.errors import CompanionError
@@ -33,3 +33,10 @@ def check_with_pictures(deck: str, progress: Callable[[int, int], None]) -> Chec
         elif found:
             checked.warnings.append(f"{card.image}: the picture of {card.name} {found}")
     return checked
+
+
+def deck_summary(checked: Checked) -> str:
+    deck, faults = checked.deck, checked.faults
+    if faults:
+        return f"{deck.name} has {counted(len(faults), 'fault')}, and cannot be used as it is."
+    return f"{deck.name} is a sound {deck.kind} deck of {counted(len(deck), 'card')}."

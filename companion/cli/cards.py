@@ -89,8 +89,7 @@ def count(
 @_deck_commands.command(epilog=examples("deck check ours.csv"))
 def check(deck: _Deck, as_json: AsJson = False) -> None:
     """List all of a deck's faults at once."""
-    from companion.actions.deck_check import check_with_pictures
-    from companion.actions.reports import deck_summary
+    from companion.actions.deck_check import check_with_pictures, deck_summary
 
     with progress("Looking at the pictures") as show:
         checked = check_with_pictures(deck, show)

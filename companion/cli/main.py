@@ -13,6 +13,7 @@ from companion import native
 from companion.cli import cards, games, league, printing, teaching, voice
 from companion.cli.output import BAD_INPUT, examples, has_screen, say, warn
 from companion.errors import CompanionError
+from companion.workers import stopped_at_exit
 
 _OBJECTS_BETWEEN_COLLECTIONS = 5000
 """At Python's own 700, collecting garbage takes a tenth of the start, where there is hardly any."""
@@ -64,7 +65,7 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _use_utf8_in_pipes()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a result is printed, as after Ctrl-C
-    with native.native_output_hidden():
+    with native.native_output_hidden(), stopped_at_exit():
         run()
 
 

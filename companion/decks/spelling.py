@@ -91,8 +91,8 @@ def _misspelt_favours(events: Sequence[Event], horses: Sequence[Horse], is_half_
     for event, word in islice(misfits, _MOST_COMPARED):
         cause = f'"{word}" fits no horse.'
         if meant := _meant(word, bearers) or _sharing_words(word, bearers):
-            # In a box that is half taught, it may be the name of a horse that is still to come.
-            may_be_meant = is_half_taught and bool(event.image or bearers[meant].image)
+            # In a bought box, it may name a horse that is still to be taught, or a coat that no horse is tagged with.
+            may_be_meant = (is_half_taught or not is_typo(word, meant)) and bool(event.image or bearers[meant].image)
         elif meant := _meant(word, EventType) or _sharing_words(word, EventType):
             may_be_meant = is_half_taught and bool(event.image)
         elif _words(word) & _HOME_WORDS:

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from companion.core.announcements import Announcement, Asked, Kind
@@ -20,7 +21,7 @@ from companion.session.aim import Aim, Aimer
 from companion.session.commands import Command, EndOfSource, TracedCommand, TypeLine
 from companion.session.listeners import Listeners
 from companion.session.notices import fault_text
-from companion.session.pipeline import WORKER, FramePipeline, Observation
+from companion.session.pipeline import FramePipeline, Observation
 from companion.session.readers import reader_for
 from companion.session.recorder import Recorder
 from companion.session.snapshot import Snapshot
@@ -28,6 +29,7 @@ from companion.session.trace_file import TraceFile
 from companion.sightings import View
 from companion.sources.source import Source
 from companion.storage.history import SavedGame
+from companion.workers import Worker
 
 Footage = Source | TraceFile
 """What a session can follow: pictures, or a trace of what was once read in pictures."""
@@ -142,7 +144,7 @@ class Session(ABC):
         with self._step():
             stopped = self._switch_to(footage)
             self._trouble = f"Opening {footage.name}…" if footage else trouble
-        threading.Thread(target=self._run, args=(footage, speed, stopped), name=WORKER, daemon=True).start()
+        Worker("source", partial(self._run, footage, speed, stopped))
 
     def read(self, footage: Footage, *, follows_on: bool = False) -> Iterator[Observation]:
         """Read this as fast as possible on the caller's thread, giving each observation once it has been dealt with.

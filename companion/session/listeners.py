@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from companion.workers import Worker
+
 Message = TypeVar("Message")
 
 
@@ -19,8 +21,7 @@ class _Mailbox(Generic[Message]):
         self._waiting: deque[Message] = deque(maxlen=keep)
         self._changed = threading.Condition()
         self._open = True
-        self.thread = threading.Thread(target=self._deliver, name="listener", daemon=True)
-        self.thread.start()
+        self.thread = Worker("listener", self._deliver)
 
     def put(self, message: Message) -> None:
         with self._changed:

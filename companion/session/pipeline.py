@@ -1,6 +1,5 @@
 """A source and a reader together: one observation of the table after another."""
 
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -8,13 +7,11 @@ from typing import TYPE_CHECKING
 from companion.frames import Frame
 from companion.sightings import View
 from companion.sources.source import Source
+from companion.workers import Worker
 
 if TYPE_CHECKING:
     from companion.vision.reader import DeckReader
     from companion.vision.watcher import Watcher
-
-WORKER = "worker"
-"""The name of every thread that may be busy inside OpenCV when the app wants to quit."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class FramePipeline:
             if time < self._start:
                 continue
             if frame is not None and self._prepare_reader:
-                threading.Thread(target=self._prepare_reader, name=WORKER, daemon=True).start()
+                Worker("faces", self._prepare_reader)
                 self._prepare_reader = None
             if frame is not None and self._watcher:
                 read = self._watcher.look_at_photo if self.source.kind == "photos" else self._watcher.look

@@ -1,11 +1,9 @@
 """A camera or stream as a source: it gives only the newest frame, explains each fault, and reconnects."""
 
-import atexit
 import itertools
 import statistics
 import threading
 import time
-import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -19,6 +17,7 @@ from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.sources.picture_health import PictureHealth
 from companion.sources.source import Kind, Pace, TimedFrame
+from companion.workers import Worker
 
 Picture = Callable[[], Frame | None]
 """A picture that has arrived. Calling it decodes it, which most pictures are spared."""
@@ -31,8 +30,6 @@ _SMALLEST_SIDE = 640
 """Pixels. A picture whose longer side is no more than this cannot show a whole table's codes."""
 _MOST_STUCK_THREADS = 8
 """A thread that is stuck in a driver cannot be ended, so no more than these are left behind."""
-_EXIT_SECONDS = 0.25
-"""How long the program waits at its exit for cameras to be released."""
 
 
 class Device(Protocol):
@@ -64,7 +61,7 @@ class Timeouts:
 
 
 class LiveSource:
-    """A device as a source. A daemon thread makes every call that can block, and is replaced if one does for long."""
+    """A device as a source. A worker makes every call that can block, and is replaced if one does for long."""
 
     kind: Kind = "camera"
     duration: float | None = None
@@ -84,7 +81,6 @@ class LiveSource:
         self._heard = 0.0  # when the last picture came, or the attempt to connect began
         self._health = PictureHealth(black_after=self._timeouts.silence, frozen_after=device.frozen_after)
         self._arrivals: deque[float] = deque(maxlen=9)  # on this connection
-        _sources.add(self)
 
     def frames(self, per_second: float) -> Iterator[TimedFrame]:
         with self._changed:
@@ -141,8 +137,7 @@ class LiveSource:
         stuck = [thread for thread in self._threads if thread.is_alive()]
         if len(stuck) < _MOST_STUCK_THREADS:
             self._begin_attempt()
-            self._threads = [*stuck, threading.Thread(target=self._stay_connected, name="camera", daemon=True)]
-            self._threads[-1].start()
+            self._threads = [*stuck, Worker("camera", self._stay_connected)]
 
     def _begin_attempt(self) -> None:
         self._heard = self._now()
@@ -201,19 +196,3 @@ class LiveSource:
         if self._health.trouble == "black":
             return CompanionError(f"{device.name} gives a black or blank picture.", device.remedy_when_black)
         return CompanionError(f"{device.name} is frozen on one picture.", device.remedy_when_silent)
-
-
-_sources: weakref.WeakSet[LiveSource] = weakref.WeakSet()
-
-
-@atexit.register
-def _leave_cleanly() -> None:
-    """Give each camera a moment to be released, but wait for none that is stuck."""
-    sources = list(_sources)
-    for source in sources:
-        source.close()
-    deadline = time.monotonic() + _EXIT_SECONDS
-    for thread in (thread for source in sources for thread in source._threads):
-        thread.join(max(0, deadline - time.monotonic()))
-        if thread.is_alive():
-            native.let_stuck_threads_sleep()

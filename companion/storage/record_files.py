@@ -24,11 +24,11 @@ def read_record_file(path: Path) -> Json:
     """Also takes the record out of a result that `play --json` printed, or an entry of `history --json`."""
     text = files.decode(path, files.read_bytes(path, limits.RECORD_BYTES))
     remedy = "A record is a JSON file in UTF-8; `companion export` writes some."
-    if doubt := re.search("[\0\ufffd]", text.content):  # A name with a wrong letter would be a new player.
-        line = text.content.count("\n", 0, doubt.start()) + 1
+    if doubt := re.search("[\0\ufffd]", text):  # A name with a wrong letter would be a new player.
+        line = text.count("\n", 0, doubt.start()) + 1
         raise Malformed(f"{path}, line {line}: a letter is spoilt, or the file is not text in UTF-8.", remedy)
     try:
-        record = json.loads(text.content, object_pairs_hook=_without_repeats)
+        record = json.loads(text, object_pairs_hook=_without_repeats)
         if isinstance(record, dict) and "players" not in record and isinstance(record.get("record"), dict):
             record = {"started": record.get("started"), "void": record.get("status") == "void"} | record["record"]
         game_of(record)

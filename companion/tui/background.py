@@ -1,4 +1,4 @@
-"""Between the screen's thread and the others. Those are daemons, so quitting never waits for one."""
+"""Between the screen's thread and the others."""
 
 import threading
 import time
@@ -9,13 +9,11 @@ from textual.message_pump import MessagePump
 
 from companion.errors import CompanionError
 from companion.session.notices import fault_text
-from companion.session.pipeline import WORKER
+from companion.workers import Worker
 
 _Value = TypeVar("_Value")
 _BETWEEN_PICTURES_SECONDS = 0.15
 """Drawing no more often than this leaves the processor to the reader."""
-_ABANDONED_SECONDS = 2
-"""A screen that has not drawn a picture by then has probably been closed."""
 
 
 def in_background(
@@ -31,7 +29,7 @@ def in_background(
         except Exception as error:  # noqa: BLE001 - or the screen would wait for ever, under a traceback
             owner.call_later(failed, fault_text(repr(error)))
 
-    threading.Thread(target=run, name=WORKER, daemon=True).start()
+    Worker("job", run)
 
 
 def paced(owner: MessagePump, draw: Callable[[_Value], object]) -> Callable[[_Value], None]:
@@ -39,16 +37,10 @@ def paced(owner: MessagePump, draw: Callable[[_Value], object]) -> Callable[[_Va
 
     def listen(value: _Value) -> None:
         drawn = threading.Event()
-        if owner.call_later(draw, value) and owner.call_later(drawn.set):
+        is_sent = owner.call_later(draw, value) and owner.call_later(drawn.set)
+        while is_sent and owner.is_running:
             time.sleep(_BETWEEN_PICTURES_SECONDS)
-            drawn.wait(_ABANDONED_SECONDS)
+            if drawn.is_set():
+                return
 
     return listen
-
-
-def still_busy(grace: float) -> bool:
-    deadline = time.monotonic() + grace
-    workers = [thread for thread in threading.enumerate() if thread.name == WORKER]
-    for thread in workers:
-        thread.join(max(0, deadline - time.monotonic()))
-    return any(thread.is_alive() for thread in workers)

@@ -1,7 +1,6 @@
 """What the app and every screen share."""
 
 import logging
-import os
 import sys
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -19,7 +18,6 @@ from companion.session.commands import Command
 from companion.storage import settings
 from companion.storage.history import SavedGame
 from companion.storage.record_files import rescue
-from companion.tui.background import still_busy
 from companion.tui.keys import plain_key
 from companion.tui.presses import Presses
 
@@ -27,8 +25,6 @@ if TYPE_CHECKING:
     from companion.tui.widgets.pairing import Page as WebPage
 
 AnySession = TypeVar("AnySession", bound=Session)
-_EXIT_SECONDS = 0.3
-"""How long quitting waits for a thread that is still at work."""
 
 
 class _Toasts(logging.Handler):
@@ -83,12 +79,7 @@ class BaseApp(App[None]):
         self.run()
         for game in self.unsaved_games:
             print(rescue(game), file=sys.stderr, flush=True)
-        code = self.return_code or int(bool(self.unsaved_games))
-        if still_busy(_EXIT_SECONDS):
-            # Every move is saved already, and a thread inside OpenCV could abort an orderly exit.
-            sys.stdout.flush()
-            os._exit(code)
-        sys.exit(code)
+        sys.exit(self.return_code or int(bool(self.unsaved_games)))
 
 
 class Page(Screen[None]):

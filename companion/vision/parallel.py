@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from companion.workers import stop_if_told
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _MOST_THREADS = 4  # more would mostly wait for each other's Python
@@ -17,6 +19,7 @@ def in_parallel(
     pool, results = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)), []
     try:
         for result in pool.map(work, items):
+            stop_if_told()
             results.append(result)
             if progress:
                 progress(len(results), len(items))

@@ -9,7 +9,7 @@ from textual.widgets import Input
 from companion.session.seat_moves import write_head
 from companion.tracking.traces import ViewCodec, header_line
 from companion.tui.app import CompanionApp
-from companion.tui.background import still_busy
+from companion.workers import stop_all
 from devtools.simulation.ideal_reader import ideal_views
 
 
@@ -24,7 +24,7 @@ async def running(first=None, size=(80, 24), speed=1000, sound=False):
             yield pilot
     finally:
         gc.enable()
-    assert not still_busy(grace=30)
+    assert stop_all(30)
 
 
 def on_screen(pilot):

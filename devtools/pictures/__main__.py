@@ -11,8 +11,8 @@ from companion.decks.loading import load_deck
 from companion.printing.faces import render_face
 from companion.session.demo import demo
 from companion.tui.app import CompanionApp
-from companion.tui.background import still_busy
 from companion.tui.screens.table import TableScreen
+from companion.workers import stop_all
 from devtools.pictures.screenshot import screenshot
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -45,4 +45,4 @@ if __name__ == "__main__":
         os.environ["COMPANION_HOME"] = home
         cards()
         asyncio.run(table())
-        still_busy(grace=5)
+        stop_all(5)

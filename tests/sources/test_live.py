@@ -200,6 +200,7 @@ def test_a_thread_that_wakes_inside_opencv_does_not_spoil_the_exit():
     program = """
 import os, sys, time, types, cv2, numpy
 from companion.sources.live import LiveSource
+from companion.workers import stopped_at_exit
 class Device:
     name = remedy_when_silent = remedy_when_poor = ""
     frozen_after = 3
@@ -212,8 +213,9 @@ class Lingers:
         sleep(0.3)
 sys.modules["late"] = types.ModuleType("late")
 sys.modules["late"].lingers = Lingers()
-next(LiveSource(Device()).frames(5))
-sys.exit(7)
+with stopped_at_exit():
+    next(LiveSource(Device()).frames(5))
+    sys.exit(7)
 """
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, timeout=60, cwd=Path(__file__).parents[2]

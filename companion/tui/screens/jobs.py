@@ -22,6 +22,7 @@ from companion.storage.standings import Filter
 from companion.tui.background import in_background
 from companion.tui.widgets.dialogs import Form, Note
 from companion.tui.widgets.words import Words
+from companion.workers import stop_if_told
 
 Progress = Callable[[int, int], None]
 Job = Callable[[Sequence[str], Progress], Sequence[str]]
@@ -41,6 +42,7 @@ class JobScreen(Note):
         show = self.query_one(Words).show
 
         def progress(done: int, total: int) -> None:
+            stop_if_told()
             bar = "█" * (30 * done // max(total, 1))
             self.call_later(show, f"Working… {bar:░<30} {done} of {total}")
 
@@ -168,7 +170,7 @@ def score_form(app: App[Any]) -> Form:
 
 def deck_form(app: App[Any]) -> Form:
     def job(values: Sequence[str], progress: Progress) -> list[str]:
-        from companion.actions.reports import check_with_pictures, deck_summary
+        from companion.actions.deck_check import check_with_pictures, deck_summary
 
         checked = check_with_pictures(values[0], progress)
         lines = [deck_summary(checked), *checked.faults, *(f"warning: {warning}" for warning in checked.warnings)]

@@ -11,6 +11,7 @@ from companion.core.cards import Card
 from companion.decks import face
 from companion.vision.cache import cached, state_of
 from companion.vision.geometry import MODULE, Array, holds
+from companion.workers import stop_if_told
 
 COLUMNS, ROWS = round(face.WIDTH), round(face.HEIGHT)
 """A template has one pixel a millimetre, in brightness and two colour differences (YCrCb)."""
@@ -61,6 +62,7 @@ class Templates:
 
     def of(self, card: Card, low_ink: bool = False) -> Array:
         if (card, low_ink) not in self._drawn:
+            stop_if_told()
             self._drawn[card, low_ink] = self._load_or_draw(card, low_ink)
         return self._drawn[card, low_ink]
 
