@@ -58,12 +58,15 @@ class HeldGames:
 
     def _begun_together(self, game: SavedGame) -> int | None:
         """One that began in the same second, with the same players, and has at some time had these moves."""
-        found = self._db.execute("SELECT id FROM games WHERE started = ?", (game.started,)).fetchall()
-        for (game_id,) in found:
-            if were_seated(self._db, game_id, game.match.players):
-                ours = _moves(game.match)
-                if any(moves[: len(ours)] == ours for moves in _past_moves(self._load(game_id))):
-                    return int(game_id)
+        query = "SELECT id, record FROM games JOIN records ON records.game = id WHERE started = ?"
+        for game_id, record in self._db.execute(query, (game.started,)).fetchall():
+            if not were_seated(self._db, game_id, game.match.players):
+                continue
+            if record == stored_record(game.match):  # As is usual, and then no log need be replayed.
+                return int(game_id)
+            ours = _moves(game.match)
+            if any(moves[: len(ours)] == ours for moves in _past_moves(self._load(game_id))):
+                return int(game_id)
         return None
 
     def _with_same_moves(self, game: SavedGame) -> int | None:
