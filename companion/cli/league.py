@@ -46,27 +46,28 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """List past games, or replay one."""
-    from companion.actions.scoring import outcome, story
     from companion.storage.history import History
 
     games = History.usual()
     match = None if game_id is None else games.load(game_id).match
-    listings = [each for each in games.listings(_filter(game, since, until)) if game_id in (None, each.id)]
+    listings = [listing for listing in games.listings(_filter(game, since, until)) if game_id in (None, listing.id)]
     if as_json:
         # The records are JSON already, and parsing ten thousand of them would take most of a second.
         entries = (
-            f'{{"id": {each.id}, "game": "{each.game}", "status": "{each.status}", "started": "{each.started}", '
-            f'"record": {record}}}'
-            for each, record in zip(listings, games.records(listings), strict=True)
+            f'{{"id": {listing.id}, "game": "{listing.game}", "status": "{listing.status}", '
+            f'"started": "{listing.started}", "record": {record}}}'
+            for listing, record in zip(listings, games.records(listings), strict=True)
         )
         say(f"[{', '.join(entries)}]")
     elif match:
+        from companion.actions.scoring import outcome, story
+
         say(match.state.title, *story(match), *outcome(match))
     else:
         lines = [
-            f"{each.id:>5}  {each.started[:16].replace('T', ' ')}  {each.game:<10}  {', '.join(each.players)}: "
-            + each.outcome
-            for each in listings
+            f"{listing.id:>5}  {listing.started[:16].replace('T', ' ')}  {listing.game:<10}  "
+            f"{', '.join(listing.players)}: {listing.outcome}"
+            for listing in listings
         ]
         say("\n".join(lines) or "There are no games yet. Start one with `companion play`.")
 

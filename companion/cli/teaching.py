@@ -11,7 +11,6 @@ import typer
 
 from companion.cli.options import NoSoundOption
 from companion.cli.output import BAD_INPUT, AsJson, each_file, emit, examples, has_screen, progress, say, warn
-from companion.core.cards import counted
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
@@ -126,6 +125,7 @@ def _one_picture(source: str) -> "Frame":
 
 
 def _teach_photos(teacher: "DeckTeacher", source: str | None) -> bool:
+    from companion.core.cards import counted
     from companion.sources.opening import is_live
     from companion.sources.photos import with_folders_listed
     from companion.teaching.deck_teacher import NotOneCard, card_in_photo
@@ -156,6 +156,8 @@ def _teach_photos(teacher: "DeckTeacher", source: str | None) -> bool:
 
 def _lines_for(photos: list[str]) -> dict[str, str]:
     """From standard input, by photo. Those whose lines are empty are left out."""
+    from companion.core.cards import counted
+
     lines = [line.strip() for line in sys.stdin]
     while len(lines) > len(photos) and not lines[-1]:
         lines.pop()

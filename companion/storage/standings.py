@@ -136,12 +136,12 @@ def _league(names: dict[int, str], totals: _Rows, won: list[str], meetings: _Row
         Standing(names[player], games, wins, ribbons, symbols, by_type[player], rivals[player])
         for player, games, wins, ribbons, symbols in totals
     ]
-    standings.sort(key=lambda each: (-each.wins, -each.ribbons, each.games, each.player.casefold()))
+    standings.sort(key=lambda standing: (-standing.wins, -standing.ribbons, standing.games, standing.player.casefold()))
     days = sorted({day for _, day, _ in daily})
     ribbons_on = {(names[player], day): ribbons for player, day, ribbons in daily}
     over_time = {
-        each.player: list(accumulate(ribbons_on.get((each.player, day), 0) for day in days))
-        for each in standings
-        if each.ribbons
+        standing.player: list(accumulate(ribbons_on.get((standing.player, day), 0) for day in days))
+        for standing in standings
+        if standing.ribbons
     }
     return League(standings, horses.most_common(10), days, over_time)

@@ -148,7 +148,7 @@ def test_help_has_examples_and_loads_no_heavy_library():
         [sys.executable, "-X", "importtime", "-m", "companion", "--help"], capture_output=True, text=True
     )
     assert "Examples:" in done.stdout and not re.search(
-        r"\| +(cv2|numpy|textual|PIL|sqlite3)$", done.stderr, re.MULTILINE
+        r"\| +(cv2|numpy|textual|PIL|sqlite3|msgspec|companion\.core)$", done.stderr, re.MULTILINE
     )
 
 
