@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 
+from tests.fuzzing import fuzzed
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 COMMANDS = {
     "count": ("count",),
@@ -30,7 +32,7 @@ def test_any_value_anywhere(cli, tmp_path, name):
     path, random, codes = tmp_path / "trace.jsonl", Random(1), set()
     assert cli(*COMMANDS[name], SAMPLES / PHOTOS[name], "--trace", path, "--json").code == 0
     sound = [*map(json.loads, path.read_bytes().splitlines()), TYPED]
-    for _ in range(25):
+    for _ in range(fuzzed(25).max_examples):
         lines = copy.deepcopy(sound)
         holder, key = random.choice(list(places(random.choice(lines))))
         holder[key] = random.choice(VALUES)

@@ -18,8 +18,8 @@ from companion.decks.symbols import with_symbols_spelt_alike
 class _Snapshot(msgspec.Struct):
     kind: DeckKind
     cards: Annotated[list[Json], msgspec.Meta(min_length=1, max_length=limits.DECK_ROWS)]
-    name: str = ""
-    origin: str = ""
+    name: str | None = None
+    origin: str | None = None
     drawings: dict[str, str] = msgspec.field(default_factory=dict)
 
 
@@ -36,7 +36,7 @@ def deck_from(snapshot: Json) -> Deck:
     try:
         stored = msgspec.convert(snapshot, _Snapshot)
     except (msgspec.ValidationError, UnicodeError):
-        cause = f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards, with its name and kind."
+        cause = f"The deck inside the record is not a list of 1 to {limits.DECK_ROWS:,} cards."
         raise Malformed(cause, remedy) from None
     cards: dict[str, Card] = {}
     for number, cells in enumerate(stored.cards, 1):
@@ -46,7 +46,7 @@ def deck_from(snapshot: Json) -> Deck:
         if card is None or cards.setdefault(fold(card.id), card) is not card:
             column, fault = next(iter(row.faults.items()), ("id", "an earlier card has the same."))
             raise Malformed(f'Card {number} of the deck inside the record, "{column}": {fault}', remedy)
-    name, origin = ("".join(filter(str.isprintable, text)) for text in (stored.name, stored.origin))
+    name, origin = ("".join(filter(str.isprintable, text or "")) for text in (stored.name, stored.origin))
     return Deck(name, stored.kind, tuple(with_symbols_spelt_alike(cards.values())), origin)
 
 
