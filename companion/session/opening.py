@@ -64,7 +64,8 @@ def match_of_trace(trace: TraceFile, game: type[Game[Any]], players: Sequence[st
 def check_trace_fits(trace: TraceFile, game: str, players: Sequence[str]) -> None:
     traced_game, traced_players = trace.header.game or game, trace.header.players
     if traced_game != game:
-        command = "count" if traced_game == "count" else f"play {traced_game[:20]}"
+        replays = {"count": "count"} | {key: f"play {key}" for key in DEFINITIONS}
+        command = replays.get(traced_game, "play")
         raise CompanionError(f"{trace.name} is not a trace of {game}.", f"Replay it with `companion {command}`.")
     if players and traced_players and len(players) != len(traced_players):
         raise CompanionError(

@@ -76,7 +76,7 @@ def read_header(line: str) -> Json:
         raise CompanionError("line 1: this is not a trace.", "Name a file that --trace wrote.")
     if header["trace"] not in (VERSION, str(VERSION)):
         raise CompanionError(
-            f"line 1: the trace has version {str(header['trace'])[:20]}, and this companion reads version {VERSION}.",
+            f"line 1: the trace has version {header['trace']!r:.20}, and this companion reads version {VERSION}.",
             "If a newer companion wrote it, update this one.",
         )
     return header
