@@ -24,11 +24,14 @@ def load_deck(deck: str | PathLike[str]) -> "Deck":
     return loading.load_deck(deck if isinstance(deck, str) else Path(deck))
 
 
-def read_picture(photo: str | PathLike[str], deck: "Deck | None" = None) -> dict[str, Any]:
-    """The cards in a photo, as `companion scan --json` gives them. Without a deck, both built-in decks are read."""
+def read_picture(photo: str | PathLike[str], deck: "Deck | None" = None, host: int | None = None) -> dict[str, Any]:
+    """The cards in a photo, as `companion scan --json` gives them. Without a deck, both built-in decks are read.
+
+    `host` is the number of the seat that gets a home advantage.
+    """
     from companion.actions.scanning import Scan, scanner
 
-    return Scan.of(fspath(photo), scanner(deck)).report()
+    return Scan.of(fspath(photo), scanner(deck), host - 1 if host else None).report()
 
 
 def score_record(record: dict[str, Any], deck: "Deck | None" = None) -> dict[str, Any]:

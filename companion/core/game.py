@@ -20,6 +20,13 @@ class IllegalMove(CompanionError):
     """A move that is well formed, but against the rules."""
 
 
+class FormField(NamedTuple):
+    """How one field of a move stands in the correction form."""
+
+    label: str
+    holds: Literal["card", "player", "text"] = "text"
+
+
 class Ribbon(NamedTuple):
     number: int
     """Of its event, from 0."""
@@ -59,6 +66,8 @@ class Game(ABC, Generic[Move]):
     has_sums: ClassVar[bool] = False
     """Whether its results have sums, which children may add up first."""
     correction_hint: ClassVar[str] = ""
+    form_fields: ClassVar[Mapping[str, FormField]] = {}
+    """By their keys in a written move. Any other field is labelled by its key, and holds what was typed."""
 
     players: tuple[str, ...]
 

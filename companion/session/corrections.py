@@ -4,14 +4,11 @@ from collections.abc import Sequence
 
 from companion.core.cards import Deck
 from companion.core.fields import Fields, Json
+from companion.core.game import FormField
 from companion.core.match import AnyMatch
 from companion.session.commands import Correct, Insert
 from companion.session.seat_moves import write_by_seat
 from companion.session.typed import card_named, cards_named, seat_named
-
-_CARD_FIELDS = ("event", "cards", "card", "start", "play")
-_PLAYER_FIELDS = ("winner", "tap", "recount")
-_LABELS = {"winner": "Ribbon given to", "override": "Allow barred cards", "tap": "First to tap"}
 
 
 class Correction:
@@ -25,14 +22,13 @@ class Correction:
     def fields(self) -> dict[str, str | bool]:
         fields: dict[str, str | bool] = {}
         for key, value in self._form.items():
+            label, holds = self._field(key)
             if isinstance(value, dict):
                 fields |= {
-                    f"{player}'s {'cards' if key == 'entries' else 'card'}": self._text(each, cards=True)
-                    for player, each in value.items()
+                    f"{player}'s {label}": self._text(own, cards=holds == "card") for player, own in value.items()
                 }
             else:
-                label = _LABELS.get(key, key.capitalize())
-                fields[label] = value if isinstance(value, bool) else self._text(value, cards=key in _CARD_FIELDS)
+                fields[label] = value if isinstance(value, bool) else self._text(value, cards=holds == "card")
         return fields
 
     def correct(self, values: Sequence[str]) -> Correct:
@@ -41,9 +37,12 @@ class Correction:
     def insert(self, values: Sequence[str]) -> Insert:
         return Insert(self._index, self._move(values))
 
+    def _field(self, key: str) -> FormField:
+        return self._match.state.form_fields.get(key, FormField(key.capitalize()))
+
     def _text(self, value: object, *, cards: bool) -> str:
         if isinstance(value, list):
-            return ", ".join(self._text(each, cards=cards) for each in value)
+            return ", ".join(self._text(part, cards=cards) for part in value)
         return _name(self._match.deck, str(value)) if cards and value else str(value)
 
     def _move(self, values: Sequence[str]) -> Json:
@@ -52,9 +51,7 @@ class Correction:
         for key, blank in self._form.items():
             if isinstance(blank, dict):
                 texts = {player: next(rest) for player in blank}
-                written[key] = {
-                    player: self._value("cards", blank[player], text) for player, text in texts.items() if text
-                }
+                written[key] = {player: self._value(key, blank[player], text) for player, text in texts.items() if text}
             elif text := next(rest):
                 written[key] = self._value(key, blank, text)
         match = self._match
@@ -68,13 +65,13 @@ class Correction:
             return True
         if isinstance(blank, int):
             return int(text) if text.isdecimal() else text
-        if key in _PLAYER_FIELDS:
+        if self._field(key).holds == "player":
             return self._match.players[seat_named(text, self._match.players)]
-        return card_named(text, cards).id if key in _CARD_FIELDS else text
+        return card_named(text, cards).id if self._field(key).holds == "card" else text
 
 
 def _name(deck: Deck, card_id: str) -> str:
     """The id stands in for a name that would not be read back as that card."""
     card = deck.get(card_id)
     assert card
-    return card.name if "," not in card.name and sum(each.name == card.name for each in deck) == 1 else card.id
+    return card.name if "," not in card.name and sum(other.name == card.name for other in deck) == 1 else card.id

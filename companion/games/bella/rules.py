@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.core.cards import SymbolCard
 from companion.core.fields import Fields, Json
-from companion.core.game import Game, Status
+from companion.core.game import FormField, Game, Status
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Bella(Game[SymbolCard]):
     move_word = "card"
     record_keys = ("card",)
     is_in_league = False
+    form_fields: ClassVar = {"card": FormField("Card", "card")}
 
     card: SymbolCard | None = None
 

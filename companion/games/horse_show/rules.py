@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.core.cards import Card, Deck, Event, EventType, counted, fold
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
-from companion.core.game import Game, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
+from companion.core.game import FormField, Game, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
 from companion.games.horse_show.judging import Entry, Verdict, entry_of, judge
 
 EVENTS_A_SHOW = 3
@@ -56,6 +56,12 @@ class HorseShow(Game[Contest | TableRibbon]):
     record_keys = ("events",)
     first_seat = "Dealer"
     has_sums = True
+    form_fields: ClassVar = {
+        "event": FormField("Event", "card"),
+        "entries": FormField("cards", "card"),
+        "winner": FormField("Ribbon given to", "player"),
+        "override": FormField("Allow barred cards"),
+    }
     correction_hint = "For a ribbon that the table gave, name only the player."
 
     outcomes: tuple[Verdict | TableRibbon, ...] = ()

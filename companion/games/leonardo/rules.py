@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.core.cards import SymbolCard, counted, symbol_plural
 from companion.core.fields import Fields, Json
-from companion.core.game import Game, IllegalMove, Status, leaders
+from companion.core.game import FormField, Game, IllegalMove, Status, leaders
 
 CARDS = 20
 HAND = 7
@@ -49,6 +49,11 @@ class Leonardo(Game[Step]):
     first_seat = "Oldest"
     cards_each = CARDS
     fewest_win = True
+    form_fields: ClassVar = {
+        "start": FormField("Start", "card"),
+        "play": FormField("Play", "card"),
+        "recount": FormField("Recount", "player"),
+    }
 
     hands: tuple[int, ...] = ()
     stacks: tuple[int, ...] = ()

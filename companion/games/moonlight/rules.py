@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.core.bonus_pile import BonusPile, most_symbols, sure_leaders
 from companion.core.cards import Deck, SymbolCard, counted
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
-from companion.core.game import Game, IllegalMove, LeagueScore, Status, leaders
+from companion.core.game import FormField, Game, IllegalMove, LeagueScore, Status, leaders
 
 STACK_SIZES = range(4, 21)
 PASSES = 3
@@ -51,6 +51,7 @@ class Moonlight(Game[Flip]):
     move_word = "round"
     record_keys = ("stacks", "rounds", "piles")
     cards_each = STACK_SIZES[-1]
+    form_fields: ClassVar = {"cards": FormField("card", "card"), "tap": FormField("First to tap", "player")}
 
     stacks: tuple[Stack, ...] = ()
     last: Flip | None = None

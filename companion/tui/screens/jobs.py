@@ -141,11 +141,11 @@ def scan_form(app: App[Any]) -> Form:
             with_folders_listed(_paths(values[0])),
             scanner(load_deck(values[1]) if values[1] else None, progress),
         )
-        return _for_each(photos, lambda photo: Scan.of(photo, reader).lines(), progress)
+        host = _number(values[2], "a seat") - 1 if values[2] else None
+        return _for_each(photos, lambda photo: Scan.of(photo, reader, host).lines(), progress)
 
-    return _form(
-        app, "Scan a photo", "Leave the deck empty for the built-in ones.", {"Photo or folder": "", "Deck": ""}, job
-    )
+    hint = "Leave the deck empty for the built-in ones. The host's seat is needed only for a home advantage."
+    return _form(app, "Scan a photo", hint, {"Photo or folder": "", "Deck": "", "Host's seat (--host)": ""}, job)
 
 
 def score_form(app: App[Any]) -> Form:
