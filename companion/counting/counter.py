@@ -57,7 +57,7 @@ class PileCounter:
                 printed[track.card].append(track)
         for card, tracks in printed.items():
             self._count_printed(card, tracks)
-        self._unread = [each for each in self._unread if not each.read_as]
+        self._unread = [landing for landing in self._unread if not landing.read_as]
         for landing in self._tracker.lying():
             is_lasting = view.photo or landing.last_seen - landing.track.in_view_since >= ASK_AFTER
             if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
@@ -102,8 +102,8 @@ class PileCounter:
         if self._printed[card] > rest.count(card):
             self._printed[card] -= 1
             self._codes[card] = Counter([*self._codes[card].elements()][: self._printed[card]])
-            copies = [each for each in self._tracker.tracks if each.card == card and each not in self._set_aside]
-            self._set_aside.update(sorted(copies, key=lambda each: each.in_view_since)[-1:])
+            copies = [track for track in self._tracker.tracks if track.card == card and track not in self._set_aside]
+            self._set_aside.update(sorted(copies, key=lambda track: track.in_view_since)[-1:])
         self._announcements.append(CardUncounted(card, self.pile))
 
     def _add(self, card: SymbolCard) -> None:
@@ -112,9 +112,9 @@ class PileCounter:
 
     def _is_an_edge(self, unread: Landing) -> bool:
         """Whether it may be a counted card that sticks out from under the top one."""
-        here = [each for each in self._tracker.lying() if each.card and each.distance(unread) < ON_TOP]
-        top = max(here, key=lambda each: each.time, default=None)
-        return bool(top and top.last_hidden < unread.last_seen and not all(each.visible for each in here))
+        here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < ON_TOP]
+        top = max(here, key=lambda landing: landing.time, default=None)
+        return bool(top and top.last_hidden < unread.last_seen and not all(landing.visible for landing in here))
 
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.previous
@@ -127,12 +127,12 @@ class PileCounter:
     def _count_printed(self, card: SymbolCard, tracks: list[Track]) -> None:
         """There are as many copies as there have been codes, or as are in view together if that is more."""
         codes = self._codes[card]
-        codes |= Counter(each.sighting.copy for each in tracks if each.sighting.copy)
+        codes |= Counter(track.sighting.copy for track in tracks if track.sighting.copy)
         new = max(codes.total(), len(tracks)) - self._printed[card]
         for _ in range(new):
             self._printed[card] += 1
             self._add(card)
-        if new <= 0 and any(each.sighting.copy and each not in self._seen for each in tracks):
+        if new <= 0 and any(track.sighting.copy and track not in self._seen for track in tracks):
             self._announcements.append(CountedAlready(card))
         self._seen.update(tracks)
 

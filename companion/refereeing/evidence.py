@@ -44,7 +44,7 @@ def close_sharings(options: Mapping[int, Mapping[_Thing, float]]) -> list[Sharin
     `options` gives, for each seat, the log-odds of each thing that could be hers. Having none scores 0.
     """
     worth_trying = [
-        [None, *sorted((t for t in hers if hers[t] > -CLEAR_LEAD), key=hers.__getitem__)[-_MOST_OPTIONS:]]
+        [None, *sorted((thing for thing in hers if hers[thing] > -CLEAR_LEAD), key=hers.__getitem__)[-_MOST_OPTIONS:]]
         for hers in options.values()
     ]
     sharings = []
@@ -54,3 +54,8 @@ def close_sharings(options: Mapping[int, Mapping[_Thing, float]]) -> list[Sharin
             sharings.append(Sharing(sum(options[seat][thing] for seat, thing in things.items()), things))
     sharings.sort(key=lambda sharing: -sharing.score)
     return [sharing for sharing in sharings if sharing.score > sharings[0].score - CLEAR_LEAD]
+
+
+def seats_of(thing: _Thing, sharings: list[Sharing[_Thing]]) -> list[int]:
+    """The seats to which any of these sharings gives a thing."""
+    return sorted({seat for sharing in sharings for seat, given in sharing.things.items() if given is thing})

@@ -35,7 +35,7 @@ class Piles:
         kept = self._kept_places()
         self.tops[pile] = landing
         self._played[pile].add(landing.card)
-        self._kept = deque((each for each in kept if each.distance(landing) > ON_TOP), _KEPT_REMEMBERED)
+        self._kept = deque((other for other in kept if other.distance(landing) > ON_TOP), _KEPT_REMEMBERED)
 
     def keep(self, landing: Landing) -> None:
         """A card has landed without being played, so its place is a stack, a bonus pile or an open hand."""
@@ -43,17 +43,17 @@ class Piles:
             self._kept.append(landing)
 
     def pile_at(self, spot: Spot) -> int | None:
-        pile = min(self.tops, key=lambda each: self.tops[each].spot.distance(spot), default=None)
+        pile = min(self.tops, key=lambda seat: self.tops[seat].spot.distance(spot), default=None)
         if pile is None or (distance := self.tops[pile].spot.distance(spot)) > _ON_THE_PILE:
             return None
         return pile if distance < self._from_kept(spot) else None
 
     def _from_kept(self, spot: Spot) -> float:
-        return min((each.spot.distance(spot) for each in self._kept_places()), default=math.inf)
+        return min((kept.spot.distance(spot) for kept in self._kept_places()), default=math.inf)
 
     def _kept_places(self) -> list[Landing]:
         """A stack comes back to its place after a shuffle, but what was tidied away before the game is forgotten."""
-        return [each for each in self._kept if self.tops or not each.cleared]
+        return [kept for kept in self._kept if self.tops or not kept.cleared]
 
     def belief(self, landing: Landing) -> float:
         """How sure it is that a landing is a card being played, from where it lies and how it came there."""

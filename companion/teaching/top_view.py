@@ -30,12 +30,16 @@ class Tilt:
         """Each rectangle comes with its clarity, from 0 to 1."""
         height, width = picture.shape[:2]
         self._middle, self._length = (width / 2, height / 2), max(width, height)
-        corners = (np.reshape([each for each, _ in rectangles], (-1, 4, 2)) - self._middle) / self._length
+        corners = (np.reshape([outline for outline, _ in rectangles], (-1, 4, 2)) - self._middle) / self._length
         points = np.concatenate([corners, np.ones((len(corners), 4, 1))], axis=2)
         sides = np.cross(points, np.roll(points, -1, axis=1))
         meetings = np.cross(sides[:, :2], sides[:, 2:]).reshape(-1, 3)
         meetings /= np.linalg.norm(meetings, axis=1, keepdims=True)
-        votes = np.repeat([clarity**2 * quads.area(each) ** 0.5 for each, clarity in rectangles], 2) * 10 / self._length
+        votes = (
+            np.repeat([clarity**2 * quads.area(outline) ** 0.5 for outline, clarity in rectangles], 2)
+            * 10
+            / self._length
+        )
         self._slope = np.zeros(2)
         for _ in range(_STEPS):
             errors = meetings @ (*self._slope, 1)
@@ -55,8 +59,8 @@ class TopView:
 
     def __init__(self, picture: Frame, cards: Sequence[Corners]) -> None:
         self._picture, self._inside = picture, np.pad(np.ones(np.subtract(picture.shape[:2], 4), np.uint8), 2)
-        upright = np.array([quads.upright(each) for each in cards], np.float64)
-        middle, unit = upright.mean(axis=(0, 1)), float(np.median([quads.sides(each)[0] for each in upright]))
+        upright = np.array([quads.upright(card) for card in cards], np.float64)
+        middle, unit = upright.mean(axis=(0, 1)), float(np.median([quads.sides(card)[0] for card in upright]))
         centred = np.array([(1 / unit, 0, -middle[0] / unit), (0, 1 / unit, -middle[1] / unit), (0, 0, 1)])
         points = (upright - middle) / unit
         # Two stretches, a shear, two slopes of the table, and a card's length in its widths.
@@ -72,14 +76,16 @@ class TopView:
             terms[5] = np.clip(terms[5], *_LENGTHS)
         self.size = _WIDTH, round(_WIDTH * float(terms[5]))
         self._from_picture = np.diag([_WIDTH, _WIDTH, 1]) @ _matrix(terms) @ centred
-        self.is_regular = [bool(np.abs(each).max() < _MOST_ERROR) for each in _errors(terms, points)]
+        self.is_regular = [bool(np.abs(card_errors).max() < _MOST_ERROR) for card_errors in _errors(terms, points)]
         """For each of the cards, whether its outline has the size that the others have."""
 
     def card_around(self, frame: Corners, others: Sequence[Corners]) -> tuple[Corners, float] | None:
         """The best place for a card that bears this frame and overlaps no other, and the share of it with an edge."""
         dx, dy = np.diff(quads.project(frame, self._from_picture)[[0, 1, 3, 2]], axis=0)[::2].sum(axis=0)
         angles = (math.degrees(math.atan2(dy, dx)) + turn for turn in _TURNS)
-        support, corners = max((each for angle in angles for each in self._places(frame, others, angle)), key=_support)
+        support, corners = max(
+            (place for angle in angles for place in self._places(frame, others, angle)), key=_support
+        )
         return (corners, support) if support > _LEAST_SUPPORT else None
 
     def _places(self, frame: Corners, others: Sequence[Corners], angle: float) -> list[tuple[float, Corners]]:

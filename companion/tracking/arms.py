@@ -53,7 +53,7 @@ class Arms:
         places = _cell_middles(view.bare)
         offsets = (places - complex(*card.center)) / card.width
         near = np.flatnonzero((abs(offsets) > _ALONG_THE_ARM[0]) & (abs(offsets) < _ALONG_THE_ARM[1]))
-        cards = np.array([complex(*each.center) for each in (card, *view.sightings)])
+        cards = np.array([complex(*seen.center) for seen in (card, *view.sightings)])
         near = near[abs(places[near, None] - cards).min(axis=1) > _CLEAR_OF_CARDS * card.width]
         hidden = np.array([np.frombuffer(bare.cells, np.uint8)[near] == 0 for _, bare in self._recent])
         # What was often hidden before is a thing that lies there, or an arm that never rests.

@@ -24,17 +24,19 @@ _CARD_MARGIN = 0.2
 
 
 def notice_departures(landings: list[Landing], view: View, in_picture: Callable[[Spot], Quad]) -> None:
-    in_view = [each for each in landings if each.visible and each.card]
+    in_view = [landing for landing in landings if landing.visible and landing.card]
     # When even the seat cards vanish, it is the camera or the light that has gone, and not the cards.
-    is_trusted = bool(in_view) or not any(isinstance(each.card, SeatCard) and each.lying for each in landings)
+    is_trusted = bool(in_view) or not any(isinstance(landing.card, SeatCard) and landing.lying for landing in landings)
     for landing in landings:
         is_only_nudged = landing.track.visible and landing.track.spot.distance(landing.spot) < ON_TOP
         if landing.visible or landing.cleared or is_only_nudged:
             continue
         if not landing.card and landing.lying:
             # An edge that showed beside a card that was already read is another card, tucked under that one.
-            later = (each for each in in_view if each.time > landing.time)
-            landing.read_as = next((e for e in later if e.spot.shift(landing.spot) < UNREAD_SAME_PLACE), None)
+            later = (other for other in in_view if other.time > landing.time)
+            landing.read_as = next(
+                (other for other in later if other.spot.shift(landing.spot) < UNREAD_SAME_PLACE), None
+            )
             landing.left = view.time if landing.read_as else math.inf
         is_bare = is_trusted and (_shows_through(landing) or _is_bare(Sighting(in_picture(landing.spot), "qr"), view))
         landing.bare_since = min(landing.bare_since, view.time) if is_bare else math.inf
@@ -59,6 +61,6 @@ def _is_bare(place: Sighting, view: View) -> bool:
     bare = len(points) - len(hidden)
     if bare < _LEAST_BARE_POINTS:
         return False
-    named = [each for each in view.sightings if each.card]
-    unexplained = sum(not any(each.holds(point, _CARD_MARGIN) for each in named) for point in hidden)
+    named = [seen for seen in view.sightings if seen.card]
+    unexplained = sum(not any(card.holds(point, _CARD_MARGIN) for card in named) for point in hidden)
     return bare >= _BARE * (bare + unexplained)

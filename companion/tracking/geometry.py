@@ -49,7 +49,7 @@ class Spot:
 
     def second_nearest_corner(self, other: "Spot") -> float:
         """How far apart the second nearest pair of corners is, in the picture. Near 0, the two share a side."""
-        gaps = sorted(min(math.dist(corner, each) for each in other.outline) for corner in self.outline)
+        gaps = sorted(min(math.dist(corner, far) for far in other.outline) for corner in self.outline)
         return gaps[1] / self._width_in_pixels
 
     @property
@@ -66,7 +66,7 @@ class Spot:
         corners, width = self.outline, self._width_in_pixels
         moved = sum(map(math.dist, corners, other.outline)) / 4 / width
         if _WIDTH_SHARE < moved < _LONGEST_TURN:
-            return sum(min(math.dist(corner, each) for each in other.outline) for corner in corners) / 4 / width
+            return sum(min(math.dist(corner, far) for far in other.outline) for corner in corners) / 4 / width
         return moved
 
 

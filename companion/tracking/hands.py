@@ -57,20 +57,20 @@ class Hands:
 
     def is_among_held_cards(self, track: Track) -> bool:
         held = (spot for other, (_, spot) in self._held.items() if other is not track)
-        return any(each.distance(track.spot) < _IN_ONE_FAN[track.sighting.by == "face"] for each in held)
+        return any(spot.distance(track.spot) < _IN_ONE_FAN[track.sighting.by == "face"] for spot in held)
 
     def is_held(self, landing: Landing) -> bool:
         """For one that is in view. Swaying says that it is. A long rest with nothing on it says that it is not."""
         stay, now = self._stays[landing.track], landing.last_seen
         if not landing.among_held_cards:
-            return sum(each > landing.time for each in stay.steps) >= _STEPS and now - landing.time > _STAYS
+            return sum(step > landing.time for step in stay.steps) >= _STEPS and now - landing.time > _STAYS
         return landing.sighting.by == "face" or bool(stay.steps) or now - landing.time < _STILL
 
     def _stay(self, track: Track, time: float) -> _Stay:
         stay = self._stays.get(track)
         if stay is None or (moved := track.spot.distance(stay.spot)) >= _CARRIED:
             return _Stay(time, track.spot)
-        stay.steps = [each for each in stay.steps if each > time - _STILL]
+        stay.steps = [step for step in stay.steps if step > time - _STILL]
         if moved > _STEP:
             stay.spot = track.spot
             stay.steps.append(time)

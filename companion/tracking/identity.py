@@ -35,19 +35,19 @@ def is_unique(card: Card | None) -> bool:
 
 
 def shows_lookalike_twins(view: View) -> bool:
-    cards = [each for each in view.sightings if isinstance(each.card, SymbolCard)]
-    codes = [(each.card, each.copy) for each in cards if each.by == "qr"]
-    return len(set(codes)) < len(codes) or any(each.by == "art" for each in cards)
+    cards = [seen for seen in view.sightings if isinstance(seen.card, SymbolCard)]
+    codes = [(seen.card, seen.copy) for seen in cards if seen.by == "qr"]
+    return len(set(codes)) < len(codes) or any(seen.by == "art" for seen in cards)
 
 
 def named_by_its_past(unread: Sighting, spot: Spot, tracks: list[Track], view: View) -> Sighting:
     """A doubtful match is sure if its one candidate was read just there a moment ago, and has not been seen since."""
     if len(unread.candidates) != 1 or not is_unique(card := unread.candidates[0]):
         return unread
-    if any(each.card == card for each in view.sightings):
+    if any(seen.card == card for seen in view.sightings):
         return unread
-    just_seen = (each for each in tracks if each.card == card and view.time - each.last_seen < CARRIED)
-    if any(each.spot.distance(spot) < _TUCKED_SINCE for each in just_seen):
+    just_seen = (track for track in tracks if track.card == card and view.time - track.last_seen < CARRIED)
+    if any(track.spot.distance(spot) < _TUCKED_SINCE for track in just_seen):
         return replace(unread, card=card, candidates=(), confidence=min(unread.confidence, 0.7))
     return unread
 
@@ -65,13 +65,15 @@ def landing_at(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) 
 
 def is_known_card(unread: Spot, landings: list[Landing]) -> bool:
     """Whether an unread outline is a card that is known to lie there: a covered one, or one that was found twice."""
-    near = (each for each in landings if each.card and not each.cleared and each.spot.distance(unread) < ON_TOP / 2)
+    near = (
+        known for known in landings if known.card and not known.cleared and known.spot.distance(unread) < ON_TOP / 2
+    )
     # Two outlines of one curled card agree at one end. A card that is tucked under another is off at both.
     return any(
-        unread.second_nearest_corner(each.spot) < _SAME_END
-        if each.visible
-        else unread.shift(each.spot) < _UNREAD_IS_KNOWN
-        for each in near
+        unread.second_nearest_corner(known.spot) < _SAME_END
+        if known.visible
+        else unread.shift(known.spot) < _UNREAD_IS_KNOWN
+        for known in near
     )
 
 
@@ -83,7 +85,11 @@ def moving_track(sighting: Sighting, spot: Spot, tracks: list[Track], view: View
 
 def _free(tracks: list[Track], sighting: Sighting) -> Iterable[Track]:
     """Those that have not been seen yet in this view, and may be this printed copy."""
-    return (t for t in tracks if not t.visible and (t.copy == sighting.copy or 0 in (t.copy, sighting.copy)))
+    return (
+        track
+        for track in tracks
+        if not track.visible and (track.copy == sighting.copy or 0 in (track.copy, sighting.copy))
+    )
 
 
 def _may_never_have_left(landing: Landing) -> bool:
@@ -113,5 +119,5 @@ def _may_have_moved(track: Track, spot: Spot, view: View) -> bool:
         if track.card == PASS:
             return track.spot.distance(spot) < _PUSHED
         # A card that has only just appeared there, with no arrival seen, may have been under this one and not on it.
-        return all(not each.came_from and unseen_for <= CARRIED for each in track.landing.covers if each.lying)
+        return all(not cover.came_from and unseen_for <= CARRIED for cover in track.landing.covers if cover.lying)
     return unseen_for <= (CARRIED if track.landing else CLEAR_GAP)

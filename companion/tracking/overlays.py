@@ -54,7 +54,7 @@ class Overlays:
         was_open, self._open = self._open, list(filter(_is_open, landings))
         for card in was_open:
             if not _is_open(card):
-                before = [self._clear_points(card, each) for each in self._earlier]
+                before = [self._clear_points(card, earlier) for earlier in self._earlier]
                 self._watches[card] = _Watch(
                     view.time, [[any(seen) for seen in zip(*ray, strict=True)] for ray in zip(*before, strict=True)]
                 )
@@ -91,13 +91,13 @@ class Overlays:
         """Along each ray from a card, where the table or another card's face shows."""
         place = Sighting(self._in_picture(card.spot), "qr")
         (x, y), width = place.center, place.width
-        others = [each for each in view.sightings if ON_TOP < math.dist(each.center, (x, y)) / width < 3]
-        faces = [each for each in others if each.by != "face"]
+        others = [seen for seen in view.sightings if ON_TOP < math.dist(seen.center, (x, y)) / width < 3]
+        faces = [seen for seen in others if seen.by != "face"]
         clear = []
         for ray in _RAYS:
             points = [(x + ray.real * reach * width, y + ray.imag * reach * width) for reach in _ALONG_AN_ARM]
             bare = zip(points, view.bare.at_each(points), strict=True)
-            clear.append([is_bare or any(each.holds(point) for each in faces) for point, is_bare in bare])
+            clear.append([is_bare or any(other.holds(point) for other in faces) for point, is_bare in bare])
         return clear
 
 
@@ -107,19 +107,19 @@ def _is_open(card: Landing) -> bool:
 
 def _reported_cover(card: Landing, watch: _Watch, landings: list[Landing]) -> Landing | None:
     """A named card that has landed where it would hide the code, or whose own code now shows there."""
-    for each in landings:
-        is_later = each.time > max(card.time, watch.since - CARRIED)
-        reach = _OVERLAPS if is_later else _is_open(each) * (_FANNED if card.visible else ON_TOP)
-        if each.card and each.lying and each.distance(card) < reach:
-            return each
+    for other in landings:
+        is_later = other.time > max(card.time, watch.since - CARRIED)
+        reach = _OVERLAPS if is_later else _is_open(other) * (_FANNED if card.visible else ON_TOP)
+        if other.card and other.lying and other.distance(card) < reach:
+            return other
     return None
 
 
 def _went_with_another(card: Landing, watch: _Watch, landings: list[Landing]) -> bool:
     """What hides one card wholly, and the code of the next as well, is larger than a card."""
-    hidden = (each for each in landings if each.card and each.lying and not each.visible)
+    hidden = (other for other in landings if other.card and other.lying and not other.visible)
     return card.visible and any(
-        abs(each.last_seen - watch.since) < _NOTICED_AFTER and each.distance(card) < _OVERLAPS for each in hidden
+        abs(other.last_seen - watch.since) < _NOTICED_AFTER and other.distance(card) < _OVERLAPS for other in hidden
     )
 
 

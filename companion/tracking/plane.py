@@ -82,11 +82,11 @@ class TablePlane:
         for outline, sighting in resting:
             column, row = (round(4 * value / self._unit) for value in outline[0])
             self._samples[column, row, _family(sighting)] = outline, _family(sighting)
-        if len(self._samples) == known and all(self.flatness(*each) > _AGREES for each in resting):
+        if len(self._samples) == known and all(self.flatness(*sample) > _AGREES for sample in resting):
             return False
-        outlines, families = (np.array(each) for each in zip(*self._samples.values(), strict=True))
+        outlines, families = (np.array(column) for column in zip(*self._samples.values(), strict=True))
         for _ in range(_MOST_STEPS):
-            misfits, slopes = (each / _MEASURING_ERROR for each in self._misfits(outlines, families))
+            misfits, slopes = (values / _MEASURING_ERROR for values in self._misfits(outlines, families))
             # Once the fit is near, a card that does not agree with it, such as one held very still, loses its say.
             is_near = self._covariance is not None
             weights = 1 / (1 + (misfits**2).mean(axis=1) / _HALF_FLAT**2) if is_near else np.ones(len(misfits))

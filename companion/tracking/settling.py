@@ -65,13 +65,13 @@ class Settling:
 
     def tucked_away(self, tracks: list[Track], now: float) -> list[Track]:
         """Assists that were last seen flat on the table, moving, just where a horse now lies in view."""
-        horses = [each.spot for each in tracks if isinstance(each.card, Horse) and each.visible and each.lying]
+        horses = [other.spot for other in tracks if isinstance(other.card, Horse) and other.visible and other.lying]
         return [
             track
             for track in tracks
             if isinstance(track.card, Assist) and _TUCKING[0] < now - track.last_seen < _TUCKING[1]
             if not (track.landing and track.path[-1][0] <= track.landing.time)
-            if any(each.distance(track.spot) < _OVERLAPS for each in horses)
+            if any(horse.distance(track.spot) < _OVERLAPS for horse in horses)
             if self._plane.flatness(track.spot.outline, track.sighting) > _AMONG_HELD_CARDS
         ]
 
@@ -87,10 +87,10 @@ class Settling:
         if (last := track.landing) and last.among_held_cards and last.distance(landing) < ON_TOP:
             landing.earlier_stops = last.earlier_stops + 1
         self.judge_flatness(landing)
-        afar = [(when, each) for when, each in track.path if each.distance(spot) > _GIVES_A_DIRECTION]
-        landing.came_from = next((each for when, each in afar if when >= afar[-1][0] - _APPROACH), None)
-        on_its_way = [each for when, each in track.path if previous and when > previous.time][-_LAST_STEPS:]
-        in_the_air = (self._plane.flatness(each.outline, track.sighting) < _IN_THE_AIR for each in on_its_way)
+        afar = [(when, place) for when, place in track.path if place.distance(spot) > _GIVES_A_DIRECTION]
+        landing.came_from = next((place for when, place in afar if when >= afar[-1][0] - _APPROACH), None)
+        on_its_way = [place for when, place in track.path if previous and when > previous.time][-_LAST_STEPS:]
+        in_the_air = (self._plane.flatness(place.outline, track.sighting) < _IN_THE_AIR for place in on_its_way)
         landing.was_lifted = bool(landing.came_from) or any(in_the_air)
         return landing
 

@@ -61,12 +61,12 @@ class Stabilizer:
         if len(landmarks) < 2:
             self._follow_loose(landmarks, loose)
             return 0
-        if sum(each.weight * (1 if each.seen in self._in_place else -1) for each in landmarks) > 0:
+        if sum(mark.weight * (1 if mark.seen in self._in_place else -1) for mark in landmarks) > 0:
             return 0
         remembered, seen, weights = self._arrays(landmarks)
         errors = _errors(seen, remembered)
         unmoved = errors < _UNMOVED
-        self._in_place = {each.seen for each, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
+        self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
             together = _moved_as_one(seen, remembered, weights * ~unmoved, _MOVED_AS_ONE, _BUMP_STIFFNESS)
             if weights[together].sum() > weights[unmoved & ~together].sum():
@@ -89,7 +89,7 @@ class Stabilizer:
 
     def _arrays(self, landmarks: Sequence[Landmark]) -> tuple[_Array, _Array, _Array]:
         """Their outlines as remembered and as seen, both in the steadied picture, and their weights."""
-        remembered, seen, weights = (np.array(each, float) for each in zip(*landmarks, strict=True))
+        remembered, seen, weights = (np.array(column, float) for column in zip(*landmarks, strict=True))
         return remembered, _mapped(self._to_steady, seen), weights
 
     def _apply(self, correction: _Array) -> None:

@@ -85,19 +85,19 @@ class Tracker:
             landing.visible = False
             landing.leeway = max(landing.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
         sightings = (
-            identity.named_by_its_past(each, self.spot(each.corners), self.tracks, view) if each.candidates else each
-            for each in view.sightings
+            identity.named_by_its_past(seen, self.spot(seen.corners), self.tracks, view) if seen.candidates else seen
+            for seen in view.sightings
         )
         named_first = sorted(sightings, key=lambda sighting: sighting.card is None)
         placed = [(sighting, self.spot(sighting.corners), by_card[sighting.card]) for sighting in named_first]
-        elsewhere = [each for each in placed if not self._find_in_place(*each, view)]
-        moving = [self._follow(*each, view) for each in elsewhere]
+        elsewhere = [found for found in placed if not self._find_in_place(*found, view)]
+        moving = [self._follow(*found, view) for found in elsewhere]
         is_a_table = not (self._handheld or view.photo)
         if is_a_table:
             self._notice_hands(view)
         notice_departures(self.landings, view, self.outline)
         landed = [self._land(track, view) for track in moving if view.photo or self._settling.has_settled(track)]
-        landed += [self._land(each, view) for each in self._settling.tucked_away(self.tracks, view.time)]
+        landed += [self._land(track, view) for track in self._settling.tucked_away(self.tracks, view.time)]
         for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
             self.tracks.append(overlay.track)
             self.landings.append(overlay)
@@ -107,7 +107,10 @@ class Tracker:
                 landing.last_hidden = view.time
         self._teach_plane(view)
         self._forget(view)
-        states = ((e, e.left, e.cleared, e.visible, e.flatness, e.sighting.by) for e in self.landings)
+        states = (
+            (landing, landing.left, landing.cleared, landing.visible, landing.flatness, landing.sighting.by)
+            for landing in self.landings
+        )
         state = [self._plane.version, *states]
         self.changed, self._last_state = state != self._last_state, state
         return landed
@@ -126,7 +129,7 @@ class Tracker:
             if len(lying) == 1:
                 landmarks.append(Landmark(lying[0].spot.outline, sighting.corners, weight))
             else:
-                loose += [Landmark(each.spot.outline, sighting.corners, weight) for each in tracks if each.visible]
+                loose += [Landmark(track.spot.outline, sighting.corners, weight) for track in tracks if track.visible]
         return landmarks, loose
 
     def _find_in_place(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> bool:
@@ -153,7 +156,9 @@ class Tracker:
         return track
 
     def _notice_hands(self, view: View) -> None:
-        in_view = [each for each in self.tracks if each.visible and each.card and not isinstance(each.card, SeatCard)]
+        in_view = [
+            track for track in self.tracks if track.visible and track.card and not isinstance(track.card, SeatCard)
+        ]
         self._hands.note(in_view, view.time)
         for landing in (track.landing for track in in_view if track.landing and track.landing.visible):
             if self._hands.is_held(landing) != landing.among_held_cards:
@@ -170,7 +175,7 @@ class Tracker:
         landing.was_there = not view.photo and self.is_first_look(landing.time)
         if previous := landing.previous:
             previous.previous = previous.beneath = None  # Or a fidgeted card would keep all its past alive.
-        self.landings = [*(each for each in self.landings if each is not track.landing), landing]
+        self.landings = [*(other for other in self.landings if other is not track.landing), landing]
         track.rest_at(landing)
         return landing
 
@@ -185,9 +190,15 @@ class Tracker:
 
     def _put_on_top(self, landing: Landing) -> None:
         """Note what a new landing lies on. If that was unread and shows no more, it is this card, read at last."""
-        just_left = (each.previous for each in self.landings if each.previous and each.time > landing.time - CARRIED)
-        here = [each for each in (*self.landings, *just_left) if not each.cleared and each.distance(landing) < ON_TOP]
-        landing.beneath = max((each for each in here if each.card), key=lambda e: (e.last_seen, e.time), default=None)
+        just_left = (
+            other.previous for other in self.landings if other.previous and other.time > landing.time - CARRIED
+        )
+        here = [
+            other for other in (*self.landings, *just_left) if not other.cleared and other.distance(landing) < ON_TOP
+        ]
+        landing.beneath = max(
+            (other for other in here if other.card), key=lambda other: (other.last_seen, other.time), default=None
+        )
         for other in here if landing.card else ():
             if other.card:
                 other.covers.append(landing)
@@ -218,11 +229,15 @@ class Tracker:
         """The top card of a steady fan would tilt the plane, and then no card that is played would fit it."""
         if landing.seen_for < _TEACHES_THE_PLANE:
             return False
-        half_hidden = (each for each in self.tracks if each.visible and each.sighting.by == "face")
-        return sum(each.spot.distance(landing.spot) < 1 for each in half_hidden) < 2
+        half_hidden = (track for track in self.tracks if track.visible and track.sighting.by == "face")
+        return sum(track.spot.distance(landing.spot) < 1 for track in half_hidden) < 2
 
     def _forget(self, view: View) -> None:
-        kept = [t for t in self.tracks if t.lying or identity.is_unique(t.card) or view.time - t.last_seen <= CARRIED]
+        kept = [
+            track
+            for track in self.tracks
+            if track.lying or identity.is_unique(track.card) or view.time - track.last_seen <= CARRIED
+        ]
         if len(kept) < len(self.tracks) or len(kept) > _REMEMBERED:
             self.tracks = sorted(kept, key=lambda track: track.last_seen)[-_REMEMBERED:]
             remaining = set(self.tracks)

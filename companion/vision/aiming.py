@@ -54,10 +54,10 @@ class AimReport(NamedTuple):
 
 def check_aim(frame: Frame, sightings: Sequence[Sighting], players: int = 0) -> AimReport:
     """Judges this one picture and remembers nothing. `players` is how many seat cards should be in it."""
-    seats = frozenset(each.card.seat for each in sightings if isinstance(each.card, SeatCard))
-    unread = any(_lies_alone_unread(each, sightings) for each in sightings)
+    seats = frozenset(seen.card.seat for seen in sightings if isinstance(seen.card, SeatCard))
+    unread = any(_lies_alone_unread(seen, sightings) for seen in sightings)
     tilt = _tilt(frame, sightings)
-    card_width = statistics.median(each.width for each in sightings) if sightings else None
+    card_width = statistics.median(seen.width for seen in sightings) if sightings else None
     advice = _about_the_light(frame, card_width)
     if tilt > _TOO_LOW or (tilt > _LOW and (unread or not seats.issuperset(range(players)))):
         advice.insert(0, "The view is too low: raise the camera, so that it looks down on the table.")
@@ -72,13 +72,13 @@ def check_aim(frame: Frame, sightings: Sequence[Sighting], players: int = 0) -> 
 
 def _lies_alone_unread(sighting: Sighting, all_sightings: Sequence[Sighting]) -> bool:
     """The edge of a card in a stack or a fan is no fault of the picture."""
-    beside = (each for each in all_sightings if each.card and distance(each, sighting) < each.width)
+    beside = (other for other in all_sightings if other.card and distance(other, sighting) < other.width)
     return sighting.card is None and not any(beside)
 
 
 def _tilt(frame: Frame, sightings: Sequence[Sighting]) -> float:
     """Degrees from straight down in the middle of the picture, as the printed cards show it. 0 without any."""
-    if not (poses := [pose_from(CARD, each.corners) for each in sightings if each.card and each.by != "art"]):
+    if not (poses := [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.by != "art"]):
         return 0
     middle = frame.shape[1] / 2, frame.shape[0] / 2
     return math.degrees(math.acos(min(foreshortening(plane.pose_at(middle, poses)), 1)))

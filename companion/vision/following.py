@@ -71,7 +71,7 @@ class Follower:
         in_miniature = ((self._read_at + 0.5) / miniature.scale - 0.5).astype(np.float32)
         self._warp: Array = cv2.getPerspectiveTransform(self._corners, in_miniature)
         self._last = patch = self._patch(miniature)
-        mean, deviation = (each.item() for each in cv2.meanStdDev(patch))
+        mean, deviation = (value.item() for value in cv2.meanStdDev(patch))
         self._spread: float = deviation + _NOISE
         self._terms = _terms((patch - mean) / self._spread)
         # Fine print changes too quickly with place for a step to be reckoned from it, so the fit goes by soft shapes.

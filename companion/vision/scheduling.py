@@ -89,7 +89,7 @@ class SearchSchedule:
             self._searched[covered], self._failures[covered] = time + _HAND_PASSES, 0
         if self._looks_under and not self._handheld:
             swaying = self._cells.under(cards.swaying)
-            self._looks_under = [each for each in self._looks_under if not swaying[each.cells].all()]
+            self._looks_under = [look for look in self._looks_under if not swaying[look.cells].all()]
         for card in cards.settled:
             cells = self._cells.under([card])
             wait = _LIES_STILL if self._activity.held[cells].all() else 0
@@ -97,7 +97,7 @@ class SearchSchedule:
 
     def note_found(self, found: Sequence[Sighting], newly_named: Sequence[Sighting]) -> None:
         """By one search, which has had the first look under them."""
-        if len(half_hidden := [each for each in found if each.by == "face"]) >= _FAN_OF_CARDS:
+        if len(half_hidden := [seen for seen in found if seen.by == "face"]) >= _FAN_OF_CARDS:
             self._activity.note_hand(half_hidden, self._time)
         for card in newly_named:
             cells = self._cells.under([card])
@@ -171,8 +171,8 @@ class SearchSchedule:
 
     def _to_look_under(self, shares: Array) -> Array:
         """The first look is for any card. The second is only for one that still has unexplained lines beside it."""
-        wanted, due = np.zeros(shares.shape, bool), [each for each in self._looks_under if each.time <= self._time]
-        self._looks_under = [each for each in self._looks_under if each.time > self._time]
+        wanted, due = np.zeros(shares.shape, bool), [look for look in self._looks_under if look.time <= self._time]
+        self._looks_under = [look for look in self._looks_under if look.time > self._time]
         for _, cells, is_first in due:
             if is_first:
                 self._looks_under.append(_LookUnder(self._time + _SECOND_LOOK, cells, is_first=False))

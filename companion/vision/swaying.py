@@ -41,8 +41,8 @@ class Step(NamedTuple):
 
 def camera_shake(steps: Sequence[Step]) -> Shake:
     """The move that most cards share. Only seat cards are trusted to show a roll, since any two hands would fit one."""
-    shakes = [Shake(), *(Shake(each.move) for each in steps if each.move)]
-    for one, other in combinations((each for each in steps if each.is_a_seat and each.move), 2):
+    shakes = [Shake(), *(Shake(step.move) for step in steps if step.move)]
+    for one, other in combinations((step for step in steps if step.is_a_seat and step.move), 2):
         turn = (other.move - one.move) / (other.place - one.place or 1)
         shakes.append(Shake(one.move - turn * one.place, turn))
     return min(shakes, key=lambda shake: sum([math.sqrt(abs(move - shake.at(place))) for place, move, _ in steps]))

@@ -111,7 +111,9 @@ class Tabletop:
         known = np.flatnonzero(self._known)[::_SAMPLE]
         if not len(known):
             return np.ones(3)
-        now, then = (each.reshape(-1, 3).take(known, axis=0) + np.float32(1) for each in (picture, self._remembered))
+        now, then = (
+            pixels.reshape(-1, 3).take(known, axis=0) + np.float32(1) for pixels in (picture, self._remembered)
+        )
         ratios = now / then
         return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])
 

@@ -98,30 +98,30 @@ class VisibleCards:
         # The edges of the other cards in a hand are of no use, and are dear to follow.
         on_table = (card for card in self._unnamed if not _is_beside(card.sighting, result.swaying))
         self._unnamed = [card for card in on_table if self._still_shows(card, result, self.named)]
-        self._covered += [each for each in result.lost if each.card and each.copy]
+        self._covered += [lost for lost in result.lost if lost.card and lost.copy]
         return result
 
     def add(self, found: Sequence[Sighting], *, searched: bool) -> list[Sighting]:
         """Returns the cards that are newly named. Those of a full search have been looked under already."""
-        named = [self._with_copy(each) for each in found if each.card]
+        named = [self._with_copy(seen) for seen in found if seen.card]
         # A face gives rougher corners than a code, and what they leave over can pass for another card's edge.
-        by_code = [each for each in named if each.by == "qr"]
+        by_code = [seen for seen in named if seen.by == "qr"]
         self._named = [
             card
             for card in self._named
-            if card.sighting.by != "face" or not any(accounts_for(each, card.sighting) for each in by_code)
+            if card.sighting.by != "face" or not any(accounts_for(exact, card.sighting) for exact in by_code)
         ]
-        if new := [each for each in named if not any(accounts_for(old, each) for old in self.named)]:
-            self._named += [_VisibleCard(Follower(each, self._miniature), unsettled=not searched) for each in new]
-            self.width = statistics.median(each.width for each in self.named)
+        if new := [seen for seen in named if not any(accounts_for(old, seen) for old in self.named)]:
+            self._named += [_VisibleCard(Follower(seen, self._miniature), unsettled=not searched) for seen in new]
+            self.width = statistics.median(seen.width for seen in self.named)
             self._unnamed = [
                 card
                 for card in self._unnamed
                 if not _is_beside(card.sighting, new, _SHARES_A_BAR) or self._is_unexplained(card.sighting, self.named)
             ]
-        for each in found:
-            if not each.card:
-                self._add_unnamed(each)
+        for seen in found:
+            if not seen.card:
+                self._add_unnamed(seen)
         return new
 
     def recheck_covered(self, new_lines: Array) -> None:
@@ -133,7 +133,7 @@ class VisibleCards:
         for age, old in enumerate(latest):
             if self._miniature.share_of(old, new_lines) <= _UNCOVERED or _is_beside(old, held):
                 continue
-            if any(is_same_place(each, old) for each in (*named, *latest[:age])):
+            if any(is_same_place(other, old) for other in (*named, *latest[:age])):
                 continue
             again = self._reader.recheck(self._frame, old, named)
             # By its face alone, a lookalike that has been laid there since could pass for it.
@@ -198,8 +198,8 @@ class VisibleCards:
 
     def _is_unexplained(self, unnamed: Sighting, others: Sequence[Sighting]) -> bool:
         if unnamed.by == "art":
-            return not any(is_same_place(each, unnamed) for each in others)
-        if not unnamed.candidates and _is_beside(unnamed, (each for each in others if each.by == "art")):
+            return not any(is_same_place(other, unnamed) for other in others)
+        if not unnamed.candidates and _is_beside(unnamed, (other for other in others if other.by == "art")):
             return False  # A bought card's print, or the gap beside it, can look like a bar of our frame.
         is_alone = not _is_beside(unnamed, others, _SHARES_A_BAR)
         return is_alone or self._reader.recheck(self._frame, unnamed, others) is not None
@@ -216,4 +216,4 @@ def _step(before: Sighting, after: Sighting) -> Step:
 
 
 def _is_beside(sighting: Sighting, others: Iterable[Sighting], widths: float = 1) -> bool:
-    return any(distance(each, sighting) < widths * each.width for each in others)
+    return any(distance(other, sighting) < widths * other.width for other in others)

@@ -79,6 +79,6 @@ class Assessment:
     @property
     def doubted(self) -> dict[Landing, int]:
         """The cards that may belong to an entry without being in it, each with its player's seat."""
-        single = {each.landing: each.seat for each in self.doubts if isinstance(each, PlayDoubt | UnreadDoubt)}
-        rivals = (each for each in self.doubts if isinstance(each, HorseDoubt))
-        return single | {landing: each.seat for each in rivals for landing in each.landings}
+        single = {doubt.landing: doubt.seat for doubt in self.doubts if isinstance(doubt, PlayDoubt | UnreadDoubt)}
+        rivals = (doubt for doubt in self.doubts if isinstance(doubt, HorseDoubt))
+        return single | {landing: doubt.seat for doubt in rivals for landing in doubt.landings}

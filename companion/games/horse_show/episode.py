@@ -67,7 +67,7 @@ class Episode:
         self.reading: tuple[object, Assessment] | None = None
         """The last reading with what it was made from, for as long as nothing changes on the table."""
         self._layout = layout
-        self._previous = {each: each.previous for each in self.landings}
+        self._previous = {landing: landing.previous for landing in self.landings}
         self._novelties: dict[Landing, float] = {}
         self._was_late = True
         """Whether the event card came after several players' entries. One player's early cards are her open hand."""
@@ -78,28 +78,28 @@ class Episode:
         self.phase, self.event, self.opened = Phase.OPEN, event, time
         self.fullest = self.fixed = self.reading = None
         self._novelties, self._was_late = {}, True
-        early = [each for each in self.landings if each.lying and each.time < time - TOGETHER and self._timing(each)]
+        early = [card for card in self.landings if card.lying and card.time < time - TOGETHER and self._timing(card)]
         self._was_late = (
-            not event or len({self._layout.player_at(e.spot) for e in early if isinstance(e.card, Horse)}) > 1
+            not event or len({self._layout.player_at(card.spot) for card in early if isinstance(card.card, Horse)}) > 1
         )
-        lying = (each for each in self.landings if each.flatness > EVEN and isinstance(each.card, Horse | Assist))
-        self._kept = [each for each in lying if each not in self._layout.entered and not self._timing(each)]
+        lying = (card for card in self.landings if card.flatness > EVEN and isinstance(card.card, Horse | Assist))
+        self._kept = [card for card in lying if card not in self._layout.entered and not self._timing(card)]
 
     def note(self, landed: list[Landing], now: float) -> None:
         if self.phase is Phase.AWAITED:
-            self.landings = [each for each in self.landings if each.left > now - CARRIED]
-            self._previous = {each: self._previous[each] for each in self.landings}
+            self.landings = [landing for landing in self.landings if landing.left > now - CARRIED]
+            self._previous = {landing: self._previous[landing] for landing in self.landings}
         self.landings += landed
-        self._previous |= {each: each.previous for each in landed}
+        self._previous |= {landing: landing.previous for landing in landed}
         self.reading = None
-        for each in landed:
+        for landing in landed:
             if (
                 self.event
-                and each.track is self.event.track
+                and landing.track is self.event.track
                 and not self.fullest
-                and each.distance(self.event) < _PUSHED
+                and landing.distance(self.event) < _PUSHED
             ):
-                self.event = each
+                self.event = landing
 
     @property
     def ribbon(self) -> Landing | None:
@@ -116,17 +116,17 @@ class Episode:
 
     def has_been_entered(self, state: HorseShow) -> bool:
         """Whether any horse, or anything unread, was ever laid for it."""
-        cards = [each for each in self.landings if each.card is None or isinstance(each.card, Horse)]
+        cards = [landing for landing in self.landings if landing.card is None or isinstance(landing.card, Horse)]
         return any(belief >= SURE for belief in self.beliefs(cards, state).values())
 
     def beliefs(self, landings: list[Landing], state: HorseShow) -> dict[Landing, float]:
         """How sure it is that each card was played in this event, whoever played it and whatever the rules say."""
-        ribbons = [each for each in self.landings if each.lying and _is_ribbon(each.card, state)]
-        kept = [each for each in (*self._kept, self.event) if each and not each.cleared]
-        for each in self.landings:
-            if each not in self._novelties:
-                self._novelties[each] = self._novelty(each, state)
-        return {each: self._belief(each, state, kept, ribbons) for each in landings}
+        ribbons = [landing for landing in self.landings if landing.lying and _is_ribbon(landing.card, state)]
+        kept = [card for card in (*self._kept, self.event) if card and not card.cleared]
+        for landing in self.landings:
+            if landing not in self._novelties:
+                self._novelties[landing] = self._novelty(landing, state)
+        return {landing: self._belief(landing, state, kept, ribbons) for landing in landings}
 
     def _belief(self, landing: Landing, state: HorseShow, kept: list[Landing], ribbons: list[Landing]) -> float:
         if self.fixed and landing in self.fixed.beliefs:
@@ -180,7 +180,10 @@ class Episode:
         if is_playing_card:
             this_show = state.outcomes[len(state.outcomes) // EVENTS_A_SHOW * EVENTS_A_SHOW :]
             is_spent = any(
-                landing.card in each.entry.cards for v in this_show if isinstance(v, Verdict) for each in v.sums
+                landing.card in own.entry.cards
+                for outcome in this_show
+                if isinstance(outcome, Verdict)
+                for own in outcome.sums
             )
             away = landing.distance(previous)
             in_the_ring = ramp(min(away, self._layout.from_entry_place(landing.spot)), *_BACK_IN_THE_RING)
@@ -189,7 +192,7 @@ class Episode:
 
     def _place(self, landing: Landing, state: HorseShow, kept: list[Landing], ribbons: list[Landing]) -> float:
         """Cards on a stable, in an open hand, under a ribbon or heaped on the event card are not in play."""
-        others = (each for each in (*kept, *ribbons) if each.track is not landing.track)
+        others = (other for other in (*kept, *ribbons) if other.track is not landing.track)
         nearest = min(map(landing.distance, others), default=math.inf)
         belief = ramp(nearest, *(_CLEAR_OF_KEPT if landing.came_from else _CLEAR_OF_KEPT_UNSEEN))
         if landing.card and self._layout.from_entry_place(landing.spot) < AT_HER_PLACE:

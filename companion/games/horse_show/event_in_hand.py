@@ -63,7 +63,7 @@ class EventInHand:
             self._changed = now
         self.read, self.lineup = read, lineup
         unsure = read.unsure - self.form.lineup.named
-        new = [each for each in lineup.played if each not in self.told and each[1] not in unsure]
+        new = [(seat, card) for seat, card in lineup.played if (seat, card) not in self.told and card not in unsure]
         self.told.update(new)
         return new
 

@@ -33,7 +33,7 @@ class Layout:
                 # Until her seat card can be read, where she lays her horse says where she sits.
                 self._seats.places.setdefault(seat, landing.spot)
         self.note_entries(scored)
-        self.idle_passes = {each for each in lying if each.card == PASS and each not in scored.seats}
+        self.idle_passes = {landing for landing in lying if landing.card == PASS and landing not in scored.seats}
 
     def note_event(self, event: Landing) -> None:
         if not event.was_there:
@@ -44,7 +44,7 @@ class Layout:
 
     def from_entry_place(self, spot: Spot, seat: int | None = None) -> float:
         """Card widths from where this player, or anyone, has been laying her horses. Infinite until that is known."""
-        spots = (each for owner, hers in self._entry_spots.items() if seat in (None, owner) for each in hers)
+        spots = (laid for owner, hers in self._entry_spots.items() if seat in (None, owner) for laid in hers)
         return _nearest(spot, spots)
 
     def player_at(self, spot: Spot) -> int | None:

@@ -37,7 +37,7 @@ class Lineup:
     def is_as_scored(self, contest: Contest) -> bool:
         """Whether this is that event as it was scored."""
         scored = Lineup.of(contest)
-        entered = {each for each in self.played if each[1] != PASS}
+        entered = {(seat, card) for seat, card in self.played if card != PASS}
         return (self.event, entered, self.type) == (scored.event, set(scored.played), scored.type)
 
     def cards(self, seat: int) -> list[Card]:
@@ -61,7 +61,7 @@ class Lineup:
                 return old == card != PASS
             return card == PASS or not isinstance(old, Assist)
 
-        kept = [each for each in self.played if not gives_way(*each)]
+        kept = [play for play in self.played if not gives_way(*play)]
         return replace(self, played=(*kept, (seat, card)), ruling=None)
 
     def overlaid(self, typed: "Lineup") -> "Lineup":
@@ -82,12 +82,12 @@ class Lineup:
 
     def violations(self, state: HorseShow) -> list[Violation]:
         found = [state.violation(self.event) if self.event else None, *state.violations(self.entries())]
-        return [each for each in found if each and each.card not in self.allowed]
+        return [violation for violation in found if violation and violation.card not in self.allowed]
 
     def dead_heat(self, state: HorseShow) -> list[int]:
         """The seats that are level on points and TB, if more than one."""
         best = judge(self.event, self.type, self.entries(), state.host).best if self.event and self.type else []
-        return [each.entry.seat for each in best] if len(best) > 1 else []
+        return [own.entry.seat for own in best] if len(best) > 1 else []
 
     def undecided(self, state: HorseShow) -> list[int]:
         """The seats of a dead heat on which the table has yet to rule."""

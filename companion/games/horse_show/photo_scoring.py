@@ -19,20 +19,20 @@ def score_photo(sightings: Sequence[Sighting], host: int | None = None) -> Verdi
 
     Without seat cards each horse stands for a player, from left to right, and takes the assists nearest to it.
     """
-    events = [each.card for each in sightings if isinstance(each.card, Event)]
-    horses = sorted((each for each in sightings if isinstance(each.card, Horse)), key=lambda each: each.center)
-    choices = {each.card.type for each in sightings if isinstance(each.card, ChoiceCard)}
+    events = [seen.card for seen in sightings if isinstance(seen.card, Event)]
+    horses = sorted((seen for seen in sightings if isinstance(seen.card, Horse)), key=lambda horse: horse.center)
+    choices = {seen.card.type for seen in sightings if isinstance(seen.card, ChoiceCard)}
     if len(events) != 1 or not horses:
         return "There is more than one event card." if len(events) > 1 and horses else ""
-    if any(each.card is None for each in sightings):
+    if any(seen.card is None for seen in sightings):
         return "A card could not be read."
     event_type = events[0].type or (choices.pop() if len(choices) == 1 else None)
     if event_type is None:
         return "A dealer's choice needs one choose card."
     tracker = Tracker()
-    size = (math.ceil(max(max(each.center) for each in sightings)) + 1,) * 2
+    size = (math.ceil(max(max(seen.center) for seen in sightings)) + 1,) * 2
     landed = tracker.update(View(0, size, tuple(sightings), photo=True))
-    seats = {each.card.seat: each.spot for each in landed if isinstance(each.card, SeatCard)}
+    seats = {landing.card.seat: landing.spot for landing in landed if isinstance(landing.card, SeatCard)}
     if not seats:
         if len(horses) > 4:
             return "There are more horses than players."

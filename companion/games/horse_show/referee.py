@@ -128,7 +128,9 @@ class HorseShowReferee(Referee[HorseShow]):
         if self._first_view_is_old:
             moves = [entry.move for entry in self.match.moves]
             played = {card for move in moves if isinstance(move, Contest) for card in move.cards}
-            self._ring.set_aside([each for each in landed if each.was_there and (each.card in played or not moves)])
+            self._ring.set_aside(
+                [landing for landing in landed if landing.was_there and (landing.card in played or not moves)]
+            )
 
     def _advance(self, origin: Origin) -> None:
         self._score_if_due(origin)
@@ -353,7 +355,7 @@ class HorseShowReferee(Referee[HorseShow]):
         event, lineup, before = self._event, self.lineup, self._event.before
         if not lineup.event or (self.between_events and seat is None and not isinstance(card, Assist)):
             raise CompanionError("The event card comes first.")
-        unread = [each for each in event.read.doubts if isinstance(each, UnreadDoubt) and seat in (None, each.seat)]
+        unread = [doubt for doubt in event.read.doubts if isinstance(doubt, UnreadDoubt) and seat in (None, doubt.seat)]
         if seat is None and (seat := unread[0].seat if unread else self._called_for(card)) is None:
             owners = by_player(self.players, before.entrants, lambda owner: self._offer(card, owner, "keys"))
             self._refused = LaidCard.of("typed", card), Query(WhoseCard(card), owners)
@@ -366,7 +368,7 @@ class HorseShowReferee(Referee[HorseShow]):
             self._shown_cards.add(card, self.view.time, None)
 
         violations = [before.violation(card, seat), *lineup.plus(seat, card).violations(before)]
-        barred = next((each for each in violations if each and each.card == card), None)
+        barred = next((violation for violation in violations if violation and violation.card == card), None)
         self._take_unless_barred(None if card in lineup.allowed else barred, seat, take)
 
     def _take_unless_barred(self, violation: Violation | None, seat: int | None, take: Callable[[], None]) -> None:
@@ -388,7 +390,7 @@ class HorseShowReferee(Referee[HorseShow]):
         """Whose a typed card is when nobody has said: a horse is the next player's, and an assist the last rider's."""
         # On a table, the order in which the horses were laid says nothing of whose a typed assist is.
         so_far = self._event.form.lineup if self.mode == "table" else self.lineup
-        riders = [seat for seat, each in so_far.played if isinstance(each, Horse)]
+        riders = [seat for seat, played in so_far.played if isinstance(played, Horse)]
         if isinstance(card, Assist) and (riders or self.mode == "table"):
             return riders[-1] if riders else None
         return next(iter(self.lineup.awaited(self._event.before.entrants)), None)

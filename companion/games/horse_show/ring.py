@@ -62,18 +62,22 @@ class Ring:
     def next_event(self, state: HorseShow, typed: Event | None) -> Landing | None:
         """The earliest event card that has been turned up and is not the one in hand."""
         return min(
-            (each for each in self._turned_up(state) if each.card != typed), key=lambda each: each.time, default=None
+            (event for event in self._turned_up(state) if event.card != typed),
+            key=lambda event: event.time,
+            default=None,
         )
 
     def unread_event(self) -> Landing | None:
         """Something that has lain unread for a while, by itself, where event cards are turned up."""
         lying = self._tracker.lying()
-        for each in lying:
-            is_lasting = not each.card and each.visible and each.seen_for > _UNREAD_EVENT and each.flatness > EVEN
-            is_new = each not in self._passed_over and not each.was_there and each.time > self.upcoming.began
-            is_alone = is_lasting and all(other is each or other.distance(each) > 1 for other in lying)
-            if is_new and is_alone and self.layout.is_event_place(each.spot):
-                return each
+        for landing in lying:
+            is_lasting = (
+                not landing.card and landing.visible and landing.seen_for > _UNREAD_EVENT and landing.flatness > EVEN
+            )
+            is_new = landing not in self._passed_over and not landing.was_there and landing.time > self.upcoming.began
+            is_alone = is_lasting and all(other is landing or other.distance(landing) > 1 for other in lying)
+            if is_new and is_alone and self.layout.is_event_place(landing.spot):
+                return landing
         return None
 
     def pass_over(self, landing: Landing) -> None:
@@ -88,10 +92,10 @@ class Ring:
     def take_as_rival(self, event: Landing, read: Assessment) -> bool:
         """Whether a further event card was turned up so soon that it is not plain which is being played."""
         episode = self.episode
-        last = max((episode.event, *episode.rivals), key=lambda each: each.time if each else 0)
+        last = max((episode.event, *episode.rivals), key=lambda card: card.time if card else 0)
         if not (last and last.track.lying) or last.buried or event.time - last.time > _TURNED_TOGETHER:
             return False
-        if (last.was_there and not event.was_there) or any(each.time < event.time - ASK_AFTER for each in read.seats):
+        if (last.was_there and not event.was_there) or any(entry.time < event.time - ASK_AFTER for entry in read.seats):
             return False
         episode.rivals.append(event)
         return True
@@ -103,11 +107,11 @@ class Ring:
         if episode.phase is Phase.ANNOUNCED:
             self.layout.note_entries(scored)
             return
-        turned_up = [each for each in (episode.event, *episode.rivals) if each]
-        episode.event, episode.rivals = next((each for each in turned_up if each.card == event), episode.event), []
+        turned_up = [card for card in (episode.event, *episode.rivals) if card]
+        episode.event, episode.rivals = next((card for card in turned_up if card.card == event), episode.event), []
         episode.phase = Phase.ANNOUNCED
         self.layout.learn(episode.event, scored, self._tracker.lying())
-        self._passed_over |= {each for each in self._tracker.lying() if each.card == event}
+        self._passed_over |= {landing for landing in self._tracker.lying() if landing.card == event}
         self.upcoming = self._fresh_episode()
 
     def abandon(self, read: Assessment, *, is_used: bool) -> None:
@@ -160,7 +164,7 @@ class Ring:
         if not self._tracker.changed:
             return False
         read = self._assess(self.upcoming, state, EntryForm())
-        return bool(self.upcoming.fixed) and any(isinstance(each.card, Horse) for each in read.seats)
+        return bool(self.upcoming.fixed) and any(isinstance(entry.card, Horse) for entry in read.seats)
 
     def ribbon_taker(self) -> int | None:
         ribbon = self.episode.ribbon
@@ -169,7 +173,9 @@ class Ring:
 
     def left_lying(self, seats: list[int], state: HorseShow) -> tuple[Card, ...]:
         """These players' horses from earlier events, which they may enter only by laying them again."""
-        horses = [(each.card, self._seats.likely(each.spot)[0]) for each in self.layout.entered if each.visible]
+        horses = [
+            (landing.card, self._seats.likely(landing.spot)[0]) for landing in self.layout.entered if landing.visible
+        ]
         cards = [
             card
             for card, seat in horses
@@ -179,7 +185,7 @@ class Ring:
 
     def _assess(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         """Cards that are cleared away still count, but one that is taken back by itself does not."""
-        episode.rivals = [each for each in episode.rivals if each.track.lying and not each.buried]
+        episode.rivals = [rival for rival in episode.rivals if rival.track.lying and not rival.buried]
         read = self._read(episode, state, form)
         fullest = episode.fullest
         if episode.fixed:
@@ -187,13 +193,13 @@ class Ring:
             self._keep_late_cards_that_were_grabbed(episode, episode.fixed, read)
             return self._read(episode, state, form)
         cards = fullest.seats | fullest.doubted if fullest else {}
-        gone = [each for each in cards if not (each.lying or each.read_as or _is_in(each, read))]
-        if fullest and (gone := [each for each in gone if each.card or each.seen_for > ASK_AFTER]):
-            is_cleared = len({cards[each] for each in gone}) > 1 or episode.ribbon_taken < math.inf
+        gone = [card for card in cards if not (card.lying or card.read_as or _is_in(card, read))]
+        if fullest and (gone := [card for card in gone if card.card or card.seen_for > ASK_AFTER]):
+            is_cleared = len({cards[card] for card in gone}) > 1 or episode.ribbon_taken < math.inf
             if is_cleared:
                 episode.fixed = fullest
                 return self._read(episode, state, form)
-            withdrawn = max(each.left for each in gone) + _WITHDRAWN
+            withdrawn = max(card.left for card in gone) + _WITHDRAWN
             if self._now < withdrawn and set(read.lineup.played) <= set(fullest.lineup.played):
                 return replace(read, settles_at=withdrawn)
         whole = read.lineup.overlaid(form.lineup)
@@ -204,17 +210,17 @@ class Ring:
     def _keep_late_cards_that_were_grabbed(self, episode: Episode, fixed: Assessment, read: Assessment) -> None:
         """A late assist counts if it leaves with its horse, though it had not lain for long enough to be announced."""
         fullest = episode.fullest or read
-        late = [each for each in fullest.seats if isinstance(each.card, Assist) and each not in fixed.seats]
-        gone = [each for each in late if not _is_in(each, read) and self._now < each.left + _WITHDRAWN < math.inf]
-        hers = {fullest.seats[each] for each in gone}
-        if any(not each.lying for each, seat in fixed.seats.items() if seat in hers):
+        late = [card for card in fullest.seats if isinstance(card.card, Assist) and card not in fixed.seats]
+        gone = [card for card in late if not _is_in(card, read) and self._now < card.left + _WITHDRAWN < math.inf]
+        hers = {fullest.seats[card] for card in gone}
+        if any(not card.lying for card, seat in fixed.seats.items() if seat in hers):
             episode.fixed = fullest
         elif not gone:
             episode.fullest = read
 
     def _was_played_since(self, next_event: Landing, read: Assessment) -> bool:
-        horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each not in read.seats)
-        return any(each.time > next_event.time and each.flatness > EVEN and not each.previous for each in horses)
+        horses = (card for card in self._tracker.lying() if isinstance(card.card, Horse) and card not in read.seats)
+        return any(horse.time > next_event.time and horse.flatness > EVEN and not horse.previous for horse in horses)
 
     def _read(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         given = id(state), id(episode.fixed), episode.phase, len(episode.rivals), form.lineup, form.dismissed
@@ -223,15 +229,16 @@ class Ring:
         return episode.reading[1]
 
     def _turned_up(self, state: HorseShow) -> list[Landing]:
-        in_hand = {each.card for each in (self.episode.event, *self.episode.rivals) if each}
+        in_hand = {event.card for event in (self.episode.event, *self.episode.rivals) if event}
         if self.episode.phase is Phase.ANNOUNCED:
             in_hand = set()
         return [
-            each
-            for each in self._tracker.lying()
-            if isinstance(each.card, Event) and each.flatness > _PUT_DOWN and not each.buried
-            if each not in self._passed_over and each.card not in in_hand and not self._seats.is_marker(each)
-            if (each.card not in state.trophies and each.card not in self._retired) or self._is_laid_again(each, state)
+            event
+            for event in self._tracker.lying()
+            if isinstance(event.card, Event) and event.flatness > _PUT_DOWN and not event.buried
+            if event not in self._passed_over and event.card not in in_hand and not self._seats.is_marker(event)
+            if (event.card not in state.trophies and event.card not in self._retired)
+            or self._is_laid_again(event, state)
         ]
 
     def _is_laid_again(self, ribbon: Landing, state: HorseShow) -> bool:
@@ -245,10 +252,10 @@ class Ring:
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
         is_in_place = self.layout.is_event_place(ribbon.spot)
         # If it is against the rules or lies by a seat, it is believed only when a horse is entered for it.
-        horses = (each for each in self._tracker.lying() if isinstance(each.card, Horse) and each.time > ribbon.time)
-        entries = (each for each in horses if each.distance(ribbon) > 2 * ON_TOP)
+        horses = (card for card in self._tracker.lying() if isinstance(card.card, Horse) and card.time > ribbon.time)
+        entries = (horse for horse in horses if horse.distance(ribbon) > 2 * ON_TOP)
         if is_allowed != is_in_place:
-            return any(self.layout.from_entry_place(each.spot) < AT_HER_PLACE for each in entries)
+            return any(self.layout.from_entry_place(horse.spot) < AT_HER_PLACE for horse in entries)
         return is_allowed
 
     def _fresh_episode(self) -> Episode:
@@ -257,16 +264,16 @@ class Ring:
 
 def _with_what_has_lasted(fixed: Assessment, read: Assessment, now: float) -> Assessment:
     """Late cards and late doubts are kept too, since the table may be cleared before a question is answered."""
-    late = [each for each in read.seats if isinstance(each.card, Assist) and each not in fixed.seats]
-    sure = [each for each in late if each.card not in read.unsure]
+    late = [card for card in read.seats if isinstance(card.card, Assist) and card not in fixed.seats]
+    sure = [card for card in late if card.card not in read.unsure]
     in_doubt = {*read.doubted, *late} - {*sure}
-    if read.doubts != fixed.doubts and any(each.seen_for > ASK_AFTER for each in in_doubt):
+    if read.doubts != fixed.doubts and any(card.seen_for > ASK_AFTER for card in in_doubt):
         fixed = replace(fixed, doubts=read.doubts)
     if sure and now >= read.settles_at:
-        seats, beliefs = {each: read.seats[each] for each in sure}, {each: read.beliefs[each] for each in sure}
+        seats, beliefs = {card: read.seats[card] for card in sure}, {card: read.beliefs[card] for card in sure}
         fixed = replace(fixed, seats=fixed.seats | seats, beliefs=fixed.beliefs | beliefs)
     return fixed
 
 
 def _is_in(landing: Landing, read: Assessment) -> bool:
-    return any(each.track is landing.track for each in read.seats)
+    return any(entry.track is landing.track for entry in read.seats)

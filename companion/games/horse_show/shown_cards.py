@@ -51,7 +51,7 @@ class ShownCards:
         self._showings, self.on_stage = [], None
 
     def add(self, card: Card, now: float, track: Track | None) -> None:
-        if card == PASS or all(each.card != card for each in self._showings):
+        if card == PASS or all(showing.card != card for showing in self._showings):
             self._showings.append(_Showing(card, now, now, track, now))
         elif track and self._showings[-1].card == card:
             self._showings[-1].track, self._showings[-1].last_raised = track, now
@@ -60,7 +60,7 @@ class ShownCards:
         for showing in self._showings:
             if showing.track and showing.track.in_view_since <= showing.last_raised:
                 showing.end = min(showing.track.last_seen, showing.last_raised + _LONGEST_SHOWING)
-        showings = [each for each in self._showings if each.card not in form.dismissed]
+        showings = [showing for showing in self._showings if showing.card not in form.dismissed]
         riders = self._riders(showings, state, form.lineup)
         played = [(seat, showing.card) for seat, showing in riders.items()]
         doubts: list[Doubt] = []
@@ -70,7 +70,7 @@ class ShownCards:
                 seats = self._owners(assist, showings, riders, awaited, state) or self._last_rider(form.lineup)
                 played += [(seat, assist.card) for seat in seats[:1]]
                 doubts += [OwnerDoubt(assist.card, tuple(sorted(seats)))] * (len(seats) > 1)
-        last = max(showings, key=lambda each: each.end, default=None)
+        last = max(showings, key=lambda showing: showing.end, default=None)
         self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
         settles_at = -math.inf
         if last and last.track and last.card != PASS and not announced:
@@ -105,10 +105,10 @@ class ShownCards:
         if before is None or (after is None and not awaited):
             self._habit = 1 if before is None else -1 if riders[before].start < assist.start else self._habit
             return [seat for seat in (after, before, *awaited) if seat is not None][:1]
-        since = _longest_gap([each for each in showings if riders[before].start <= each.start <= assist.start])
+        since = _longest_gap([shown for shown in showings if riders[before].start <= shown.start <= assist.start])
         odds = _CALLED if since > _TIME_FOR_ASSISTS else -_CALLED
         if after is not None:
-            until = _longest_gap([each for each in showings if assist.start <= each.start <= riders[after].start])
+            until = _longest_gap([shown for shown in showings if assist.start <= shown.start <= riders[after].start])
             odds += _NEARER * math.log((since + _SHORTEST_GAP) / (until + _SHORTEST_GAP))
         following = awaited[0] if after is None else after
         odds += _HABIT * self._habit * (since > 0)

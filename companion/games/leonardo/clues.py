@@ -92,7 +92,7 @@ class Clues:
 
     def add(self, clue: Clue) -> None:
         self.all.append(clue)
-        self.all.sort(key=lambda each: each.time)
+        self.all.sort(key=lambda other: other.time)
 
     def note(self, landed: list[Landing], now: float) -> None:
         for landing in landed:
@@ -101,7 +101,7 @@ class Clues:
 
     def look_again(self, played: list[Landing], now: float) -> None:
         """A twin that lands squarely on one of these cards only hides its code for a while."""
-        hidden = [each for each in played if not each.visible or each.last_hidden == now]
+        hidden = [card for card in played if not card.visible or card.last_hidden == now]
         for landing in self._hidden:
             if landing in played and landing not in hidden:
                 self.add(Clue(now, landing.card, landing=landing, is_a_second_look=True))
@@ -121,24 +121,24 @@ class Clues:
 
     def tie_to_its_landing(self, typed: Clue, since: float) -> None:
         """A card may be typed because it has landed and has not been taken for a play. It must not count twice."""
-        for each in self.all:
-            if each.landing and each.card == typed.card and each.time > since and not each.is_a_second_look:
-                typed.landing = each.landing
-                self.dismiss(each)
+        for clue in self.all:
+            if clue.landing and clue.card == typed.card and clue.time > since and not clue.is_a_second_look:
+                typed.landing = clue.landing
+                self.dismiss(clue)
 
     def dismiss(self, clue: Clue) -> None:
         """It was no move. Nor was anything else that is known of the same card, or that lies unread at its place."""
-        for each in self.all:
-            if each.landing and clue.landing:
-                is_as_unread = not (each.card or clue.card) and each.landing.distance(clue.landing) < _BESIDE
-                each.is_dismissed |= each.subject is clue.subject or is_as_unread
+        for other in self.all:
+            if other.landing and clue.landing:
+                is_as_unread = not (other.card or clue.card) and other.landing.distance(clue.landing) < _BESIDE
+                other.is_dismissed |= other.subject is clue.subject or is_as_unread
 
     def forget(self, now: float) -> None:
         """Keep only the cards that have yet to settle."""
-        self.all = [each for each in self.all if each.landing and now < _settles_at(each.landing)]
+        self.all = [clue for clue in self.all if clue.landing and now < _settles_at(clue.landing)]
 
     def _note_landing(self, landing: Landing, now: float) -> None:
-        last_told = next((each for each in reversed(self.all) if each.is_certain), None)
+        last_told = next((clue for clue in reversed(self.all) if clue.is_certain), None)
         if last_told and last_told.card == landing.card and not (last_told.landing and last_told.landing.card):
             last_told.landing = landing  # It was typed before it could be read.
             return
@@ -151,56 +151,60 @@ class Clues:
         if not landing.lying:
             return -math.inf
         # The edge of an older card often shows just before the card that has landed on it is read.
-        read_there = (e.time for e in self._others(landing) if e.time > landing.time and e.distance(landing) < ON_TOP)
+        read_there = (
+            other.time
+            for other in self._others(landing)
+            if other.time > landing.time and other.distance(landing) < ON_TOP
+        )
         unread_for = min([landing.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
         is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= ASK_AFTER * (1 + landing.is_presumed)
         return _UNREAD if is_lasting else -_UNREAD
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
-        over = [each.last_seen for each in landing.covers if each.lying]
+        over = [cover.last_seen for cover in landing.covers if cover.lying]
         return max(over, default=math.inf) < clue.time < landing.last_seen - _HIDDEN_LONG
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
         """The first card of a pile lies by itself on the bare table."""
         lies_on_another = landing.beneath and landing.beneath.flatness > EVEN
-        hid_another = any(is_uncovered(each) for each in landing.covers)
+        hid_another = any(is_uncovered(cover) for cover in landing.covers)
         if lies_on_another or hid_another or landing.among_held_cards:
             return True
         if not landing.card:
-            return any(each is not landing and each.distance(landing) < _BESIDE for each in self._tracker.lying())
+            return any(other is not landing and other.distance(landing) < _BESIDE for other in self._tracker.lying())
         return self._is_in_a_fan(landing, now) or self._is_in_a_row(landing)
 
     def _is_in_a_fan(self, landing: Landing, now: float) -> bool:
         if now > _settles_at(landing):
             return False
-        overlapping = (each for each in self._tracker.tracks if each.visible)
+        overlapping = (track for track in self._tracker.tracks if track.visible)
         return any(
-            _FANNED[0] < each.spot.distance(landing.spot) < _FANNED[1]
-            for each in overlapping
-            if not each.card or landing.sighting.by == "face"
+            _FANNED[0] < track.spot.distance(landing.spot) < _FANNED[1]
+            for track in overlapping
+            if not track.card or landing.sighting.by == "face"
         )
 
     def _is_in_a_row(self, landing: Landing) -> bool:
         """An open hand is laid out card by card, and later grows by one."""
-        beside = (each for each in self._others(landing) if ON_TOP < each.distance(landing) < _BESIDE)
+        beside = (other for other in self._others(landing) if ON_TOP < other.distance(landing) < _BESIDE)
         return any(
-            (abs(each.time - landing.time) < _LAID_OUT and not each.was_there)
-            or (each.time < landing.time and self._is_beside_another(each, landing))
-            for each in beside
+            (abs(other.time - landing.time) < _LAID_OUT and not other.was_there)
+            or (other.time < landing.time and self._is_beside_another(other, landing))
+            for other in beside
         )
 
     def _is_beside_another(self, card: Landing, besides: Landing) -> bool:
-        return any(each.distance(card) < _BESIDE < each.distance(besides) for each in self._others(besides))
+        return any(other.distance(card) < _BESIDE < other.distance(besides) for other in self._others(besides))
 
     def _came_with_others(self, landing: Landing) -> bool:
-        on_bare_table = (each for each in self._others(landing) if not (each.beneath or each.previous))
-        return not landing.previous and any(abs(each.time - landing.time) < AT_ONCE for each in on_bare_table)
+        on_bare_table = (other for other in self._others(landing) if not (other.beneath or other.previous))
+        return not landing.previous and any(abs(other.time - landing.time) < AT_ONCE for other in on_bare_table)
 
     def _others(self, landing: Landing) -> list[Landing]:
         """The other symbol cards that lie on the table."""
-        lying = (each for each in self._tracker.lying() if each.track is not landing.track)
-        return [each for each in lying if isinstance(each.card, SymbolCard) and each.flatness > EVEN]
+        lying = (other for other in self._tracker.lying() if other.track is not landing.track)
+        return [other for other in lying if isinstance(other.card, SymbolCard) and other.flatness > EVEN]
 
 
 def has_moved_away(landing: Landing) -> bool:

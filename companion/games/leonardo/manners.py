@@ -27,13 +27,13 @@ _FACES_ITS_PLAYER = 0.4, 0.75
 
 def odds_by_manner(landing: Landing, earlier: Sequence[tuple[Landing, int]], seats: Seats) -> list[float]:
     """For each seat, the log-odds that a card is hers, against the likeliest. `earlier` cards come with their seats."""
-    trust = ramp(sum(_facing(*each, seats) for each in earlier) / (len(earlier) + 1), *_FACES_ITS_PLAYER)
+    trust = ramp(sum(_facing(*play, seats) for play in earlier) / (len(earlier) + 1), *_FACES_ITS_PLAYER)
     odds = []
     for seat in range(seats.count):
-        hers = [each for each, owner in earlier if owner == seat]
+        hers = [card for card, owner in earlier if owner == seat]
         by_facing = _FACING * trust * _facing(landing, seat, seats)
         odds.append(_by_side(landing, hers, seat, seats) + _by_source(landing, hers) + by_facing)
-    return [each - max(odds) for each in odds]
+    return [score - max(odds) for score in odds]
 
 
 def _by_side(landing: Landing, hers: list[Landing], seat: int, seats: Seats) -> float:
@@ -42,16 +42,16 @@ def _by_side(landing: Landing, hers: list[Landing], seat: int, seats: Seats) -> 
     side, place = landing.spot.direction_to(landing.side.towards), seats.places.get(seat)
     weight = _SEAT_WEIGHT
     chance = weight * (_FROM_HER_SEAT.pdf(_degrees(side, landing.spot.direction_to(place))) if place else 1 / 360)
-    for each in hers:
-        if each.side:
-            weight += each.side.sureness
-            chance += each.side.sureness * _FROM_HER_LAST.pdf(_degrees(side, each.spot.direction_to(each.side.towards)))
+    for card in hers:
+        if card.side:
+            weight += card.side.sureness
+            chance += card.side.sureness * _FROM_HER_LAST.pdf(_degrees(side, card.spot.direction_to(card.side.towards)))
     return min(landing.side.sureness / _USUAL_SURENESS, 1) * math.log(chance / weight + _FROM_ANYWHERE)
 
 
 def _by_source(landing: Landing, hers: list[Landing]) -> float:
     """The cards of an open hand have been seen lying before they are played, and most others have not."""
-    chance = (sum(bool(each.previous) for each in hers) + _SEEN_BEFORE) / (len(hers) + 1)
+    chance = (sum(bool(card.previous) for card in hers) + _SEEN_BEFORE) / (len(hers) + 1)
     return math.log(chance if landing.previous else 1 - chance)
 
 

@@ -36,9 +36,11 @@ class Readings:
         self._evidence = evidence
         del self._after_each[same + 1 :]
         for clue in clues[same:]:
-            readings = [each for before in self._after_each[-1] for each in self._weighing.carry_on(before, clue)]
-            readings.sort(key=lambda each: -each.score)
-            self._after_each.append([e for e in readings[:_MOST_READINGS] if e.score > readings[0].score + HOPELESS])
+            readings = [after for before in self._after_each[-1] for after in self._weighing.carry_on(before, clue)]
+            readings.sort(key=lambda reading: -reading.score)
+            self._after_each.append(
+                [kept for kept in readings[:_MOST_READINGS] if kept.score > readings[0].score + HOPELESS]
+            )
 
     def doubtful_moves(self) -> set[int]:
         """The indexes of the best reading's moves that rest on an unread card, or on the one that is in doubt."""
@@ -58,14 +60,16 @@ class Readings:
         best, *others = self._after_each[-1]
         if unread := _unread(best):
             return Doubt(unread, set())
-        close = (each for each in others if each.score > best.score - PLAIN and not _unread(each))
+        close = (other for other in others if other.score > best.score - PLAIN and not _unread(other))
         rivals = [
-            each for each in close if _outcome(each) != _outcome(best) and not any(p.is_unproven for p in each.piles)
+            other
+            for other in close
+            if _outcome(other) != _outcome(best) and not any(pile.is_unproven for pile in other.piles)
         ]
-        owners = [{clue.subject: seat for clue, seat in each.plays} for each in (best, *rivals)]
-        cards = (clue for each in rivals for clue, _ in best.plays + each.plays if isinstance(clue.card, SymbolCard))
-        for clue in sorted(cards, key=lambda each: each.time):
-            if len(seats := {each.get(clue.subject) for each in owners}) > 1:
+        owners = [{clue.subject: seat for clue, seat in reading.plays} for reading in (best, *rivals)]
+        cards = (clue for rival in rivals for clue, _ in best.plays + rival.plays if isinstance(clue.card, SymbolCard))
+        for clue in sorted(cards, key=lambda clue: clue.time):
+            if len(seats := {owner.get(clue.subject) for owner in owners}) > 1:
                 return Doubt(clue, seats)
         return None
 

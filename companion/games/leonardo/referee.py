@@ -102,20 +102,24 @@ class LeonardoReferee(Referee[Leonardo]):
         return math.inf if self._has_passed(math.inf) else self.view.time
 
     def _notice(self, landed: list[Landing]) -> None:
-        if any(each.was_there for each in landed):
+        if any(landing.was_there for landing in landed):
             self._take_up_draft()
         # Cards that show in the same photo were played in turn.
-        landed.sort(key=lambda each: (self.seats.odds(each.spot).index(0) - self.state.on_turn) % len(self.players))
+        landed.sort(
+            key=lambda landing: (self.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)
+        )
         self._clues.note(landed, self.view.time)
         for signal in self._signals.shown(self.state, self._now):
             self._clues.add(signal)
-        self._has_own_codes |= any(isinstance(each.card, SymbolCard) and each.track.copy > 1 for each in landed)
+        self._has_own_codes |= any(
+            isinstance(landing.card, SymbolCard) and landing.track.copy > 1 for landing in landed
+        )
         needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
         odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else _MAY_HAVE_TWINS
         self._weighing.alike_twins = 0 if self.tracker.has_lookalike_twins else odds
         if self._weighing.alike_twins > _OWN_CODES:
             self._clues.look_again(
-                [e.clue.landing for e in self._readings.best.plays if e.clue.landing], self.view.time
+                [play.clue.landing for play in self._readings.best.plays if play.clue.landing], self.view.time
             )
 
     def _with_piles_found(self, reading: Reading) -> Reading:
@@ -183,7 +187,9 @@ class LeonardoReferee(Referee[Leonardo]):
     def _tell(self, card: Card | Recount, seat: int | None = None, origin: Origin = "keys") -> None:
         """A move that was typed or held up. One that the rules do not allow is refused."""
         clue = Clue(self.view.time, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
-        self._clues.tie_to_its_landing(clue, since=max((e.clue.time for e in self._readings.best.plays), default=0))
+        self._clues.tie_to_its_landing(
+            clue, since=max((play.clue.time for play in self._readings.best.plays), default=0)
+        )
         self._readings.update([*self._clues.all, clue])
         for refused, error in self._readings.best.refused:
             if refused is clue:

@@ -110,7 +110,7 @@ class Weighing:
 
     def _odds_of_a_play(self, reading: Reading, clue: Clue, landing: Landing, pile: Pile | None) -> float:
         earlier = (play.clue.landing for play in reversed(reading.plays))
-        before = next((each for each in earlier if each and _may_be_the_same(each, landing)), None)
+        before = next((other for other in earlier if other and _may_be_the_same(other, landing)), None)
         if before := landing.previous if _is_only_nudged(landing) else before:
             return self.alike_twins + clue.odds + _as_a_twin(landing, before, pile) if pile else -math.inf
         if clue.is_a_second_look:
@@ -130,7 +130,7 @@ class Weighing:
         if len(reading.piles) > 1 and not pile.is_shared:
             odds = self._seats.odds(pile.top.spot)
             return {pile.owner: 0} | {seat: min(odds[seat] - odds[pile.owner], 0) for seat in _claimants(pile, reading)}
-        earlier = [(each.landing, seat) for each, seat in reading.plays if each.landing and not each.is_a_second_look]
+        earlier = [(old.landing, seat) for old, seat in reading.plays if old.landing and not old.is_a_second_look]
         sharing = 0 if pile.is_shared or self._is_central(pile.top) else _SKIP * (self._seats.count + 1)
         laid = None if clue.is_a_second_look else clue.landing
         by_manner = odds_by_manner(laid, earlier, self._seats) if laid else [0] * self._seats.count
@@ -153,7 +153,7 @@ class Weighing:
             return _JUST_DREW
         skipped = (seat - reading.on_turn) % self._seats.count
         is_the_one_pile = pile and len(reading.piles) == 1 and self._is_central(pile.top)
-        first = _SKIP_ON_ONE_PILE if is_the_one_pile or any(each.is_shared for each in reading.piles) else _SKIP
+        first = _SKIP_ON_ONE_PILE if is_the_one_pile or any(other.is_shared for other in reading.piles) else _SKIP
         return first + _FURTHER_SKIP * (skipped - 1) if skipped else 0
 
     def _odds_of_a_repeat(self, reading: Reading, clue: Clue) -> float:
@@ -168,7 +168,8 @@ class Weighing:
 
 
 def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
-    return dict([max(odds.items(), key=lambda each: each[1])])
+    best = max(odds, key=odds.__getitem__)
+    return {best: odds[best]}
 
 
 def _may_be_the_same(first: Landing, second: Landing) -> bool:
@@ -192,7 +193,7 @@ def _as_a_twin(landing: Landing, before: Landing, pile: Pile) -> float:
 
 
 def pile_under(landing: Landing, reading: Reading) -> Pile | None:
-    pile = min(reading.piles, key=lambda each: each.top.distance(landing), default=None)
+    pile = min(reading.piles, key=lambda pile: pile.top.distance(landing), default=None)
     if pile is None or pile.top.distance(landing) > _ON_THE_PILE[not pile.is_unproven]:
         return None
     was_a_stack = pile.has_one_card and has_moved_away(pile.top) and pile.top.left < landing.time + _HID_A_STACK
@@ -201,7 +202,7 @@ def pile_under(landing: Landing, reading: Reading) -> Pile | None:
 
 def _claimants(pile: Pile, reading: Reading) -> set[int]:
     """If one player seems to have two piles, one of them may really be that of a player who has none."""
-    owners = [each.owner for each in reading.piles if not each.is_unproven]
+    owners = [other.owner for other in reading.piles if not other.is_unproven]
     return set(range(len(reading.state.players))) - set(owners) if owners.count(pile.owner) > 1 else set()
 
 
@@ -212,12 +213,14 @@ def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> 
         return *reading.piles, Pile(landing, seat, has_one_card=True, is_unproven=_looks_kept(clue, reading))
     owner = seat if seat in _claimants(pile, reading) else pile.owner
     grown = Pile(landing, owner, is_shared=pile.is_shared or seat != owner)
-    return tuple(grown if each is pile else each for each in reading.piles)
+    return tuple(grown if other is pile else other for other in reading.piles)
 
 
 def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
     """A pile goes where its top card is pushed."""
     for pile in reading.piles:
         if landing.previous is pile.top and (pile.top.cleared or pile.top.distance(landing) < _ON_THE_PILE[1]):
-            return replace(reading, piles=tuple(e._replace(top=landing) if e is pile else e for e in reading.piles))
+            return replace(
+                reading, piles=tuple(other._replace(top=landing) if other is pile else other for other in reading.piles)
+            )
     return reading

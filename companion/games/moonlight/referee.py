@@ -269,7 +269,7 @@ class MoonlightReferee(Referee[Moonlight]):
         if self._given:
             self._given.popitem()
         elif self._table.flip:
-            self._table.dismiss(max(self._table.flip.values(), key=lambda each: each.time))
+            self._table.dismiss(max(self._table.flip.values(), key=lambda landing: landing.time))
         else:
             super()._undo()
             self._open_last_call()
@@ -280,7 +280,7 @@ class MoonlightReferee(Referee[Moonlight]):
 
 
 def _cards(landings: dict[int, Landing]) -> dict[int, SymbolCard]:
-    return {seat: each.card for seat, each in landings.items() if isinstance(each.card, SymbolCard)}
+    return {seat: landing.card for seat, landing in landings.items() if isinstance(landing.card, SymbolCard)}
 
 
 def _flip(cards: dict[int, SymbolCard]) -> Flip:

@@ -4,7 +4,16 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from companion.core.cards import SymbolCard
-from companion.refereeing.evidence import ASK_AFTER, CLEAR_LEAD, EVEN, SURE, close_sharings, log_odds, wait_for
+from companion.refereeing.evidence import (
+    ASK_AFTER,
+    CLEAR_LEAD,
+    EVEN,
+    SURE,
+    close_sharings,
+    log_odds,
+    seats_of,
+    wait_for,
+)
 from companion.refereeing.piles import NUDGED, Piles
 from companion.tracking.landings import ON_TOP, Landing
 from companion.tracking.seats import Seats
@@ -54,31 +63,35 @@ class MoonlightTable:
 
     def note(self, landing: Landing) -> int | None:
         """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
-        seat = next((seat for seat, each in self._last_flip.items() if each.track is landing.track), None)
+        seat = next((seat for seat, card in self._last_flip.items() if card.track is landing.track), None)
         if seat is None or self._piles.pile_at(landing.spot) is not None or landing.flatness < EVEN:
             self._undecided += [landing] * isinstance(landing.card, SymbolCard | None)
             return None
         self._piles.keep(landing)
         may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].cleared
-        others_lie = all(each.lying for other, each in self._last_flip.items() if other != seat)
+        others_lie = all(card.lying for other, card in self._last_flip.items() if other != seat)
         return seat if others_lie and not may_be_a_stack else None
 
     def share_out(self, given: Collection[int]) -> None:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
         self._beliefs = beliefs = self._weigh(bool(given))
-        later = {each for first, belief in beliefs.items() if belief >= SURE for each in first.covers}
+        later = {cover for first, belief in beliefs.items() if belief >= SURE for cover in first.covers}
         options = {
-            seat: {e: log_odds(belief) + self._owner_odds(e)[seat] for e, belief in beliefs.items() if e not in later}
+            seat: {
+                card: log_odds(belief) + self._owner_odds(card)[seat]
+                for card, belief in beliefs.items()
+                if card not in later
+            }
             for seat in range(self._seats.count)
             if seat not in given
         }
-        sharings = [each.things for each in close_sharings(options)]
-        self.flip, self.contested = sharings[0], None
+        sharings = close_sharings(options)
+        self.flip, self.contested = sharings[0].things, None
         for landing in self.flip.values() if len(self.flip) == len(options) else ():
-            if len(seats := {seat for things in sharings for seat, each in things.items() if each is landing}) > 1:
-                self.contested = landing, sorted(seats)
-        times = [each.time for each in self.flip.values()]
-        waits = [each.time + wait_for(beliefs[each], *_SETTLES) for each in self.flip.values()]
+            if len(seats := seats_of(landing, sharings)) > 1:
+                self.contested = landing, seats
+        times = [card.time for card in self.flip.values()]
+        waits = [card.time + wait_for(beliefs[card], *_SETTLES) for card in self.flip.values()]
         if times and (len(self._opening) == 1 or max(times) - min(times) > _TOGETHER):
             waits.append(max(times) + _STRAGGLER_WAIT)
         self.settles_at = max(waits, default=0)
@@ -89,7 +102,9 @@ class MoonlightTable:
         first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
         if second is None:
             return None
-        earlier = {seat: e for seat, e in self.flip.items() if e is first or e.time < second.time - _STRAGGLER_WAIT}
+        earlier = {
+            seat: card for seat, card in self.flip.items() if card is first or card.time < second.time - _STRAGGLER_WAIT
+        }
         self._opening = [] if self._piles.tops else [earlier]
         for seat, landing in earlier.items():
             self.give(landing, seat)
@@ -98,8 +113,8 @@ class MoonlightTable:
 
     def left_alone(self) -> int | None:
         """The seat whose card alone left the last flip's piles, even if it was not seen to reach a bonus pile."""
-        began = min((each.time for each in self.flip.values()), default=0)
-        gone = [seat for seat, each in self._last_flip.items() if each.left < began and _has_gone(each)]
+        began = min((card.time for card in self.flip.values()), default=0)
+        gone = [seat for seat, card in self._last_flip.items() if card.left < began and _has_gone(card)]
         return gone[0] if len(gone) == 1 else None
 
     def finish_flip(self) -> None:
@@ -117,15 +132,15 @@ class MoonlightTable:
             return None
         first, *second = self._opening
         moved = {
-            seat: each
+            seat: card
             for seat, top in first.items()
-            for each in self._tracker.lying()
-            if each.card == top.card and each.time > top.last_seen
-            if all(each.distance(stack) > _OFF_THE_STACK for stack in first.values())
+            for card in self._tracker.lying()
+            if card.card == top.card and card.time > top.last_seen
+            if all(card.distance(stack) > _OFF_THE_STACK for stack in first.values())
         }
         if moved.keys() != first.keys():
             return None
-        others = [each for seat, each in second[0].items() if seat not in first] if second else self._undecided
+        others = [card for seat, card in second[0].items() if seat not in first] if second else self._undecided
         self._piles = Piles()
         self.restart()
         if is_whole := len(first) == self._seats.count:
@@ -144,11 +159,11 @@ class MoonlightTable:
         self._piles.play(landing, seat)
 
     def dismiss(self, landing: Landing) -> None:
-        self._undecided = [each for each in self._undecided if each is not landing]
+        self._undecided = [other for other in self._undecided if other is not landing]
 
     def unread(self, awaited: list[int]) -> tuple[Landing, int] | None:
         """Something that has lain unread for a while where one of these players' cards should be, with her seat."""
-        began = min((each.time for each in self.flip.values()), default=0)
+        began = min((card.time for card in self.flip.values()), default=0)
         for landing in self._undecided:
             is_lasting = landing.visible and self._has_passed(max(landing.time, began) + ASK_AFTER)
             if not landing.card and is_lasting and landing.time > began - _TOGETHER:
@@ -159,16 +174,16 @@ class MoonlightTable:
 
     def _weigh(self, has_begun: bool) -> dict[Landing, float]:
         """Everyone flips at once, so a doubtful landing is a flip only in company, read or not."""
-        self._undecided = [each for each in self._undecided if each.lying]
-        alone = {each: self._piles.belief(each) for each in self._undecided}
-        likely = [each for each, belief in alone.items() if belief > EVEN]
+        self._undecided = [card for card in self._undecided if card.lying]
+        alone = {card: self._piles.belief(card) for card in self._undecided}
+        likely = [card for card, belief in alone.items() if belief > EVEN]
         beliefs = {}
         for landing, belief in alone.items():
             if not landing.card:
                 continue
-            others = [each for each in likely if each is not landing]
-            in_company = has_begun or any(abs(each.time - landing.time) < _TOGETHER for each in others)
-            is_awaited = belief > EVEN and any(each.card for each in others)
+            others = [other for other in likely if other is not landing]
+            in_company = has_begun or any(abs(other.time - landing.time) < _TOGETHER for other in others)
+            is_awaited = belief > EVEN and any(other.card for other in others)
             if belief >= SURE or (belief >= NUDGED * SURE and in_company) or is_awaited:
                 beliefs[landing] = min(belief + _WITH_THE_OTHERS * in_company, 1)
             elif self._has_passed(landing.time + _TOGETHER) and (belief < EVEN or self._piles.tops):
@@ -180,7 +195,7 @@ class MoonlightTable:
         odds = self._seats.odds(landing.spot, landing.side)
         if (pile := self._piles.pile_at(landing.spot)) is not None:
             odds[pile] += _HER_PILE * (1 - min(landing.distance(self._piles.tops[pile]), 1))
-        return [each - max(odds) for each in odds]
+        return [score - max(odds) for score in odds]
 
 
 def _has_gone(card: Landing) -> bool:

@@ -20,12 +20,12 @@ _NO_HORSE = 2.0
 
 
 def share_assists(draft: Draft) -> None:
-    horses = {seat: each for each, seat in draft.owners.items() if isinstance(each.card, Horse)}
-    passing = {seat for each, seat in draft.owners.items() if each.card == PASS}
+    horses = {seat: landing for landing, seat in draft.owners.items() if isinstance(landing.card, Horse)}
+    passing = {seat for landing, seat in draft.owners.items() if landing.card == PASS}
     passing |= {seat for seat, card in draft.typed.played if card == PASS}
-    assists = [each for each in draft.present if isinstance(each.card, Assist) and each not in draft.owners]
+    assists = [card for card in draft.present if isinstance(card.card, Assist) and card not in draft.owners]
     # Nearest first, since a second assist may lie beside the first and not beside the horse.
-    assists.sort(key=lambda each: min(map(each.distance, horses.values()), default=0))
+    assists.sort(key=lambda landing: min(map(landing.distance, horses.values()), default=0))
     for assist in filter(draft.beliefs.get, assists):
         assert assist.card
         if assist in draft.fixed:
@@ -59,8 +59,8 @@ def _likely_owners(draft: Draft, assist: Landing) -> list[int]:
 
 
 def _from_entry(draft: Draft, assist: Landing, seat: int) -> float:
-    hers = [each for each, owner in draft.owners.items() if owner == seat]
-    has_horse = any(isinstance(each.card, Horse) for each in hers)
+    hers = [card for card, owner in draft.owners.items() if owner == seat]
+    has_horse = any(isinstance(card.card, Horse) for card in hers)
     return min([*map(assist.distance, hers), math.inf if has_horse else _NO_HORSE])
 
 
@@ -69,17 +69,17 @@ def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | N
     if horse and _was_pushed_on_with(horse, assist) and assist.time < draft.episode.ribbon_taken:
         return EVEN  # The horse may have paused on its way, or it may be going back to her stable.
     idle_horses = (
-        each
-        for each in draft.present
-        if isinstance(each.card, Horse) and each not in draft.owners and each not in draft.layout.entered
-        if abs(each.time - assist.time) < LAID_OUT and draft.beliefs[each] > 1 - SURE
+        other
+        for other in draft.present
+        if isinstance(other.card, Horse) and other not in draft.owners and other not in draft.layout.entered
+        if abs(other.time - assist.time) < LAID_OUT and draft.beliefs[other] > 1 - SURE
     )
-    if any(each.distance(assist) < min(distance, BESIDE) for each in idle_horses):
+    if any(other.distance(assist) < min(distance, BESIDE) for other in idle_horses):
         return 1 - SURE  # It was put down with the rest of her hand.
-    heap = (each for each in draft.episode.landings if each.track is not assist.track and each not in draft.owners)
-    heap = (each for each in heap if each.left > assist.time - LAID_OUT and not isinstance(each.card, Event))
-    heap = (each for each in heap if each.card or horse)  # Otherwise the unread one may be its horse.
-    is_in_a_heap = distance > BESIDE and any(each.distance(assist) < OVERLAPS for each in heap)
+    heap = (other for other in draft.episode.landings if other.track is not assist.track and other not in draft.owners)
+    heap = (other for other in heap if other.left > assist.time - LAID_OUT and not isinstance(other.card, Event))
+    heap = (other for other in heap if other.card or horse)  # Otherwise the unread one may be its horse.
+    is_in_a_heap = distance > BESIDE and any(other.distance(assist) < OVERLAPS for other in heap)
     is_in_a_fan = distance > _CLEAR_OF_THE_ENTRY and assist.among_held_cards and assist.sighting.by == "face"
     if (is_in_a_heap or is_in_a_fan) and not assist.came_from:
         return 1 - SURE  # It has come into view in a fan or a stable.

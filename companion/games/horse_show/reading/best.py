@@ -30,23 +30,26 @@ def assess(episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, la
     share_assists(draft)
     draft.doubts += unread_cards(draft)
     earlier = episode.fixed.doubts if episode.fixed else []
-    draft.doubts = [*(each for each in earlier if each not in draft.doubts and outlasts(draft, each)), *draft.doubts]
+    draft.doubts = [
+        *(doubt for doubt in earlier if doubt not in draft.doubts and outlasts(draft, doubt)),
+        *draft.doubts,
+    ]
     event = episode.event.card if episode.event else None
     if episode.rivals and isinstance(event, Event) and not draft.typed.event:
-        rivals = (each.card for each in episode.rivals if isinstance(each.card, Event))
+        rivals = (rival.card for rival in episode.rivals if isinstance(rival.card, Event))
         draft.doubts.insert(0, EventDoubt((event, *rivals)))
-    in_order = sorted(draft.owners, key=lambda each: each.time)
-    played = tuple((draft.owners[each], each.card) for each in in_order if each.card)
+    in_order = sorted(draft.owners, key=lambda landing: landing.time)
+    played = tuple((draft.owners[landing], landing.card) for landing in in_order if landing.card)
     choice, choose_card = _choice(draft, draft.typed.event or event)
-    beliefs = {each: draft.beliefs[each] for each in (*in_order, *filter(None, [choose_card]))}
+    beliefs = {landing: draft.beliefs[landing] for landing in (*in_order, *filter(None, [choose_card]))}
     opened = episode.opened if episode.phase is Phase.OPEN else -math.inf
-    waits = [max(each.time, opened) + wait_for(belief, *_SETTLES) for each, belief in beliefs.items()]
-    horses = [each for each in in_order if isinstance(each.card, Horse) and each not in draft.fixed]
-    waits += [other.left + _ON_ITS_WAY for each in horses for other in sharing.laid_with(each) if not other.lying]
+    waits = [max(landing.time, opened) + wait_for(belief, *_SETTLES) for landing, belief in beliefs.items()]
+    horses = [landing for landing in in_order if isinstance(landing.card, Horse) and landing not in draft.fixed]
+    waits += [other.left + _ON_ITS_WAY for horse in horses for other in sharing.laid_with(horse) if not other.lying]
     unsure = {
-        each.card
-        for each, seat in draft.owners.items()
-        if beliefs[each] < SURE or seats.likely(each.spot, each.side) != [seat]
+        landing.card
+        for landing, seat in draft.owners.items()
+        if beliefs[landing] < SURE or seats.likely(landing.spot, landing.side) != [seat]
     }
     lineup = Lineup(event if isinstance(event, Event) else None, played, choice)
     return Assessment(lineup, draft.doubts, max(waits, default=-math.inf), draft.owners, beliefs, unsure)
@@ -58,14 +61,16 @@ def _choice(draft: Draft, event: object) -> tuple[EventType | None, Landing | No
         return None, None
     fixed = draft.episode.fixed.beliefs if draft.episode.fixed else {}
     # It may have been shown to the camera and taken away again, so those that have left count too.
-    shown = [each for each in draft.episode.landings if each.time > draft.episode.opened - TOGETHER]
-    shown = [each for each in (*fixed, *shown) if isinstance(each.card, ChoiceCard)]
+    shown = [landing for landing in draft.episode.landings if landing.time > draft.episode.opened - TOGETHER]
+    shown = [landing for landing in (*fixed, *shown) if isinstance(landing.card, ChoiceCard)]
     draft.beliefs |= draft.episode.beliefs(shown, draft.state)
     cleared = min(draft.cleared, draft.episode.ribbon_taken)
-    cards = [each for each, belief in draft.beliefs.items() if isinstance(each.card, ChoiceCard) and belief > EVEN]
-    cards = [each for each in cards if each.time < cleared or not fixed]
-    laid = [each for each in cards if draft.beliefs[each] >= SURE]
+    cards = [
+        landing for landing, belief in draft.beliefs.items() if isinstance(landing.card, ChoiceCard) and belief > EVEN
+    ]
+    cards = [landing for landing in cards if landing.time < cleared or not fixed]
+    laid = [landing for landing in cards if draft.beliefs[landing] >= SURE]
     if laid:
-        cards = [each for each in laid if each.time > max(other.time for other in laid) - TOGETHER]
-    types = {each.card.type for each in cards if isinstance(each.card, ChoiceCard)}
+        cards = [landing for landing in laid if landing.time > max(other.time for other in laid) - TOGETHER]
+    types = {landing.card.type for landing in cards if isinstance(landing.card, ChoiceCard)}
     return (types.pop(), cards[-1]) if len(types) == 1 else (None, None)

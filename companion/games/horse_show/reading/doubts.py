@@ -17,7 +17,7 @@ _TWO_LOOKS = 0.3
 
 def unread_cards(draft: Draft) -> Iterator[UnreadDoubt]:
     """Whatever lies unread with an entry, or where an entry is awaited."""
-    entered = {seat for each, seat in draft.owners.items() if not isinstance(each.card, Assist)}
+    entered = {seat for landing, seat in draft.owners.items() if not isinstance(landing.card, Assist)}
     awaited = set(draft.typed.awaited(draft.state.entrants)) - entered
     over = min(draft.cleared, draft.episode.ribbon_taken) if draft.episode.fixed else math.inf
     for unread in draft.present:
@@ -36,7 +36,7 @@ def _is_part_of_a_heap(draft: Draft, unread: Landing, entry: Landing | None) -> 
     """Of a stable, a hand or the ribbons. A horse left lying is one too, unless the new entry may lie on it."""
     is_beside_an_entry = entry and OVERLAPS < unread.distance(entry) < BESIDE
     left_lying = set() if is_beside_an_entry else draft.layout.entered - {*draft.owners}
-    named = (each for each in draft.present if each.card and each not in left_lying)
+    named = (landing for landing in draft.present if landing.card and landing not in left_lying)
     nearest = min(named, key=unread.distance, default=None)
     return bool(nearest and nearest not in draft.owners and unread.distance(nearest) < OVERLAPS)
 
@@ -58,6 +58,6 @@ def outlasts(draft: Draft, doubt: Doubt) -> bool:
 
 def _was_no_glimpse(draft: Draft, unread: Landing) -> bool:
     """An edge that showed under an entry until that was grabbed had no chance to show for longer."""
-    entries = (each for each in draft.owners if each.distance(unread) < OVERLAPS)
-    was_grabbed = any(each.last_seen < unread.last_seen + _TWO_LOOKS for each in entries)
+    entries = (entry for entry in draft.owners if entry.distance(unread) < OVERLAPS)
+    was_grabbed = any(entry.last_seen < unread.last_seen + _TWO_LOOKS for entry in entries)
     return unread.seen_for > (_TWO_LOOKS if was_grabbed else ASK_AFTER / 2)

@@ -31,11 +31,14 @@ class Draft:
         self.fixed = episode.fixed.seats if episode.fixed else {}
         self.dismissed = form.dismissed
         tracks = {landing.track for landing in self.fixed}
-        present = [*self.fixed, *(each for each in episode.landings if each.lying and each.track not in tracks)]
-        self.present = [each for each in present if not {each, each.card} & form.dismissed]
+        present = [
+            *self.fixed,
+            *(landing for landing in episode.landings if landing.lying and landing.track not in tracks),
+        ]
+        self.present = [landing for landing in present if not {landing, landing.card} & form.dismissed]
         self.beliefs = episode.beliefs(self.present, state)
         typed = {card: seat for seat, card in self.typed.played if card != PASS}
-        self.owners = {each: typed[each.card] for each in self.present if each.card in typed}
+        self.owners = {landing: typed[landing.card] for landing in self.present if landing.card in typed}
         """The seat of each landing that is part of an entry."""
         self.doubts: list[Doubt] = []
 
@@ -44,7 +47,7 @@ class Draft:
         """When the entries began to be taken away, after which a card that lands is no longer late but irrelevant."""
         if not self.episode.fixed:
             return math.inf
-        horses = [each for each in (*self.fixed, *self.owners) if isinstance(each.card, Horse)]
+        horses = [landing for landing in (*self.fixed, *self.owners) if isinstance(landing.card, Horse)]
         if not self.fixed and len(horses) < len(self.typed.entries()):
             return -math.inf
         return min((left_the_ring(horse) for horse in horses), default=self.episode.ribbon_taken)

@@ -7,7 +7,7 @@ from functools import cache
 from companion.core.cards import PASS, Assist, Horse
 from companion.games.horse_show.assessment import Doubt, HorseDoubt, OwnerDoubt, PlayDoubt
 from companion.games.horse_show.reading.draft import BARRED, BESIDE, LAID_OUT, STRAYED, Draft
-from companion.refereeing.evidence import CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds
+from companion.refereeing.evidence import CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds, seats_of
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -27,8 +27,8 @@ class Horses:
         self._odds = cache(self._owner_odds)
 
     def share(self) -> None:
-        horses = [each for each in self._draft.present if isinstance(each.card, Horse) or each.card == PASS]
-        horses = [each for each in horses if each not in self._draft.owners and self._draft.beliefs[each]]
+        horses = [landing for landing in self._draft.present if isinstance(landing.card, Horse) or landing.card == PASS]
+        horses = [horse for horse in horses if horse not in self._draft.owners and self._draft.beliefs[horse]]
         cleared = self._draft.cleared
         for horse in horses:
             if horse not in self._draft.fixed:
@@ -52,8 +52,8 @@ class Horses:
         """Its code is hidden among held cards, and not by an assist that lies on the table."""
         if not horse.among_held_cards or horse.sighting.by != "face" or horse.came_from:
             return False
-        assists = (each for each in self._draft.present if isinstance(each.card, Assist) and each.sighting.by != "face")
-        return not any(each.distance(horse) < BESIDE and each.flatness > EVEN for each in assists)
+        assists = (card for card in self._draft.present if isinstance(card.card, Assist) and card.sighting.by != "face")
+        return not any(assist.distance(horse) < BESIDE and assist.flatness > EVEN for assist in assists)
 
     def laid_with(self, horse: Landing) -> list[Landing]:
         """The other horses that its player put down beside it, at about the same time and as surely."""
@@ -76,41 +76,43 @@ class Horses:
     def _owner_odds(self, horse: Landing) -> list[float]:
         """Every player enters one horse, so its side alone must not rule out the only player who has none."""
         both, by_place = self._draft.seats.odds(horse.spot, horse.side), self._draft.seats.odds(horse.spot)
-        return [max(each, place - _WRONG_SIDE) for each, place in zip(both, by_place, strict=True)]
+        return [max(with_side, place - _WRONG_SIDE) for with_side, place in zip(both, by_place, strict=True)]
 
     def _options(self, seat: int, horses: list[Landing]) -> dict[Landing, float]:
         options = {}
-        for each in horses:
-            if each not in self._draft.fixed and each.card:
-                is_barred = each.card not in self._draft.typed.allowed and self._draft.state.violation(each.card, seat)
-                owner = self._odds(each)[seat]
-                options[each] = log_odds(self._draft.beliefs[each]) + owner - BARRED * bool(is_barred)
-        if fixed := next((each for each in horses if self._draft.fixed.get(each) == seat), None):
+        for horse in horses:
+            if horse not in self._draft.fixed and horse.card:
+                is_barred = horse.card not in self._draft.typed.allowed and self._draft.state.violation(
+                    horse.card, seat
+                )
+                owner = self._odds(horse)[seat]
+                options[horse] = log_odds(self._draft.beliefs[horse]) + owner - BARRED * bool(is_barred)
+        if fixed := next((horse for horse in horses if self._draft.fixed.get(horse) == seat), None):
             # What was only presumed gives way to a horse that is plainly laid. A sure entry needs more to shake it.
-            options = {each: odds for each, odds in options.items() if odds >= log_odds(SURE) and each.card != PASS}
+            options = {horse: odds for horse, odds in options.items() if odds >= log_odds(SURE) and horse.card != PASS}
             belief = self._draft.beliefs[fixed]
             options[fixed] = log_odds(1) + _ANNOUNCED if belief >= SURE or not options else log_odds(belief)
-        strong = [each for each, odds in options.items() if odds > CLEAR_LEAD and each.card != PASS]
-        hers = [each for each in strong if self._draft.seats.likely(each.spot, each.side) == [seat]]
+        strong = [horse for horse, odds in options.items() if odds > CLEAR_LEAD and horse.card != PASS]
+        hers = [horse for horse in strong if self._draft.seats.likely(horse.spot, horse.side) == [seat]]
         if hers:
-            options = {each: odds for each, odds in options.items() if each.card != PASS}
-        astray = {each: self._draft.layout.from_entry_place(each.spot, seat) for each in strong}
+            options = {horse: odds for horse, odds in options.items() if horse.card != PASS}
+        astray = {horse: self._draft.layout.from_entry_place(horse.spot, seat) for horse in strong}
         if math.inf in astray.values():
             # Her place is not known yet. The event card tells her entry from her hand, but not from another's entry.
             event = self._draft.episode.event
-            astray = {each: each.distance(event) for each in hers} if event else {}
-        for each, distance in astray.items():
-            options[each] -= _AT_HER_USUAL_PLACE * ramp(distance - min(astray.values()), ON_TOP, BESIDE)
+            astray = {horse: horse.distance(event) for horse in hers} if event else {}
+        for horse, distance in astray.items():
+            options[horse] -= _AT_HER_USUAL_PLACE * ramp(distance - min(astray.values()), ON_TOP, BESIDE)
         return options
 
     def _horse_doubts(self, best: Sharing[Landing], others: list[Sharing[Landing]]) -> Iterator[Doubt]:
         sharings = [best, *others]
         for seat in self._draft.state.entrants:
             hers = list(dict.fromkeys(sharing.things.get(seat) for sharing in sharings))
-            landings = [each for each in hers if each]
-            if len({each and each.card for each in hers}) == 1:
+            landings = [horse for horse in hers if horse]
+            if len({horse and horse.card for horse in hers}) == 1:
                 continue
-            seats = tuple(sorted({who for s in sharings for who, each in s.things.items() if each is landings[0]}))
+            seats = tuple(seats_of(landings[0], sharings))
             if len(seats) > 1 and landings[0].card:
                 yield OwnerDoubt(landings[0].card, seats)
             else:
