@@ -8,6 +8,7 @@ from companion.core.cards import SymbolCard
 from companion.core.questions import Whereabouts
 from companion.counting.messages import CardCounted, CardNotCounted, CardUncounted, CountedAlready, PossibleTwin
 from companion.refereeing.evidence import ASK_AFTER
+from companion.refereeing.handling import handling_of
 from companion.sightings import View, place_in_words
 from companion.tracking.landings import CLEAR_GAP, ON_TOP, Landing, Track
 from companion.tracking.tracker import Tracker
@@ -51,15 +52,15 @@ class PileCounter:
             if not (track.visible and isinstance(track.card, SymbolCard)):
                 continue
             is_sure = track.copy or view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT
-            if track.sighting.by == "art":
+            if track.sighting.twins_look_alike:
                 self._count_artwork(track, track.card, view)
             elif is_sure and track not in self._set_aside:
                 printed[track.card].append(track)
         for card, tracks in printed.items():
             self._count_printed(card, tracks)
-        self._unread = [landing for landing in self._unread if not landing.read_as]
+        self._unread = [landing for landing in self._unread if not landing.status.read_as]
         for landing in self._tracker.lying():
-            is_lasting = view.photo or landing.last_seen - landing.track.in_view_since >= ASK_AFTER
+            is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= ASK_AFTER
             if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
                 self._reported.add(landing)
                 self._unread.append(landing)
@@ -68,7 +69,7 @@ class PileCounter:
 
     def next_source(self) -> None:
         """Places in one picture or film say nothing about the next."""
-        self._tracker = Tracker(handheld=True)
+        self._tracker = Tracker(handling_of, handheld=True)
         self._seen: set[Track] = set()
         self._set_aside: set[Track] = set()
         """Printed cards that belong to the last pile, or were taken off this one by a key."""
@@ -114,14 +115,18 @@ class PileCounter:
         """Whether it may be a counted card that sticks out from under the top one."""
         here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < ON_TOP]
         top = max(here, key=lambda landing: landing.time, default=None)
-        return bool(top and top.last_hidden < unread.last_seen and not all(landing.visible for landing in here))
+        return bool(
+            top
+            and top.status.last_hidden < unread.status.last_seen
+            and not all(landing.status.visible for landing in here)
+        )
 
     def _notice_landing(self, landing: Landing) -> None:
-        card, previous = landing.card, landing.previous
+        card, previous = landing.card, landing.status.previous
         if not isinstance(card, SymbolCard):
             return
-        has_jumped = previous and previous.seen_for > _LAID_AGAIN and landing.time - previous.last_seen < _JUMP
-        if has_jumped and landing.track.sighting.by == "art" and not landing.came_from:
+        has_jumped = previous and previous.seen_for > _LAID_AGAIN and landing.time - previous.status.last_seen < _JUMP
+        if has_jumped and landing.track.sighting.twins_look_alike and not landing.came_from:
             self._announcements.append(PossibleTwin(card))
 
     def _count_printed(self, card: SymbolCard, tracks: list[Track]) -> None:
@@ -159,5 +164,7 @@ class PileCounter:
         landing = track.landing
         if not landing or track.in_view_since == self._shown[track]:
             return False
-        last_place = landing.previous if landing.time >= track.in_view_since else landing
-        return bool(last_place and last_place.cleared and track.in_view_since - last_place.left > CLEAR_GAP)
+        last_place = landing.status.previous if landing.time >= track.in_view_since else landing
+        return bool(
+            last_place and last_place.status.cleared and track.in_view_since - last_place.status.left > CLEAR_GAP
+        )

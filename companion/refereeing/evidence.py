@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from companion.tracking.geometry import ramp
-from companion.tracking.seats import PLAIN_OWNER
 
 _Thing = TypeVar("_Thing")
 
@@ -14,8 +13,8 @@ SURE = 0.9
 EVEN = 0.5
 _CERTAINTY = 4.0
 """The log-odds of a belief of 1. Those of a belief of 0 are as far below zero."""
-CLEAR_LEAD = PLAIN_OWNER
-"""The log-odds by which one reading must beat the next, or else the table is asked."""
+CLEAR_LEAD = 1.2
+"""The log-odds by which one reading, or one owner of a card, must beat the next, or else the table is asked."""
 _MOST_OPTIONS = 4
 """For each seat. It bounds the readings that are compared when a heap of cards is spilt."""
 ASK_AFTER = 1.0

@@ -3,8 +3,9 @@
 import math
 from collections import defaultdict, deque
 
-from companion.core.cards import Card
+from companion.core.cards import Card, SymbolCard
 from companion.refereeing.evidence import EVEN
+from companion.sightings import View
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -39,7 +40,7 @@ class Piles:
 
     def keep(self, landing: Landing) -> None:
         """A card has landed without being played, so its place is a stack, a bonus pile or an open hand."""
-        if landing.flatness > EVEN and landing.card and self.pile_at(landing.spot) is None:
+        if landing.status.flatness > EVEN and landing.card and self.pile_at(landing.spot) is None:
             self._kept.append(landing)
 
     def pile_at(self, spot: Spot) -> int | None:
@@ -53,7 +54,7 @@ class Piles:
 
     def _kept_places(self) -> list[Landing]:
         """A stack comes back to its place after a shuffle, but what was tidied away before the game is forgotten."""
-        return [kept for kept in self._kept if self.tops or not kept.cleared]
+        return [kept for kept in self._kept if self.tops or not kept.status.cleared]
 
     def belief(self, landing: Landing) -> float:
         """How sure it is that a landing is a card being played, from where it lies and how it came there."""
@@ -64,19 +65,26 @@ class Piles:
             return 0
         on_a_pile = pile is not None
         place = 1 if on_a_pile else _OFF_THE_PILE * ramp(self._from_kept(landing.spot), *_CLEAR_OF_KEPT)
-        return landing.flatness * place * (NUDGED * on_a_pile if is_nudged(landing) else 1)
+        return landing.status.flatness * place * (NUDGED * on_a_pile if is_nudged(landing) else 1)
 
 
 def is_nudged(landing: Landing) -> bool:
-    previous = landing.previous
-    if previous is None or previous.flatness < EVEN or previous.distance(landing) > _ON_THE_PILE:
+    previous = landing.status.previous
+    if previous is None or previous.status.flatness < EVEN or previous.distance(landing) > _ON_THE_PILE:
         return False
-    return not landing.was_lifted and not (previous.cleared and landing.time - previous.left > _PICKED_UP)
+    return not landing.was_lifted and not (previous.status.cleared and landing.time - previous.status.left > _PICKED_UP)
 
 
 def is_uncovered(landing: Landing) -> bool:
     """Whether a card was only seen because the one on top of it has been taken to another place."""
-    top = landing.beneath
+    top = landing.status.beneath
     if landing.came_from or top is None:
         return False
-    return landing.time < top.left + _UNCOVERED_WITHIN and top.track.spot.distance(landing.spot) > ON_TOP
+    return landing.time < top.status.left + _UNCOVERED_WITHIN and top.track.spot.distance(landing.spot) > ON_TOP
+
+
+def shows_lookalike_twins(view: View) -> bool:
+    """Whether twins cannot be told apart in this deck: its cards have no codes, or two show the same one."""
+    cards = [sighting for sighting in view.sightings if isinstance(sighting.card, SymbolCard)]
+    codes = [(sighting.card, sighting.copy) for sighting in cards if sighting.is_exact]
+    return len(set(codes)) < len(codes) or any(sighting.twins_look_alike for sighting in cards)

@@ -15,12 +15,13 @@ from companion.core.prompts import AwaitAnswer, GameOver, LaySeat, MendLog, Mode
 from companion.core.questions import Question, Whereabouts
 from companion.errors import CompanionError
 from companion.refereeing.evidence import ASK_AFTER
+from companion.refereeing.handling import handling_of
 from companion.refereeing.hold import Hold
 from companion.refereeing.queries import Query, ask_about, ask_unread
+from companion.refereeing.seats import Seats
 from companion.sightings import View, place_in_words
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing, Track
-from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 _NO_VIEW = View(0, (1, 1), ())
@@ -37,7 +38,7 @@ class Referee(ABC, Generic[State]):
         """Nobody answers the questions of a referee that is not `attended`."""
         self.match = match
         self.mode = mode
-        self.tracker = Tracker(handheld=mode != "table")
+        self.tracker = Tracker(handling_of, handheld=mode != "table")
         self.seats = Seats(self.tracker, len(match.players))
         self.view = _NO_VIEW
         self.hold = Hold()
@@ -105,12 +106,9 @@ class Referee(ABC, Generic[State]):
 
     def see(self, view: View) -> None:
         self.view, self._has_ended = view, False
-        landed = self.tracker.update(view)
+        landed = self.tracker.update(view, is_old_photo=view.photo and self._first_view_is_old)
         if self.mode == "table":
-            landed = self.seats.update(landed)
-            for landing in landed:
-                landing.was_there |= view.photo and self._first_view_is_old
-            self._notice(landed)
+            self._notice(self.seats.update(landed))
         else:
             for track in self._newly_shown(self.tracker.tracks):
                 if not (self._first_view_is_old and self.tracker.is_first_look(track.in_view_since)):
@@ -366,9 +364,9 @@ class Referee(ABC, Generic[State]):
         return None if self.mode == "keys" else self.view.time
 
     def _whereabouts(self, spot: Spot) -> Whereabouts:
-        x, y = (sum(values) / 4 for values in zip(*self.tracker.outline(spot), strict=True))
+        place = place_in_words(self.tracker.outline(spot).center, self.view.size)
         near = self.seats.likely(spot) if self.mode == "table" else []
-        return Whereabouts(place_in_words((x, y), self.view.size), tuple(self.players[seat] for seat in near))
+        return Whereabouts(place, tuple(self.players[seat] for seat in near))
 
     def _ask_about_held_card(self) -> Query | None:
         """Ask about a card that has been held up for a while and cannot be read."""

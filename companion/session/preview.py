@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from companion.core.cards import SEAT_CARDS, Deck
 from companion.core.prompts import Mode
+from companion.refereeing.handling import handling_of
+from companion.refereeing.seats import Seats
 from companion.session.base import Session
 from companion.session.snapshot import Snapshot
 from companion.sightings import Quad, View
-from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 _PICTURES_A_SECOND = 4
@@ -18,7 +19,7 @@ class PreviewSession(Session):
         """Without a deck, listeners get pictures and nothing is read."""
         super().__init__(deck, _PICTURES_A_SECOND, handheld=mode == "show")
         self._mode, self._players = mode, tuple(players)
-        self._tracker = Tracker()
+        self._tracker = Tracker(handling_of)
         self._seats = Seats(self._tracker, len(SEAT_CARDS))
         self.snapshot = self._stamped(self._describe())
 

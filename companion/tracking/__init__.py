@@ -1,1 +1,1 @@
-"""Sightings to landings: tracks, the plane of the table, seats and traces. Nothing here sees a pixel."""
+"""Sightings to landings: tracks, the table's plane and traces. Nothing here sees a pixel or knows a kind of card."""

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable
 
-from companion.core.cards import SeatCard, SymbolCard
-from companion.sightings import Quad, Sighting, View
+from companion.sightings import Outline, View
 from companion.tracking.geometry import Spot
 from companion.tracking.identity import UNREAD_SAME_PLACE
 from companion.tracking.landings import ON_TOP, Landing
@@ -16,51 +15,50 @@ _GLIMPSE = 0.5
 _BARE = 0.6
 """The share of a card's place that must be bare for it to have gone: a finger may be on the rest."""
 _LEAST_BARE_POINTS = 4
-"""Of the sixteen that are looked at. Fewer may be an error in an outline."""
+"""Of the sixteen points of a card's place that are looked at. Fewer may be an error in an outline."""
 _SQUARELY = 0.25
 """Card widths. A card that lies this nearly on another hides most of its code."""
 _CARD_MARGIN = 0.2
 """As a share of a card's side: the table is not known to be bare this near to a card."""
 
 
-def notice_departures(landings: list[Landing], view: View, in_picture: Callable[[Spot], Quad]) -> None:
-    in_view = [landing for landing in landings if landing.visible and landing.card]
-    # When even the seat cards vanish, it is the camera or the light that has gone, and not the cards.
-    is_trusted = bool(in_view) or not any(isinstance(landing.card, SeatCard) and landing.lying for landing in landings)
+def notice_departures(landings: list[Landing], view: View, in_picture: Callable[[Spot], Outline]) -> None:
+    in_view = [landing for landing in landings if landing.status.visible and landing.card]
+    # When even the fixtures vanish, it is the camera or the light that has gone, and not the cards.
+    is_trusted = bool(in_view) or not any(landing.track.handling.is_fixture and landing.lying for landing in landings)
     for landing in landings:
+        status = landing.status
         is_only_nudged = landing.track.visible and landing.track.spot.distance(landing.spot) < ON_TOP
-        if landing.visible or landing.cleared or is_only_nudged:
+        if status.visible or status.cleared or is_only_nudged:
             continue
         if not landing.card and landing.lying:
             # An edge that showed beside a card that was already read is another card, tucked under that one.
-            later = (other for other in in_view if other.time > landing.time)
-            landing.read_as = next(
-                (other for other in later if other.spot.shift(landing.spot) < UNREAD_SAME_PLACE), None
-            )
-            landing.left = view.time if landing.read_as else math.inf
-        is_bare = is_trusted and (_shows_through(landing) or _is_bare(Sighting(in_picture(landing.spot), "qr"), view))
-        landing.bare_since = min(landing.bare_since, view.time) if is_bare else math.inf
-        has_gone = view.time - landing.bare_since >= _GONE_AFTER or (is_bare and not landing.lying)
-        was_a_glimpse = not landing.card and landing.seen_for < _GLIMPSE < view.time - landing.last_seen
+            later = (card for card in in_view if card.time > landing.time)
+            status.read_as = next((card for card in later if card.spot.shift(landing.spot) < UNREAD_SAME_PLACE), None)
+            status.left = view.time if status.read_as else math.inf
+        is_bare = is_trusted and (_shows_through(landing) or _is_bare(in_picture(landing.spot), view))
+        status.bare_since = min(status.bare_since, view.time) if is_bare else math.inf
+        has_gone = view.time - status.bare_since >= _GONE_AFTER or (is_bare and not landing.lying)
+        was_a_glimpse = not landing.card and landing.seen_for < _GLIMPSE < view.time - status.last_seen
         if has_gone or view.photo or was_a_glimpse:
-            landing.cleared, landing.left = True, min(landing.left, landing.bare_since, view.time)
+            status.cleared, status.left = True, min(status.left, status.bare_since, view.time)
 
 
 def _shows_through(top: Landing) -> bool:
     """On a pile the table never shows, but the code of the card that was squarely beneath does."""
-    under = top.beneath
-    if not (isinstance(top.card, SymbolCard) and under and under.visible):
+    under = top.status.beneath
+    if not (top.track.handling.is_piled and under and under.status.visible):
         return False
-    return under.track.sighting.by != "face" and under.spot.shift(top.spot) < _SQUARELY
+    return not under.track.sighting.is_partly_hidden and under.spot.shift(top.spot) < _SQUARELY
 
 
-def _is_bare(place: Sighting, view: View) -> bool:
+def _is_bare(place: Outline, view: View) -> bool:
     """Whether the table shows at a card's place, as far as the cards that are in view leave that open."""
     points = place.points()
-    hidden = [point for point, is_bare in zip(points, view.bare.at_each(points), strict=True) if not is_bare]
+    hidden = [point for point, is_bare in zip(points, view.bare.contain(points), strict=True) if not is_bare]
     bare = len(points) - len(hidden)
     if bare < _LEAST_BARE_POINTS:
         return False
-    named = [seen for seen in view.sightings if seen.card]
+    named = [sighting for sighting in view.sightings if sighting.card]
     unexplained = sum(not any(card.holds(point, _CARD_MARGIN) for card in named) for point in hidden)
     return bare >= _BARE * (bare + unexplained)

@@ -1,4 +1,4 @@
-"""Where players hold their hands of cards.
+"""Which cards are held in a player's hand. The referees learn it from `Status.among_held_cards`.
 
 A fan that is held low may fit the table's plane. What gives it away is that it sways, or that its top card hangs in
 the air.
@@ -6,27 +6,26 @@ the air.
 
 from dataclasses import dataclass, field
 
+from companion.tracking.flatness import IN_THE_AIR
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing, Track
 
 # Card widths.
 _STEP, _CARRIED = 0.03, 0.35
 """A move between these is a sway. Less is the reader's noise."""
-_IN_ONE_FAN = 0.8, 1.2
-"""From a held card: to another that shows whole, and to one that is half hidden, as those of a fan are."""
+_IN_ONE_FAN, _HIDDEN_IN_ONE_FAN = 0.8, 1.2
+"""How far from a held card another is held with it: if it shows whole, and if it is partly hidden."""
 
 # Seconds.
 _STAYS = 1.0
-"""For how long a card must stay about one place. One that slides to rest is quicker."""
+"""For how long a card must stay about one place to be taken for held. One that slides to rest is quicker."""
 _STILL = 3.0
-"""No hand is so steady for this long."""
+"""No hand is quite steady for this long."""
 _HAND_STAYS = 30.0
 """For how long a place where cards were held is taken to be where a player holds her hand."""
 
 _STEPS = 4
-"""Sways, within `_STILL`."""
-_IN_THE_AIR = 0.3
-"""A flatness."""
+"""How many sways within `_STILL` say that a card is held."""
 
 
 @dataclass
@@ -36,6 +35,7 @@ class _Stay:
     since: float
     spot: Spot
     steps: list[float] = field(default_factory=list)
+    """The times of its recent sways."""
 
 
 class Hands:
@@ -51,20 +51,20 @@ class Hands:
         for track, stay in self._stays.items():
             sways = len(stay.steps) >= _STEPS and stay.steps[-1] == time
             landing = track.landing
-            hangs = not landing or landing.flatness < _IN_THE_AIR or landing.left < time - _STAYS
+            hangs = not landing or landing.status.flatness < IN_THE_AIR or landing.status.left < time - _STAYS
             if (sways or hangs) and time - stay.since > _STAYS:
                 self._held[track] = time, track.spot
 
     def is_among_held_cards(self, track: Track) -> bool:
-        held = (spot for other, (_, spot) in self._held.items() if other is not track)
-        return any(spot.distance(track.spot) < _IN_ONE_FAN[track.sighting.by == "face"] for spot in held)
+        reach = _HIDDEN_IN_ONE_FAN if track.sighting.is_partly_hidden else _IN_ONE_FAN
+        return any(other is not track and spot.distance(track.spot) < reach for other, (_, spot) in self._held.items())
 
     def is_held(self, landing: Landing) -> bool:
-        """For one that is in view. Swaying says that it is. A long rest with nothing on it says that it is not."""
-        stay, now = self._stays[landing.track], landing.last_seen
-        if not landing.among_held_cards:
-            return sum(step > landing.time for step in stay.steps) >= _STEPS and now - landing.time > _STAYS
-        return landing.sighting.by == "face" or bool(stay.steps) or now - landing.time < _STILL
+        """For a card in view. Swaying says that it is held. A long rest with nothing on it says that it is not."""
+        stay = self._stays[landing.track]
+        if not landing.status.among_held_cards:
+            return sum(step > landing.time for step in stay.steps) >= _STEPS and landing.seen_for > _STAYS
+        return landing.is_in_a_fan or bool(stay.steps) or landing.seen_for < _STILL
 
     def _stay(self, track: Track, time: float) -> _Stay:
         stay = self._stays.get(track)
@@ -75,3 +75,9 @@ class Hands:
             stay.spot = track.spot
             stay.steps.append(time)
         return stay
+
+
+def may_top_a_fan(landing: Landing, tracks: list[Track]) -> bool:
+    """Whether several partly hidden cards show round a card, as they do in a hand that is too steady to sway."""
+    partly_hidden = (track for track in tracks if track.visible and track.sighting.is_partly_hidden)
+    return sum(track.spot.distance(landing.spot) < 1 for track in partly_hidden) >= 2

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from companion.core.cards import Card
 from companion.sightings import Sighting
 from companion.tracking.geometry import Side, Spot
+from companion.tracking.handling import Handling
 
 ON_TOP = 0.6
 """Card widths from centre to centre, within which one card lies on another rather than beside it."""
@@ -18,76 +19,95 @@ _PATH_LENGTH = 16
 """Looks: enough to reach back to the hand that a card came from."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Landing:
     """One time that a card came to rest. Covering the card, or taking it away, does not erase it."""
 
     track: "Track"
     time: float
-    spot: Spot
-    flatness: float
-    """From 0 to 1: how sure it is that the card is on the table, and not held still above it."""
-    last_seen: float
-    sighting: Sighting
-    """The best look at it, from which its outline was taken."""
+    status: "Status"
     came_from: Spot | None = None
     """Where it was seen on its way here, if that was far enough off to give a direction."""
     side: Side | None = None
-    """From which it came, going by `came_from` or else by the arm that brought it."""
+    """The direction from which it came, going by `came_from` or else by the arm that brought it."""
     was_lifted: bool = False
     """Whether it was seen off the table on its way here, or seen to come from somewhere else."""
-    previous: "Landing | None" = None
-    """Where the same card lay before."""
-    beneath: "Landing | None" = None
-    """The card that was last seen at this place, unless the bare table has shown there since."""
-    covers: list["Landing"] = field(default_factory=list)
-    """The named cards that have landed on it."""
-    read_as: "Landing | None" = None
-    """For an unread card: the landing that took its place once it was read."""
-    among_held_cards: bool = False
     earlier_stops: int = 0
     """How often it has stopped about here before, each time among held cards, as one that sways with them does."""
-    was_only_glimpsed: bool = False
-    """Another card hid it before it could be seen to lie still."""
     is_presumed: bool = False
     """The reader never reported it. It is only known by the code that it hides."""
     was_there: bool = False
     """It was lying there when the camera first looked, so nobody was seen to lay it."""
-    visible: bool = True
-    last_hidden: float = -math.inf
-    """When its code was last out of sight."""
-    left: float = math.inf
-    """When the card was first known to have gone."""
-    cleared: bool = False
-    """Whether the bare table has shown at its place."""
-    bare_since: float = math.inf
-    leeway: float = 0.0
-    """Card widths by which its place may be off, because the camera jumped while it was covered."""
 
     @property
     def card(self) -> Card | None:
         return self.track.card
 
     @property
+    def spot(self) -> Spot:
+        return self.status.spot
+
+    @property
     def lying(self) -> bool:
-        """Covered or not."""
-        return self.left == math.inf
+        """Whether the card is still there, covered or not."""
+        return self.status.left == math.inf
 
     @property
     def latest(self) -> "Landing":
-        """Of the same card."""
+        """The same card's latest landing."""
         return self.track.landing or self
 
     @property
     def buried(self) -> bool:
-        return not self.visible and any(cover.lying for cover in self.covers)
+        return not self.status.visible and any(cover.lying for cover in self.status.covers)
+
+    @property
+    def is_in_a_fan(self) -> bool:
+        return self.status.among_held_cards and self.status.sighting.is_partly_hidden
 
     @property
     def seen_for(self) -> float:
-        return self.last_seen - self.time
+        return self.status.last_seen - self.time
 
     def distance(self, other: "Landing") -> float:
-        return self.spot.distance(other.spot)
+        return self.status.spot.distance(other.status.spot)
+
+
+@dataclass(eq=False)
+class Status:
+    """What later views have shown of a landing. The tracker keeps it up to date, and referees only read it."""
+
+    sighting: Sighting
+    """The best look at the card so far."""
+    spot: Spot
+    """Where that look put it."""
+    last_seen: float
+    flatness: float = 0.0
+    """From 0 to 1: how sure it is that the card is on the table, and not held still above it."""
+    among_held_cards: bool = False
+    was_only_glimpsed: bool = False
+    """Another card hid it before it could be seen to lie still."""
+    leeway: float = 0.0
+    """Card widths by which its place may be off, because the camera jumped while it was covered."""
+
+    visible: bool = True
+    last_hidden: float = -math.inf
+    """When it was last out of sight, wholly or in part."""
+    left: float = math.inf
+    """When the card was first known to have gone."""
+    bare_since: float = math.inf
+    cleared: bool = False
+    """Whether the bare table has shown at its place for long enough to be believed."""
+
+    # The first two links are cut when the card lands again, or a fidgeted card would keep all its past alive.
+    previous: Landing | None = None
+    """Where the same card lay before."""
+    beneath: Landing | None = None
+    """The card that was last seen at this place, unless the bare table has shown there since."""
+    covers: list[Landing] = field(default_factory=list)
+    """The named cards that have landed on it."""
+    read_as: Landing | None = None
+    """For an unread card: the landing that took its place once it was read."""
 
 
 @dataclass(eq=False)
@@ -95,9 +115,10 @@ class Track:
     """One physical card, in the air or on the table."""
 
     sighting: Sighting
-    """The latest."""
+    """The latest sighting."""
     spot: Spot
     card: Card | None
+    handling: Handling
     copy: int
     """Which printed twin it is; 0 until its code has been seen."""
     last_seen: float
@@ -107,13 +128,13 @@ class Track:
     """The summed confidence of the times that it was read afresh."""
     visible: bool = True
     landing: Landing | None = None
-    """The latest, even if the card has left it."""
+    """The latest landing, even if the card has left it."""
     path: deque[tuple[float, Spot]] = field(default_factory=lambda: deque(maxlen=_PATH_LENGTH))
     """The last places at which it stopped or was seen moving, each with the time that it got there."""
     rest: float = 0.0
     """Seconds for which it has been still at the end of its path, each weighted by how flat it lay."""
     flatness: float | None = None
-    """There, once it has been worked out."""
+    """How flat it lies at the end of its path; None until that is needed."""
 
     @property
     def lying(self) -> bool:
@@ -124,7 +145,8 @@ class Track:
             self.in_view_since = time
         self.sighting, self.spot, self.last_seen, self.visible = sighting, spot, time, True
         self.copy = sighting.copy or self.copy
-        self.evidence += sighting.confidence * sighting.fresh
+        if sighting.fresh:
+            self.evidence += sighting.confidence
 
     def rest_at(self, landing: Landing) -> None:
         self.landing = landing

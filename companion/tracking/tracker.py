@@ -2,14 +2,17 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 
-from companion.core.cards import Card, SeatCard
-from companion.sightings import Quad, Sighting, View
+from companion.core.cards import Card
+from companion.sightings import Outline, Quad, Sighting, View
 from companion.tracking import identity
 from companion.tracking.arms import Arms
 from companion.tracking.departures import notice_departures
+from companion.tracking.flatness import FlatnessGauge
 from companion.tracking.geometry import Side, Spot, ramp
-from companion.tracking.hands import Hands
+from companion.tracking.handling import HandlingOf
+from companion.tracking.hands import Hands, may_top_a_fan
 from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
 from companion.tracking.overlays import Overlays
 from companion.tracking.plane import TablePlane
@@ -25,41 +28,40 @@ _LEEWAY_A_JUMP, _MOST_LEEWAY = 0.25, 0.5
 _PLAIN_DIRECTION = 2.0
 """Card widths. For a card that was seen to travel less, the arm that brought it says more of its side."""
 _ROUGH_DIRECTION = 0.6
-"""How much an arm or a short path says, against a long path."""
+"""The sureness of a side that an arm or a short path gives. That of a long path is 1."""
 _ONE_ARM = 0.6, 0.9
 """From no evidence to full: how well what was hidden round a card agrees on one direction."""
-_SEAT_WEIGHT = 3
-"""Seat cards are seldom moved, so each says as much about the camera as this many other cards."""
+_FIXTURE_WEIGHT = 3
+"""A fixture is seldom moved, so it says as much about the camera as this many other cards."""
 _REMEMBERED = 300
 """Tracks. It is more than any game has cards, and bounds the work of a look."""
 
 
 class Tracker:
-    def __init__(self, *, handheld: bool = False) -> None:
+    def __init__(self, handling_of: HandlingOf, *, handheld: bool = False) -> None:
         """`handheld` cards may be at any distance from the camera, so no plane is fitted."""
         self.tracks: list[Track] = []
         self.landings: list[Landing] = []
         """Each track's latest, oldest first."""
         self.changed = False
         """Whether any card landed, left, or was covered or uncovered in the last view."""
-        self.has_lookalike_twins = False
-        """Whether two cards may not be told apart: bought ones, or printed ones that have shown the same code."""
-        self._handheld = handheld
+        self._handling_of, self._handheld = handling_of, handheld
         self._plane = TablePlane()
-        self._settling = Settling(self._plane)
+        self._gauge = FlatnessGauge(self._plane)
+        self._settling = Settling(self._gauge)
         self._stabilizer = Stabilizer()
         self._arms, self._hands, self._overlays = Arms(), Hands(), Overlays(self.outline)
         self._taught_plane: set[Landing] = set()
         self._last_state: list[object] = []
         self._started = math.inf
 
-    def spot(self, outline: Quad) -> Spot:
-        """The place of an outline in the present picture."""
-        return Spot(self._stabilizer.steadied(outline), self._plane)
+    def spot(self, corners: Quad) -> Spot:
+        """The place of a card that has these corners in the present picture."""
+        return Spot(self._stabilizer.steadied(corners), self._plane)
 
-    def outline(self, spot: Spot) -> Quad:
+    def outline(self, spot: Spot) -> Outline:
         """Where a spot is in the present picture."""
-        return self._stabilizer.in_picture(spot.outline)
+        return Outline(self._stabilizer.in_picture(spot.outline))
 
     def is_first_look(self, time: float) -> bool:
         """Whether a card that was first seen at this time was there when the camera started."""
@@ -68,13 +70,37 @@ class Tracker:
     def lying(self) -> list[Landing]:
         return [landing for landing in self.landings if landing.lying]
 
-    def update(self, view: View) -> list[Landing]:
-        """Returns the new landings."""
+    def update(self, view: View, *, is_old_photo: bool = False) -> list[Landing]:
+        """Returns the new landings. The cards in a photo count as just laid, unless it is said to be old."""
         if view.sightings and self._started == math.inf:
             self._started = view.time
-            self._plane.frame(view.size, view.sightings[0].width)
+            self._gauge.start(view.size, view.sightings[0].width)
         self._arms.note(view)
-        self.has_lookalike_twins = self.has_lookalike_twins or identity.shows_lookalike_twins(view)
+        moving = self._match_sightings(view)
+        is_a_table = not (self._handheld or view.photo)
+        if is_a_table:
+            self._notice_hands(view)
+        notice_departures(self.landings, view, self.outline)
+        settled = [track for track in moving if view.photo or self._settling.has_settled(track)]
+        landed = [self._land(track, view, is_old_photo) for track in settled]
+        landed += [
+            self._land(track, view, is_old_photo) for track in self._settling.tucked_away(self.tracks, view.time)
+        ]
+        for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
+            self.tracks.append(overlay.track)
+            self.landings.append(overlay)
+            landed.append(overlay)
+        for landing in self.landings:
+            if not landing.status.visible or landing.track.sighting.is_partly_hidden:
+                landing.status.last_hidden = view.time
+        self._teach_plane(view)
+        self._forget(view)
+        state = [self._plane.version, *map(_what_referees_weigh, self.landings)]
+        self.changed, self._last_state = state != self._last_state, state
+        return landed
+
+    def _match_sightings(self, view: View) -> list[Track]:
+        """Give each sighting to a track. Returns the tracks of the cards that are not where they lay."""
         by_card: dict[Card | None, list[Track]] = defaultdict(list)
         for track in self.tracks:
             by_card[track.card].append(track)
@@ -82,8 +108,8 @@ class Tracker:
         for track in self.tracks:
             track.visible = False
         for landing in self.landings:
-            landing.visible = False
-            landing.leeway = max(landing.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
+            landing.status.visible = False
+            landing.status.leeway = max(landing.status.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
         sightings = (
             identity.named_by_its_past(seen, self.spot(seen.corners), self.tracks, view) if seen.candidates else seen
             for seen in view.sightings
@@ -91,29 +117,7 @@ class Tracker:
         named_first = sorted(sightings, key=lambda sighting: sighting.card is None)
         placed = [(sighting, self.spot(sighting.corners), by_card[sighting.card]) for sighting in named_first]
         elsewhere = [found for found in placed if not self._find_in_place(*found, view)]
-        moving = [self._follow(*found, view) for found in elsewhere]
-        is_a_table = not (self._handheld or view.photo)
-        if is_a_table:
-            self._notice_hands(view)
-        notice_departures(self.landings, view, self.outline)
-        landed = [self._land(track, view) for track in moving if view.photo or self._settling.has_settled(track)]
-        landed += [self._land(track, view) for track in self._settling.tucked_away(self.tracks, view.time)]
-        for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
-            self.tracks.append(overlay.track)
-            self.landings.append(overlay)
-            landed.append(overlay)
-        for landing in self.landings:
-            if not landing.visible or landing.track.sighting.by == "face":
-                landing.last_hidden = view.time
-        self._teach_plane(view)
-        self._forget(view)
-        states = (
-            (landing, landing.left, landing.cleared, landing.visible, landing.flatness, landing.sighting.by)
-            for landing in self.landings
-        )
-        state = [self._plane.version, *states]
-        self.changed, self._last_state = state != self._last_state, state
-        return landed
+        return [self._follow(*found, view) for found in elsewhere]
 
     def _landmarks(self, view: View, by_card: dict[Card | None, list[Track]]) -> tuple[list[Landmark], list[Landmark]]:
         """The cards that were lying on the table, and the others that were in the last view."""
@@ -121,10 +125,10 @@ class Tracker:
             return [], []
         seen, landmarks, loose = Counter(sighting.card for sighting in view.sightings), [], []
         for sighting in view.sightings:
-            # Artwork may be the same upside down, so its corners cannot be paired from look to look.
-            if not sighting.card or sighting.by == "art" or seen[sighting.card] > 1:
+            if not sighting.card or not sighting.has_sure_top or seen[sighting.card] > 1:
                 continue
-            tracks, weight = by_card[sighting.card], _SEAT_WEIGHT if isinstance(sighting.card, SeatCard) else 1
+            tracks = by_card[sighting.card]
+            weight = _FIXTURE_WEIGHT if any(track.handling.is_fixture for track in tracks) else 1
             lying = [track.landing for track in tracks if track.landing and track.landing.lying]
             if len(lying) == 1:
                 landmarks.append(Landmark(lying[0].spot.outline, sighting.corners, weight))
@@ -137,44 +141,54 @@ class Tracker:
             return True
         if (landing := identity.landing_at(sighting, spot, tracks, view)) is None:
             return False
+        status = landing.status
         landing.track.rest_at(landing)
-        if landing.leeway or landing.was_only_glimpsed or _exactness(sighting) > _exactness(landing.sighting):
-            landing.spot, landing.sighting, landing.leeway, landing.was_only_glimpsed = spot, sighting, 0, False
+        is_better = (sighting.is_exact, sighting.confidence) > (status.sighting.is_exact, status.sighting.confidence)
+        if status.leeway or status.was_only_glimpsed or is_better:
+            status.spot, status.sighting, status.leeway, status.was_only_glimpsed = spot, sighting, 0, False
             self._settling.judge_flatness(landing)
-        landing.visible, landing.last_seen, landing.left, landing.bare_since = True, view.time, math.inf, math.inf
-        landing.read_as = None
+        status.visible, status.last_seen, status.left, status.bare_since = True, view.time, math.inf, math.inf
+        status.read_as = None
         landing.track.see(sighting, spot, view.time)
         return True
 
     def _follow(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track:
         track = identity.moving_track(sighting, spot, tracks, view)
         if track is None:
-            track = Track(sighting, spot, sighting.card, sighting.copy, view.time, view.time)
+            handling = self._handling_of(sighting.card)
+            track = Track(sighting, spot, sighting.card, handling, sighting.copy, view.time, view.time)
             self.tracks.append(track)
         self._settling.step(track, sighting, spot, view.time)
         track.see(sighting, spot, view.time)
         return track
 
     def _notice_hands(self, view: View) -> None:
-        in_view = [
-            track for track in self.tracks if track.visible and track.card and not isinstance(track.card, SeatCard)
-        ]
+        in_view = [track for track in self.tracks if track.visible and track.card and not track.handling.is_fixture]
         self._hands.note(in_view, view.time)
-        for landing in (track.landing for track in in_view if track.landing and track.landing.visible):
-            if self._hands.is_held(landing) != landing.among_held_cards:
-                landing.among_held_cards ^= True
+        for landing in (track.landing for track in in_view if track.landing and track.landing.status.visible):
+            if (is_held := self._hands.is_held(landing)) != landing.status.among_held_cards:
+                landing.status.among_held_cards = is_held
                 self._settling.judge_flatness(landing)
 
-    def _land(self, track: Track, view: View) -> Landing:
+    def _land(self, track: Track, view: View, is_old_photo: bool) -> Landing:
         landing = self._settling.landing(track, among_held_cards=self._hands.is_among_held_cards(track))
         if view.photo:
-            landing.flatness, landing.came_from, landing.was_lifted = 1, None, False
+            landing = replace(landing, came_from=None, was_lifted=False)
+            landing.status.flatness = 1
         elif not self._handheld:
-            landing.side = self._side(landing, view)
-        self._put_on_top(landing)
-        landing.was_there = not view.photo and self.is_first_look(landing.time)
-        if previous := landing.previous:
-            previous.previous = previous.beneath = None  # Or a fidgeted card would keep all its past alive.
+            landing = replace(landing, side=self._side(landing, view))
+        under = self._under(landing)
+        named = [other for other in under if other.card]
+        landing.status.beneath = max(named, key=lambda other: (other.status.last_seen, other.time), default=None)
+        unread_selves = [other for other in under if _is_same_card_unread(other, landing)]
+        time = _backdated(landing, unread_selves)
+        landing = replace(landing, time=time, was_there=is_old_photo if view.photo else self.is_first_look(time))
+        for other in named if landing.card else ():
+            other.status.covers.append(landing)
+        for other in unread_selves:
+            other.status.left, other.status.read_as = landing.status.last_seen, landing
+        if previous := landing.status.previous:
+            previous.status.previous = previous.status.beneath = None
         self.landings = [*(other for other in self.landings if other is not track.landing), landing]
         track.rest_at(landing)
         return landing
@@ -183,43 +197,29 @@ class Tracker:
         origin = landing.came_from
         if origin and origin.distance(landing.spot) > _PLAIN_DIRECTION:
             return Side(origin, 1)
-        reach = self._arms.reach(landing.sighting, landing.time, view) if landing.card else None
+        reach = self._arms.reach(landing.status.sighting, landing.time, view) if landing.card else None
         if reach and (sureness := ramp(reach.agreement, *_ONE_ARM)):
             return Side(self.spot(reach.elbow), _ROUGH_DIRECTION * sureness)
         return Side(origin, _ROUGH_DIRECTION) if origin else None
 
-    def _put_on_top(self, landing: Landing) -> None:
-        """Note what a new landing lies on. If that was unread and shows no more, it is this card, read at last."""
-        just_left = (
-            other.previous for other in self.landings if other.previous and other.time > landing.time - CARRIED
-        )
-        here = [
-            other for other in (*self.landings, *just_left) if not other.cleared and other.distance(landing) < ON_TOP
-        ]
-        landing.beneath = max(
-            (other for other in here if other.card), key=lambda other: (other.last_seen, other.time), default=None
-        )
-        for other in here if landing.card else ():
-            if other.card:
-                other.covers.append(landing)
-            elif not other.visible and other.spot.shift(landing.spot) < identity.UNREAD_SAME_PLACE:
-                other.left, other.read_as = landing.last_seen, landing
-                # An unread edge that appeared as the card beneath landed belongs to a card still further down.
-                is_top = not landing.beneath or landing.beneath.time < other.time - CLEAR_GAP
-                if is_top and not (landing.came_from or landing.previous):
-                    landing.time = min(landing.time, other.time)
+    def _under(self, landing: Landing) -> list[Landing]:
+        """What has lain at a new landing's place since the table last showed there, even if it has just moved on."""
+        just_left = (other.status.previous for other in self.landings if other.time > landing.time - CARRIED)
+        others = (*self.landings, *filter(None, just_left))
+        return [other for other in others if not other.status.cleared and other.distance(landing) < ON_TOP]
 
     def _teach_plane(self, view: View) -> None:
         due = [
             landing
             for landing in self.landings
-            if landing.visible and landing.card and landing.sighting.by != "face" and landing not in self._taught_plane
-            if view.photo or isinstance(landing.card, SeatCard) or self._has_lain_alone(landing)
+            if landing.status.visible and landing.card and not landing.status.sighting.is_partly_hidden
+            if landing not in self._taught_plane
+            if view.photo or landing.track.handling.is_fixture or self._has_lain_alone(landing)
         ]
         if self._handheld or not due:
             return
         self._taught_plane = {*due, *self._taught_plane.intersection(self.landings)}
-        if self._plane.learn([(landing.spot.outline, landing.sighting) for landing in due]) and not view.photo:
+        if self._gauge.learn([(landing.spot.outline, landing.status.sighting) for landing in due]) and not view.photo:
             for landing in self.lying():
                 self._settling.judge_flatness(landing)
             for track in self.tracks:
@@ -227,23 +227,37 @@ class Tracker:
 
     def _has_lain_alone(self, landing: Landing) -> bool:
         """The top card of a steady fan would tilt the plane, and then no card that is played would fit it."""
-        if landing.seen_for < _TEACHES_THE_PLANE:
-            return False
-        half_hidden = (track for track in self.tracks if track.visible and track.sighting.by == "face")
-        return sum(track.spot.distance(landing.spot) < 1 for track in half_hidden) < 2
+        return landing.seen_for >= _TEACHES_THE_PLANE and not may_top_a_fan(landing, self.tracks)
 
     def _forget(self, view: View) -> None:
-        kept = [
-            track
-            for track in self.tracks
-            if track.lying or identity.is_unique(track.card) or view.time - track.last_seen <= CARRIED
-        ]
+        kept = [track for track in self.tracks if _is_worth_keeping(track, view.time)]
         if len(kept) < len(self.tracks) or len(kept) > _REMEMBERED:
             self.tracks = sorted(kept, key=lambda track: track.last_seen)[-_REMEMBERED:]
             remaining = set(self.tracks)
             self.landings = [landing for landing in self.landings if landing.track in remaining]
 
 
-def _exactness(sighting: Sighting) -> tuple[bool, float]:
-    """A code gives a better outline than the rest of a face, and a clear look a better one than a poor look."""
-    return sighting.by == "qr", sighting.confidence
+def _is_same_card_unread(earlier: Landing, landing: Landing) -> bool:
+    """Something unread that shows no more, just where a named card has landed, is that card."""
+    if earlier.card or not landing.card or earlier.status.visible:
+        return False
+    return earlier.spot.shift(landing.spot) < identity.UNREAD_SAME_PLACE
+
+
+def _backdated(landing: Landing, unread_selves: list[Landing]) -> float:
+    """When a card really came to rest, if it lay there unread at first."""
+    if landing.came_from or landing.status.previous:
+        return landing.time
+    beneath = landing.status.beneath
+    # An unread edge that appeared as the card beneath landed belongs to a card still further down.
+    times = (unread.time for unread in unread_selves if not beneath or beneath.time < unread.time - CLEAR_GAP)
+    return min([landing.time, *times])
+
+
+def _is_worth_keeping(track: Track, now: float) -> bool:
+    return track.lying or track.handling.is_unique or now - track.last_seen <= CARRIED
+
+
+def _what_referees_weigh(landing: Landing) -> object:
+    status = landing.status
+    return landing, status.left, status.cleared, status.visible, status.flatness, status.sighting.is_partly_hidden

@@ -78,7 +78,9 @@ def _lies_alone_unread(sighting: Sighting, all_sightings: Sequence[Sighting]) ->
 
 def _tilt(frame: Frame, sightings: Sequence[Sighting]) -> float:
     """Degrees from straight down in the middle of the picture, as the printed cards show it. 0 without any."""
-    if not (poses := [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.by != "art"]):
+    if not (
+        poses := [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.stock != "bought deck"]
+    ):
         return 0
     middle = frame.shape[1] / 2, frame.shape[0] / 2
     return math.degrees(math.acos(min(foreshortening(plane.pose_at(middle, poses)), 1)))

@@ -97,7 +97,7 @@ class SearchSchedule:
 
     def note_found(self, found: Sequence[Sighting], newly_named: Sequence[Sighting]) -> None:
         """By one search, which has had the first look under them."""
-        if len(half_hidden := [seen for seen in found if seen.by == "face"]) >= _FAN_OF_CARDS:
+        if len(half_hidden := [seen for seen in found if seen.is_partly_hidden]) >= _FAN_OF_CARDS:
             self._activity.note_hand(half_hidden, self._time)
         for card in newly_named:
             cells = self._cells.under([card])

@@ -83,7 +83,7 @@ class VisibleCards:
         """What a search of a region is spared: see `CardReader`. It counts as a try at the unnamed cards there."""
         known = [replace(card.sighting, fresh=card.is_held) for card in self._named]
         for card in self._unnamed:
-            if card.tries >= _TRIES[bool(card.sighting.candidates)] and card.sighting.by != "art":
+            if card.tries >= _TRIES[bool(card.sighting.candidates)] and card.sighting.stock != "bought deck":
                 known.append(replace(card.sighting, fresh=False))
             card.tries += is_inside(card.sighting.center, region)
         return known
@@ -105,11 +105,11 @@ class VisibleCards:
         """Returns the cards that are newly named. Those of a full search have been looked under already."""
         named = [self._with_copy(seen) for seen in found if seen.card]
         # A face gives rougher corners than a code, and what they leave over can pass for another card's edge.
-        by_code = [seen for seen in named if seen.by == "qr"]
+        by_code = [seen for seen in named if seen.is_exact]
         self._named = [
             card
             for card in self._named
-            if card.sighting.by != "face" or not any(accounts_for(exact, card.sighting) for exact in by_code)
+            if not (card.sighting.is_partly_hidden and any(accounts_for(exact, card.sighting) for exact in by_code))
         ]
         if new := [seen for seen in named if not any(accounts_for(old, seen) for old in self.named)]:
             self._named += [_VisibleCard(Follower(seen, self._miniature), unsettled=not searched) for seen in new]
@@ -137,7 +137,7 @@ class VisibleCards:
                 continue
             again = self._reader.recheck(self._frame, old, named)
             # By its face alone, a lookalike that has been laid there since could pass for it.
-            if again and again.by != "face":
+            if again and not again.is_partly_hidden:
                 named += self.add([replace(again, fresh=True)], searched=False)
 
     def _still_shows(self, card: _VisibleCard, result: Followed, known: Sequence[Sighting]) -> bool:
@@ -147,14 +147,14 @@ class VisibleCards:
         needs_measuring = (is_distorted or (outcome == "same" and was_moved)) and was.card and not card.is_held
         if outcome == "changed" or needs_measuring:
             # The half-hidden cards of a fan are of no use, and are dear to read again.
-            is_in_a_fan = card.is_held and was.by == "face"
+            is_in_a_fan = card.is_held and was.is_partly_hidden
             again = None if is_in_a_fan else self._reader.recheck(self._frame, was, known)
             if outcome == "changed" and not again:
                 result.lost.append(was)
                 return False
             card.tries = 0
             # What has come to hide its code may be another card, however faint its lines are.
-            card.unsettled |= bool(again and again.by != was.by)
+            card.unsettled |= bool(again and again.is_partly_hidden != was.is_partly_hidden)
             card.follower = Follower(replace(again, fresh=True) if again else card.sighting, self._miniature)
         if outcome != "changed":
             result.unchanged.append(card.sighting)
@@ -169,7 +169,7 @@ class VisibleCards:
         swaying = [card.sighting for card in playing_cards if card.movement.is_swaying]
         for card in playing_cards:
             sighting = card.sighting
-            card.is_held = card.movement.is_swaying or (sighting.by == "face" and _is_beside(sighting, swaying))
+            card.is_held = card.movement.is_swaying or (sighting.is_partly_hidden and _is_beside(sighting, swaying))
             if card.is_held:
                 card.unsettled = True
                 result.swaying.append(sighting)
@@ -183,8 +183,8 @@ class VisibleCards:
 
     def _measure_again_if_rough(self, card: _VisibleCard) -> None:
         """A code that was blurred on its way down may have put the corners so far out that the card seems to hover."""
-        is_rough = card.sighting.by == "qr" and card.sighting.confidence < _SHARP
-        if is_rough and (again := self._reader.recheck(self._frame, card.sighting, [])) and again.by == "qr":
+        is_rough = card.sighting.is_exact and card.sighting.confidence < _SHARP
+        if is_rough and (again := self._reader.recheck(self._frame, card.sighting, [])) and again.is_exact:
             card.follower = Follower(replace(again, fresh=True), self._miniature)
 
     def _add_unnamed(self, new: Sighting) -> None:
@@ -197,9 +197,9 @@ class VisibleCards:
             self._unnamed.append(_VisibleCard(Follower(new, self._miniature), unsettled=False))
 
     def _is_unexplained(self, unnamed: Sighting, others: Sequence[Sighting]) -> bool:
-        if unnamed.by == "art":
+        if unnamed.stock == "bought deck":
             return not any(is_same_place(other, unnamed) for other in others)
-        if not unnamed.candidates and _is_beside(unnamed, (other for other in others if other.by == "art")):
+        if not unnamed.candidates and _is_beside(unnamed, (other for other in others if other.stock == "bought deck")):
             return False  # A bought card's print, or the gap beside it, can look like a bar of our frame.
         is_alone = not _is_beside(unnamed, others, _SHARES_A_BAR)
         return is_alone or self._reader.recheck(self._frame, unnamed, others) is not None

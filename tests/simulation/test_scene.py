@@ -1,6 +1,7 @@
 """Cards with height, as the ideal reader reports them and as they are drawn."""
 
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 import pytest
@@ -68,7 +69,8 @@ def test_a_covered_card_is_not_bare_table_and_a_card_that_has_gone_is():
     (sighting,) = first.sightings
     assert repeated.sightings == (replace(sighting, fresh=False),)
     assert not any(each.card for each in covered.sightings)
-    assert [view.bare.share_of(sighting) for view in (first, covered, gone)] == pytest.approx([0, 0, 1], abs=0.2)
+    shares = [fmean(view.bare.contain(sighting.points())) for view in (first, covered, gone)]
+    assert shares == pytest.approx([0, 0, 1], abs=0.2)
 
 
 @pytest.mark.parametrize("view", [{}, {"tilt": 45}, {"mirrored": True}, {"roll": 170}, {"distortion": 0.25}])

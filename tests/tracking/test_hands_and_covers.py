@@ -45,7 +45,7 @@ def test_a_card_that_stops_among_held_cards_for_the_first_time_may_well_be_playe
     table.wait(0.5)
     card.x = 160
     table.wait(0.5)
-    assert table.landed[-1].among_held_cards and table.landed[-1].flatness > 0.6
+    assert table.landed[-1].status.among_held_cards and table.landed[-1].status.flatness > 0.6
 
 
 def test_a_card_is_not_buried_once_the_one_on_it_has_moved(table):
@@ -80,7 +80,7 @@ def test_twins_that_are_laid_beside_the_first_pair_are_not_a_camera_move(table):
     for x in (80, 160):
         table.lay("pass", ANN, at=(x, 0)), table.lay("draw", CLEO, at=(x, 0))
     table.wait(1)
-    assert len(table.landed) == 6 and all(each.visible for each in table.landed)
+    assert len(table.landed) == 6 and all(each.status.visible for each in table.landed)
 
 
 def test_a_card_that_is_laid_where_it_was_picked_up_long_ago_has_not_hovered_there(table):

@@ -50,7 +50,7 @@ def test_the_rough_outline_of_an_unread_card_may_jump_about_while_it_lies_still(
 def test_an_unread_card_is_forgiven_a_rougher_outline_than_a_named_one(table):
     table.lay(None, scale=1.13)
     table.wait(0.4)
-    assert table.landed[0].flatness > 0.8
+    assert table.landed[0].status.flatness > 0.8
 
 
 @pytest.mark.parametrize(("first_lands", "apart"), [(True, 30), (False, 200)])
@@ -60,7 +60,7 @@ def test_an_unread_card_is_not_taken_for_another_that_a_hand_has_just_covered(ta
     first.covered = True
     table.lay(None, at=(apart, 0))
     table.wait(0.4)
-    assert not (table.landed[-1].previous or table.landed[-1].came_from)
+    assert not (table.landed[-1].status.previous or table.landed[-1].came_from)
 
 
 def test_a_covered_pass_card_is_not_forgotten(table):
@@ -114,7 +114,7 @@ def test_nothing_is_beneath_a_card_that_lands_where_the_table_has_shown(table):
     table.wait(1)
     table.lay("H02")
     table.wait(0.4)
-    assert table.landed[1].beneath is None
+    assert table.landed[1].status.beneath is None
 
 
 def test_a_card_is_not_beneath_one_that_lands_long_after_it_was_slid_away_under_a_hand(table):
@@ -125,7 +125,7 @@ def test_a_card_is_not_beneath_one_that_lands_long_after_it_was_slid_away_under_
     table.take(hand)
     table.lay("H02")
     table.wait(0.4)
-    assert table.landed[-1].beneath is None
+    assert table.landed[-1].status.beneath is None
 
 
 def test_a_card_that_shows_beside_the_one_on_it_is_not_buried(table):
@@ -133,25 +133,13 @@ def test_a_card_that_shows_beside_the_one_on_it_is_not_buried(table):
     table.wait(1)
     top = table.lay("A01", at=(30, 0))
     table.wait(1)
-    assert table.landed[0].covers and not table.landed[0].buried and top
+    assert table.landed[0].status.covers and not table.landed[0].buried and top
 
 
 class TestTwins:
     @pytest.fixture
     def table(self):
         return Watched(deck=SYMBOLS)
-
-    @pytest.mark.parametrize(
-        ("by", "copies", "lookalikes"),
-        [("qr", (1, 2), False), ("qr", (1, 1), True), ("face", (0, 0), False), ("art", (1,), True)],
-    )
-    def test_twins_look_alike_if_they_have_shown_one_code_or_are_bought(self, table, by, copies, lookalikes):
-        table.lay("pass", ANN), table.lay("pass", BEN)
-        cards = [table.lay("S01", at=(80 * n, 0), by=by, copy=copy) for n, copy in enumerate(copies)]
-        table.wait(0.3)
-        table.take(*cards)
-        table.wait(0.3)
-        assert table.tracker.has_lookalike_twins == lookalikes
 
     def test_a_twin_that_is_laid_nearly_where_the_other_is_buried_is_a_new_card(self, table):
         for name, across in (("S01", 0), ("S02", 0), ("S01", 4)):
@@ -183,7 +171,7 @@ class TestTwins:
         table.take(top)
         under.by, under.fingered, table.things = by, True, [Thing(None, 50, 0, covered=True), *table.things]
         table.wait(0.5)
-        assert table.landed[1].cleared == has_gone
+        assert table.landed[1].status.cleared == has_gone
 
 
 def test_a_card_that_is_carried_off_and_put_back_exactly_has_been_laid_again(table):
@@ -211,7 +199,7 @@ def test_between_photos_a_card_may_shift_a_little_and_one_further_off_is_another
     table.photograph()
     near.x, far.x = near.x + 15, far.x + 100
     table.photograph()
-    assert table.names == ["H01", "pass", "pass"] and not table.landed[-1].previous
+    assert table.names == ["H01", "pass", "pass"] and not table.landed[-1].status.previous
 
 
 def test_in_a_photo_every_card_lies_on_the_table_and_was_laid_for_it():
@@ -220,7 +208,7 @@ def test_in_a_photo_every_card_lies_on_the_table_and_was_laid_for_it():
     table.photograph()
     table.lay("H02", ANN, scale=1.3)
     table.photograph()
-    assert [(each.flatness, each.was_there) for each in table.landed] == [(1, False)] * 2
+    assert [(each.status.flatness, each.was_there) for each in table.landed] == [(1, False)] * 2
 
 
 def test_the_reader_has_a_moment_to_find_what_was_there_at_the_start():

@@ -23,7 +23,7 @@ def test_a_card_lands_when_it_stops_and_keeps_the_time_and_the_side(table):
     stopped = table.time
     table.wait(0.3)
     (landing,) = table.landed
-    assert landing.time == stopped and landing.flatness > 0.95
+    assert landing.time == stopped and landing.status.flatness > 0.95
     assert landing.side.agreement(landing.spot, table.seat_places.places[BEN]) > 0.9
 
 
@@ -40,7 +40,7 @@ def test_a_deck_printed_smaller_than_the_seat_cards_is_learnt(table):
     for n in range(1, 5):
         table.lay(f"H0{n}", at=(150 * n - 375, 0), scale=0.92)
         table.wait(1.5)
-    assert table.landed[-1].flatness > 0.95
+    assert table.landed[-1].status.flatness > 0.95
 
 
 def test_bought_cards_may_have_any_size_and_be_landscape(table):
@@ -65,7 +65,7 @@ def test_a_card_that_stops_among_held_cards_is_less_sure(table):
     table.take(held)
     table.lay("H02", ANN, "hand", at=(25, 0)), table.lay("H03", BEN, "hand")
     table.wait(0.3)
-    assert table.landed[0].flatness < 0.8 < table.landed[1].flatness
+    assert table.landed[0].status.flatness < 0.8 < table.landed[1].status.flatness
 
 
 def test_a_card_that_sways_after_it_lands_is_less_sure_until_it_has_lain_still(table):
@@ -74,9 +74,9 @@ def test_a_card_that_sways_after_it_lands_is_less_sure_until_it_has_lain_still(t
     for step in range(8):
         card.x += 4 * (-1) ** step
         table.wait(0.2)
-    assert table.landed[0].flatness < 0.8
+    assert table.landed[0].status.flatness < 0.8
     table.wait(3.5)
-    assert table.landed[0].flatness > 0.95
+    assert table.landed[0].status.flatness > 0.95
 
 
 def test_covered_is_not_gone_and_uncovered_is_not_new(table):
@@ -86,7 +86,7 @@ def test_covered_is_not_gone_and_uncovered_is_not_new(table):
         assert table.landed[0].lying
     table.take(card)
     table.wait(0.3)
-    assert len(table.landed) == 1 and table.landed[0].cleared
+    assert len(table.landed) == 1 and table.landed[0].status.cleared
 
 
 def test_one_poor_outline_or_one_bare_look_changes_nothing(table):
@@ -105,10 +105,10 @@ def test_one_poor_outline_or_one_bare_look_changes_nothing(table):
 def test_a_poor_first_outline_is_replaced_by_a_better(table):
     card = table.lay("H01", by="face", scale=1.1)
     table.wait(1)
-    assert table.landed[0].flatness < 0.9
+    assert table.landed[0].status.flatness < 0.9
     card.by, card.scale = "qr", 1
     table.wait(0.2)
-    assert table.landed[0].flatness > 0.95
+    assert table.landed[0].status.flatness > 0.95
 
 
 def test_darkness_does_not_mean_that_the_cards_have_left(table):
@@ -165,7 +165,7 @@ def test_two_hands_that_drift_alike_do_not_move_the_only_card_on_the_table(table
         for thing in held:
             thing.x += 5
         table.wait(0.1)
-    assert table.names == ["H01"] and table.landed[0].visible
+    assert table.names == ["H01"] and table.landed[0].status.visible
 
 
 def test_two_cards_pushed_by_one_hand_are_not_a_camera_move(table):
@@ -248,7 +248,7 @@ def test_a_rough_outline_is_forgiven_where_outlines_are_rough(cause):
         table.wait(1.3)
     table.lay("H01", ANN, scale=1.115, confidence=0.6 if cause == "poor look" else 1)
     table.wait(0.4)
-    assert table.names[-1:] == ["H01"] and table.landed[-1].flatness > 0.6
+    assert table.names[-1:] == ["H01"] and table.landed[-1].status.flatness > 0.6
 
 
 def test_a_card_under_one_that_hangs_in_the_air_is_in_that_hand(table):
@@ -256,7 +256,7 @@ def test_a_card_under_one_that_hangs_in_the_air_is_in_that_hand(table):
     table.wait(1.5)
     table.lay("H02", ANN, "hand", at=(30, 0), by="face")
     table.wait(5)
-    assert table.landed[-1].flatness < 0.8
+    assert table.landed[-1].status.flatness < 0.8
 
 
 @pytest.mark.parametrize(("tucked", "names"), [(False, ["H01"]), (True, ["H01", None])])
@@ -283,7 +283,7 @@ def test_a_card_keeps_its_copy_while_only_its_face_shows(table):
     table.wait(1)
     card.by, card.copy, card.fingered = "face", 0, True
     table.wait(1)
-    assert [each.track.copy for each in table.landed] == [2] and table.landed[0].visible
+    assert [each.track.copy for each in table.landed] == [2] and table.landed[0].status.visible
 
 
 def test_a_unique_card_that_turns_up_elsewhere_much_later_is_the_same_card(table):
@@ -293,7 +293,7 @@ def test_a_unique_card_that_turns_up_elsewhere_much_later_is_the_same_card(table
     table.wait(4)
     table.lay("H01", ANN)
     table.wait(0.5)
-    assert table.landed[1].previous is table.landed[0] and not table.landed[1].came_from
+    assert table.landed[1].status.previous is table.landed[0] and not table.landed[1].came_from
 
 
 def test_a_card_that_slides_away_under_a_hand_has_left_only_once_its_place_shows(table):
@@ -301,7 +301,7 @@ def test_a_card_that_slides_away_under_a_hand_has_left_only_once_its_place_shows
     table.wait(1)
     table.carry(card, ANN)
     table.wait(0.3)
-    assert table.landed[0].cleared and table.landed[1].was_lifted
+    assert table.landed[0].status.cleared and table.landed[1].was_lifted
 
 
 def test_a_card_that_is_nudged_was_not_lifted_though_it_once_came_through_the_air(table):
@@ -330,7 +330,7 @@ def test_seat_cards_that_are_covered_do_not_hide_a_bump(table):
         seat.covered = True
     table.camera = lambda x, y: (x + 690, y + 330)
     table.wait(1)
-    assert len(table.landed) == 2 and all(each.visible for each in table.landed)
+    assert len(table.landed) == 2 and all(each.status.visible for each in table.landed)
 
 
 def test_a_slow_drift_of_the_camera_moves_no_card(table):
@@ -338,7 +338,7 @@ def test_a_slow_drift_of_the_camera_moves_no_card(table):
     for step in range(30):
         table.camera = lambda x, y, step=step: (x + 640 + 2 * step, y + 360)
         table.wait(0.1)
-    assert len(table.landed) == 1 and table.landed[0].flatness > 0.95
+    assert len(table.landed) == 1 and table.landed[0].status.flatness > 0.95
 
 
 def test_a_card_that_pauses_in_the_air_does_not_teach_the_plane(table):
@@ -348,7 +348,7 @@ def test_a_card_that_pauses_in_the_air_does_not_teach_the_plane(table):
         table.take(card)
     table.lay("H04", BEN, "assist")
     table.wait(0.3)
-    assert table.landed[-1].flatness > 0.95
+    assert table.landed[-1].status.flatness > 0.95
 
 
 def test_an_unread_card_that_is_read_where_it_lay_under_another_keeps_its_own_time(table):
@@ -360,7 +360,7 @@ def test_an_unread_card_that_is_read_where_it_lay_under_another_keeps_its_own_ti
     table.lay("H02", at=(0, 25))
     table.wait(0.4)
     unread, named = table.landed[1:]
-    assert unread.read_as is named and named.time > 2.5
+    assert unread.status.read_as is named and named.time > 2.5
 
 
 @pytest.mark.parametrize(
@@ -377,7 +377,7 @@ def test_an_assist_that_vanishes_on_its_way_under_a_horse_lands_in_doubt(table, 
         table.wait(0.1)
     moving.washed_out = True
     table.wait(1)
-    assert [each.flatness for each in table.landed[1:]] == [0.5] * lands
+    assert [each.status.flatness for each in table.landed[1:]] == [0.5] * lands
 
 
 def test_an_arm_is_known_by_the_cards_that_it_hides_where_no_table_shows(table):
@@ -388,7 +388,7 @@ def test_an_arm_is_known_by_the_cards_that_it_hides_where_no_table_shows(table):
     for each in row:
         each.washed_out = True
     table.wait(2)
-    assert all(each.beneath is not table.landed[0] for each in table.landed if each.is_presumed)
+    assert all(each.status.beneath is not table.landed[0] for each in table.landed if each.is_presumed)
 
 
 def test_a_table_card_that_is_covered_has_no_unread_card_on_it(table):
@@ -404,7 +404,7 @@ def test_a_place_is_no_longer_a_hands_after_half_a_minute(table):
     table.time += 30
     table.lay("H02", ANN, "hand")
     table.wait(0.4)
-    assert table.landed[-1].flatness > 0.95
+    assert table.landed[-1].status.flatness > 0.95
 
 
 def test_a_card_that_slides_to_rest_or_is_straightened_once_is_not_held(table):
@@ -416,7 +416,7 @@ def test_a_card_that_slides_to_rest_or_is_straightened_once_is_not_held(table):
     card.x += 4
     table.lay("A01", at=(40, 0))
     table.wait(0.5)
-    assert all(each.flatness > 0.95 for each in table.landed)
+    assert all(each.status.flatness > 0.95 for each in table.landed)
 
 
 def test_a_card_whose_outline_is_no_cards_shape_lands_all_the_same(table):
@@ -426,7 +426,7 @@ def test_a_card_whose_outline_is_no_cards_shape_lands_all_the_same(table):
     card = replace(card, corners=((a[0] - step, a[1] - 40), (b[0] + step, b[1] - 40), c, d))
     for look in range(4):
         table.see(View(1 + look / 5, (1280, 720), (*seats, card)))
-    assert 0.6 < table.landed[0].flatness < 0.8
+    assert 0.6 < table.landed[0].status.flatness < 0.8
 
 
 @pytest.mark.parametrize("swaying", [None, "seat-5"], ids=["an unread edge", "a seat card"])
@@ -437,7 +437,7 @@ def test_only_playing_cards_make_a_place_a_hands(table, swaying):
         table.wait(0.1)
     table.lay("H02", ANN, "hand", at=(25, 0))
     table.wait(0.3)
-    assert table.landed[-1].flatness > 0.95
+    assert table.landed[-1].status.flatness > 0.95
 
 
 @pytest.mark.parametrize("held", ["sways", "is picked up and hovers", "is all but still in the air"])
@@ -451,7 +451,7 @@ def test_a_place_is_a_hands_where_a_card_that_had_landed(table, held):
     table.take(card)
     table.lay("H02", ANN, "hand", at=(25, 0))
     table.wait(0.3)
-    assert table.landed[-1].card.id == "H02" and table.landed[-1].flatness < 0.8
+    assert table.landed[-1].card.id == "H02" and table.landed[-1].status.flatness < 0.8
 
 
 def test_a_card_that_trembles_for_a_moment_as_it_is_let_go_is_not_held(table):
@@ -460,7 +460,7 @@ def test_a_card_that_trembles_for_a_moment_as_it_is_let_go_is_not_held(table):
     for step in range(5):
         card.x += 4 * (-1) ** step
         table.wait(0.1)
-    assert table.landed[0].flatness > 0.95
+    assert table.landed[0].status.flatness > 0.95
 
 
 def test_a_card_that_goes_on_swaying_stays_held(table):
@@ -470,7 +470,7 @@ def test_a_card_that_goes_on_swaying_stays_held(table):
     for step in range(25):
         card.x += 4 * (-1) ** step
         table.wait(0.2)
-        flatnesses.append(table.landed[0].flatness)
+        flatnesses.append(table.landed[0].status.flatness)
     assert max(flatnesses[5:]) < 0.8
 
 
@@ -482,7 +482,7 @@ def test_a_card_that_is_carried_slowly_across_the_table_makes_no_place_a_hands(t
     table.take(card)
     table.lay("H02", at=(card.x, 0))
     table.wait(0.3)
-    assert table.landed[-1].flatness > 0.95
+    assert table.landed[-1].status.flatness > 0.95
 
 
 def test_a_glimpsed_assist_is_sure_once_it_shows_where_it_went(table):
@@ -492,7 +492,7 @@ def test_a_glimpsed_assist_is_sure_once_it_shows_where_it_went(table):
     table.wait(0.1)
     for assist.washed_out in (True, False):
         table.wait(0.6)
-    assert table.names == ["H01", "A01"] and table.landed[1].flatness > 0.95
+    assert table.names == ["H01", "A01"] and table.landed[1].status.flatness > 0.95
 
 
 def test_an_assist_that_vanishes_by_a_card_that_is_no_lying_horse_has_not_landed(table):
@@ -570,7 +570,7 @@ def test_a_card_that_is_only_ever_seen_by_its_face_does_not_teach_the_plane(tabl
         table.wait(1.5)
     table.lay("H05", ANN, scale=0.88)
     table.wait(1)
-    assert all(each.flatness < 0.9 for each in table.landed[4:])
+    assert all(each.status.flatness < 0.9 for each in table.landed[4:])
 
 
 def test_the_top_card_of_a_steady_fan_does_not_teach_the_plane(table):
@@ -579,7 +579,7 @@ def test_the_top_card_of_a_steady_fan_does_not_teach_the_plane(table):
     table.take(*fan)
     table.lay("H04", BEN)
     table.wait(0.3)
-    assert table.landed[-1].card.id == "H04" and table.landed[-1].flatness > 0.95
+    assert table.landed[-1].card.id == "H04" and table.landed[-1].status.flatness > 0.95
 
 
 def test_cards_that_are_held_up_may_be_at_any_distance():
@@ -589,7 +589,7 @@ def test_cards_that_are_held_up_may_be_at_any_distance():
     first.washed_out = True
     table.lay("H02", ANN, height=300)
     table.wait(2)
-    assert [(each.card.id, each.flatness) for each in table.landed] == [("H01", 1), ("H02", 1)]
+    assert [(each.card.id, each.status.flatness) for each in table.landed] == [("H01", 1), ("H02", 1)]
 
 
 def test_the_picture_may_change_its_size_while_a_card_lands(table):
@@ -605,7 +605,7 @@ def test_the_last_card_is_seen_to_go_once_the_seat_cards_have_been_put_away(tabl
         table.wait(1)
         table.take(*gone)
     table.wait(1)
-    assert table.landed[0].cleared
+    assert table.landed[0].status.cleared
 
 
 def test_a_card_has_not_gone_while_a_hand_hides_half_of_its_place(table):
@@ -621,7 +621,7 @@ def test_a_card_that_has_been_seen_elsewhere_is_cleared_by_one_bare_look(table):
     table.wait(1)
     card.x = 200
     table.wait(0.1)
-    assert table.landed[0].cleared
+    assert table.landed[0].status.cleared
 
 
 def test_a_card_that_lies_under_a_hand_in_the_dark_is_under_no_unread_card(table):
@@ -665,7 +665,7 @@ def test_a_camera_that_drifts_is_followed_while_one_card_is_being_nudged(table):
     for step in range(20):
         table.camera, nudged.x = turned(0.1 * step, 1.5 * step), 3.0 * (step % 2)
         table.wait(0.1)
-    kept = table.tracker.outline(table.landed[1].spot)
+    kept = table.tracker.outline(table.landed[1].spot).corners
     assert max(map(math.dist, kept, still.sighting(table.camera).corners)) < 1.5
 
 

@@ -3,13 +3,14 @@
 import itertools
 import math
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 import pytest
 
 from companion.core.cards import SEAT_CARDS
 from companion.printing.faces import render_face
-from companion.sightings import Sighting
+from companion.sightings import Outline
 from companion.vision.watcher import Watcher
 from devtools.simulation.face_scenes import printed
 from devtools.simulation.photos import Camera
@@ -30,7 +31,7 @@ class Table:
         for look in itertools.islice(self.looks, times):
             arm = Hand(150 + 25 * math.sin(look * 2), 40 + 20 * math.cos(look * 2), angle=30)
             view = self.watcher.look(self.camera.photograph([SEAT, *things, arm], look), look / 5)
-        self.bare = lambda card: view.bare.share_of(Sighting(tuple(corners_in(self.camera, card)), "qr"))
+        self.bare = lambda card: fmean(view.bare.contain(Outline(tuple(corners_in(self.camera, card))).points()))
         return {each.card: each for each in view.sightings if each.card != SEAT_CARDS[0]}
 
 

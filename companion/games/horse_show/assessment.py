@@ -59,7 +59,7 @@ def card_in_doubt(doubt: Doubt) -> LaidCard:
             assert landing.card
             return LaidCard.of("doubted", landing.card, seat)
         case UnreadDoubt(landing, seat):
-            candidates = (card for card in landing.sighting.candidates if isinstance(card, Horse | Assist))
+            candidates = (card for card in landing.status.sighting.candidates if isinstance(card, Horse | Assist))
             return LaidCard("unread", tuple(candidates), (seat,))
 
 

@@ -67,7 +67,7 @@ class Episode:
         self.reading: tuple[object, Assessment] | None = None
         """The last reading with what it was made from, for as long as nothing changes on the table."""
         self._layout = layout
-        self._previous = {landing: landing.previous for landing in self.landings}
+        self._previous = {landing: landing.status.previous for landing in self.landings}
         self._novelties: dict[Landing, float] = {}
         self._was_late = True
         """Whether the event card came after several players' entries. One player's early cards are her open hand."""
@@ -82,15 +82,17 @@ class Episode:
         self._was_late = (
             not event or len({self._layout.player_at(card.spot) for card in early if isinstance(card.card, Horse)}) > 1
         )
-        lying = (card for card in self.landings if card.flatness > EVEN and isinstance(card.card, Horse | Assist))
+        lying = (
+            card for card in self.landings if card.status.flatness > EVEN and isinstance(card.card, Horse | Assist)
+        )
         self._kept = [card for card in lying if card not in self._layout.entered and not self._timing(card)]
 
     def note(self, landed: list[Landing], now: float) -> None:
         if self.phase is Phase.AWAITED:
-            self.landings = [landing for landing in self.landings if landing.left > now - CARRIED]
+            self.landings = [landing for landing in self.landings if landing.status.left > now - CARRIED]
             self._previous = {landing: self._previous[landing] for landing in self.landings}
         self.landings += landed
-        self._previous |= {landing: landing.previous for landing in landed}
+        self._previous |= {landing: landing.status.previous for landing in landed}
         self.reading = None
         for landing in landed:
             if (
@@ -112,7 +114,9 @@ class Episode:
         """When the event card left its place for good."""
         if not (event := self.event):
             return math.inf
-        return event.left if self.ribbon else event.latest.left if event.latest.cleared else math.inf
+        return (
+            event.status.left if self.ribbon else event.latest.status.left if event.latest.status.cleared else math.inf
+        )
 
     def has_been_entered(self, state: HorseShow) -> bool:
         """Whether any horse, or anything unread, was ever laid for it."""
@@ -122,7 +126,7 @@ class Episode:
     def beliefs(self, landings: list[Landing], state: HorseShow) -> dict[Landing, float]:
         """How sure it is that each card was played in this event, whoever played it and whatever the rules say."""
         ribbons = [landing for landing in self.landings if landing.lying and _is_ribbon(landing.card, state)]
-        kept = [card for card in (*self._kept, self.event) if card and not card.cleared]
+        kept = [card for card in (*self._kept, self.event) if card and not card.status.cleared]
         for landing in self.landings:
             if landing not in self._novelties:
                 self._novelties[landing] = self._novelty(landing, state)
@@ -134,8 +138,8 @@ class Episode:
         if landing.card == PASS or isinstance(landing.card, ChoiceCard):
             if not landing.track.copy:
                 return 0  # These are laid in the open, and so plain that a scrap of anything may pass for one.
-            return landing.flatness * self._of_signal(landing)
-        belief = landing.flatness * self._timing(landing)
+            return landing.status.flatness * self._of_signal(landing)
+        belief = landing.status.flatness * self._timing(landing)
         return belief and belief * self._novelties.get(landing, 1) * self._place(landing, state, kept, ribbons)
 
     def _of_signal(self, landing: Landing) -> float:
@@ -155,8 +159,8 @@ class Episode:
             return 1
         if landing.time <= self.began or not self._was_late:
             return 0
-        previous = landing.previous
-        is_put_away = previous in self._layout.entered and previous and landing.time - previous.left < CARRIED
+        previous = landing.status.previous
+        is_put_away = previous in self._layout.entered and previous and landing.time - previous.status.left < CARRIED
         astray = self._layout.from_entry_place(landing.spot)
         is_in_place = astray < (_OFF_HER_PLACE[0] if isinstance(landing.card, Assist) else AT_HER_PLACE)
         return _PRESUMED * (not is_put_away and (is_in_place or (was_typed and astray == math.inf)))
@@ -164,18 +168,18 @@ class Episode:
     def _novelty(self, landing: Landing, state: HorseShow) -> float:
         """A card that was on the table already has to be moved, to be played. Once played, it may be straightened."""
         previous = self._previous.get(landing)
-        if previous is None or previous.flatness < EVEN:
+        if previous is None or previous.status.flatness < EVEN:
             return 1
         inherited = self._timing(previous) and self._timing(previous) * self._novelties.get(previous, 1)
         moved = landing.spot.shift(previous.spot)
         is_playing_card = isinstance(landing.card, Horse | Assist)
-        is_long_gone = previous.cleared and previous.left < min(self.opened, landing.time) - CARRIED
+        is_long_gone = previous.status.cleared and previous.status.left < min(self.opened, landing.time) - CARRIED
         if is_long_gone and (not is_playing_card or self._layout.from_entry_place(previous.spot) < _OFF_HER_PLACE[0]):
             return 1
         was_left_lying = previous in self._layout.entered or self._layout.from_entry_place(previous.spot) < ON_TOP
         if is_playing_card and not was_left_lying:
             return max(inherited, ramp(landing.distance(previous), *_OUT_OF_A_HAND))
-        was_away = landing.was_lifted or (previous.cleared and landing.time - previous.left > _PICKED_UP)
+        was_away = landing.was_lifted or (previous.status.cleared and landing.time - previous.status.left > _PICKED_UP)
         novelty = 1 if was_away else ramp(moved, *_LAID_AGAIN)
         if is_playing_card:
             this_show = state.outcomes[len(state.outcomes) // EVENTS_A_SHOW * EVENTS_A_SHOW :]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from companion.core.cards import PASS, Assist
 from companion.games.horse_show.assessment import Assessment
+from companion.refereeing.seats import Seats
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing
-from companion.tracking.seats import Seats
 
 _EVENTS_REMEMBERED = 3
 """One show's worth, since its event cards may lie in a row."""

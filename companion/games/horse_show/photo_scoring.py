@@ -7,8 +7,9 @@ from companion.core.cards import PASS, SEAT_CARDS, Assist, Card, ChoiceCard, Eve
 from companion.core.fields import Json
 from companion.core.game import IllegalMove
 from companion.games.horse_show.judging import Verdict, entry_of, judge
+from companion.refereeing.handling import handling_of
+from companion.refereeing.seats import nearest_seats
 from companion.sightings import Sighting, View
-from companion.tracking.seats import nearest_seats
 from companion.tracking.tracker import Tracker
 
 PLAYERS = tuple(card.name for card in SEAT_CARDS)
@@ -29,7 +30,7 @@ def score_photo(sightings: Sequence[Sighting], host: int | None = None) -> Verdi
     event_type = events[0].type or (choices.pop() if len(choices) == 1 else None)
     if event_type is None:
         return "A dealer's choice needs one choose card."
-    tracker = Tracker()
+    tracker = Tracker(handling_of)
     size = (math.ceil(max(max(seen.center) for seen in sightings)) + 1,) * 2
     landed = tracker.update(View(0, size, tuple(sightings), photo=True))
     seats = {landing.card.seat: landing.spot for landing in landed if isinstance(landing.card, SeatCard)}

@@ -304,7 +304,7 @@ class HorseShowReferee(Referee[HorseShow]):
         if query := self._ask_about_held_card() or obstacle:
             return query
         if not event.is_open and (unread := self._ring.unread_event()):
-            cards = (card for card in unread.sighting.candidates if isinstance(card, Event))
+            cards = (card for card in unread.status.sighting.candidates if isinstance(card, Event))
             return ask_unread(self._whereabouts(unread.spot), cards, partial(self._settle_unread_event, unread))
         if (missed := self._ask_who_won()) or self.state.status == "finished":
             return missed

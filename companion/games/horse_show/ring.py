@@ -11,8 +11,8 @@ from companion.games.horse_show.layout import Layout
 from companion.games.horse_show.reading.best import assess
 from companion.games.horse_show.rules import HorseShow
 from companion.refereeing.evidence import ASK_AFTER, EVEN
+from companion.refereeing.seats import Seats
 from companion.tracking.landings import CARRIED, ON_TOP, Landing
-from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 _WITHDRAWN = 1.2
@@ -72,7 +72,10 @@ class Ring:
         lying = self._tracker.lying()
         for landing in lying:
             is_lasting = (
-                not landing.card and landing.visible and landing.seen_for > _UNREAD_EVENT and landing.flatness > EVEN
+                not landing.card
+                and landing.status.visible
+                and landing.seen_for > _UNREAD_EVENT
+                and landing.status.flatness > EVEN
             )
             is_new = landing not in self._passed_over and not landing.was_there and landing.time > self.upcoming.began
             is_alone = is_lasting and all(other is landing or other.distance(landing) > 1 for other in lying)
@@ -174,7 +177,9 @@ class Ring:
     def left_lying(self, seats: list[int], state: HorseShow) -> tuple[Card, ...]:
         """These players' horses from earlier events, which they may enter only by laying them again."""
         horses = [
-            (landing.card, self._seats.likely(landing.spot)[0]) for landing in self.layout.entered if landing.visible
+            (landing.card, self._seats.likely(landing.spot)[0])
+            for landing in self.layout.entered
+            if landing.status.visible
         ]
         cards = [
             card
@@ -193,13 +198,13 @@ class Ring:
             self._keep_late_cards_that_were_grabbed(episode, episode.fixed, read)
             return self._read(episode, state, form)
         cards = fullest.seats | fullest.doubted if fullest else {}
-        gone = [card for card in cards if not (card.lying or card.read_as or _is_in(card, read))]
+        gone = [card for card in cards if not (card.lying or card.status.read_as or _is_in(card, read))]
         if fullest and (gone := [card for card in gone if card.card or card.seen_for > ASK_AFTER]):
             is_cleared = len({cards[card] for card in gone}) > 1 or episode.ribbon_taken < math.inf
             if is_cleared:
                 episode.fixed = fullest
                 return self._read(episode, state, form)
-            withdrawn = max(card.left for card in gone) + _WITHDRAWN
+            withdrawn = max(card.status.left for card in gone) + _WITHDRAWN
             if self._now < withdrawn and set(read.lineup.played) <= set(fullest.lineup.played):
                 return replace(read, settles_at=withdrawn)
         whole = read.lineup.overlaid(form.lineup)
@@ -211,7 +216,9 @@ class Ring:
         """A late assist counts if it leaves with its horse, though it had not lain for long enough to be announced."""
         fullest = episode.fullest or read
         late = [card for card in fullest.seats if isinstance(card.card, Assist) and card not in fixed.seats]
-        gone = [card for card in late if not _is_in(card, read) and self._now < card.left + _WITHDRAWN < math.inf]
+        gone = [
+            card for card in late if not _is_in(card, read) and self._now < card.status.left + _WITHDRAWN < math.inf
+        ]
         hers = {fullest.seats[card] for card in gone}
         if any(not card.lying for card, seat in fixed.seats.items() if seat in hers):
             episode.fixed = fullest
@@ -220,7 +227,10 @@ class Ring:
 
     def _was_played_since(self, next_event: Landing, read: Assessment) -> bool:
         horses = (card for card in self._tracker.lying() if isinstance(card.card, Horse) and card not in read.seats)
-        return any(horse.time > next_event.time and horse.flatness > EVEN and not horse.previous for horse in horses)
+        return any(
+            horse.time > next_event.time and horse.status.flatness > EVEN and not horse.status.previous
+            for horse in horses
+        )
 
     def _read(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         given = id(state), id(episode.fixed), episode.phase, len(episode.rivals), form.lineup, form.dismissed
@@ -235,7 +245,7 @@ class Ring:
         return [
             event
             for event in self._tracker.lying()
-            if isinstance(event.card, Event) and event.flatness > _PUT_DOWN and not event.buried
+            if isinstance(event.card, Event) and event.status.flatness > _PUT_DOWN and not event.buried
             if event not in self._passed_over and event.card not in in_hand and not self._seats.is_marker(event)
             if (event.card not in state.trophies and event.card not in self._retired)
             or self._is_laid_again(event, state)
@@ -243,9 +253,9 @@ class Ring:
 
     def _is_laid_again(self, ribbon: Landing, state: HorseShow) -> bool:
         """Whether a used event card has been turned up once more, and is not lying in a row or by its winner."""
-        previous = ribbon.previous
-        is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.cleared
-        is_being_won = previous and previous is self.episode.event and ribbon.time - previous.last_seen < CARRIED
+        previous = ribbon.status.previous
+        is_nudged = previous and previous.distance(ribbon) < 2 * ON_TOP and not previous.status.cleared
+        is_being_won = previous and previous is self.episode.event and ribbon.time - previous.status.last_seen < CARRIED
         since = self.episode.opened if self.episode.phase is Phase.OPEN else self.upcoming.began
         if is_nudged or is_being_won or ribbon.time <= since:
             return False

@@ -101,7 +101,7 @@ class Clues:
 
     def look_again(self, played: list[Landing], now: float) -> None:
         """A twin that lands squarely on one of these cards only hides its code for a while."""
-        hidden = [card for card in played if not card.visible or card.last_hidden == now]
+        hidden = [card for card in played if not card.status.visible or card.status.last_hidden == now]
         for landing in self._hidden:
             if landing in played and landing not in hidden:
                 self.add(Clue(now, landing.card, landing=landing, is_a_second_look=True))
@@ -111,7 +111,7 @@ class Clues:
         """Judge the recent landings again, by all that has been seen since."""
         for clue in self.all:
             if (landing := clue.landing) and not clue.is_final:
-                clue.odds = round(_OFF_THE_TABLE * min(landing.flatness - SURE, 0), 1)
+                clue.odds = round(_OFF_THE_TABLE * min(landing.status.flatness - SURE, 0), 1)
                 clue.odds -= _READ_LATE * clue.is_backdated
                 clue.odds += _BACK_ON_TOP * (clue.is_a_second_look and self._is_back_on_top(clue, landing))
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
@@ -143,7 +143,7 @@ class Clues:
             last_told.landing = landing  # It was typed before it could be read.
             return
         self.add(Clue(now if landing.card else landing.time, landing.card, landing=landing))
-        earliest = min(landing.time, landing.beneath.last_seen if landing.beneath else now)
+        earliest = min(landing.time, landing.status.beneath.status.last_seen if landing.status.beneath else now)
         if landing.card and earliest < now - _HIDDEN_LONG:
             self.add(Clue(earliest, landing.card, landing=landing, is_backdated=True))
 
@@ -156,20 +156,20 @@ class Clues:
             for other in self._others(landing)
             if other.time > landing.time and other.distance(landing) < ON_TOP
         )
-        unread_for = min([landing.last_seen, *read_there]) - landing.time
+        unread_for = min([landing.status.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
         is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= ASK_AFTER * (1 + landing.is_presumed)
         return _UNREAD if is_lasting else -_UNREAD
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
-        over = [cover.last_seen for cover in landing.covers if cover.lying]
-        return max(over, default=math.inf) < clue.time < landing.last_seen - _HIDDEN_LONG
+        over = [cover.status.last_seen for cover in landing.status.covers if cover.lying]
+        return max(over, default=math.inf) < clue.time < landing.status.last_seen - _HIDDEN_LONG
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
         """The first card of a pile lies by itself on the bare table."""
-        lies_on_another = landing.beneath and landing.beneath.flatness > EVEN
-        hid_another = any(is_uncovered(cover) for cover in landing.covers)
-        if lies_on_another or hid_another or landing.among_held_cards:
+        lies_on_another = landing.status.beneath and landing.status.beneath.status.flatness > EVEN
+        hid_another = any(is_uncovered(cover) for cover in landing.status.covers)
+        if lies_on_another or hid_another or landing.status.among_held_cards:
             return True
         if not landing.card:
             return any(other is not landing and other.distance(landing) < _BESIDE for other in self._tracker.lying())
@@ -182,7 +182,7 @@ class Clues:
         return any(
             _FANNED[0] < track.spot.distance(landing.spot) < _FANNED[1]
             for track in overlapping
-            if not track.card or landing.sighting.by == "face"
+            if not track.card or landing.status.sighting.is_partly_hidden
         )
 
     def _is_in_a_row(self, landing: Landing) -> bool:
@@ -198,13 +198,15 @@ class Clues:
         return any(other.distance(card) < _BESIDE < other.distance(besides) for other in self._others(besides))
 
     def _came_with_others(self, landing: Landing) -> bool:
-        on_bare_table = (other for other in self._others(landing) if not (other.beneath or other.previous))
-        return not landing.previous and any(abs(other.time - landing.time) < AT_ONCE for other in on_bare_table)
+        on_bare_table = (
+            other for other in self._others(landing) if not (other.status.beneath or other.status.previous)
+        )
+        return not landing.status.previous and any(abs(other.time - landing.time) < AT_ONCE for other in on_bare_table)
 
     def _others(self, landing: Landing) -> list[Landing]:
         """The other symbol cards that lie on the table."""
         lying = (other for other in self._tracker.lying() if other.track is not landing.track)
-        return [other for other in lying if isinstance(other.card, SymbolCard) and other.flatness > EVEN]
+        return [other for other in lying if isinstance(other.card, SymbolCard) and other.status.flatness > EVEN]
 
 
 def has_moved_away(landing: Landing) -> bool:
@@ -212,10 +214,12 @@ def has_moved_away(landing: Landing) -> bool:
 
 
 def _most_odds(landing: Landing, now: float) -> float:
-    was_snatched_back = landing.left < landing.time + _SNATCHED and (landing.cleared or has_moved_away(landing))
+    was_snatched_back = landing.status.left < landing.time + _SNATCHED and (
+        landing.status.cleared or has_moved_away(landing)
+    )
     return -math.inf if was_snatched_back or now < _settles_at(landing) else math.inf
 
 
 def _settles_at(landing: Landing) -> float:
-    lies_on_another = landing.beneath and landing.beneath.track is not landing.track
-    return landing.time + wait_for(landing.flatness * (1 if lies_on_another else _ON_BARE_TABLE), *_SETTLES)
+    lies_on_another = landing.status.beneath and landing.status.beneath.track is not landing.track
+    return landing.time + wait_for(landing.status.flatness * (1 if lies_on_another else _ON_BARE_TABLE), *_SETTLES)

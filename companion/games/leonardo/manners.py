@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
+from companion.refereeing.seats import Seats
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
-from companion.tracking.seats import Seats
 
 _FROM_HER_LAST, _FROM_HER_SEAT = NormalDist(sigma=8), NormalDist(sigma=35)
 """Degrees by which a card's side differs from that of an earlier card of hers, and from her seat card's."""
@@ -51,8 +51,8 @@ def _by_side(landing: Landing, hers: list[Landing], seat: int, seats: Seats) -> 
 
 def _by_source(landing: Landing, hers: list[Landing]) -> float:
     """The cards of an open hand have been seen lying before they are played, and most others have not."""
-    chance = (sum(bool(card.previous) for card in hers) + _SEEN_BEFORE) / (len(hers) + 1)
-    return math.log(chance if landing.previous else 1 - chance)
+    chance = (sum(bool(card.status.previous) for card in hers) + _SEEN_BEFORE) / (len(hers) + 1)
+    return math.log(chance if landing.status.previous else 1 - chance)
 
 
 def _facing(landing: Landing, seat: int, seats: Seats) -> float:

@@ -29,6 +29,7 @@ from companion.games.leonardo.readings import Doubt, Readings
 from companion.games.leonardo.rules import CARDS, Leonardo, Recount, Start, Step, Turn
 from companion.games.leonardo.signals import Signals
 from companion.games.leonardo.weighing import Weighing, pile_under
+from companion.refereeing.piles import shows_lookalike_twins
 from companion.refereeing.queries import Actions, Query, ask_about
 from companion.refereeing.referee import Referee
 from companion.tracking.landings import Landing
@@ -62,7 +63,7 @@ class LeonardoReferee(Referee[Leonardo]):
         self._signals = Signals(self.tracker, self.seats)
         self._readings = Readings(Reading((self.state,), (), self._attended), self._weighing)
         self._refused: set[Landing | Clue] = set()
-        self._has_own_codes = False
+        self._has_own_codes = self._has_lookalike_twins = False
 
     def _begin(self) -> None:
         """The log stands as it is. Where the piles lie and how the players lay their cards still hold."""
@@ -92,7 +93,7 @@ class LeonardoReferee(Referee[Leonardo]):
         clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
         place = self._whereabouts(clue.landing.spot).in_picture if clue.landing else ""
         if clue.landing and not seats:
-            return LaidCard("unread", clue.landing.sighting.candidates, (), place)
+            return LaidCard("unread", clue.landing.status.sighting.candidates, (), place)
         assert isinstance(clue.card, Card)
         seats.sort(key=lambda seat: (seat - 1) % len(self.players) in doubt.seats)
         return LaidCard("doubted", (clue.card,), tuple(seats), place)
@@ -111,12 +112,13 @@ class LeonardoReferee(Referee[Leonardo]):
         self._clues.note(landed, self.view.time)
         for signal in self._signals.shown(self.state, self._now):
             self._clues.add(signal)
+        self._has_lookalike_twins |= shows_lookalike_twins(self.view)
         self._has_own_codes |= any(
             isinstance(landing.card, SymbolCard) and landing.track.copy > 1 for landing in landed
         )
         needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
         odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else _MAY_HAVE_TWINS
-        self._weighing.alike_twins = 0 if self.tracker.has_lookalike_twins else odds
+        self._weighing.alike_twins = 0 if self._has_lookalike_twins else odds
         if self._weighing.alike_twins > _OWN_CODES:
             self._clues.look_again(
                 [play.clue.landing for play in self._readings.best.plays if play.clue.landing], self.view.time

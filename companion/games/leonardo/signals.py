@@ -6,9 +6,9 @@ from typing import NamedTuple
 from companion.core.cards import DRAW, PASS
 from companion.games.leonardo.clues import Clue
 from companion.games.leonardo.rules import Leonardo
+from companion.refereeing.seats import Seats
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Track
-from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 _SEEN = 0.3

@@ -12,9 +12,9 @@ from companion.games.leonardo.reading import Pile, Reading
 from companion.games.leonardo.rules import Turn
 from companion.refereeing.evidence import SURE
 from companion.refereeing.piles import is_nudged
+from companion.refereeing.seats import Seats
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import ON_TOP, Landing
-from companion.tracking.seats import Seats
 
 # Log-odds that a card was played, against its being no move at all.
 _ON_A_PILE = 6.0
@@ -111,7 +111,7 @@ class Weighing:
     def _odds_of_a_play(self, reading: Reading, clue: Clue, landing: Landing, pile: Pile | None) -> float:
         earlier = (play.clue.landing for play in reversed(reading.plays))
         before = next((other for other in earlier if other and _may_be_the_same(other, landing)), None)
-        if before := landing.previous if _is_only_nudged(landing) else before:
+        if before := landing.status.previous if _is_only_nudged(landing) else before:
             return self.alike_twins + clue.odds + _as_a_twin(landing, before, pile) if pile else -math.inf
         if clue.is_a_second_look:
             return -math.inf
@@ -142,7 +142,7 @@ class Weighing:
             if self._is_central(landing):
                 return {0: 0}
             return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else _only_the_best(odds)
-        piles = [pile for pile in reading.piles if not pile.top.cleared]
+        piles = [pile for pile in reading.piles if not pile.top.status.cleared]
         owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
         for seat in odds if is_shared else owners:
             odds[seat] -= _ASIDE if is_shared or reading.has_just_drawn(seat) else _SECOND_PILE
@@ -178,8 +178,8 @@ def _may_be_the_same(first: Landing, second: Landing) -> bool:
 
 
 def _is_only_nudged(landing: Landing) -> bool:
-    before = landing.previous
-    return bool(before and before.flatness >= SURE and is_nudged(landing) and before.distance(landing) < ON_TOP)
+    before = landing.status.previous
+    return bool(before and before.status.flatness >= SURE and is_nudged(landing) and before.distance(landing) < ON_TOP)
 
 
 def _looks_kept(clue: Clue, reading: Reading) -> bool:
@@ -196,7 +196,7 @@ def pile_under(landing: Landing, reading: Reading) -> Pile | None:
     pile = min(reading.piles, key=lambda pile: pile.top.distance(landing), default=None)
     if pile is None or pile.top.distance(landing) > _ON_THE_PILE[not pile.is_unproven]:
         return None
-    was_a_stack = pile.has_one_card and has_moved_away(pile.top) and pile.top.left < landing.time + _HID_A_STACK
+    was_a_stack = pile.has_one_card and has_moved_away(pile.top) and pile.top.status.left < landing.time + _HID_A_STACK
     return None if was_a_stack else pile
 
 
@@ -219,7 +219,9 @@ def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> 
 def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
     """A pile goes where its top card is pushed."""
     for pile in reading.piles:
-        if landing.previous is pile.top and (pile.top.cleared or pile.top.distance(landing) < _ON_THE_PILE[1]):
+        if landing.status.previous is pile.top and (
+            pile.top.status.cleared or pile.top.distance(landing) < _ON_THE_PILE[1]
+        ):
             return replace(
                 reading, piles=tuple(other._replace(top=landing) if other is pile else other for other in reading.piles)
             )

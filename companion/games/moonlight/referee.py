@@ -90,7 +90,7 @@ class MoonlightReferee(Referee[Moonlight]):
         if unread:
             landing, seat = unread
             place = self._whereabouts(landing.spot).in_picture
-            cards.append(LaidCard("unread", landing.sighting.candidates, (seat,), place))
+            cards.append(LaidCard("unread", landing.status.sighting.candidates, (seat,), place))
         return Draft(tuple(cards), tuple(self.match.moves[-1:]) if self.last_call else ())
 
     def _restore(self, draft: Draft) -> None:
@@ -252,7 +252,7 @@ class MoonlightReferee(Referee[Moonlight]):
             return Query(WhoseCard(landing.card), owners)
         if unread := self._unread():
             where = self._whereabouts(unread[0].spot)
-            return ask_unread(where, unread[0].sighting.candidates, partial(self._settle_unread, *unread))
+            return ask_unread(where, unread[0].status.sighting.candidates, partial(self._settle_unread, *unread))
         if gap := self._missed_flip:
             players = tuple(self.players[seat] for seat in self._awaited(self._known_cards(gap)))
             return Query(MissedFlip(gap.index + 1, players), {IGNORE: partial(self._settle_gap, gap)})

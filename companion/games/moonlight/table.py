@@ -15,8 +15,8 @@ from companion.refereeing.evidence import (
     wait_for,
 )
 from companion.refereeing.piles import NUDGED, Piles
+from companion.refereeing.seats import Seats
 from companion.tracking.landings import ON_TOP, Landing
-from companion.tracking.seats import Seats
 from companion.tracking.tracker import Tracker
 
 # Seconds.
@@ -64,18 +64,18 @@ class MoonlightTable:
     def note(self, landing: Landing) -> int | None:
         """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
         seat = next((seat for seat, card in self._last_flip.items() if card.track is landing.track), None)
-        if seat is None or self._piles.pile_at(landing.spot) is not None or landing.flatness < EVEN:
+        if seat is None or self._piles.pile_at(landing.spot) is not None or landing.status.flatness < EVEN:
             self._undecided += [landing] * isinstance(landing.card, SymbolCard | None)
             return None
         self._piles.keep(landing)
-        may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].cleared
+        may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].status.cleared
         others_lie = all(card.lying for other, card in self._last_flip.items() if other != seat)
         return seat if others_lie and not may_be_a_stack else None
 
     def share_out(self, given: Collection[int]) -> None:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
         self._beliefs = beliefs = self._weigh(bool(given))
-        later = {cover for first, belief in beliefs.items() if belief >= SURE for cover in first.covers}
+        later = {cover for first, belief in beliefs.items() if belief >= SURE for cover in first.status.covers}
         options = {
             seat: {
                 card: log_odds(belief) + self._owner_odds(card)[seat]
@@ -98,7 +98,7 @@ class MoonlightTable:
 
     def take_unfinished_flip(self) -> dict[int, Landing] | None:
         """If a player has flipped again onto her card, the flip before was not read whole. Returns what was."""
-        pairs = ((first, second) for first in self.flip.values() for second in first.covers)
+        pairs = ((first, second) for first in self.flip.values() for second in first.status.covers)
         first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
         if second is None:
             return None
@@ -114,7 +114,7 @@ class MoonlightTable:
     def left_alone(self) -> int | None:
         """The seat whose card alone left the last flip's piles, even if it was not seen to reach a bonus pile."""
         began = min((card.time for card in self.flip.values()), default=0)
-        gone = [seat for seat, card in self._last_flip.items() if card.left < began and _has_gone(card)]
+        gone = [seat for seat, card in self._last_flip.items() if card.status.left < began and _has_gone(card)]
         return gone[0] if len(gone) == 1 else None
 
     def finish_flip(self) -> None:
@@ -135,7 +135,7 @@ class MoonlightTable:
             seat: card
             for seat, top in first.items()
             for card in self._tracker.lying()
-            if card.card == top.card and card.time > top.last_seen
+            if card.card == top.card and card.time > top.status.last_seen
             if all(card.distance(stack) > _OFF_THE_STACK for stack in first.values())
         }
         if moved.keys() != first.keys():
@@ -165,7 +165,7 @@ class MoonlightTable:
         """Something that has lain unread for a while where one of these players' cards should be, with her seat."""
         began = min((card.time for card in self.flip.values()), default=0)
         for landing in self._undecided:
-            is_lasting = landing.visible and self._has_passed(max(landing.time, began) + ASK_AFTER)
+            is_lasting = landing.status.visible and self._has_passed(max(landing.time, began) + ASK_AFTER)
             if not landing.card and is_lasting and landing.time > began - _TOGETHER:
                 seats = [seat for seat in awaited if self._owner_odds(landing)[seat] > -CLEAR_LEAD]
                 if seats and self._piles.belief(landing) > EVEN:
@@ -200,4 +200,4 @@ class MoonlightTable:
 
 def _has_gone(card: Landing) -> bool:
     """A card that was only seen a little aside, as when the camera is bumped, has not."""
-    return card.cleared or card.track.spot.distance(card.spot) > ON_TOP
+    return card.status.cleared or card.track.spot.distance(card.spot) > ON_TOP

@@ -77,15 +77,15 @@ def _with_the_entry(draft: Draft, assist: Landing, seat: int, horse: Landing | N
     if any(other.distance(assist) < min(distance, BESIDE) for other in idle_horses):
         return 1 - SURE  # It was put down with the rest of her hand.
     heap = (other for other in draft.episode.landings if other.track is not assist.track and other not in draft.owners)
-    heap = (other for other in heap if other.left > assist.time - LAID_OUT and not isinstance(other.card, Event))
+    heap = (other for other in heap if other.status.left > assist.time - LAID_OUT and not isinstance(other.card, Event))
     heap = (other for other in heap if other.card or horse)  # Otherwise the unread one may be its horse.
     is_in_a_heap = distance > BESIDE and any(other.distance(assist) < OVERLAPS for other in heap)
-    is_in_a_fan = distance > _CLEAR_OF_THE_ENTRY and assist.among_held_cards and assist.sighting.by == "face"
+    is_in_a_fan = distance > _CLEAR_OF_THE_ENTRY and assist.is_in_a_fan
     if (is_in_a_heap or is_in_a_fan) and not assist.came_from:
         return 1 - SURE  # It has come into view in a fan or a stable.
     # Fans are held about that far from the entries, so there any doubt that it is on the table counts thrice.
     astray = ramp(distance, BESIDE, STRAYED)
-    belief = (1 - EVEN * astray) * math.pow(assist.flatness, 2 * astray)
+    belief = (1 - EVEN * astray) * math.pow(assist.status.flatness, 2 * astray)
     if assist.time < draft.cleared:
         return belief
     still_on = horse and assist.time < min(left_the_ring(horse), draft.episode.ribbon_taken)

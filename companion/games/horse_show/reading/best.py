@@ -14,8 +14,8 @@ from companion.games.horse_show.reading.draft import Draft
 from companion.games.horse_show.reading.horses import Horses
 from companion.games.horse_show.rules import HorseShow
 from companion.refereeing.evidence import EVEN, SURE, wait_for
+from companion.refereeing.seats import Seats
 from companion.tracking.landings import Landing
-from companion.tracking.seats import Seats
 
 _SETTLES = 0.55, 2.5
 """Seconds for which a card must lie before the result is announced: if it is surely played, and if barely so."""
@@ -45,7 +45,9 @@ def assess(episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, la
     opened = episode.opened if episode.phase is Phase.OPEN else -math.inf
     waits = [max(landing.time, opened) + wait_for(belief, *_SETTLES) for landing, belief in beliefs.items()]
     horses = [landing for landing in in_order if isinstance(landing.card, Horse) and landing not in draft.fixed]
-    waits += [other.left + _ON_ITS_WAY for horse in horses for other in sharing.laid_with(horse) if not other.lying]
+    waits += [
+        other.status.left + _ON_ITS_WAY for horse in horses for other in sharing.laid_with(horse) if not other.lying
+    ]
     unsure = {
         landing.card
         for landing, seat in draft.owners.items()

@@ -26,9 +26,11 @@ def unread_cards(draft: Draft) -> Iterator[UnreadDoubt]:
         entry = min(draft.owners, key=unread.distance, default=None)
         if _is_part_of_a_heap(draft, unread, entry):
             continue
-        if entry and unread.distance(entry) < (OVERLAPS if unread.among_held_cards else BESIDE):
+        if entry and unread.distance(entry) < (OVERLAPS if unread.status.among_held_cards else BESIDE):
             yield UnreadDoubt(unread, draft.owners[entry])
-        elif not unread.among_held_cards and (seats := awaited & {*draft.seats.likely(unread.spot, unread.side)}):
+        elif not unread.status.among_held_cards and (
+            seats := awaited & {*draft.seats.likely(unread.spot, unread.side)}
+        ):
             yield UnreadDoubt(unread, min(seats))
 
 
@@ -50,7 +52,7 @@ def outlasts(draft: Draft, doubt: Doubt) -> bool:
     if isinstance(doubt, HorseDoubt):
         return not draft.typed.horses(doubt.seat)
     landing = doubt.landing
-    is_answered = landing in draft.dismissed or landing.card in draft.typed.named or landing.read_as
+    is_answered = landing in draft.dismissed or landing.card in draft.typed.named or landing.status.read_as
     # Any other that still lies there is weighed afresh.
     is_settled = landing in draft.fixed or left_the_ring(landing) < math.inf
     return not is_answered and is_settled and bool(landing.card or _was_no_glimpse(draft, landing))
@@ -59,5 +61,5 @@ def outlasts(draft: Draft, doubt: Doubt) -> bool:
 def _was_no_glimpse(draft: Draft, unread: Landing) -> bool:
     """An edge that showed under an entry until that was grabbed had no chance to show for longer."""
     entries = (entry for entry in draft.owners if entry.distance(unread) < OVERLAPS)
-    was_grabbed = any(entry.last_seen < unread.last_seen + _TWO_LOOKS for entry in entries)
+    was_grabbed = any(entry.status.last_seen < unread.status.last_seen + _TWO_LOOKS for entry in entries)
     return unread.seen_for > (_TWO_LOOKS if was_grabbed else ASK_AFTER / 2)

@@ -8,8 +8,8 @@ from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.episode import Episode
 from companion.games.horse_show.layout import Layout
 from companion.games.horse_show.rules import HorseShow
+from companion.refereeing.seats import Seats
 from companion.tracking.landings import ON_TOP, Landing
-from companion.tracking.seats import Seats
 
 LAID_OUT = 2.0
 """Seconds within which one player's horses, laid side by side, are her hand being put down."""
@@ -55,4 +55,6 @@ class Draft:
 
 def left_the_ring(card: Landing) -> float:
     """When a card left the ring. Being straightened where it lay is not leaving."""
-    return card.latest.left if card.latest.distance(card) < ON_TOP and not card.cleared else card.left
+    return (
+        card.latest.status.left if card.latest.distance(card) < ON_TOP and not card.status.cleared else card.status.left
+    )

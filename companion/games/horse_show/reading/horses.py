@@ -42,7 +42,10 @@ class Horses:
         """An entry has one horse. Several side by side are a hand, and one under another has been replaced."""
         if horse.card == PASS:
             return 1
-        if any(isinstance(cover.card, Horse) and cover in horses for cover in horse.covers) and not horse.visible:
+        if (
+            any(isinstance(cover.card, Horse) and cover in horses for cover in horse.status.covers)
+            and not horse.status.visible
+        ):
             return 1 - SURE
         if self._is_in_a_fan(horse):
             return 1 - SURE
@@ -50,10 +53,14 @@ class Horses:
 
     def _is_in_a_fan(self, horse: Landing) -> bool:
         """Its code is hidden among held cards, and not by an assist that lies on the table."""
-        if not horse.among_held_cards or horse.sighting.by != "face" or horse.came_from:
+        if not horse.is_in_a_fan or horse.came_from:
             return False
-        assists = (card for card in self._draft.present if isinstance(card.card, Assist) and card.sighting.by != "face")
-        return not any(assist.distance(horse) < BESIDE and assist.flatness > EVEN for assist in assists)
+        assists = (
+            card
+            for card in self._draft.present
+            if isinstance(card.card, Assist) and not card.status.sighting.is_partly_hidden
+        )
+        return not any(assist.distance(horse) < BESIDE and assist.status.flatness > EVEN for assist in assists)
 
     def laid_with(self, horse: Landing) -> list[Landing]:
         """The other horses that its player put down beside it, at about the same time and as surely."""
@@ -63,7 +70,7 @@ class Horses:
             for other in self._draft.episode.landings
             if isinstance(other.card, Horse) and other.track is not horse.track
             if abs(other.time - horse.time) < LAID_OUT and other.distance(horse) < STRAYED
-            if horse not in other.covers and other not in horse.covers
+            if horse not in other.status.covers and other not in horse.status.covers
             if seat is not None and self._sure_owner(other) == seat
         ]
         beliefs = self._draft.episode.beliefs([horse, *beside], self._draft.state)

@@ -3,6 +3,7 @@
 import math
 
 from companion.core.cards import SeatCard
+from companion.refereeing.evidence import CLEAR_LEAD
 from companion.sightings import Quad
 from companion.tracking.geometry import Side, Spot
 from companion.tracking.landings import ON_TOP, Landing
@@ -16,8 +17,6 @@ _AT_THE_SEAT = 0.5
 """Card widths added to each distance, so that nearly touching a seat card is no more telling than lying beside it."""
 _UNSEEN_SEAT = 3.5
 """Card widths. A card this far from every known seat is as likely to lie by one whose card has not been read."""
-PLAIN_OWNER = 1.2
-"""The lead in log-odds at which a card is one player's without asking."""
 
 
 class Seats:
@@ -35,14 +34,12 @@ class Seats:
     @property
     def claimed(self) -> dict[int, Quad]:
         """The places that players took without seat cards, as they are in the present picture."""
-        return {} if self.has_seat_cards else {seat: self._tracker.outline(spot) for seat, spot in self.places.items()}
+        if self.has_seat_cards:
+            return {}
+        return {seat: self._tracker.outline(spot).corners for seat, spot in self.places.items()}
 
     def claim(self, seat: int, outline: Quad) -> None:
         self.places[seat] = self._tracker.spot(outline)
-
-    def take_over(self, other: "Seats") -> None:
-        for seat, outline in other.claimed.items():
-            self.claim(seat, outline)
 
     def update(self, landed: list[Landing]) -> list[Landing]:
         """Follow the seat cards. Without any, each player in turn lays a card at her place.
@@ -78,13 +75,13 @@ class Seats:
 
     def likely(self, spot: Spot, side: Side | None = None) -> list[int]:
         """The seat of a card's owner; several if it is not plain."""
-        return [seat for seat, odds in enumerate(self.odds(spot, side)) if odds > -PLAIN_OWNER]
+        return [seat for seat, odds in enumerate(self.odds(spot, side)) if odds > -CLEAR_LEAD]
 
 
 def nearest_seats(spot: Spot, places: dict[int, Spot]) -> list[int]:
     """For a photo, in which any seats may be in use: the one that a card lies by, or several if it is not plain."""
     scores = {seat: _nearness(spot.distance(place)) for seat, place in places.items()}
-    return [seat for seat in sorted(scores) if scores[seat] > max(scores.values()) - PLAIN_OWNER]
+    return [seat for seat in sorted(scores) if scores[seat] > max(scores.values()) - CLEAR_LEAD]
 
 
 def _nearness(distance: float) -> float:
