@@ -26,12 +26,15 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
     return {
         "League": _table(
             ["Player", "Games", "Wins", "Ribbons", "Best bonus pile"],
-            ([each.player, each.games, each.wins, each.ribbons, each.best_bonus_pile or "·"] for each in standings),
+            (
+                [standing.player, standing.games, standing.wins, standing.ribbons, standing.best_bonus_pile or "·"]
+                for standing in standings
+            ),
         ),
         "Ribbons": _ribbons(standings),
         "Head to head": _table(
-            ["Wins against", *(each.player for each in top)],
-            ([each.player, *(against(each.head_to_head.get(other.player)) for other in top)] for each in top),
+            ["Wins against", *(leader.player for leader in top)],
+            ([leader.player, *(against(leader.head_to_head.get(other.player)) for other in top)] for leader in top),
         ),
         "Horses": _table(["Horse", "Ribbons"], league.horses),
         "Ribbons over time": _chart(league, width, height),
@@ -41,8 +44,8 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
 def _ribbons(standings: list[Standing]) -> Table:
     """By type. Those that the table gave for an unread event have none, and get a column when there are any."""
     headings = ["Player", *(kind.capitalize() for kind in EventType)]
-    rows = [[each.player, *each.ribbons_by_type.values()] for each in standings]
-    given = [each.ribbons - sum(each.ribbons_by_type.values()) for each in standings]
+    rows = [[standing.player, *standing.ribbons_by_type.values()] for standing in standings]
+    given = [standing.ribbons - sum(standing.ribbons_by_type.values()) for standing in standings]
     if any(given):
         return _table([*headings, "By the table"], ([*row, count] for row, count in zip(rows, given, strict=True)))
     return _table(headings, rows)

@@ -45,33 +45,36 @@ class Scan:
             "file": self.file,
             "cards": [
                 {
-                    "id": each.card.id,
-                    "name": each.card.name,
-                    "center": self._center(each),
-                    "by": "qr" if each.by == "qr" else "art",  # Also for a printed face whose code is hidden.
-                    "copy": each.copy or 1,
+                    "id": sighting.card.id,
+                    "name": sighting.card.name,
+                    "center": self._center(sighting),
+                    "by": "qr" if sighting.by == "qr" else "art",  # Also for a printed face whose code is hidden.
+                    "copy": sighting.copy or 1,
                 }
-                for each in sightings
-                if each.card
+                for sighting in sightings
+                if sighting.card
             ],
             "other_codes": list(self.reading.other_codes),
             "unknown": [
-                {"center": self._center(each), "candidates": [card.id for card in each.candidates]}
-                for each in sightings
-                if not each.card
+                {"center": self._center(sighting), "candidates": [card.id for card in sighting.candidates]}
+                for sighting in sightings
+                if not sighting.card
             ],
         }
         return report | {"event": photo_scoring.report(self.verdict) if isinstance(self.verdict, Verdict) else None}
 
     def lines(self) -> list[str]:
         sightings, verdict = self.reading.sightings, self.verdict
-        lines = [self._line(each) for each in sorted(sightings, key=lambda each: (not each.card, each.center))]
+        lines = [
+            self._line(sighting)
+            for sighting in sorted(sightings, key=lambda sighting: (not sighting.card, sighting.center))
+        ]
         lines += [f"another code: {text!r}" for text in self.reading.other_codes]
         if isinstance(verdict, Verdict):
             lines += photo_scoring.story(verdict)
         elif verdict:
             lines.append(f"Not scored: {verdict}")
-        named = sum(each.card is not None for each in sightings)
+        named = sum(sighting.card is not None for sighting in sightings)
         return [f"{self.file}: {counted(named, 'card')}", *(f"  {line}" for line in lines)]
 
     def _line(self, sighting: Sighting) -> str:

@@ -42,7 +42,7 @@ def story(match: AnyMatch) -> list[str]:
         if index + 1 < len(match.states):
             headline, *details = match.story(index)
             lines += [f"{index + 1}. {headline}", *(f"    {detail}" for detail in details)]
-    return lines + [match.fault_in_words] * bool(match.fault)
+    return [*lines, match.fault_in_words] if match.fault else lines
 
 
 def outcome(match: AnyMatch) -> list[str]:

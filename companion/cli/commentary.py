@@ -51,7 +51,7 @@ class Commentary:
             if said.kind == "warning":
                 warn(said.text)
             elif said.kind != "question" and not self._warnings_only:
-                say("Coach: " * (said.kind == "coach") + said.text.replace("\n", "\n    "))
+                say(("Coach: " if said.kind == "coach" else "") + said.text.replace("\n", "\n    "))
         if self._warnings_only:
             return
         if snapshot.mode != "table" and snapshot.prompt != before.prompt and snapshot.status != "finished":
@@ -149,5 +149,5 @@ def _question_text(snapshot: Snapshot) -> str:
     """Answers can be typed only in keys mode, so elsewhere only a question that holds play is worth a line."""
     question = snapshot.question
     if question and snapshot.mode == "keys":
-        return " ".join([question.text, *(f"[{number}] {each}" for number, each in enumerate(question.answers, 1))])
+        return " ".join([question.text, *(f"[{number}] {answer}" for number, answer in enumerate(question.answers, 1))])
     return question.text if question and question.holds_play else ""

@@ -139,4 +139,4 @@ def _pile_text(pile: CountDetails) -> str:
     total = f"{counted(pile.symbols, 'symbol')} on {counted(len(pile.cards), 'card')}"
     tally = ", ".join(pile.tally().values())
     unread = f" Not counted: {counted(len(pile.unread), 'unread card')}." if pile.unread else ""
-    return f"{total}{': ' * bool(tally)}{tally}.{unread}"
+    return f"{total}{': ' if tally else ''}{tally}.{unread}"

@@ -145,7 +145,8 @@ def score(
         if isinstance(game, CompanionError):
             results.append({"file": name, "error": str(game)})
             continue
-        games += [game] * save
+        if save:
+            games.append(game)
         results.append(result_of(game.match))
         if not as_json:
             say(f"{name}: {game.match.state.title}", *story(game.match), *outcome(game.match))

@@ -94,7 +94,7 @@ def _entries(batch: "Batch", photo: str, scale: float | CompanionError) -> list[
     return [
         {
             "file": photo,
-            "center": [round(each * scale) for each in card.centre],
+            "center": [round(value * scale) for value in card.centre],
             "row": row,
             "unsure": card.proposal.unsure,
         }
@@ -118,7 +118,7 @@ def _one_picture(source: str) -> "Frame":
             devices.web.take_photos(photos.put)
             print_addresses(devices, phone=True, share=False)
             return photos.get()
-        pictures = (each.frame for each in session.read(footage) if each.frame is not None)
+        pictures = (observation.frame for observation in session.read(footage) if observation.frame is not None)
         if settled := list(islice(pictures, _SETTLING_PICTURES)):
             return settled[-1]
     raise CompanionError(f"{source} has no picture.", "Give a photo, a folder of photos or a camera.")
@@ -162,7 +162,9 @@ def _lines_for(photos: list[str]) -> dict[str, str]:
     while len(lines) > len(photos) and not lines[-1]:
         lines.pop()
     if len(lines) != len(photos):
-        names = ", ".join(Path(photo).name for photo in photos[:_PHOTOS_NAMED]) + ", …" * (len(photos) > _PHOTOS_NAMED)
+        names = ", ".join(Path(photo).name for photo in photos[:_PHOTOS_NAMED]) + (
+            ", …" if len(photos) > _PHOTOS_NAMED else ""
+        )
         raise CompanionError(
             f"{_NOTHING_TAUGHT} there are {counted(len(photos), 'photo')} and {counted(len(lines), 'line')} of values.",
             f"Give a line for each photo, or an empty line to skip it, in this order: {names}",

@@ -25,7 +25,7 @@ def voice(
     from companion.storage.settings import recall
     from companion.voice import pronunciation, voices
 
-    spelt = [each.partition("=") for each in name or []]
+    spelt = [pair.partition("=") for pair in name or []]
     for player, equals, _ in spelt:
         if not equals:
             raise CompanionError(f"{player[:40]!r} does not say how the name sounds.", "Write it as Niamh=Neev.")

@@ -19,7 +19,7 @@ class Malformed(CompanionError):
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
-    spellings = {fold(each): each for each in known}
+    spellings = {fold(word): word for word in known}
     near = difflib.get_close_matches(fold(word[:200]), spellings, n=1, cutoff=likeness)
     return spellings[near[0]] if near else None
 

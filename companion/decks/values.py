@@ -99,7 +99,7 @@ def _show_parts(line: str) -> tuple[str, str, str, list[str]]:
     word, _, line = line.strip().partition(" ")
     parts = [*re.split("(?=[,;])", line), ""]
     words = [part.strip(",; ") for part in parts]
-    at = next((at for at, each in enumerate(words) if at and _completed(each, _TYPES) in _TYPES), 1)
+    at = next((at for at, word in enumerate(words) if at and _completed(word, _TYPES) in _TYPES), 1)
     event, *rest = words[at:]
     return _completed(word, KINDS), "".join(parts[:at]).strip(), _completed(event, _TYPES), list(filter(None, rest))
 

@@ -126,10 +126,10 @@ class Session(ABC):
         with self._step():
             if seen not in (None, self.snapshot.revision):
                 raise StaleCommand
-            for each in self._parse(command.text) if isinstance(command, TypeLine) else [command]:
-                self._obey(each)
-                self._changes += isinstance(each, TracedCommand)
-                self._recorder.command(self.now, each)
+            for step in self._parse(command.text) if isinstance(command, TypeLine) else [command]:
+                self._obey(step)
+                self._changes += isinstance(step, TracedCommand)
+                self._recorder.command(self.now, step)
 
     def write_trace(self, path: Path) -> None:
         """Call this before anything has been seen or sent."""

@@ -57,7 +57,7 @@ class GameSetup:
         deck = deck or load_deck(self.deck or game.deck_kind)
         return new_match(
             game,
-            self.players or ["Rider"] * (len(game.seats) == 1),
+            self.players or (["Rider"] if len(game.seats) == 1 else []),
             deck,
             {"stacks": self._stacks()} if self.stacks.strip() else {},
         )

@@ -16,7 +16,7 @@ def playable(referee: Referee[Any]) -> list[Card]:
 def pass_on(command: commands.Command, referee: Referee[Any]) -> None:
     match command:
         case commands.OfferCards(ids, seat):
-            referee.offer([_card(each, referee) for each in ids], None if seat is None else _seat(seat, referee))
+            referee.offer([_card(card_id, referee) for card_id in ids], None if seat is None else _seat(seat, referee))
         case commands.OfferNumber(number, seat):
             referee.offer_number(number, _seat(seat, referee))
         case commands.Answer(question, number):

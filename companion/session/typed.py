@@ -41,7 +41,7 @@ def card_named(text: str, cards: Sequence[Card]) -> Card:
         hint = did_you_mean(text, [card.name for card in cards])
         raise CompanionError(f'No card is called "{shown}".', hint or "Type the first letters of its name.")
     if len({replace(card, id="", code="", image=None) for card in fits}) > 1:
-        names = [f"{card.name} ({card.id})" for card in fits[:_LISTED]] + ["more"] * (len(fits) > _LISTED)
+        names = [f"{card.name} ({card.id})" for card in fits[:_LISTED]] + (["more"] if len(fits) > _LISTED else [])
         raise CompanionError(f'"{shown}" could be {joined(names, "or")}.', "Type more of it.")
     return fits[0]
 

@@ -46,7 +46,7 @@ class SceneFilm(Scene):
         moment = self.moment(time)
         painter = self._update_backdrop(moment)
         picture, moving = self._backdrop.copy(), moment.pieces[moment.resting :]
-        painter.draw_shadows(picture, [each for each in moving if each.pose.z > _CASTS_SHADOW])
+        painter.draw_shadows(picture, [piece for piece in moving if piece.pose.z > _CASTS_SHADOW])
         painter.draw(picture, moving)
         if moment.blur > moment.camera.blur:
             picture = cv2.GaussianBlur(picture, (0, 0), math.sqrt(moment.blur**2 - moment.camera.blur**2))

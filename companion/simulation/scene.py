@@ -55,7 +55,7 @@ class Moment(NamedTuple):
     @property
     def resting(self) -> int:
         """How many pieces, from the first, lie still. What is worked out for them can be used again."""
-        return next((index for index, each in enumerate(self.pieces) if not each.at_rest), len(self.pieces))
+        return next((index for index, piece in enumerate(self.pieces) if not piece.at_rest), len(self.pieces))
 
 
 class Scene:
@@ -112,9 +112,9 @@ class Scene:
             opened_at = motion.pose(time - EXPOSURE) if travelling else None
             placed = Placed(piece, pose, not (travelling or motion.sway), opened_at)
             found.append((pose.z if pose.z > _ON_TABLE else 0, motion.layer, placed))
-        found.sort(key=lambda each: each[:2])
+        found.sort(key=lambda item: item[:2])
         camera = next(camera for start, camera in reversed(self._cameras) if start <= time)
-        return Moment(camera, self._shake(time), camera.blur + self._defocus(time), [each[2] for each in found])
+        return Moment(camera, self._shake(time), camera.blur + self._defocus(time), [item[2] for item in found])
 
     def _shake(self, time: float) -> Point:
         since = min((time - bump for bump in self._bumps if bump <= time), default=math.inf)

@@ -80,7 +80,7 @@ def in_natural_order(photos: Iterable[Path]) -> list[Path]:
 def with_folders_listed(names: list[str]) -> list[str]:
     """Each folder that has photos gives way to them."""
     listed = [[str(photo) for photo in photos_in(Path(name))] if os.path.isdir(name) else [] for name in names]  # noqa: PTH112
-    return [each for name, photos in zip(names, listed, strict=True) for each in photos or [name]]
+    return [photo for name, photos in zip(names, listed, strict=True) for photo in photos or [name]]
 
 
 def file_header(path: Path) -> bytes:
@@ -136,7 +136,7 @@ def _formats_for(name: str, header: bytes) -> list[str]:
         Image.preinit()
         if not header.startswith((b"\xff\xd8", b"\x89PNG")):
             Image.init()  # slow, so the two usual formats go without
-        return [each for each in _FORMATS if each in Image.OPEN]
+        return [name for name in _FORMATS if name in Image.OPEN]
     try:
         import pillow_heif
     except ImportError:

@@ -57,5 +57,7 @@ def spoken_sentences(text: str, names: Mapping[str, str]) -> list[str]:
 
 
 def _plain(sentence: str) -> str:
-    kept = (each if each in _PUNCTUATION or unicodedata.category(each)[0] in "LMN" else " " for each in sentence)
+    kept = (
+        letter if letter in _PUNCTUATION or unicodedata.category(letter)[0] in "LMN" else " " for letter in sentence
+    )
     return " ".join("".join(kept).split())

@@ -92,7 +92,7 @@ class Speech:
                 self._changed.wait_for(lambda: self._closed or self._queue.waiting[:1] != following, GAP_SECONDS)
 
     def _next_is_ready(self) -> bool:
-        return any(not each.text or each.text in self._clips for each in self._queue.waiting[:1])
+        return any(not utterance.text or utterance.text in self._clips for utterance in self._queue.waiting[:1])
 
     def _make_clips(self) -> None:
         has_explained = False
@@ -142,7 +142,7 @@ class Speech:
         """Waits until a sentence is needed. None means that it is time to stop."""
         with self._changed:
             while not self._closed:
-                queued = [each.text for each in self._queue.waiting if each.text]
+                queued = [utterance.text for utterance in self._queue.waiting if utterance.text]
                 keep = {*queued, *self._prepared, self._queue.speaking and self._queue.speaking.text}
                 self._clips = {text: clip for text, clip in self._clips.items() if text in keep}
                 # Only one sentence ahead: those behind it may yet be dropped.

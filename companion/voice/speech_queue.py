@@ -33,18 +33,20 @@ class SpeechQueue:
         A sentence that has begun is finished, unless something urgent has come. In that case `speaking` becomes
         None, and the sentence starts again afterwards if it is still true.
         """
-        urgent = [each for each in new if each.urgent]
+        urgent = [utterance for utterance in new if utterance.urgent]
         if speaking := self.speaking:
             if urgent and speaking.text:
                 self.waiting.insert(0, replace(speaking, interruptions=speaking.interruptions + 1))
             # A pause is not taken up again: whatever ended it shows that the table has moved on.
             if urgent or (not speaking.text and speaking.moment not in (*moments, _LULL)):
                 self.speaking = None
-        repeated = {each.text for each in new if each.text}
-        earlier = [each for each in self.waiting if each.moment in moments and each.text not in repeated]
+        repeated = {utterance.text for utterance in new if utterance.text}
+        earlier = [
+            utterance for utterance in self.waiting if utterance.moment in moments and utterance.text not in repeated
+        ]
         if not (self.speaking and self.speaking.moment == _LULL):
-            earlier = [each for utterance in earlier for each in _after_a_lull(utterance)]
-        self.waiting = [*urgent, *earlier, *(each for each in new if not each.urgent)]
+            earlier = [kept for utterance in earlier for kept in _after_a_lull(utterance)]
+        self.waiting = [*urgent, *earlier, *(utterance for utterance in new if not utterance.urgent)]
 
     def start_next(self) -> Utterance:
         self.speaking = self.waiting.pop(0)

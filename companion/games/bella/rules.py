@@ -59,7 +59,7 @@ class Bella(Game[SymbolCard]):
 
     @classmethod
     def moves_in(cls, record: Fields) -> list[Fields]:
-        return [record] * record.has("card")
+        return [record] if record.has("card") else []
 
     @classmethod
     def listed(cls, written: list[Json]) -> Json:

@@ -54,18 +54,18 @@ class Verdict:
 
     @cached_property
     def top(self) -> list[Sum]:
-        return [each for each in self.sums if each.total == max(other.total for other in self.sums)]
+        return [own for own in self.sums if own.total == max(other.total for other in self.sums)]
 
     @cached_property
     def best(self) -> list[Sum]:
         """Those still level after the tie-breaker."""
         top = self.top
-        return [each for each in top if each.entry.horse.tb == max(other.entry.horse.tb for other in top)]
+        return [own for own in top if own.entry.horse.tb == max(other.entry.horse.tb for other in top)]
 
     @cached_property
     def winner(self) -> Entry | None:
         best = self.best
-        return next((each.entry for each in best if len(best) == 1 or each.entry.seat == self.ruling), None)
+        return next((own.entry for own in best if len(best) == 1 or own.entry.seat == self.ruling), None)
 
     @property
     def winning_seat(self) -> int | None:
@@ -81,7 +81,7 @@ class Verdict:
     def trophy(self) -> tuple[Card, ...]:
         """What is tucked under the ribbon for the rest of the game."""
         winner = self.winner
-        return (winner.horse, *(each for each in winner.assists if each.type == self.type)) if winner else ()
+        return (winner.horse, *(assist for assist in winner.assists if assist.type == self.type)) if winner else ()
 
     def winners_by_host(self, hosts: Iterable[int | None]) -> list[set[int]]:
         """For each of these hosts, who would have won with that home advantage: one seat, or several in a dead heat."""
@@ -97,18 +97,18 @@ class Verdict:
         """A tie explained, and each assist that scored nothing."""
         remarks = []
         if len(top := self.top) > 1:
-            tbs = joined([f"{each.entry.horse.name} has TB {each.entry.horse.tb}" for each in top])
+            tbs = joined([f"{own.entry.horse.name} has TB {own.entry.horse.tb}" for own in top])
             decided = "The highest TB wins." if len(self.best) == 1 else "Level again, so the table decides."
             remarks.append(f"A tie on {signed(top[0].total)}: {tbs}. {decided}")
-        for each in self.sums:
+        for own in self.sums:
             remarks += [
-                f"{players[each.entry.seat]}'s {assist.name} is for {assist.type}, so it scores 0."
-                for assist in each.idle_assists
+                f"{players[own.entry.seat]}'s {assist.name} is for {assist.type}, so it scores 0."
+                for assist in own.idle_assists
             ]
         return remarks
 
     def story(self, players: Sequence[str]) -> list[str]:
-        sums = [f"{players[each.entry.seat]}, {each.entry.horse.name}: {each}" for each in self.sums]
+        sums = [f"{players[own.entry.seat]}, {own.entry.horse.name}: {own}" for own in self.sums]
         return [self.headline(players), *sums, *self.remarks(players)]
 
 
@@ -143,7 +143,7 @@ def _short_name(assist: Assist) -> str:
 
 
 def _add_up(entry: Entry, event: Event, event_type: EventType, host: int | None) -> Sum:
-    extras = [(each.points, _short_name(each)) for each in entry.assists if each.type == event_type]
+    extras = [(assist.points, _short_name(assist)) for assist in entry.assists if assist.type == event_type]
     extras += [
         (modifier.points, "penalty" if modifier.points < 0 else "favor")
         for modifier in event.modifiers

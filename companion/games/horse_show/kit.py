@@ -145,8 +145,8 @@ def _draw_example(pen: Pen, verdict: Verdict) -> None:
     draw_close_up(pen, verdict.event, (4, 15.5), 0.62, with_column=True)
     draw_paragraph(pen, f"It is a {verdict.type} event, so every horse uses its {verdict.type} number.", (4, 41.5), 44)
     left, scale = 52.0, 0.475
-    for each in verdict.sums:
-        entry, width = each.entry, (face.PICTURE.width + face.COLUMN.width) * scale
+    for own in verdict.sums:
+        entry, width = own.entry, (face.PICTURE.width + face.COLUMN.width) * scale
         pen.write(f"{_PLAYERS[entry.seat]} enters", Area(left, 10, width, 5), 4, align="left")
         draw_close_up(pen, entry.horse, (left, 15.5), scale, with_column=True)
         with pen.at(left, 15.5, scale), pen.sparing(1):
@@ -156,11 +156,11 @@ def _draw_example(pen: Pen, verdict: Verdict) -> None:
         for assist in entry.assists:
             draw_close_up(pen, assist, (left + width + 1.5, 15.5), scale)
             width += face.PICTURE.width * scale + 1.5
-        working = str(each).rpartition(" = ")[0]
+        working = str(own).rpartition(" = ")[0]
         pen.write(working, Area(left, 35, width, 5), 3.4, font=Font.PLAIN)
         if entry == verdict.winner:
             pen.outlined(star(left + width / 2 + 10, 43, 3), GOLD, 0.25)
-        pen.write(f"= {each.total}", Area(left, 39.5, width, 7), 6)
+        pen.write(f"= {own.total}", Area(left, 39.5, width, 7), 6)
         left += (face.PICTURE.width + face.COLUMN.width) * scale + 2
     bottom = draw_paragraph(pen, " ".join(verdict.remarks(_PLAYERS)), (52, 48.5), WIDTH - 56)
     draw_paragraph(pen, verdict.headline(_PLAYERS), (52, bottom + 1), WIDTH - 56, 4.8, font=Font.HEAVY)

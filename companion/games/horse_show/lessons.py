@@ -170,7 +170,7 @@ def _reasons_for(outcome: Verdict | TableRibbon) -> Iterator[Lesson]:
         if len(outcome.top) > 1:
             tie = "When points are level, look at the little TB number on each horse. The higher one breaks the tie."
             yield Lesson("tie", rule(tie))
-        if any(each.idle_assists for each in outcome.sums):
+        if any(own.idle_assists for own in outcome.sums):
             idle = "An assist for another kind of event scores nothing. It always goes back to its stable."
             yield Lesson("idle assist", rule(idle))
 

@@ -300,7 +300,7 @@ def _standing(state: HorseShow) -> str:
     if state.status == "playoff":
         return f"{state.names(state.entrants)} are level on {counted(lead, 'ribbon')}. We have a playoff!"
     if played % EVENTS_A_SHOW == 0:
-        ranked = sorted(zip(state.ribbons, state.players, strict=True), key=lambda each: -each[0])
+        ranked = sorted(zip(state.ribbons, state.players, strict=True), key=lambda pair: -pair[0])
         others = [f"{player} has {ribbons or 'none yet'}" for ribbons, player in ranked[1:]]
         return joined([f"So far, {ranked[0][1]} has {counted(lead, 'ribbon')}", *others]) + "."
     winners = [outcome.winning_seat for outcome in state.outcomes]

@@ -70,7 +70,7 @@ class HorseShow(Game[Contest | TableRibbon]):
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
         """The outcomes of the events that were judged from their cards."""
-        return tuple(each for each in self.outcomes if isinstance(each, Verdict))
+        return tuple(outcome for outcome in self.outcomes if isinstance(outcome, Verdict))
 
     @cached_property
     def ribbons(self) -> tuple[int, ...]:
@@ -167,8 +167,8 @@ class HorseShow(Game[Contest | TableRibbon]):
 
     @cached_property
     def _entered(self) -> list[tuple[int, Entry]]:
-        judged = ((number, each) for number, each in enumerate(self.outcomes) if isinstance(each, Verdict))
-        return [(number, each.entry) for number, verdict in judged for each in verdict.sums]
+        judged = ((number, outcome) for number, outcome in enumerate(self.outcomes) if isinstance(outcome, Verdict))
+        return [(number, own.entry) for number, verdict in judged for own in verdict.sums]
 
     @property
     def _show_start(self) -> int:
@@ -190,7 +190,7 @@ class HorseShow(Game[Contest | TableRibbon]):
                 'Play another card, or set "override" if the table allowed it.',
             )
         verdict = replace(judge(move.event, self._type_of(move), move.entries, self.host), ruling=move.ruling)
-        best = [each.entry.seat for each in verdict.best]
+        best = [own.entry.seat for own in verdict.best]
         if move.ruling is None and len(best) > 1:
             raise IllegalMove(
                 f"{self.names(best)} tie on points and have equal TBs.", 'Ask the table, and name the "winner".'
@@ -258,7 +258,7 @@ class HorseShow(Game[Contest | TableRibbon]):
             "event": verdict.event.id if verdict else None,
             "type": verdict.type.value if verdict else None,
             "host": self.players[self.host_of(number)],
-            "totals": {self.players[each.entry.seat]: each.total for each in verdict.sums} if verdict else {},
+            "totals": {self.players[own.entry.seat]: own.total for own in verdict.sums} if verdict else {},
             "winner": None if outcome.winning_seat is None else self.players[outcome.winning_seat],
             "by": verdict.by if verdict else "table",
         }

@@ -149,7 +149,7 @@ class Leonardo(Game[Step]):
             return [f"{player} turns up {move.card.name}: {move.card.symbols}."]
         assert move
         if move.play:
-            return [f"{player} {'draws and ' * move.draw}plays {move.play.name}: {move.play.symbols}."]
+            return [f"{player} {'draws and ' if move.draw else ''}plays {move.play.name}: {move.play.symbols}."]
         blocked = ["Nobody can play, so the fewest cards win."] if self.blocked else []
         return [f"{player} {'draws and keeps the card' if move.draw else 'passes'}.", *blocked]
 
@@ -187,7 +187,7 @@ class Leonardo(Game[Step]):
     @classmethod
     def moves_in(cls, record: Fields) -> list[Fields]:
         start = replace(record, data={"start": record.data.get("start")}, place="start")
-        return [start] * start.has("start") + super().moves_in(record)
+        return ([start] if start.has("start") else []) + super().moves_in(record)
 
     @classmethod
     def listed(cls, written: list[Json]) -> Json:

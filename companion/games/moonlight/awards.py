@@ -32,5 +32,5 @@ def feats(match: Match[Moonlight]) -> Iterator[Feat]:
             yield Feat(seat, f"{card.name}'s friend", f"{players[seat]} won {card.name}, with {card.symbols}.")
     for seat, player in enumerate(players):
         for card, times in Counter(flip.cards[seat] for flip in flips).most_common():
-            often = f" {times} times" * (times > 1)
+            often = f" {times} times" if times > 1 else ""
             yield Feat(seat, f"{card.name}'s rider", f"{player} turned up {card.name}{often}.")

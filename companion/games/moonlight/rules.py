@@ -82,7 +82,7 @@ class Moonlight(Game[Flip]):
             if seat not in piles:
                 head.refuse(f"{player} has no pile.", "List each player's bonus cards, or give [] for none.")
             ids = head.checked(piles[seat], list, f"{player}'s pile")
-            stacks.append(Stack(len(ids), 0, bonus=BonusPile(tuple(head.card(each, SymbolCard) for each in ids))))
+            stacks.append(Stack(len(ids), 0, bonus=BonusPile(tuple(head.card(card_id, SymbolCard) for card_id in ids))))
         return cls(head.players, tuple(stacks), only_counted=True)
 
     def head(self, players: Sequence[str]) -> Json:

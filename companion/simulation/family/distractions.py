@@ -78,7 +78,7 @@ class Distractions:
         rng, player = self._rng, self._rng.choice(self._players)
         places = [self._anywhere() for _ in range(_ARM_PLACES)]
         places = [place._replace(angle=place.facing(Pose(0, 0)) + rng.uniform(-50, 50)) for place in places]
-        places.sort(key=lambda place: min(place.distance(each.setting.entry) for each in self._players))
+        places.sort(key=lambda place: min(place.distance(player.setting.entry) for player in self._players))
         in_a_corner = self._plan.at(1, 0, -90).moved(forward=-50)
         fingers = next((place for place in places if not self._plan.overlaps(_swept(place))), in_a_corner)
         self._plan.reserve(_swept(fingers))

@@ -106,7 +106,7 @@ class FloorPlan:
         """
         free = self._usable.copy()
         if seat is not None:
-            distances = [np.hypot(self._x - each.x, self._y - each.y) for each in self.seats]
+            distances = [np.hypot(self._x - seat.x, self._y - seat.y) for seat in self.seats]
             free &= distances[seat] <= np.min(distances, axis=0) + _OWN_SLACK
         taken = [*(claim for pose, claim in self._claims.items() if pose != using), *avoiding]
         blocked = self._mask(taken) | ~free
@@ -130,8 +130,8 @@ class FloorPlan:
 
     def _mask(self, footprints: Iterable[Footprint]) -> NDArray[Any]:
         mask = np.zeros(self._x.shape, np.uint8)
-        for each in footprints:
-            cv2.fillConvexPoly(mask, np.round((each.corners + _HALF_TABLE) / _CELL).astype(np.int32), 1)
+        for footprint in footprints:
+            cv2.fillConvexPoly(mask, np.round((footprint.corners + _HALF_TABLE) / _CELL).astype(np.int32), 1)
         return mask
 
 
@@ -171,9 +171,9 @@ def seat_family(
         setting.stack = _if_room(plan, seat, Footprint(setting.seat), rng)
         if keeps_winnings:
             setting.won = _if_room(plan, seat, Footprint(setting.seat, 80, 94 if room.has_bonus_piles else 130), rng)
-    if keeps_winnings and sum(each.won is not None for each in settings) < players - 1:
+    if keeps_winnings and sum(setting.won is not None for setting in settings) < players - 1:
         raise NoRoomError
-    if Habit.FACE_UP_STACKS in habits and sum(each.stack is not None for each in settings) < players / 2:
+    if Habit.FACE_UP_STACKS in habits and sum(setting.stack is not None for setting in settings) < players / 2:
         raise NoRoomError
     return settings, middle
 

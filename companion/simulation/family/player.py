@@ -58,9 +58,9 @@ class Player:
         grip = self._rng.uniform(-12, 30), self._rng.uniform(14, 34)
         start, origin = self._reach(piece, grip)
         seconds = (0.3 + origin.distance(target) / 1600) * self._pace
-        for each, pose in placings[::-1] if under else placings:
-            self._scene.move(each, pose, start, seconds, arc=arc, under=under, leaves=leaves)
-            under = under and each
+        for card, pose in placings[::-1] if under else placings:
+            self._scene.move(card, pose, start, seconds, arc=arc, under=under, leaves=leaves)
+            under = under and card
         self._scene.move(self._arm, self.fingers_on(target, *grip), start, seconds, arc=arc)
         self._let_go(start + seconds)
         return start + seconds
@@ -80,7 +80,7 @@ class Player:
 
     def tuck(self, card: CardPiece, pose: Pose, under: Piece) -> float:
         """Slides a card under another from beyond its top."""
-        self.hand = [each for each in self.hand if each is not card]
+        self.hand = [held for held in self.hand if held is not card]
         self.carry([(card, pose.moved(forward=25)._replace(z=8))])
         return self.carry([(card, pose)], arc=0, under=under)
 

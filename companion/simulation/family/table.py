@@ -114,7 +114,9 @@ class FamilyTable:
         while unseen and time < limit:
             moment = self.film.moment(time)
             exposed = sightlines.measure(moment)[0] if moment.blur == moment.camera.blur else []
-            plain = {each.piece for each in exposed if each.share >= NAMED_SHARE and time >= each.piece.last.end}
+            plain = {
+                showing.piece for showing in exposed if showing.share >= NAMED_SHARE and time >= showing.piece.last.end
+            }
             counts = {card: count + 1 if card in plain else 0 for card, count in unseen.items()}
             unseen = {card: count for card, count in counts.items() if count < _FAIR_CHECKS}
             time += _CHECK_EVERY

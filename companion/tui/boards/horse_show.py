@@ -32,7 +32,7 @@ class _EntryRow(Horizontal):
         name = Text.assemble(
             (f"{entry.seat + 1} ", DIM),
             (placing.player, f"bold {GOLD}" if won else "bold"),
-            (" (host)" * (entry.seat == event.host), DIM),
+            (" (host)" if entry.seat == event.host else "", DIM),
             (f"  {ribbons}", f"bold {BLUE}" if placing.score else DIM),
         )
         self.query_one(Picture).show_card(card_of(entry.horse, deck))
@@ -110,7 +110,8 @@ def _cards_text(entry: ShownEntry) -> Text:
     horse = Text(f"✓ {entry.horse.name}") if entry.horse else Text(_WITHOUT_A_HORSE[entry.state], DIM)
     tie_breaker = (f" TB {entry.tb}", f"bold {GOLD}") if entry.tb is not None else ""
     assists = [
-        (f" + {each.name}: 0", DIM) if each in entry.idle_assists else f" + {each.name}" for each in entry.assists
+        (f" + {assist.name}: 0", DIM) if assist in entry.idle_assists else f" + {assist.name}"
+        for assist in entry.assists
     ]
     # Once there is a sum, it names the assists that scored.
     shown = [text for text in assists if not (entry.terms and isinstance(text, str))]
@@ -133,8 +134,11 @@ def _sum_text(entry: ShownEntry) -> Text:
 
 def _event_text(event: ShownEvent) -> Text:
     kind = f"{event.type} (dealer's choice)" if event.type and event.dealers_choice else event.type or "dealer's choice"
-    terms = [f"{each.label} {'+' * (each.points >= 0)}{signed(each.points)}" for each in event.modifiers]
-    terms += [f"home club {event.home:+}"] * bool(event.home)
+    terms = [
+        f"{modifier.label} {'+' * (modifier.points >= 0)}{signed(modifier.points)}" for modifier in event.modifiers
+    ]
+    if event.home:
+        terms.append(f"home club {event.home:+}")
     return Text.assemble(
         (f"{event.name} · {kind.upper()}\n", "bold"), " · ".join(terms) or "no favors, no penalties", style=NIGHT
     )

@@ -102,7 +102,9 @@ class CountScreen(SessionPage[CountSession]):
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
             is_saved = self._save and self._send(commands.SaveCount(), seen=count.revision)
-            self.app.push_screen(CeremonyScreen(count.ceremony, ["leave", *["save"] * (not is_saved)]), self.run_chosen)
+            self.app.push_screen(
+                CeremonyScreen(count.ceremony, ["leave"] if is_saved else ["leave", "save"]), self.run_chosen
+            )
 
     def _send(self, command: commands.Command, control: Hashable = None, seen: str | None = None) -> bool:
         try:

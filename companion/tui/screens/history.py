@@ -53,8 +53,14 @@ class HistoryScreen(FilteredPage):
         self.query_one("#empty").display = not self._listings
 
     def _add_rows(self, reached: float) -> None:
-        for each in self._listings[self._table.row_count : int(reached) + _BATCH]:
-            cells = (str(each.id), each.started[:10], GAMES[each.game].title, each.outcome, ", ".join(each.players))
+        for listing in self._listings[self._table.row_count : int(reached) + _BATCH]:
+            cells = (
+                str(listing.id),
+                listing.started[:10],
+                GAMES[listing.game].title,
+                listing.outcome,
+                ", ".join(listing.players),
+            )
             self._table.add_row(*map(Text, cells))
 
     def on_data_table_row_selected(self) -> None:

@@ -156,7 +156,7 @@ def score_form(app: App[Any]) -> Form:
             game = replay_file(Path(name), deck)
             left_out = History.usual().add([game]) if values[2] else []
             return [
-                f"{name}{' (saved)' * bool(values[2] and not left_out)}",
+                f"{name}{' (saved)' if values[2] and not left_out else ''}",
                 *left_out,
                 *story(game.match),
                 *outcome(game.match),

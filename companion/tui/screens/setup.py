@@ -94,7 +94,7 @@ class SetupScreen(SessionPage[PreviewSession]):
                 yield _field(
                     "", _input(first.source if camera == _OTHER else "", "URL or path; Tab previews", "source")
                 )
-                yield _field("Sums", _select(_SUMS, "held" * add_first, "sums"))
+                yield _field("Sums", _select(_SUMS, "held" if add_first else "", "sums"))
                 yield Button("Start (Enter)", "primary", compact=True, action="screen.start")
                 yield Words(id="shortfall", classes="hint")
             yield AimPanel()
@@ -142,7 +142,7 @@ class SetupScreen(SessionPage[PreviewSession]):
         select = self.query_one(f"#{name}", Select)
         # The choice is not the user's, so it must not move the focus.
         with select.prevent(Select.Changed):
-            select.set_options((Text(label), each) for label, each in options)
+            select.set_options((Text(label), option) for label, option in options)
             select.value = value
             # Select keeps its old label when the value is the same as before.
             select.mutate_reactive(Select.value)  # type: ignore[misc]
@@ -248,5 +248,5 @@ def _input(value: str, hint: str, name: str, suggester: Suggester | None = None)
 
 def _select(options: list[tuple[str, str]], value: str, name: str) -> Select[str]:
     return Select(
-        [(Text(label), each) for label, each in options], value=value, allow_blank=False, id=name, compact=True
+        [(Text(label), option) for label, option in options], value=value, allow_blank=False, id=name, compact=True
     )

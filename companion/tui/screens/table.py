@@ -155,7 +155,7 @@ class TableScreen(GamePage):
             self.app.pop_screen()
         if ceremony and self.app.screen is self:
             self._celebrated = ceremony
-            actions = ["results", "leave", "undo", *["again"] * (not self._shown.demo)]
+            actions = ["results", "leave", "undo", *([] if self._shown.demo else ["again"])]
             self.app.push_screen(CeremonyScreen(ceremony, actions, self._tap_late), self.run_chosen)
 
     def _tap_late(self, key: str) -> None:
@@ -316,7 +316,7 @@ class TableScreen(GamePage):
 
 def _heading(game: Snapshot) -> str:
     subtitle = game.details.subtitle(game.players) if game.details else ""
-    return " · ".join(filter(None, ("DEMO (simulated)" * game.demo, game.title, game.stage, subtitle)))
+    return " · ".join(filter(None, ("DEMO (simulated)" if game.demo else "", game.title, game.stage, subtitle)))
 
 
 def _doubts_text(game: Snapshot) -> str:

@@ -41,9 +41,9 @@ _SHOWN_LENGTH = 300  # pixels of a saved card's picture; a terminal shows fewer
 def unknown_card(observation: Observation) -> Frame | None:
     """The crop of a card on the table that nobody has taught."""
     sightings = observation.view.sightings if observation.view else ()
-    unknown = [each for each in sightings if not each.card and each.by == "art"]
+    unknown = [sighting for sighting in sightings if not sighting.card and sighting.by == "art"]
     # One that the reader has no name for at all comes before one that it is only unsure of.
-    best = min(unknown, key=lambda each: (bool(each.candidates), -each.confidence), default=None)
+    best = min(unknown, key=lambda sighting: (bool(sighting.candidates), -sighting.confidence), default=None)
     return straighten(observation.frame, best.corners) if best and observation.frame is not None else None
 
 
@@ -172,7 +172,8 @@ class TeachScreen(SessionPage[PreviewSession]):
 
     def _done(self, news: str) -> None:
         self._jobs.popleft()
-        self._news += [news] * bool(news)
+        if news:
+            self._news.append(news)
         if self._jobs:
             self._work()
         else:
@@ -191,8 +192,8 @@ class TeachScreen(SessionPage[PreviewSession]):
         marked = sum(bool(card.proposal.unsure) for card in new)
         counts = (
             f"{len(deck)} saved",
-            f"{len(new) - marked} read" * (len(new) > marked),
-            f"{marked} to check" * bool(marked),
+            f"{len(new) - marked} read" if len(new) > marked else "",
+            f"{marked} to check" if marked else "",
         )
         self.query_one("#heading", Words).show(" · ".join(filter(None, (f"Teaching {deck.name}", *counts))))
         self.set_class(not (new or deck.cards or self._photos), "aiming")
@@ -200,7 +201,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         self._show_chosen()
         news, self._news = self._news, []
         # With many photos there is no room for them all, and those without a card matter most.
-        news = sorted(news, key=lambda each: each.startswith("Found"))[:3]
+        news = sorted(news, key=lambda line: line.startswith("Found"))[:3]
         self._say("\n".join([self._next_step(marked), " ".join(news)]))
 
     def _next_step(self, marked: int) -> str:
@@ -227,7 +228,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         if isinstance(card, NewCard):
             picture.show(card.crop)
             cells, unsure = ({}, []) if card.proposal.needs_form else (card.proposal.cells, card.proposal.unsure)
-            notes = Text(" ".join([" ", f"({card.place})" * bool(card.place), *picture_warnings(card.crop)]), DIM)
+            notes = Text(" ".join([" ", f"({card.place})" if card.place else "", *picture_warnings(card.crop)]), DIM)
             text = Text.assemble((cells.get("name", "A new card"), "bold"), "  ", values_text(cells, unsure), notes)
         elif card:
             picture.show_card(card)

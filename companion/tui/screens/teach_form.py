@@ -158,7 +158,7 @@ class CardForm(ModalScreen[bool]):
         kind, columns = self._kind or "", self._columns
         if self._kind is not None and kind != self._first_kind:  # what was read for another kind is no guide
             self._unsure |= set(columns) - {"kind"}
-        self._cell("event").placeholder = _HINTS["event"] + ", choice" * (kind == "event")
+        self._cell("event").placeholder = _HINTS["event"] + (", choice" if kind == "event" else "")
         for row in self.query(".row"):
             column = (row.id or "").removeprefix("row-")
             row.display = column in columns
@@ -181,7 +181,7 @@ class CardForm(ModalScreen[bool]):
         self._first_kind = self._kind
         if self.focused and self.focused.id:
             self._unsure -= set(self._columns[: self._columns.index(self.focused.id) + 1])
-        for column, cell in completed({each: self._cell(each).value for each in ("kind", "event")}).items():
+        for column, cell in completed({key: self._cell(key).value for key in ("kind", "event")}).items():
             self._cell(column).value = _SYMBOL_KIND if column == "kind" and not self._kind else cell
         self._show_rows()
         if unsure := self._next_unsure():

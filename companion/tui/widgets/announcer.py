@@ -42,7 +42,7 @@ def said_text(said: Said, *, whole: bool) -> Text:
 
 def latest_news(said: Sequence[Said]) -> Text:
     """Of several announcements at once, the warnings and the last result matter most."""
-    results, warnings, reads = ([each for each in said if each.kind == kind] for kind in ("result", "warning", "read"))
+    results, warnings, reads = ([line for line in said if line.kind == kind] for kind in ("result", "warning", "read"))
     return Text(" ").join(said_text(each, whole=False) for each in results[-1:] + warnings or reads[-1:])
 
 

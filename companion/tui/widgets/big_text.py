@@ -53,7 +53,7 @@ class BigText(Widget):
 @lru_cache(maxsize=64)
 def block_lines(text: str, width: int, height: int) -> list[str]:
     """Empty if it cannot be spelt or does not fit."""
-    letters = [each for each in unicodedata.normalize("NFKD", text.upper()) if not unicodedata.combining(each)]
+    letters = [letter for letter in unicodedata.normalize("NFKD", text.upper()) if not unicodedata.combining(letter)]
     if not letters or any(letter not in _LETTERS for letter in letters):
         return []
     rows = [".".join(_LETTERS[letter][row] for letter in letters) for row in range(_HEIGHT)]

@@ -77,7 +77,9 @@ class Form(ModalScreen[bool]):
 
     def _submit(self) -> None:
         fields = [field for field in self.query(".value") if isinstance(field, Input | Checkbox)]
-        values = [field.value.strip() if isinstance(field.value, str) else "yes" * field.value for field in fields]
+        values = [
+            field.value.strip() if isinstance(field.value, str) else "yes" if field.value else "" for field in fields
+        ]
         try:
             self._accept(values)
         except CompanionError as error:
@@ -97,7 +99,7 @@ class Menu(ModalScreen[None]):
         self._title, self._choices = title, choices
 
     def compose(self) -> ComposeResult:
-        menu = OptionList(*(Text(f"{number} {each}") for number, each in enumerate(self._choices, 1)), classes="box")
+        menu = OptionList(*(Text(f"{number} {label}") for number, label in enumerate(self._choices, 1)), classes="box")
         menu.border_title = Content(self._title)
         yield menu
 

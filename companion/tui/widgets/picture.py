@@ -47,7 +47,9 @@ class Picture(Widget):
 
     def show_observation(self, observation: "Observation") -> None:
         """A tick on each card that is read, its number on a seat card, and a question mark on one that is not."""
-        self.show(observation.frame, [_mark(each) for each in observation.view.sightings] if observation.view else ())
+        self.show(
+            observation.frame, [_mark(sighting) for sighting in observation.view.sightings] if observation.view else ()
+        )
 
     def show_card(self, card: Card | None) -> None:
         if card != self._card:

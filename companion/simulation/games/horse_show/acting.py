@@ -48,9 +48,9 @@ class HorseShowScript:
             passes = {
                 seat: self._table.table_card(PASS, self._players[seat])
                 for seat in state.entrants
-                if all(each.entry.seat != seat for each in verdict.sums)
+                if all(own.entry.seat != seat for own in verdict.sums)
             }
-            landed = self._entries.act([each.entry for each in verdict.sums], passes)
+            landed = self._entries.act([own.entry for own in verdict.sums], passes)
             choice = self._choose(verdict, host) if late_choice else choice
             self._table.timing.landed.append(max([landed, *(card.last.end for card in choice)]))
             self._clear(verdict)
@@ -61,7 +61,7 @@ class HorseShowScript:
 
     def _deal(self, verdicts: Sequence[Verdict]) -> None:
         """A player who sits an event out is dealt no horse that she does not play."""
-        entries = [each.entry for verdict in verdicts for each in verdict.sums]
+        entries = [own.entry for verdict in verdicts for own in verdict.sums]
         played = [[entry for entry in entries if entry.seat == seat] for seat in range(len(self._players))]
         self._stables = [list(dict.fromkeys(card for entry in own for card in entry.cards)) for own in played]
         cards = [card for card in self._match.deck if not isinstance(card, Event)]
@@ -100,7 +100,7 @@ class HorseShowScript:
 
     def _pick_hand(self, seat: int, state: HorseShow, verdicts: Sequence[Verdict]) -> None:
         player = self._players[seat]
-        played = [card for v in verdicts for each in v.sums if each.entry.seat == seat for card in each.entry.cards]
+        played = [card for v in verdicts for own in v.sums if own.entry.seat == seat for card in own.entry.cards]
         stable = [card for card in self._stables[seat] if card not in played and not state.violation(card, seat)]
         lying = self._entries.left_lying.get(seat)
         others = [self._pieces[card] for card in self._rng.sample(stable, len(stable))]
@@ -128,7 +128,7 @@ class HorseShowScript:
         """Lays the card for a dealer's choice, if this is one."""
         if verdict.event.type:
             return []
-        choice = self._table.table_card(next(each for each in CHOICE_CARDS if each.type == verdict.type), host)
+        choice = self._table.table_card(next(card for card in CHOICE_CARDS if card.type == verdict.type), host)
         host.play([(choice, self._in_view(self._table.middle[-1], host))], "laid")
         self._entries.also_avoid.append(Footprint(choice.last.target))
         self._table.wait_until_seen([choice])
@@ -151,11 +151,11 @@ class HorseShowScript:
         ribbon_first = verdict.by == "ruling" or not (stays or last)
         if ribbon_first:
             self._take_ribbon(verdict)
-        for each in verdict.sums:
-            seat, player = each.entry.seat, self._players[each.entry.seat]
-            trophy = verdict.trophy if each.entry is winner else ()
+        for own in verdict.sums:
+            seat, player = own.entry.seat, self._players[own.entry.seat]
+            trophy = verdict.trophy if own.entry is winner else ()
             self._keep_trophy(seat, trophy, self._pieces[verdict.event] if ribbon_first else None)
-            returned = [self._pieces[card] for card in each.entry.cards if card not in trophy]
+            returned = [self._pieces[card] for card in own.entry.cards if card not in trophy]
             may_stay = not trophy and seat not in self._entries.left_lying and not returned[0].last.leaves
             if may_stay and table.does(Habit.HORSE_LEFT_LYING, 0.4):
                 self._entries.left_lying[seat] = returned.pop(0)

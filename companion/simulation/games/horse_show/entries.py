@@ -43,7 +43,7 @@ class EntryActor:
 
     def tidy_before(self, show: Sequence[Verdict]) -> None:
         """Before a show, some put a horse that was left lying back in the stable, unless it is to run again."""
-        running = {each.entry.horse for verdict in show for each in verdict.sums}
+        running = {own.entry.horse for verdict in show for own in verdict.sums}
         for seat, horse in list(self.left_lying.items()):
             if horse.card not in running and self._rng.random() < 0.4:
                 self._clear_left_lying(seat)
@@ -98,8 +98,8 @@ class EntryActor:
         tries: list[tuple[Habit | None, Pose, int | None]] = [(style, usual, seat), (None, usual, seat)]
         if isinstance(cards[0].card, Horse) and table.does(Habit.LONG_REACH, 0.2):
             tries.insert(0, (style, self._towards_neighbour(seat), None))
-        for each, centre, nearest_seat in tries:
-            poses = self._arrange(about(centre, self._rng, 14, 8), len(cards), each)
+        for option, centre, nearest_seat in tries:
+            poses = self._arrange(about(centre, self._rng, 14, 8), len(cards), option)
             with suppress(NoRoomError):
                 shape, obstacles = [Footprint(pose, 66, 90) for pose in poses], self.obstacles()
                 within = _FURTHEST if nearest_seat == seat else _FURTHEST / 4
@@ -107,7 +107,7 @@ class EntryActor:
                 dx, dy = found.x - poses[0].x, found.y - poses[0].y
                 if lying is cards[0]:
                     del self.left_lying[seat]
-                return each, [pose._replace(x=pose.x + dx, y=pose.y + dy) for pose in poses]
+                return option, [pose._replace(x=pose.x + dx, y=pose.y + dy) for pose in poses]
         if lying is cards[0]:  # With nowhere else to lay it again, she takes it in hand first.
             table.players[seat].take_away(self.forget_left_lying(seat))
             table.players[seat].free_at += 0.6
