@@ -29,7 +29,7 @@ class PileCounter:
         self._codes: dict[SymbolCard, Counter[int]] = defaultdict(Counter)
         """For each printed card, the most copies with each code that have been seen together."""
         self._printed: Counter[SymbolCard] = Counter()
-        """How many of each have been counted."""
+        """How many copies of each printed card have been counted."""
         self._unread: list[Landing] = []
         self.next_source()
 

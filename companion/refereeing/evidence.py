@@ -16,13 +16,18 @@ _CERTAINTY = 4.0
 CLEAR_LEAD = 1.2
 """The log-odds by which one reading, or one owner of a card, must beat the next, or else the table is asked."""
 _MOST_OPTIONS = 4
-"""For each seat. It bounds the readings that are compared when a heap of cards is spilt."""
+"""How many things are tried for each seat. It bounds the work when a heap of cards is spilt."""
 ASK_AFTER = 1.0
 """Seconds. Most doubts clear up by themselves in this time, as a hand leaves or a card is read."""
 
 
 def log_odds(belief: float) -> float:
     return _CERTAINTY * (2 * belief - 1)
+
+
+def against_best(scores: list[float]) -> list[float]:
+    """The same log-odds, shifted so that the likeliest is 0."""
+    return [score - max(scores) for score in scores]
 
 
 def wait_for(belief: float, if_sure: float, if_even: float) -> float:

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 
 from companion.core.cards import Card, SymbolCard
 from companion.refereeing.evidence import EVEN
+from companion.refereeing.landed import is_flat, was_picked_up
 from companion.sightings import View
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.landings import ON_TOP, Landing
@@ -40,7 +41,7 @@ class Piles:
 
     def keep(self, landing: Landing) -> None:
         """A card has landed without being played, so its place is a stack, a bonus pile or an open hand."""
-        if landing.status.flatness > EVEN and landing.card and self.pile_at(landing.spot) is None:
+        if is_flat(landing) and landing.card and self.pile_at(landing.spot) is None:
             self._kept.append(landing)
 
     def pile_at(self, spot: Spot) -> int | None:
@@ -63,16 +64,17 @@ class Piles:
         may_have_lain_there = pile is None or len(self._played[pile]) < 2 or landing.card in self._played[pile]
         if landing.was_there or (is_uncovered(landing) and may_have_lain_there):
             return 0
-        on_a_pile = pile is not None
-        place = 1 if on_a_pile else _OFF_THE_PILE * ramp(self._from_kept(landing.spot), *_CLEAR_OF_KEPT)
-        return landing.status.flatness * place * (NUDGED * on_a_pile if is_nudged(landing) else 1)
+        if is_nudged(landing):
+            return 0 if pile is None else landing.status.flatness * NUDGED
+        place = _OFF_THE_PILE * ramp(self._from_kept(landing.spot), *_CLEAR_OF_KEPT) if pile is None else 1
+        return landing.status.flatness * place
 
 
 def is_nudged(landing: Landing) -> bool:
     previous = landing.status.previous
     if previous is None or previous.status.flatness < EVEN or previous.distance(landing) > _ON_THE_PILE:
         return False
-    return not landing.was_lifted and not (previous.status.cleared and landing.time - previous.status.left > _PICKED_UP)
+    return not was_picked_up(landing, previous, _PICKED_UP)
 
 
 def is_uncovered(landing: Landing) -> bool:

@@ -3,7 +3,7 @@
 import math
 
 from companion.core.cards import SeatCard
-from companion.refereeing.evidence import CLEAR_LEAD
+from companion.refereeing.evidence import CLEAR_LEAD, against_best
 from companion.sightings import Quad
 from companion.tracking.geometry import Side, Spot
 from companion.tracking.landings import ON_TOP, Landing
@@ -71,7 +71,7 @@ class Seats:
             distance = spot.distance(place) if place else _UNSEEN_SEAT
             direction = side.agreement(spot, place) if place and side else 0
             scores.append(_DIRECTION * direction + _nearness(distance))
-        return [score - max(scores) for score in scores]
+        return against_best(scores)
 
     def likely(self, spot: Spot, side: Side | None = None) -> list[int]:
         """The seat of a card's owner; several if it is not plain."""

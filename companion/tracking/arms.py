@@ -14,10 +14,11 @@ from companion.sightings import Patches, Quad, Sighting, View
 # Seconds.
 _REMEMBERED = 2.4
 _REACHING = 0.7
-"""Before a card comes to rest, in which the arm that brings it is in view."""
+"""For how long before a card comes to rest the arm that brings it is in view."""
 
 # Card widths from a card's middle.
 _ALONG_THE_ARM = 1.2, 3.6
+"""The ring round a card in which an arm is looked for."""
 _CLEAR_OF_CARDS = 1.0
 """Other cards hide the table too, so places nearer to one than this say nothing."""
 

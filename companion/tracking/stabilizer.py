@@ -1,4 +1,4 @@
-"""Undoes the camera's own movement, so that a card that lies still keeps its place.
+"""Camera-motion compensation: one homography takes each picture to the first, so a card at rest keeps its place.
 
 When most of the cards that were lying there have moved as one, it was the camera that wobbled, or was bumped, turned or
 mirrored. Until two cards lie in view, those that have not come to rest yet have to do, or none ever would.
@@ -17,6 +17,7 @@ _Array = NDArray[Any]
 
 # Distances are in widths of the card concerned.
 _UNMOVED = 0.1
+"""A card that is off by less lies where it lay."""
 _NOISE = 0.012
 """A wobble below this is not worth following."""
 _MOVED_AS_ONE = 0.14
@@ -68,7 +69,7 @@ class Stabilizer:
         unmoved = errors < _UNMOVED
         self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            together = _moved_as_one(seen, remembered, weights * ~unmoved, _MOVED_AS_ONE, _BUMP_STIFFNESS)
+            together = _moved_as_one(seen, remembered, np.where(unmoved, 0, weights), _MOVED_AS_ONE, _BUMP_STIFFNESS)
             if weights[together].sum() > weights[unmoved & ~together].sum():
                 self._apply(_fit(seen[together], remembered[together], _BUMP_STIFFNESS))
                 return float(errors[together].max())
@@ -100,7 +101,7 @@ class Stabilizer:
 
 
 def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array, tolerance: float, stiffness: float) -> _Array:
-    """The weightiest set of cards that one move of the camera explains."""
+    """The weightiest set of cards that one move of the camera explains: RANSAC, with every likely pair tried."""
     best = np.zeros(len(seen), bool)
     for pair in map(list, itertools.combinations(np.argsort(-weights)[:_MOST_TRIED], 2)):
         if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > _LEAST_SPAN:
@@ -117,7 +118,7 @@ def _errors(outlines: _Array, others: _Array) -> _Array:
 
 
 def _fit(outlines: _Array, targets: _Array, stiffness: float) -> _Array:
-    """The homography that takes the outlines to the targets."""
+    """The homography that takes the outlines to the targets, by least squares with a ridge towards no change."""
     points, goals = outlines.reshape(-1, 2), targets.reshape(-1, 2)
     unit = 5 * max(float(np.linalg.norm(targets[0, 0] - targets[0, 1])), 1)
     to_local = np.array([[1, 0, -points[:, 0].mean()], [0, 1, -points[:, 1].mean()], [0, 0, unit]])

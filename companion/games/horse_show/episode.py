@@ -10,6 +10,7 @@ from companion.games.horse_show.judging import Verdict
 from companion.games.horse_show.layout import Layout
 from companion.games.horse_show.rules import EVENTS_A_SHOW, HorseShow
 from companion.refereeing.evidence import EVEN, SURE
+from companion.refereeing.landed import is_flat, of_kind, was_picked_up
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import CARRIED, ON_TOP, Landing
 
@@ -24,11 +25,11 @@ _PRESUMED = 0.75
 _OUT_OF_A_HAND = 0.5, 1.0
 """How far a card from an open hand or a stable has moved. Less is fidgeting."""
 _LAID_AGAIN = 0.12, 0.4
-"""The same for a horse that was left lying where it had been entered."""
+"""How far a horse has moved that was left lying where it had been entered."""
 _BACK_IN_THE_RING = 3.0, 2.0
 """How far that horse then lies from its old place. Further is putting it away."""
 _BACK_IN_ITS_PLACE = 0.9, 0.4
-"""The same while the rules still bar it, when it is far more likely to be pushed aside than played."""
+"""How far it lies from there while the rules still bar it, and it is more likely pushed aside than played."""
 _CLEAR_OF_KEPT = 0.3, 0.6
 _CLEAR_OF_KEPT_UNSEEN = 0.55, 0.9
 """How far a card lies from those that are kept by a seat. One that was not seen to arrive may just be uncovered."""
@@ -36,7 +37,10 @@ _CLEAR_OF_RIBBONS = 1.2, 1.8
 """How far a card that has won lies from any ribbon, under which it would be tucked."""
 _OFF_HER_PLACE = 1.8, 3.5
 """From no doubt to some: how far a horse lies from where horses have been entered before."""
+
+# Card widths.
 AT_HER_PLACE = 0.9
+"""A horse this near to where horses have been entered before lies where an entry would."""
 _PUSHED = 2.0
 """An event card that moves less than this before the entries are in is being put in its place, and not won."""
 
@@ -68,6 +72,7 @@ class Episode:
         """The last reading with what it was made from, for as long as nothing changes on the table."""
         self._layout = layout
         self._previous = {landing: landing.status.previous for landing in self.landings}
+        """Where each card lay before. The tracker forgets that once a card has landed again."""
         self._novelties: dict[Landing, float] = {}
         self._was_late = True
         """Whether the event card came after several players' entries. One player's early cards are her open hand."""
@@ -78,13 +83,10 @@ class Episode:
         self.phase, self.event, self.opened = Phase.OPEN, event, time
         self.fullest = self.fixed = self.reading = None
         self._novelties, self._was_late = {}, True
-        early = [card for card in self.landings if card.lying and card.time < time - TOGETHER and self._timing(card)]
-        self._was_late = (
-            not event or len({self._layout.player_at(card.spot) for card in early if isinstance(card.card, Horse)}) > 1
-        )
-        lying = (
-            card for card in self.landings if card.status.flatness > EVEN and isinstance(card.card, Horse | Assist)
-        )
+        early = (horse for horse in of_kind(Horse, self.landings) if horse.lying and horse.time < time - TOGETHER)
+        riders = {self._layout.player_at(horse.spot) for horse in early if self._timing(horse)}
+        self._was_late = not event or len(riders) > 1
+        lying = filter(is_flat, of_kind(Horse | Assist, self.landings))
         self._kept = [card for card in lying if card not in self._layout.entered and not self._timing(card)]
 
     def note(self, landed: list[Landing], now: float) -> None:
@@ -94,14 +96,9 @@ class Episode:
         self.landings += landed
         self._previous |= {landing: landing.status.previous for landing in landed}
         self.reading = None
-        for landing in landed:
-            if (
-                self.event
-                and landing.track is self.event.track
-                and not self.fullest
-                and landing.distance(self.event) < _PUSHED
-            ):
-                self.event = landing
+        if (event := self.event) and not self.fullest:
+            again = (landing for landing in landed if landing.track is event.track)
+            self.event = next((landing for landing in again if landing.distance(event) < _PUSHED), event)
 
     @property
     def ribbon(self) -> Landing | None:
@@ -114,18 +111,17 @@ class Episode:
         """When the event card left its place for good."""
         if not (event := self.event):
             return math.inf
-        return (
-            event.status.left if self.ribbon else event.latest.status.left if event.latest.status.cleared else math.inf
-        )
+        if self.ribbon:
+            return event.status.left
+        return event.latest.status.left if event.latest.status.cleared else math.inf
 
     def has_been_entered(self, state: HorseShow) -> bool:
         """Whether any horse, or anything unread, was ever laid for it."""
-        cards = [landing for landing in self.landings if landing.card is None or isinstance(landing.card, Horse)]
-        return any(belief >= SURE for belief in self.beliefs(cards, state).values())
+        return any(belief >= SURE for belief in self.beliefs(of_kind(Horse | None, self.landings), state).values())
 
     def beliefs(self, landings: list[Landing], state: HorseShow) -> dict[Landing, float]:
         """How sure it is that each card was played in this event, whoever played it and whatever the rules say."""
-        ribbons = [landing for landing in self.landings if landing.lying and _is_ribbon(landing.card, state)]
+        ribbons = [event for event in of_kind(Event, self.landings) if event.lying and event.card in state.trophies]
         kept = [card for card in (*self._kept, self.event) if card and not card.status.cleared]
         for landing in self.landings:
             if landing not in self._novelties:
@@ -140,21 +136,22 @@ class Episode:
                 return 0  # These are laid in the open, and so plain that a scrap of anything may pass for one.
             return landing.status.flatness * self._of_signal(landing)
         belief = landing.status.flatness * self._timing(landing)
-        return belief and belief * self._novelties.get(landing, 1) * self._place(landing, state, kept, ribbons)
+        return belief * self._novelties.get(landing, 1) * self._place(landing, state, kept, ribbons) if belief else 0
 
     def _of_signal(self, landing: Landing) -> float:
         """A pass or choose card need not be laid again for each event."""
         if landing.time >= self.opened - TOGETHER and not landing.was_there:
             previous = self._previous.get(landing)
-            return max(self._novelties.get(landing, 1), _PRESUMED * (previous not in self._layout.idle_passes))
+            return max(self._novelties.get(landing, 1), 0 if previous in self._layout.idle_passes else _PRESUMED)
         return 0 if landing in self._layout.idle_passes else 1 if landing in self._layout.entered else _PRESUMED
 
     def _timing(self, landing: Landing) -> float:
+        """The belief that a card was laid for this event, going only by when it landed."""
         if landing in self._layout.entered:
             return 0
         was_typed = self.phase is Phase.OPEN and not self.event
         if landing.was_there:
-            return _PRESUMED * bool(was_typed or (self.event and self.event.was_there))
+            return _PRESUMED if was_typed or (self.event and self.event.was_there) else 0
         if landing.time >= self.opened - TOGETHER:
             return 1
         if landing.time <= self.began or not self._was_late:
@@ -163,14 +160,14 @@ class Episode:
         is_put_away = previous in self._layout.entered and previous and landing.time - previous.status.left < CARRIED
         astray = self._layout.from_entry_place(landing.spot)
         is_in_place = astray < (_OFF_HER_PLACE[0] if isinstance(landing.card, Assist) else AT_HER_PLACE)
-        return _PRESUMED * (not is_put_away and (is_in_place or (was_typed and astray == math.inf)))
+        return _PRESUMED if not is_put_away and (is_in_place or (was_typed and astray == math.inf)) else 0
 
     def _novelty(self, landing: Landing, state: HorseShow) -> float:
         """A card that was on the table already has to be moved, to be played. Once played, it may be straightened."""
         previous = self._previous.get(landing)
         if previous is None or previous.status.flatness < EVEN:
             return 1
-        inherited = self._timing(previous) and self._timing(previous) * self._novelties.get(previous, 1)
+        inherited = self._timing(previous) * self._novelties.get(previous, 1)
         moved = landing.spot.shift(previous.spot)
         is_playing_card = isinstance(landing.card, Horse | Assist)
         is_long_gone = previous.status.cleared and previous.status.left < min(self.opened, landing.time) - CARRIED
@@ -179,17 +176,9 @@ class Episode:
         was_left_lying = previous in self._layout.entered or self._layout.from_entry_place(previous.spot) < ON_TOP
         if is_playing_card and not was_left_lying:
             return max(inherited, ramp(landing.distance(previous), *_OUT_OF_A_HAND))
-        was_away = landing.was_lifted or (previous.status.cleared and landing.time - previous.status.left > _PICKED_UP)
-        novelty = 1 if was_away else ramp(moved, *_LAID_AGAIN)
+        novelty = 1 if was_picked_up(landing, previous, _PICKED_UP) else ramp(moved, *_LAID_AGAIN)
         if is_playing_card:
-            this_show = state.outcomes[len(state.outcomes) // EVENTS_A_SHOW * EVENTS_A_SHOW :]
-            is_spent = any(
-                landing.card in own.entry.cards
-                for outcome in this_show
-                if isinstance(outcome, Verdict)
-                for own in outcome.sums
-            )
-            away = landing.distance(previous)
+            away, is_spent = landing.distance(previous), _has_competed_in_this_show(landing.card, state)
             in_the_ring = ramp(min(away, self._layout.from_entry_place(landing.spot)), *_BACK_IN_THE_RING)
             novelty *= ramp(away, *_BACK_IN_ITS_PLACE) if is_spent else in_the_ring
         return max(inherited, novelty)
@@ -208,5 +197,7 @@ class Episode:
         return belief
 
 
-def _is_ribbon(card: Card | None, state: HorseShow) -> bool:
-    return isinstance(card, Event) and card in state.trophies
+def _has_competed_in_this_show(card: Card | None, state: HorseShow) -> bool:
+    this_show = state.outcomes[len(state.outcomes) // EVENTS_A_SHOW * EVENTS_A_SHOW :]
+    verdicts = (outcome for outcome in this_show if isinstance(outcome, Verdict))
+    return any(card in own.entry.cards for verdict in verdicts for own in verdict.sums)

@@ -204,7 +204,7 @@ class HorseShowReferee(Referee[HorseShow]):
         event, ring = self._event, self._ring
         if not event.is_open:
             return
-        was_entered = bool(event.lineup.played or ring.has_been_entered(self.state))
+        was_entered = bool(event.lineup.played or ring.episode.has_been_entered(self.state))
         guess = event.lineup.best_guess(self.state, ring.ribbon_taker()) if was_entered else None
         # A used card may only have been put down in the middle, as when the ribbons are gathered for the playoff.
         may_have_been_played = ring.lay_long_enough() and event.lineup.event not in self.state.trophies
@@ -262,7 +262,7 @@ class HorseShowReferee(Referee[HorseShow]):
         self._go_on_after_answer(index, winner)
 
     def _go_on_after_answer(self, index: int, winner: int | None) -> None:
-        is_last = index >= len(self.match.moves) - (winner is not None)
+        is_last = (index if winner is None else index + 1) >= len(self.match.moves)
         if self._event.is_open:
             self._event.before = self.state
         elif self._event.scored and not is_last and not self.match.fault:

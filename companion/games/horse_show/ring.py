@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import NoneType
 
 from companion.core.cards import Assist, Card, Event, Horse
 from companion.games.horse_show.assessment import Assessment
@@ -10,7 +11,8 @@ from companion.games.horse_show.episode import AT_HER_PLACE, TOGETHER, Episode, 
 from companion.games.horse_show.layout import Layout
 from companion.games.horse_show.reading.best import assess
 from companion.games.horse_show.rules import HorseShow
-from companion.refereeing.evidence import ASK_AFTER, EVEN
+from companion.refereeing.evidence import ASK_AFTER
+from companion.refereeing.landed import is_flat, of_kind
 from companion.refereeing.seats import Seats
 from companion.tracking.landings import CARRIED, ON_TOP, Landing
 from companion.tracking.tracker import Tracker
@@ -38,7 +40,7 @@ class Ring:
         self.episode = self._fresh_episode()
         """The event in hand."""
         self.upcoming = self.episode
-        """What has happened since that was announced. Until then it is the same episode."""
+        """What has happened since the event in hand was announced. Until then, the two are one episode."""
 
     def note(self, landed: list[Landing], now: float) -> None:
         self._now = now
@@ -55,28 +57,20 @@ class Ring:
             self.episode.phase, self.episode.fixed = Phase.ANNOUNCED, Assessment()
 
     def set_aside(self, landings: list[Landing]) -> None:
-        """They were played before the camera first looked."""
+        """For cards that were played before the camera first looked, which must not count again."""
         self._passed_over |= set(landings)
         self.layout.entered |= set(landings)
 
     def next_event(self, state: HorseShow, typed: Event | None) -> Landing | None:
         """The earliest event card that has been turned up and is not the one in hand."""
-        return min(
-            (event for event in self._turned_up(state) if event.card != typed),
-            key=lambda event: event.time,
-            default=None,
-        )
+        events = (event for event in self._turned_up(state) if event.card != typed)
+        return min(events, key=lambda event: event.time, default=None)
 
     def unread_event(self) -> Landing | None:
         """Something that has lain unread for a while, by itself, where event cards are turned up."""
         lying = self._tracker.lying()
-        for landing in lying:
-            is_lasting = (
-                not landing.card
-                and landing.status.visible
-                and landing.seen_for > _UNREAD_EVENT
-                and landing.status.flatness > EVEN
-            )
+        for landing in of_kind(NoneType, lying):
+            is_lasting = landing.status.visible and landing.seen_for > _UNREAD_EVENT and is_flat(landing)
             is_new = landing not in self._passed_over and not landing.was_there and landing.time > self.upcoming.began
             is_alone = is_lasting and all(other is landing or other.distance(landing) > 1 for other in lying)
             if is_new and is_alone and self.layout.is_event_place(landing.spot):
@@ -87,7 +81,7 @@ class Ring:
         self._passed_over.add(landing)
 
     def open(self, event: Landing | None) -> None:
-        """None is an event card that was typed."""
+        """Begin an event. `event` is None if its card was typed."""
         episode = self.upcoming if self.upcoming.phase is Phase.AWAITED else self._fresh_episode()
         self.episode = self.upcoming = episode
         episode.open(event, event.time if event else self._now)
@@ -110,8 +104,8 @@ class Ring:
         if episode.phase is Phase.ANNOUNCED:
             self.layout.note_entries(scored)
             return
-        turned_up = [card for card in (episode.event, *episode.rivals) if card]
-        episode.event, episode.rivals = next((card for card in turned_up if card.card == event), episode.event), []
+        chosen = (landing for landing in (episode.event, *episode.rivals) if landing and landing.card == event)
+        episode.event, episode.rivals = next(chosen, episode.event), []
         episode.phase = Phase.ANNOUNCED
         self.layout.learn(episode.event, scored, self._tracker.lying())
         self._passed_over |= {landing for landing in self._tracker.lying() if landing.card == event}
@@ -121,7 +115,8 @@ class Ring:
         """The event in hand is over, and nothing more can be read of it."""
         if event := self.episode.event:
             self._passed_over.add(event.latest)
-            self._retired |= {event.card} if is_used else set()
+            if is_used:
+                self._retired.add(event.card)
             self.layout.note_event(event)
         self.layout.note_entries(read)
         self.episode = self.upcoming = self._fresh_episode()
@@ -154,9 +149,6 @@ class Ring:
         is_over = episode.fixed or episode.ribbon_taken < math.inf or not read.seats
         return bool(is_over) or self._was_played_since(next_event, read)
 
-    def has_been_entered(self, state: HorseShow) -> bool:
-        return self.episode.has_been_entered(state)
-
     def lay_long_enough(self) -> bool:
         """Whether the open event's card lay for long enough to have been played, though no entry was seen."""
         event, taken = self.episode.event, min(self.episode.ribbon_taken, self._now)
@@ -167,7 +159,7 @@ class Ring:
         if not self._tracker.changed:
             return False
         read = self._assess(self.upcoming, state, EntryForm())
-        return bool(self.upcoming.fixed) and any(isinstance(entry.card, Horse) for entry in read.seats)
+        return bool(self.upcoming.fixed and of_kind(Horse, read.seats))
 
     def ribbon_taker(self) -> int | None:
         ribbon = self.episode.ribbon
@@ -176,16 +168,9 @@ class Ring:
 
     def left_lying(self, seats: list[int], state: HorseShow) -> tuple[Card, ...]:
         """These players' horses from earlier events, which they may enter only by laying them again."""
-        horses = [
-            (landing.card, self._seats.likely(landing.spot)[0])
-            for landing in self.layout.entered
-            if landing.status.visible
-        ]
-        cards = [
-            card
-            for card, seat in horses
-            if isinstance(card, Horse) and seat in seats and not state.violation(card, seat)
-        ]
+        in_view = (horse for horse in of_kind(Horse, self.layout.entered) if horse.status.visible)
+        horses = [(horse.card, self._seats.likely(horse.spot)[0]) for horse in in_view]
+        cards = [card for card, seat in horses if card and seat in seats and not state.violation(card, seat)]
         return tuple(sorted(cards, key=lambda card: card.name))
 
     def _assess(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
@@ -199,7 +184,7 @@ class Ring:
             return self._read(episode, state, form)
         cards = fullest.seats | fullest.doubted if fullest else {}
         gone = [card for card in cards if not (card.lying or card.status.read_as or _is_in(card, read))]
-        if fullest and (gone := [card for card in gone if card.card or card.seen_for > ASK_AFTER]):
+        if fullest and (gone := [landing for landing in gone if landing.card or landing.seen_for > ASK_AFTER]):
             is_cleared = len({cards[card] for card in gone}) > 1 or episode.ribbon_taken < math.inf
             if is_cleared:
                 episode.fixed = fullest
@@ -215,22 +200,17 @@ class Ring:
     def _keep_late_cards_that_were_grabbed(self, episode: Episode, fixed: Assessment, read: Assessment) -> None:
         """A late assist counts if it leaves with its horse, though it had not lain for long enough to be announced."""
         fullest = episode.fullest or read
-        late = [card for card in fullest.seats if isinstance(card.card, Assist) and card not in fixed.seats]
-        gone = [
-            card for card in late if not _is_in(card, read) and self._now < card.status.left + _WITHDRAWN < math.inf
-        ]
-        hers = {fullest.seats[card] for card in gone}
+        missing = (assist for assist in _late_assists(fullest, fixed) if not _is_in(assist, read))
+        gone = [assist for assist in missing if self._now < assist.status.left + _WITHDRAWN < math.inf]
+        hers = {fullest.seats[assist] for assist in gone}
         if any(not card.lying for card, seat in fixed.seats.items() if seat in hers):
             episode.fixed = fullest
         elif not gone:
             episode.fullest = read
 
     def _was_played_since(self, next_event: Landing, read: Assessment) -> bool:
-        horses = (card for card in self._tracker.lying() if isinstance(card.card, Horse) and card not in read.seats)
-        return any(
-            horse.time > next_event.time and horse.status.flatness > EVEN and not horse.status.previous
-            for horse in horses
-        )
+        horses = (horse for horse in of_kind(Horse, self._tracker.lying()) if horse not in read.seats)
+        return any(horse.time > next_event.time and is_flat(horse) and not horse.status.previous for horse in horses)
 
     def _read(self, episode: Episode, state: HorseShow, form: EntryForm) -> Assessment:
         given = id(state), id(episode.fixed), episode.phase, len(episode.rivals), form.lineup, form.dismissed
@@ -242,13 +222,13 @@ class Ring:
         in_hand = {event.card for event in (self.episode.event, *self.episode.rivals) if event}
         if self.episode.phase is Phase.ANNOUNCED:
             in_hand = set()
+        used = {*state.trophies, *self._retired}
         return [
             event
-            for event in self._tracker.lying()
-            if isinstance(event.card, Event) and event.status.flatness > _PUT_DOWN and not event.buried
+            for event in of_kind(Event, self._tracker.lying())
+            if event.status.flatness > _PUT_DOWN and not event.buried
             if event not in self._passed_over and event.card not in in_hand and not self._seats.is_marker(event)
-            if (event.card not in state.trophies and event.card not in self._retired)
-            or self._is_laid_again(event, state)
+            if event.card not in used or self._is_laid_again(event, state)
         ]
 
     def _is_laid_again(self, ribbon: Landing, state: HorseShow) -> bool:
@@ -262,7 +242,7 @@ class Ring:
         is_allowed = state.status == "playoff" or ribbon.card not in state.trophies
         is_in_place = self.layout.is_event_place(ribbon.spot)
         # If it is against the rules or lies by a seat, it is believed only when a horse is entered for it.
-        horses = (card for card in self._tracker.lying() if isinstance(card.card, Horse) and card.time > ribbon.time)
+        horses = (horse for horse in of_kind(Horse, self._tracker.lying()) if horse.time > ribbon.time)
         entries = (horse for horse in horses if horse.distance(ribbon) > 2 * ON_TOP)
         if is_allowed != is_in_place:
             return any(self.layout.from_entry_place(horse.spot) < AT_HER_PLACE for horse in entries)
@@ -274,8 +254,8 @@ class Ring:
 
 def _with_what_has_lasted(fixed: Assessment, read: Assessment, now: float) -> Assessment:
     """Late cards and late doubts are kept too, since the table may be cleared before a question is answered."""
-    late = [card for card in read.seats if isinstance(card.card, Assist) and card not in fixed.seats]
-    sure = [card for card in late if card.card not in read.unsure]
+    late = _late_assists(read, fixed)
+    sure = [assist for assist in late if assist.card not in read.unsure]
     in_doubt = {*read.doubted, *late} - {*sure}
     if read.doubts != fixed.doubts and any(card.seen_for > ASK_AFTER for card in in_doubt):
         fixed = replace(fixed, doubts=read.doubts)
@@ -283,6 +263,10 @@ def _with_what_has_lasted(fixed: Assessment, read: Assessment, now: float) -> As
         seats, beliefs = {card: read.seats[card] for card in sure}, {card: read.beliefs[card] for card in sure}
         fixed = replace(fixed, seats=fixed.seats | seats, beliefs=fixed.beliefs | beliefs)
     return fixed
+
+
+def _late_assists(read: Assessment, fixed: Assessment) -> list[Landing]:
+    return [assist for assist in of_kind(Assist, read.seats) if assist not in fixed.seats]
 
 
 def _is_in(landing: Landing, read: Assessment) -> bool:

@@ -20,13 +20,15 @@ _SHORTEST_GAP = 0.3
 
 # Log-odds that an assist between two horses goes with the later one.
 _NEARER = 2.5
-"""For each factor of e by which it was nearer in time to that horse."""
+"""Gained for each factor of e by which the assist was nearer in time to the later horse."""
 _CALLED = 1.0
-"""That its player had been called, or else against."""
+"""Gained if the later horse's player had been called already, and otherwise lost."""
 _HABIT = 2.0
-"""That this family shows assists first, or else against."""
+"""Gained if this family shows assists before their horses, and lost if after."""
 _BARRED = 4.0
+"""Lost by a player whom the rules forbid to use the assist."""
 _IN_DOUBT = 0.5
+"""The table is asked if the odds end up this near to even."""
 
 
 @dataclass
@@ -69,7 +71,8 @@ class ShownCards:
             if isinstance(assist.card, Assist) and assist.card not in form.lineup.named:
                 seats = self._owners(assist, showings, riders, awaited, state) or self._last_rider(form.lineup)
                 played += [(seat, assist.card) for seat in seats[:1]]
-                doubts += [OwnerDoubt(assist.card, tuple(sorted(seats)))] * (len(seats) > 1)
+                if len(seats) > 1:
+                    doubts.append(OwnerDoubt(assist.card, tuple(sorted(seats))))
         last = max(showings, key=lambda showing: showing.end, default=None)
         self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
         settles_at = -math.inf
@@ -111,8 +114,9 @@ class ShownCards:
             until = _longest_gap([shown for shown in showings if assist.start <= shown.start <= riders[after].start])
             odds += _NEARER * math.log((since + _SHORTEST_GAP) / (until + _SHORTEST_GAP))
         following = awaited[0] if after is None else after
-        odds += _HABIT * self._habit * (since > 0)
-        odds += _BARRED * (bool(state.violation(assist.card, before)) - bool(state.violation(assist.card, following)))
+        odds += _HABIT * self._habit if since > 0 else 0
+        odds += _BARRED if state.violation(assist.card, before) else 0
+        odds -= _BARRED if state.violation(assist.card, following) else 0
         seats = [following, before] if odds > 0 else [before, following]
         return seats if after is not None and abs(odds) < _IN_DOUBT else seats[:1]
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from companion.core.cards import Card, SymbolCard
 from companion.core.match import Origin
 from companion.games.leonardo.rules import Recount
-from companion.refereeing.evidence import ASK_AFTER, EVEN, SURE, wait_for
+from companion.refereeing.evidence import ASK_AFTER, SURE, wait_for
+from companion.refereeing.landed import has_gone, is_flat, of_kind
 from companion.refereeing.piles import is_uncovered
 from companion.tracking.landings import ON_TOP, Landing
 from companion.tracking.tracker import Tracker
@@ -29,6 +30,7 @@ _HINDSIGHT = 15.0
 _BESIDE = 1.3
 """From centre to centre, the furthest that two cards lie when they are side by side."""
 _FANNED = 0.25, 1.0
+"""From centre to centre, the least and the most between two cards of a fan."""
 
 _ON_BARE_TABLE = 0.7
 """The belief in a card that lands on no other, which says for how long it is left to settle."""
@@ -41,7 +43,7 @@ _READ_LATE = 1.5
 _BACK_ON_TOP = 4.2
 """Gained by a buried card that shows again instead of the top one, since that can only be its twin."""
 _UNREAD = 1.5
-"""Of something that has lain unread for a while. Until then they are as far below zero."""
+"""The most for something that has lain unread for a while. Until it has, the most is as far below zero."""
 
 
 @dataclass(eq=False)
@@ -65,11 +67,13 @@ class Clue:
     odds: float = 0.0
     """What its look adds to the log-odds of a play."""
     most_odds: float = math.inf
+    """A ceiling on those log-odds, for a card that is unread, has not settled, or was snatched back."""
     is_kept: bool = False
     """Whether it looks like part of a hand or a stack, and so not like the first card of a pile."""
     came_with_others: bool = False
     """Whether other cards landed at the same moment, as stacks do when they are put down before the game."""
     is_final: bool = False
+    """Whether it is too old to be weighed again."""
 
     @property
     def subject(self) -> "Landing | Clue":
@@ -95,8 +99,8 @@ class Clues:
         self.all.sort(key=lambda other: other.time)
 
     def note(self, landed: list[Landing], now: float) -> None:
-        for landing in landed:
-            if isinstance(landing.card, SymbolCard | None) and not landing.was_there:
+        for landing in of_kind(SymbolCard | None, landed):
+            if not landing.was_there:
                 self._note_landing(landing, now)
 
     def look_again(self, played: list[Landing], now: float) -> None:
@@ -112,8 +116,8 @@ class Clues:
         for clue in self.all:
             if (landing := clue.landing) and not clue.is_final:
                 clue.odds = round(_OFF_THE_TABLE * min(landing.status.flatness - SURE, 0), 1)
-                clue.odds -= _READ_LATE * clue.is_backdated
-                clue.odds += _BACK_ON_TOP * (clue.is_a_second_look and self._is_back_on_top(clue, landing))
+                clue.odds -= _READ_LATE if clue.is_backdated else 0
+                clue.odds += _BACK_ON_TOP if clue.is_a_second_look and self._is_back_on_top(clue, landing) else 0
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
                 clue.is_kept = clue.is_kept or self._is_kept(landing, now)
                 clue.came_with_others |= now < _settles_at(landing) and self._came_with_others(landing)
@@ -143,7 +147,8 @@ class Clues:
             last_told.landing = landing  # It was typed before it could be read.
             return
         self.add(Clue(now if landing.card else landing.time, landing.card, landing=landing))
-        earliest = min(landing.time, landing.status.beneath.status.last_seen if landing.status.beneath else now)
+        beneath = landing.status.beneath
+        earliest = min(landing.time, beneath.status.last_seen if beneath else now)
         if landing.card and earliest < now - _HIDDEN_LONG:
             self.add(Clue(earliest, landing.card, landing=landing, is_backdated=True))
 
@@ -151,14 +156,12 @@ class Clues:
         if not landing.lying:
             return -math.inf
         # The edge of an older card often shows just before the card that has landed on it is read.
-        read_there = (
-            other.time
-            for other in self._others(landing)
-            if other.time > landing.time and other.distance(landing) < ON_TOP
-        )
+        later = (other for other in self._others(landing) if other.time > landing.time)
+        read_there = (other.time for other in later if other.distance(landing) < ON_TOP)
         unread_for = min([landing.status.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
-        is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= ASK_AFTER * (1 + landing.is_presumed)
+        patience = 2 * ASK_AFTER if landing.is_presumed else ASK_AFTER
+        is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= patience
         return _UNREAD if is_lasting else -_UNREAD
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
@@ -167,7 +170,7 @@ class Clues:
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
         """The first card of a pile lies by itself on the bare table."""
-        lies_on_another = landing.status.beneath and landing.status.beneath.status.flatness > EVEN
+        lies_on_another = landing.status.beneath and is_flat(landing.status.beneath)
         hid_another = any(is_uncovered(cover) for cover in landing.status.covers)
         if lies_on_another or hid_another or landing.status.among_held_cards:
             return True
@@ -198,25 +201,18 @@ class Clues:
         return any(other.distance(card) < _BESIDE < other.distance(besides) for other in self._others(besides))
 
     def _came_with_others(self, landing: Landing) -> bool:
-        on_bare_table = (
-            other for other in self._others(landing) if not (other.status.beneath or other.status.previous)
-        )
-        return not landing.status.previous and any(abs(other.time - landing.time) < AT_ONCE for other in on_bare_table)
+        at_once = (other for other in self._others(landing) if abs(other.time - landing.time) < AT_ONCE)
+        on_bare_table = (not (other.status.beneath or other.status.previous) for other in at_once)
+        return not landing.status.previous and any(on_bare_table)
 
     def _others(self, landing: Landing) -> list[Landing]:
         """The other symbol cards that lie on the table."""
-        lying = (other for other in self._tracker.lying() if other.track is not landing.track)
-        return [other for other in lying if isinstance(other.card, SymbolCard) and other.status.flatness > EVEN]
-
-
-def has_moved_away(landing: Landing) -> bool:
-    return not landing.lying and landing.track.spot.distance(landing.spot) > ON_TOP
+        lying = of_kind(SymbolCard, self._tracker.lying())
+        return [other for other in lying if other.track is not landing.track and is_flat(other)]
 
 
 def _most_odds(landing: Landing, now: float) -> float:
-    was_snatched_back = landing.status.left < landing.time + _SNATCHED and (
-        landing.status.cleared or has_moved_away(landing)
-    )
+    was_snatched_back = landing.status.left < landing.time + _SNATCHED and has_gone(landing)
     return -math.inf if was_snatched_back or now < _settles_at(landing) else math.inf
 
 

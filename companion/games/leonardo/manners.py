@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
+from companion.refereeing.evidence import against_best
 from companion.refereeing.seats import Seats
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
@@ -16,7 +17,7 @@ _SEAT_WEIGHT = 0.4
 _FROM_ANYWHERE = 2e-6
 """The chance for each degree that is left to a card from any side. It bounds what one side can prove."""
 _USUAL_SURENESS = 0.6
-"""That of a side which an arm gave. A side that is less sure counts for less."""
+"""The sureness of a side that was taken from an arm. A side that is less sure counts for less."""
 _SEEN_BEFORE = 0.25
 """The chance that a player's first card has been seen lying elsewhere."""
 _FACING = 4.0
@@ -33,7 +34,7 @@ def odds_by_manner(landing: Landing, earlier: Sequence[tuple[Landing, int]], sea
         hers = [card for card, owner in earlier if owner == seat]
         by_facing = _FACING * trust * _facing(landing, seat, seats)
         odds.append(_by_side(landing, hers, seat, seats) + _by_source(landing, hers) + by_facing)
-    return [score - max(odds) for score in odds]
+    return against_best(odds)
 
 
 def _by_side(landing: Landing, hers: list[Landing], seat: int, seats: Seats) -> float:

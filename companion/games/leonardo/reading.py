@@ -59,11 +59,11 @@ class Reading:
         return (self.last_card.seat + 1) % len(self.state.players) if self.last_card else self.state.on_turn
 
     def has_just_drawn(self, seat: int) -> bool:
-        """She may still play that card."""
+        """Whether this player's draw was the last move, so that she may still play the card that she drew."""
         return not self.last_card and seat == self.state.previous and self.state.last == Turn(draw=True)
 
     def after(self, clue: Clue, seat: int) -> Self:
-        """With this as her move. Raises CompanionError if the rules do not allow it."""
+        """This reading with a clue as this player's move. Raises CompanionError if the rules do not allow it."""
         if isinstance(clue.card, Recount):
             after = self._recounted(clue.card)
         else:
@@ -76,7 +76,7 @@ class Reading:
         return self._with(recount, "keys")
 
     def _with_cards_left(self, count: int) -> Self:
-        """After the last card, if one waits."""
+        """If a hand's last card waits to be confirmed, play it, and leave that hand with so many cards."""
         if not self.last_card:
             return self
         clue, seat = self.last_card

@@ -8,7 +8,7 @@ from companion.games.leonardo.clues import Clue
 from companion.games.leonardo.reading import Reading
 from companion.games.leonardo.weighing import HOPELESS, PLAIN, Weighing
 
-_MOST_READINGS = 12
+_BEAM_WIDTH = 12
 
 
 class Doubt(NamedTuple):
@@ -21,12 +21,12 @@ class Readings:
     def __init__(self, start: Reading, weighing: Weighing) -> None:
         self._weighing = weighing
         self._evidence: list[tuple[object, ...]] = []
-        self._after_each: list[list[Reading]] = [[start]]
-        """At the start and after each clue, the best first."""
+        self._beams: list[list[Reading]] = [[start]]
+        """The readings that are kept at the start and after each clue, the best first."""
 
     @property
     def best(self) -> Reading:
-        return self._after_each[-1][0]
+        return self._beams[-1][0]
 
     def update(self, clues: Sequence[Clue]) -> None:
         evidence = [clue.evidence for clue in clues]
@@ -34,13 +34,12 @@ class Readings:
         while same < min(len(evidence), len(self._evidence)) and evidence[same] == self._evidence[same]:
             same += 1
         self._evidence = evidence
-        del self._after_each[same + 1 :]
+        del self._beams[same + 1 :]
         for clue in clues[same:]:
-            readings = [after for before in self._after_each[-1] for after in self._weighing.carry_on(before, clue)]
+            readings = [after for before in self._beams[-1] for after in self._weighing.carry_on(before, clue)]
             readings.sort(key=lambda reading: -reading.score)
-            self._after_each.append(
-                [kept for kept in readings[:_MOST_READINGS] if kept.score > readings[0].score + HOPELESS]
-            )
+            floor = readings[0].score + HOPELESS
+            self._beams.append([reading for reading in readings[:_BEAM_WIDTH] if reading.score > floor])
 
     def doubtful_moves(self) -> set[int]:
         """The indexes of the best reading's moves that rest on an unread card, or on the one that is in doubt."""
@@ -57,15 +56,12 @@ class Readings:
 
     def doubt(self) -> Doubt | None:
         """The first card that could not be read, or else the first on which the best readings disagree."""
-        best, *others = self._after_each[-1]
+        best, *others = self._beams[-1]
         if unread := _unread(best):
             return Doubt(unread, set())
         close = (other for other in others if other.score > best.score - PLAIN and not _unread(other))
-        rivals = [
-            other
-            for other in close
-            if _outcome(other) != _outcome(best) and not any(pile.is_unproven for pile in other.piles)
-        ]
+        different = (other for other in close if _outcome(other) != _outcome(best))
+        rivals = [other for other in different if not any(pile.is_unproven for pile in other.piles)]
         owners = [{clue.subject: seat for clue, seat in reading.plays} for reading in (best, *rivals)]
         cards = (clue for rival in rivals for clue, _ in best.plays + rival.plays if isinstance(clue.card, SymbolCard))
         for clue in sorted(cards, key=lambda clue: clue.time):

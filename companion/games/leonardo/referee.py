@@ -159,7 +159,8 @@ class LeonardoReferee(Referee[Leonardo]):
             self._amend(*reading.moves[same])
             self._announce_turn()
         elif changed:
-            self._say(Undone(f"turn {same + 1}" + f" to turn {len(match.moves)}" * (len(changed) > 1)))
+            first, last = f"turn {same + 1}", f"turn {len(match.moves)}"
+            self._say(Undone(first if first == last else f"{first} to {last}"))
             while len(match.moves) > same:
                 match.strike(len(match.moves) - 1)
         for step, origin in reading.moves[len(match.moves) :]:

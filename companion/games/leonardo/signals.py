@@ -12,9 +12,9 @@ from companion.tracking.landings import Track
 from companion.tracking.tracker import Tracker
 
 _SEEN = 0.3
-"""Seconds for which one must stay by a seat. It may be held there, so it need not land."""
+"""Seconds for which a draw or pass card must stay by a seat. It may be held there, so it need not land."""
 _MOVED = 1.0
-"""Card widths. One that has moved this far is being shown again, and not only nudged."""
+"""Card widths. Such a card that has moved this far is being shown again, and not only nudged."""
 
 
 class _Signal(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from companion.core.cards import DRAW, SymbolCard
 from companion.errors import CompanionError
-from companion.games.leonardo.clues import AT_ONCE, Clue, has_moved_away
+from companion.games.leonardo.clues import AT_ONCE, Clue
 from companion.games.leonardo.manners import odds_by_manner
 from companion.games.leonardo.reading import Pile, Reading
 from companion.games.leonardo.rules import Turn
@@ -20,10 +20,11 @@ from companion.tracking.landings import ON_TOP, Landing
 _ON_A_PILE = 6.0
 _BEGINS_A_PILE = 5.0
 _BEGINS_AMONG_KEPT_CARDS = -6.0
-"""One more card that is played onto it makes up for this."""
-_OFF_A_PILE = 1.5
+"""For a first card that looks like part of a hand or a stack. One more card played onto it makes up for this."""
+_LOOK_WITHOUT_A_PILE = 1.5
 """By how many times more a poor look counts against a card that lies on no pile."""
 _CERTAIN = 30.0
+"""For a card that was typed, shown or confirmed."""
 _TWIN_LAID, _TWIN_NUDGED, _TWIN_STIRRED, _TWIN_UNMOVED = 5.5, -0.2, -2.0, -4.2
 """For a card that has been played already, where twins look alike: if it was seen to be laid, if it only lies a
 little differently, if it stirred and lies as it did, and if it was only hidden for a while."""
@@ -36,6 +37,7 @@ PLAIN = 1.5
 _SKIP, _SKIP_ON_ONE_PILE = 2.5, 8.0
 """By a move that skips a player. On one pile, turn order says whose card it is unless it is plainly another's."""
 _FURTHER_SKIP = 0.4
+"""By such a move, for each further player that it skips."""
 _ODD_OWNER = 4.0
 """At most, by a card on a pile that seems to be nobody's. It was played all the same."""
 _SHOWN_AGAIN = 2.0
@@ -45,16 +47,17 @@ _JUST_DREW = 0.5
 _SECOND_PILE = 5.5
 """By a card that would begin a pile for a player who has one."""
 _ASIDE = 8.0
-"""Instead, if all play onto one pile, or if it may be a drawn card that is joining her open hand."""
+"""By a card that would begin a pile while all play onto one, or that may be a drawn card joining an open hand."""
 _ASKEW = 4.0
 """By a card at the very edge of a pile."""
 _IN_THE_MIDDLE = 4.5
-"""On average and at most, by the other seats for its distance from a pile that is nobody's own."""
+"""A pile is in the middle of the table if, by distance, the other seats trail the nearest by less on average."""
 
 # Card widths.
-_ON_THE_PILE = 0.5, 1.0
-"""From squarely on it to off it."""
+_SQUARELY, _OFF_THE_PILE = 0.5, 1.0
+"""From a pile's top card: a card that lies well on it, and one that is no longer part of it."""
 _SAME_POSE = 0.1
+"""A card whose corners have moved less than this lies as it did."""
 
 _HID_A_STACK = 2.0
 """Seconds. If a pile's only card is moved within this of another's showing there, that one lay beneath it."""
@@ -86,7 +89,7 @@ class Weighing:
         yield replace(unplayed, score=reading.score + self._odds_of_a_repeat(reading, clue))
 
     def _odds(self, reading: Reading, clue: Clue, pile: Pile | None) -> dict[int, float]:
-        """By seat."""
+        """For each seat, the log-odds that a clue is that player's move."""
         if clue.seats:
             odds = {seat: hers - self._out_of_turn(reading, clue, seat, pile) for seat, hers in clue.seats.items()}
             return _only_the_best({seat: _CERTAIN + hers for seat, hers in odds.items()})
@@ -118,12 +121,12 @@ class Weighing:
         if not pile:
             if _looks_kept(clue, reading):
                 return _BEGINS_AMONG_KEPT_CARDS if landing.card else -math.inf
-            return _BEGINS_A_PILE + _OFF_A_PILE * clue.odds
+            return _BEGINS_A_PILE + _LOOK_WITHOUT_A_PILE * clue.odds
         if abs(clue.time - pile.top.time) < AT_ONCE:
             return -math.inf
         if not landing.card and not landing.is_presumed and pile.top.track.last_seen > landing.time:
             return -math.inf  # It is the edge of a card further down.
-        return _ON_A_PILE + clue.odds - _ASKEW * ramp(pile.top.distance(landing), *_ON_THE_PILE)
+        return _ON_A_PILE + clue.odds - _ASKEW * ramp(pile.top.distance(landing), _SQUARELY, _OFF_THE_PILE)
 
     def _on_a_pile(self, reading: Reading, clue: Clue, pile: Pile) -> dict[int, float]:
         """The log-odds that a card is each player's, turn order aside."""
@@ -134,7 +137,7 @@ class Weighing:
         sharing = 0 if pile.is_shared or self._is_central(pile.top) else _SKIP * (self._seats.count + 1)
         laid = None if clue.is_a_second_look else clue.landing
         by_manner = odds_by_manner(laid, earlier, self._seats) if laid else [0] * self._seats.count
-        return {seat: hers - sharing * (seat != pile.owner) for seat, hers in enumerate(by_manner)}
+        return {seat: hers if seat == pile.owner else hers - sharing for seat, hers in enumerate(by_manner)}
 
     def _for_a_new_pile(self, reading: Reading, landing: Landing) -> dict[int, float]:
         odds = dict(enumerate(self._seats.odds(landing.spot, landing.side)))
@@ -174,7 +177,7 @@ def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
 
 def _may_be_the_same(first: Landing, second: Landing) -> bool:
     has_same_code = first.card == second.card and first.track.copy == second.track.copy
-    return first.track is second.track or (has_same_code and first.distance(second) < _ON_THE_PILE[1])
+    return first.track is second.track or (has_same_code and first.distance(second) < _OFF_THE_PILE)
 
 
 def _is_only_nudged(landing: Landing) -> bool:
@@ -194,9 +197,10 @@ def _as_a_twin(landing: Landing, before: Landing, pile: Pile) -> float:
 
 def pile_under(landing: Landing, reading: Reading) -> Pile | None:
     pile = min(reading.piles, key=lambda pile: pile.top.distance(landing), default=None)
-    if pile is None or pile.top.distance(landing) > _ON_THE_PILE[not pile.is_unproven]:
+    if pile is None or pile.top.distance(landing) > (_SQUARELY if pile.is_unproven else _OFF_THE_PILE):
         return None
-    was_a_stack = pile.has_one_card and has_moved_away(pile.top) and pile.top.status.left < landing.time + _HID_A_STACK
+    was_moved = pile.top.track.spot.distance(pile.top.spot) > ON_TOP
+    was_a_stack = pile.has_one_card and was_moved and pile.top.status.left < landing.time + _HID_A_STACK
     return None if was_a_stack else pile
 
 
@@ -220,7 +224,7 @@ def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
     """A pile goes where its top card is pushed."""
     for pile in reading.piles:
         if landing.status.previous is pile.top and (
-            pile.top.status.cleared or pile.top.distance(landing) < _ON_THE_PILE[1]
+            pile.top.status.cleared or pile.top.distance(landing) < _OFF_THE_PILE
         ):
             return replace(
                 reading, piles=tuple(other._replace(top=landing) if other is pile else other for other in reading.piles)

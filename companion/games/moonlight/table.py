@@ -9,14 +9,16 @@ from companion.refereeing.evidence import (
     CLEAR_LEAD,
     EVEN,
     SURE,
+    against_best,
     close_sharings,
     log_odds,
     seats_of,
     wait_for,
 )
+from companion.refereeing.landed import has_gone
 from companion.refereeing.piles import NUDGED, Piles
 from companion.refereeing.seats import Seats
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import Landing
 from companion.tracking.tracker import Tracker
 
 # Seconds.
@@ -32,7 +34,7 @@ _WITH_THE_OTHERS = 0.35
 _HER_PILE = 8.0
 """Log-odds by which a card on a player's own pile is hers, wherever the seats are."""
 _OFF_THE_STACK = 1.0
-"""Card widths."""
+"""Card widths from every stack, beyond which a card that was its top has been moved to a pile."""
 
 
 class Stacks(NamedTuple):
@@ -53,7 +55,7 @@ class MoonlightTable:
         self.flip: dict[int, Landing] = {}
         """The next flip so far, by seat."""
         self.contested: tuple[Landing, list[int]] | None = None
-        """One of those that may be another player's, with the seats."""
+        """A card of that flip whose owner is not plain, with the seats that it may belong to."""
         self.settles_at = 0.0
         self._undecided: list[Landing] = []
         self._beliefs: dict[Landing, float] = {}
@@ -65,7 +67,8 @@ class MoonlightTable:
         """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
         seat = next((seat for seat, card in self._last_flip.items() if card.track is landing.track), None)
         if seat is None or self._piles.pile_at(landing.spot) is not None or landing.status.flatness < EVEN:
-            self._undecided += [landing] * isinstance(landing.card, SymbolCard | None)
+            if isinstance(landing.card, SymbolCard | None):
+                self._undecided.append(landing)
             return None
         self._piles.keep(landing)
         may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].status.cleared
@@ -76,12 +79,9 @@ class MoonlightTable:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
         self._beliefs = beliefs = self._weigh(bool(given))
         later = {cover for first, belief in beliefs.items() if belief >= SURE for cover in first.status.covers}
+        played = {card: log_odds(belief) for card, belief in beliefs.items() if card not in later}
         options = {
-            seat: {
-                card: log_odds(belief) + self._owner_odds(card)[seat]
-                for card, belief in beliefs.items()
-                if card not in later
-            }
+            seat: {card: odds + self._owner_odds(card)[seat] for card, odds in played.items()}
             for seat in range(self._seats.count)
             if seat not in given
         }
@@ -102,9 +102,8 @@ class MoonlightTable:
         first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
         if second is None:
             return None
-        earlier = {
-            seat: card for seat, card in self.flip.items() if card is first or card.time < second.time - _STRAGGLER_WAIT
-        }
+        next_began = second.time - _STRAGGLER_WAIT
+        earlier = {seat: card for seat, card in self.flip.items() if card is first or card.time < next_began}
         self._opening = [] if self._piles.tops else [earlier]
         for seat, landing in earlier.items():
             self.give(landing, seat)
@@ -114,7 +113,7 @@ class MoonlightTable:
     def left_alone(self) -> int | None:
         """The seat whose card alone left the last flip's piles, even if it was not seen to reach a bonus pile."""
         began = min((card.time for card in self.flip.values()), default=0)
-        gone = [seat for seat, card in self._last_flip.items() if card.status.left < began and _has_gone(card)]
+        gone = [seat for seat, card in self._last_flip.items() if card.status.left < began and has_gone(card)]
         return gone[0] if len(gone) == 1 else None
 
     def finish_flip(self) -> None:
@@ -132,11 +131,11 @@ class MoonlightTable:
             return None
         first, *second = self._opening
         moved = {
-            seat: card
+            seat: landing
             for seat, top in first.items()
-            for card in self._tracker.lying()
-            if card.card == top.card and card.time > top.status.last_seen
-            if all(card.distance(stack) > _OFF_THE_STACK for stack in first.values())
+            for landing in self._tracker.lying()
+            if landing.card == top.card and landing.time > top.status.last_seen
+            if all(landing.distance(stack) > _OFF_THE_STACK for stack in first.values())
         }
         if moved.keys() != first.keys():
             return None
@@ -185,7 +184,7 @@ class MoonlightTable:
             in_company = has_begun or any(abs(other.time - landing.time) < _TOGETHER for other in others)
             is_awaited = belief > EVEN and any(other.card for other in others)
             if belief >= SURE or (belief >= NUDGED * SURE and in_company) or is_awaited:
-                beliefs[landing] = min(belief + _WITH_THE_OTHERS * in_company, 1)
+                beliefs[landing] = min(belief + _WITH_THE_OTHERS, 1) if in_company else belief
             elif self._has_passed(landing.time + _TOGETHER) and (belief < EVEN or self._piles.tops):
                 self.dismiss(landing)
                 self._piles.keep(landing)
@@ -195,9 +194,4 @@ class MoonlightTable:
         odds = self._seats.odds(landing.spot, landing.side)
         if (pile := self._piles.pile_at(landing.spot)) is not None:
             odds[pile] += _HER_PILE * (1 - min(landing.distance(self._piles.tops[pile]), 1))
-        return [score - max(odds) for score in odds]
-
-
-def _has_gone(card: Landing) -> bool:
-    """A card that was only seen a little aside, as when the camera is bumped, has not."""
-    return card.status.cleared or card.track.spot.distance(card.spot) > ON_TOP
+        return against_best(odds)

@@ -14,6 +14,7 @@ from companion.games.horse_show.reading.draft import Draft
 from companion.games.horse_show.reading.horses import Horses
 from companion.games.horse_show.rules import HorseShow
 from companion.refereeing.evidence import EVEN, SURE, wait_for
+from companion.refereeing.landed import of_kind
 from companion.refereeing.seats import Seats
 from companion.tracking.landings import Landing
 
@@ -30,10 +31,7 @@ def assess(episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, la
     share_assists(draft)
     draft.doubts += unread_cards(draft)
     earlier = episode.fixed.doubts if episode.fixed else []
-    draft.doubts = [
-        *(doubt for doubt in earlier if doubt not in draft.doubts and outlasts(draft, doubt)),
-        *draft.doubts,
-    ]
+    draft.doubts[:0] = [doubt for doubt in earlier if doubt not in draft.doubts and outlasts(draft, doubt)]
     event = episode.event.card if episode.event else None
     if episode.rivals and isinstance(event, Event) and not draft.typed.event:
         rivals = (rival.card for rival in episode.rivals if isinstance(rival.card, Event))
@@ -44,10 +42,9 @@ def assess(episode: Episode, state: HorseShow, form: EntryForm, seats: Seats, la
     beliefs = {landing: draft.beliefs[landing] for landing in (*in_order, *filter(None, [choose_card]))}
     opened = episode.opened if episode.phase is Phase.OPEN else -math.inf
     waits = [max(landing.time, opened) + wait_for(belief, *_SETTLES) for landing, belief in beliefs.items()]
-    horses = [landing for landing in in_order if isinstance(landing.card, Horse) and landing not in draft.fixed]
-    waits += [
-        other.status.left + _ON_ITS_WAY for horse in horses for other in sharing.laid_with(horse) if not other.lying
-    ]
+    for horse in of_kind(Horse, in_order):
+        if horse not in draft.fixed:
+            waits += [other.status.left + _ON_ITS_WAY for other in sharing.laid_with(horse) if not other.lying]
     unsure = {
         landing.card
         for landing, seat in draft.owners.items()
@@ -64,12 +61,9 @@ def _choice(draft: Draft, event: object) -> tuple[EventType | None, Landing | No
     fixed = draft.episode.fixed.beliefs if draft.episode.fixed else {}
     # It may have been shown to the camera and taken away again, so those that have left count too.
     shown = [landing for landing in draft.episode.landings if landing.time > draft.episode.opened - TOGETHER]
-    shown = [landing for landing in (*fixed, *shown) if isinstance(landing.card, ChoiceCard)]
-    draft.beliefs |= draft.episode.beliefs(shown, draft.state)
+    draft.beliefs |= draft.episode.beliefs(of_kind(ChoiceCard, (*fixed, *shown)), draft.state)
     cleared = min(draft.cleared, draft.episode.ribbon_taken)
-    cards = [
-        landing for landing, belief in draft.beliefs.items() if isinstance(landing.card, ChoiceCard) and belief > EVEN
-    ]
+    cards = [landing for landing in of_kind(ChoiceCard, draft.beliefs) if draft.beliefs[landing] > EVEN]
     cards = [landing for landing in cards if landing.time < cleared or not fixed]
     laid = [landing for landing in cards if draft.beliefs[landing] >= SURE]
     if laid:

@@ -12,7 +12,7 @@ from companion.tracking.landings import Landing
 _CLEARING = 0.4
 """Seconds before the first entry is seen to have gone, in which others may already have been put away."""
 _TWO_LOOKS = 0.3
-"""Seconds."""
+"""Seconds in which the camera looks at least twice."""
 
 
 def unread_cards(draft: Draft) -> Iterator[UnreadDoubt]:

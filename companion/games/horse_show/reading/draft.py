@@ -2,12 +2,13 @@
 
 import math
 
-from companion.core.cards import PASS, Horse
+from companion.core.cards import PASS, Card, Horse
 from companion.games.horse_show.assessment import Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.episode import Episode
 from companion.games.horse_show.layout import Layout
 from companion.games.horse_show.rules import HorseShow
+from companion.refereeing.landed import of_kind
 from companion.refereeing.seats import Seats
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -20,6 +21,7 @@ BARRED = 2.4
 BESIDE = 1.7
 """From centre to centre, the furthest that two cards lie from one another when they are side by side."""
 OVERLAPS = 0.9
+"""Nearer than this, one card lies partly on the other."""
 STRAYED = 2.6
 """An assist that lies this far from its horse is as likely to be no part of the entry."""
 
@@ -42,12 +44,16 @@ class Draft:
         """The seat of each landing that is part of an entry."""
         self.doubts: list[Doubt] = []
 
+    def barred_odds(self, card: Card, seat: int) -> float:
+        """The log-odds that a card loses as this player's if the rules bar it, unless the table has let it in."""
+        return BARRED if card not in self.typed.allowed and self.state.violation(card, seat) else 0
+
     @property
     def cleared(self) -> float:
         """When the entries began to be taken away, after which a card that lands is no longer late but irrelevant."""
         if not self.episode.fixed:
             return math.inf
-        horses = [landing for landing in (*self.fixed, *self.owners) if isinstance(landing.card, Horse)]
+        horses = of_kind(Horse, (*self.fixed, *self.owners))
         if not self.fixed and len(horses) < len(self.typed.entries()):
             return -math.inf
         return min((left_the_ring(horse) for horse in horses), default=self.episode.ribbon_taken)

@@ -6,8 +6,9 @@ from functools import cache
 
 from companion.core.cards import PASS, Assist, Horse
 from companion.games.horse_show.assessment import Doubt, HorseDoubt, OwnerDoubt, PlayDoubt
-from companion.games.horse_show.reading.draft import BARRED, BESIDE, LAID_OUT, STRAYED, Draft
+from companion.games.horse_show.reading.draft import BESIDE, LAID_OUT, STRAYED, Draft
 from companion.refereeing.evidence import CLEAR_LEAD, EVEN, SURE, Sharing, close_sharings, log_odds, seats_of
+from companion.refereeing.landed import is_flat, of_kind
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import ON_TOP, Landing
 
@@ -19,6 +20,7 @@ _AT_HER_USUAL_PLACE = 2.0
 _WRONG_SIDE = 2.0
 """The most that a horse loses for a player by having come from another's side."""
 _SURELY_HERS = 3.0
+"""The lead over the next seat at which a horse is plainly one player's."""
 
 
 class Horses:
@@ -32,7 +34,7 @@ class Horses:
         cleared = self._draft.cleared
         for horse in horses:
             if horse not in self._draft.fixed:
-                self._draft.beliefs[horse] *= (horse.time < cleared) * self._on_its_own(horse, horses)
+                self._draft.beliefs[horse] *= self._on_its_own(horse, horses) if horse.time < cleared else 0
         options = {seat: self._options(seat, horses) for seat in self._draft.typed.awaited(self._draft.state.entrants)}
         best, *others = close_sharings(options)
         self._draft.owners |= {landing: seat for seat, landing in best.things.items()}
@@ -42,12 +44,8 @@ class Horses:
         """An entry has one horse. Several side by side are a hand, and one under another has been replaced."""
         if horse.card == PASS:
             return 1
-        if (
-            any(isinstance(cover.card, Horse) and cover in horses for cover in horse.status.covers)
-            and not horse.status.visible
-        ):
-            return 1 - SURE
-        if self._is_in_a_fan(horse):
+        is_replaced = not horse.status.visible and any(top in horses for top in of_kind(Horse, horse.status.covers))
+        if is_replaced or self._is_in_a_fan(horse):
             return 1 - SURE
         return EVEN if any(other.track.lying for other in self.laid_with(horse)) else 1
 
@@ -55,20 +53,16 @@ class Horses:
         """Its code is hidden among held cards, and not by an assist that lies on the table."""
         if not horse.is_in_a_fan or horse.came_from:
             return False
-        assists = (
-            card
-            for card in self._draft.present
-            if isinstance(card.card, Assist) and not card.status.sighting.is_partly_hidden
-        )
-        return not any(assist.distance(horse) < BESIDE and assist.status.flatness > EVEN for assist in assists)
+        assists = (assist for assist in of_kind(Assist, self._draft.present) if assist.distance(horse) < BESIDE)
+        return not any(is_flat(assist) and not assist.status.sighting.is_partly_hidden for assist in assists)
 
     def laid_with(self, horse: Landing) -> list[Landing]:
         """The other horses that its player put down beside it, at about the same time and as surely."""
         seat = self._sure_owner(horse)
         beside = [
             other
-            for other in self._draft.episode.landings
-            if isinstance(other.card, Horse) and other.track is not horse.track
+            for other in of_kind(Horse, self._draft.episode.landings)
+            if other.track is not horse.track
             if abs(other.time - horse.time) < LAID_OUT and other.distance(horse) < STRAYED
             if horse not in other.status.covers and other not in horse.status.covers
             if seat is not None and self._sure_owner(other) == seat
@@ -89,11 +83,8 @@ class Horses:
         options = {}
         for horse in horses:
             if horse not in self._draft.fixed and horse.card:
-                is_barred = horse.card not in self._draft.typed.allowed and self._draft.state.violation(
-                    horse.card, seat
-                )
-                owner = self._odds(horse)[seat]
-                options[horse] = log_odds(self._draft.beliefs[horse]) + owner - BARRED * bool(is_barred)
+                owner, barred = self._odds(horse)[seat], self._draft.barred_odds(horse.card, seat)
+                options[horse] = log_odds(self._draft.beliefs[horse]) + owner - barred
         if fixed := next((horse for horse in horses if self._draft.fixed.get(horse) == seat), None):
             # What was only presumed gives way to a horse that is plainly laid. A sure entry needs more to shake it.
             options = {horse: odds for horse, odds in options.items() if odds >= log_odds(SURE) and horse.card != PASS}
