@@ -24,13 +24,15 @@ SAVE_AS_UTF8 = 'Save the file as UTF-8, which a spreadsheet calls "CSV UTF-8".'
 _WESTERN = "Windows-1252"
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *(f"cp{page}" for page in (*range(1250, 1258), 850, 874, 932, 949)),
+    *(f"cp{page}" for page in (*range(1250, 1258), 850, 852, 866, 874, 932, 949)),
     *("gb18030", "big5hkscs", "iso8859-2", "koi8-r", "mac-roman"),
 ]
 _CLEAR_LEAD = 2.5
 """How many times likelier than any other a reading must be. The Western one need only be about the likeliest."""
-_ASCII_WORD = re.compile(rb"(?<![^\s,;])[!-+\--:<-~]*[\s,;]")
-"""Such words say nothing of the encoding, and a table's many English ones would drown the few that do."""
+_ICELANDIC = re.compile(b"[\xd0\xdd\xde\xf0\xfd\xfe]")
+"""Western letters so rare that they are no likelier than the Turkish ones which have the same bytes."""
+_ENGLISH_WORD = re.compile(rb"(?<![^\s,;])([!-+\--:<-~]*(\x92(s|t|d|m|re|ll|ve)\.?)?|[\x85\x96\x97])[\s,;]")
+"""Such words, with Windows' apostrophes and dashes, say nothing of the encoding, and would drown the few that do."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 
 
@@ -58,9 +60,12 @@ def decode(path: Path, data: bytes) -> str:
         return data.decode()
     import chardet
 
-    guesses = chardet.detect_all(_ASCII_WORD.sub(b"", data), ignore_threshold=True, include_encodings=_ENCODINGS)
+    guesses = chardet.detect_all(
+        _ENGLISH_WORD.sub(b"", data), ignore_threshold=True, include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
+    )
+    head_start = 1 if _ICELANDIC.search(data) else 1.1 * _CLEAR_LEAD
     odds = {
-        encoding: guess["confidence"] * (1.1 * _CLEAR_LEAD if encoding == _WESTERN else 1)
+        encoding: guess["confidence"] * (head_start if encoding == _WESTERN else 1)
         for guess in guesses
         if (encoding := guess["encoding"])
     }

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from companion import files, limits
+from companion import files, limits, paths
 from companion.core.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 from companion.decks.symbols import singular
 
@@ -41,7 +41,9 @@ class Slip(NamedTuple):
 def slips_in(cards: Sequence[Card], *, is_being_taught: bool = False) -> Iterator[Slip]:
     horses = [card for card in cards if isinstance(card, Horse)]
     events = [card for card in cards if isinstance(card, Event)]
-    is_half_taught = is_being_taught or sum(bool(horse.image) for horse in horses) < BOXED_HORSES
+    # What the app has saved must open, and teaching has asked about its slips already.
+    is_saved = any(horse.image and horse.image.is_relative_to(paths.saved_decks().absolute()) for horse in horses)
+    is_half_taught = is_being_taught or is_saved or sum(bool(horse.image) for horse in horses) < BOXED_HORSES
     yield from _garbled_text(cards)
     yield from _misspelt_favours(events, horses, is_half_taught)
     yield from _misspelt_tags(events, horses)

@@ -136,19 +136,24 @@ class SessionPage(Page, Generic[AnySession]):
     def hear(self, update: Update) -> None:
         """Called on the screen's thread. `session.snapshot` may be newer than the update's."""
 
+    def is_repeat(self, control: Hashable) -> bool:
+        """Whether the key or button of that name is being held down or was pressed twice. If so, the user is told."""
+        if is_repeat := self._presses.is_repeat(control):
+            self.app.clear_notifications()
+            self.notify("That was taken as one press. To do it again, pause first.", timeout=2)
+        return is_repeat
+
     def send(self, command: Command, control: Hashable = None, *, seen: str | None = None) -> None:
         """Send a command for the state that was on the screen, or else the `seen` one. Raises its refusal.
 
-        Nothing is sent if `control`, which names a key or a button, is being held down or was pressed twice.
+        Nothing is sent for a repeat of `control`.
         """
-        if self._presses.is_repeat(control):
-            self.app.clear_notifications()
-            self.notify("That was taken as one press. To do it again, pause first.", timeout=2)
+        if self.is_repeat(control):
             return
         try:
             self.session.send(command, seen or self._presses.seen)
         finally:
-            self._presses.note_done(control, self.session.snapshot.revision)
+            self._presses.note_done(self.session.snapshot.revision)
 
     def follow(self, source: Footage | str | None) -> None:
         """Have the session read this source. A phone that is not sending yet is asked for."""

@@ -32,13 +32,15 @@ class Presses:
             recent = [shown for shown in self._shown if shown[0] > self._now - _REACTION]
             self._shown = [(-math.inf, self.seen), *recent, (self._now, revision)]
 
-    def note_done(self, control: Hashable, revision: str) -> None:
-        """This key or button has led to that revision, which its presser need not see before her next press."""
+    def note_done(self, revision: str) -> None:
+        """The last press has led to that revision, which its presser need not see before her next press."""
         self._shown = [(-math.inf, revision)]
-        self._control, self._blocked_until = control, self._now + _DOUBLE_PRESS
+        self._blocked_until = self._now + _DOUBLE_PRESS  # Repeats may have queued up while it was being saved.
 
     def is_repeat(self, control: Hashable) -> bool:
+        """Call this at each press. None is a control that cannot repeat."""
         if control is None or control != self._control or self._now > self._blocked_until:
+            self._control, self._blocked_until = control, self._now + _DOUBLE_PRESS
             return False
         self._blocked_until = max(self._blocked_until, self._now + _STILL_HELD)
         return True

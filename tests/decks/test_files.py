@@ -176,7 +176,7 @@ def test_only_english_words_get_english_plurals(saved):
     assert deck.get("b").matches(deck.get("c"))
 
 
-@pytest.mark.parametrize("name", ["Señor", "Søren", "Bella’s", "Étoile", "Åsa", "½ Pint", "Coração"])
+@pytest.mark.parametrize("name", ["Señor", "Søren", "Bella’s", "Bella – Sara", "Étoile", "Åsa", "½ Pint", "Coração"])
 def test_western_letters_are_never_taken_for_another_code_page(saved, name):
     for encoding in ("cp1252", "utf-8"):
         assert load_deck(saved(f"id,name\na,{name}\n".encode(encoding))).get("a").name == name
@@ -195,6 +195,7 @@ def named(names):
         ("星星 月亮 闪电 小白马", "gb18030"),
         ("閃電 小白馬", "cp950"),
         ("Yıldız Şimşek Rüzgâr", "cp1254"),
+        ("Звезда Луна", "cp866"),
         ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "cp1252"),
     ],
 )

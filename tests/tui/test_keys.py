@@ -37,6 +37,15 @@ async def test_a_key_that_is_held_or_pressed_twice_acts_once(keys, left):
         assert winners(session) == left.split() and not pilot.app.screen.query_one(CardLine).value
 
 
+async def test_a_double_click_acts_once_whichever_button_its_second_half_lands_on():
+    session, app = by_keys(before="222")
+    async with app as pilot:
+        await pilot.click("#undo")
+        await pilot.pause()
+        await pilot.click("#redo")
+        assert winners(session) == ["Ben", "Ben"]
+
+
 async def test_a_second_press_at_a_dealers_choice_gives_no_ribbon():
     session, app = by_keys(before=["Wishing Well"])
     async with app as pilot:

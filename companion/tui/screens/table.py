@@ -80,8 +80,9 @@ class TableScreen(GamePage):
         yield Announcer()
         with Horizontal(id="typing"):
             yield CardLine(lambda: self.session.cards, self._hotkey, self._take, "Type a card…")
-            yield Button("", compact=True, id="undo", action="screen.undo")
-            yield Button("", compact=True, id="redo", action="screen.redo")
+            # Every button is one control, so that a double click cannot land on a second that has taken its place.
+            yield Button("", compact=True, id="redo", action="screen.redo('mouse')")
+            yield Button("", compact=True, id="undo", action="screen.undo('mouse')")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -225,12 +226,12 @@ class TableScreen(GamePage):
         }
         return allowed.get(action, True)
 
-    def action_answer(self, number: int) -> None:
+    def action_answer(self, number: int, control: str = "") -> None:
         question = self._shown.question
         if question and question.is_a_race:
             self._buzz(number - 1)
         elif question:
-            self._send(commands.Answer(question.id, number), number)
+            self._send(commands.Answer(question.id, number), control or number)
 
     def action_ribbon(self) -> None:
         """For when the number keys are taken by a question."""
@@ -242,11 +243,11 @@ class TableScreen(GamePage):
         if give:
             self.app.push_screen(Menu("Who won this event?", give))
 
-    def action_undo(self) -> None:
-        self._send(commands.Undo(), "undo")
+    def action_undo(self, control: str = "undo") -> None:
+        self._send(commands.Undo(), control)
 
-    def action_redo(self) -> None:
-        self._send(commands.Redo(), "redo")
+    def action_redo(self, control: str = "redo") -> None:
+        self._send(commands.Redo(), control)
 
     def action_coach(self) -> None:
         self._set(commands.SetCoach(not self._shown.coaching))

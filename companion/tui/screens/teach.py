@@ -291,6 +291,8 @@ class TeachScreen(SessionPage[PreviewSession]):
 
     def action_remove(self) -> None:
         card = self.query_one(CardGrid).chosen
+        if self.is_repeat("remove"):
+            return
         if isinstance(card, NewCard) and not self.is_reading:
             self._batch.discard(card)
             self._show()

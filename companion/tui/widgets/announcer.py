@@ -43,7 +43,7 @@ def said_text(said: Said, *, whole: bool) -> Text:
 def latest_news(said: Sequence[Said]) -> Text:
     """Of several announcements at once, the warnings and the last result matter most."""
     results, warnings, reads = ([line for line in said if line.kind == kind] for kind in ("result", "warning", "read"))
-    return Text(" ").join(said_text(each, whole=False) for each in results[-1:] + warnings or reads[-1:])
+    return Text(" ").join(said_text(line, whole=False) for line in results[-1:] + warnings or reads[-1:])
 
 
 class Announcer(Vertical):
@@ -54,7 +54,7 @@ class Announcer(Vertical):
         with Horizontal(id="answers"):
             yield Words(id="aside")
             for number in range(1, _MOST_ANSWERS + 1):
-                button = Button("", compact=True, action=f"screen.answer({number})")
+                button = Button("", compact=True, action=f"screen.answer({number}, 'mouse')")
                 button.can_focus, button.display = False, False
                 yield button
 
