@@ -115,6 +115,16 @@ def test_a_missed_event_is_asked_about_again_and_also_once_its_answer_is_undone(
     assert show.asked == "I missed part of Event 1. Who won it?" and len(show.record["events"]) == 1
 
 
+def test_undoing_an_answer_about_an_earlier_event_keeps_the_open_one(show):
+    gap(show)
+    show.enter("E2", "H1")
+    show.answer("Ann")
+    show.referee.undo()
+    show.lay("H2", BEN)
+    show.wait(2)
+    assert show.entries == [["H1", "H2"]] and "Who won it?" in show.asked
+
+
 @pytest.mark.parametrize(
     ("rest", "winners"), [("AAAAAABBBB", []), ("AAAAAAABBB", ["Ann"]), ("AAABBBBBBB", ["Ben"]), ("AAAABBBBBB", ["Ben"])]
 )

@@ -72,6 +72,14 @@ async def test_a_number_that_answers_nothing_does_not_swallow_the_next():
         assert winners(session) == ["Ben"]
 
 
+async def test_a_card_can_be_typed_straight_after_a_tap():
+    session, app = by_keys("moonlight", before=["S01", "S02"])
+    async with app as pilot:
+        await pilot.press("1")
+        await enter(pilot, "S04,S08")
+        assert session.snapshot.moves == 2
+
+
 async def test_the_last_flip_can_be_tapped_for_even_in_the_ceremony():
     session, app = by_keys("moonlight", 1000, ["S01", "S02", "1"], stacks="4")
     async with app as pilot:

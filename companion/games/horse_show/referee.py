@@ -406,6 +406,9 @@ class HorseShowReferee(Referee[HorseShow]):
                 self._drop_cards()
             return
         self.match.undo()
+        if event.is_open and entry and entry.action != "play":  # An answer about an earlier event.
+            event.before = self.state
+            return
         self._carried_doubts = []
         if entry and entry.action == "play" and self._ring.reopen():
             reopened = self._take_up(self.state, Lineup())

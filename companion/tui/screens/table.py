@@ -211,7 +211,7 @@ class TableScreen(GamePage):
         game = self.session.snapshot
         if game.question and game.question.is_a_race:
             with suppress(CompanionError):  # A card has been read in that very instant, and is asked about.
-                self.session.send(commands.Answer(game.question.id, seat + 1))
+                self.send(commands.Answer(game.question.id, seat + 1), seen=game.revision)
             self._show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
