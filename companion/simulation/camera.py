@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from companion.frames import Frame
 from companion.sightings import Point
+from companion.vision.geometry import project
 
 Cloth = Literal["dark", "light", "wood", "patterned"]
 
@@ -132,7 +133,7 @@ def _bare_table(camera: Camera) -> Frame:
         return cv2.warpPerspective(tile, camera.view, camera.size, borderMode=cv2.BORDER_REFLECT)
     offsets = (np.dstack(np.meshgrid(*map(np.arange, camera.size))) - camera._centre).astype(np.float32)
     offsets /= np.sqrt(1 - camera._bend * (offsets**2).sum(axis=-1, keepdims=True))
-    places = cv2.perspectiveTransform(offsets, np.linalg.inv(camera._projection[:, [0, 1, 3]]))
+    places = project(np.linalg.inv(camera._projection[:, [0, 1, 3]]), offsets)
     return cv2.remap(tile, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
 

@@ -87,7 +87,7 @@ def shows_face(corners: NDArray[Any], camera: Camera) -> bool:
     return bool(((x1 - x0) * (y3 - y0) > (y1 - y0) * (x3 - x0)) != camera.mirrored)
 
 
-def project(camera: Camera, pieces: Sequence[Placed], slant: Vector | None = None) -> list[NDArray[np.float64]]:
+def silhouettes(camera: Camera, pieces: Sequence[Placed], slant: Vector | None = None) -> list[NDArray[np.float64]]:
     """For each piece, the convex polygons that make its shape in the picture. A flat piece has one, of its corners.
 
     With a `slant`, each point is first moved by that much for each millimetre of its height, as for a shadow.
@@ -107,7 +107,7 @@ def project(camera: Camera, pieces: Sequence[Placed], slant: Vector | None = Non
 def _paint(on_top: NDArray[Any], moment: Moment, first: int, last: int) -> list[tuple[int, NDArray[np.float64]]]:
     """Marks each piece's cells with its index plus one, and returns the corners of the cards seen from the front."""
     faces = []
-    for index, outlines in enumerate(project(moment.camera, moment.pieces[first:last]), first):
+    for index, outlines in enumerate(silhouettes(moment.camera, moment.pieces[first:last]), first):
         for outline in (outlines * (_SUBPIXELS / CELL) - _SUBPIXELS / 2).astype(np.int32):
             cv2.fillConvexPoly(on_top, outline, index + 1, cv2.LINE_8, _SUBPIXEL_BITS)
         if isinstance(moment.pieces[index].piece, CardPiece) and shows_face(outlines[0], moment.camera):

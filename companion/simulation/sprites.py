@@ -14,7 +14,8 @@ from companion.simulation.faces import printed, printed_back
 from companion.simulation.motion import Pose
 from companion.simulation.pieces import CardPiece, FlatPiece, SolidPiece
 from companion.simulation.scene import Placed
-from companion.simulation.sightlines import project, shows_face
+from companion.simulation.sightlines import shows_face, silhouettes
+from companion.vision.geometry import area, homography, rectangle
 
 _SIZE_STEP = 1.2
 _LONGEST_STREAK = 30
@@ -65,7 +66,7 @@ class Painter:
         return cv2.add(colours, glare if opacity is None else cv2.multiply(glare, opacity, scale=1 / 255))
 
     def draw(self, picture: Frame, pieces: Sequence[Placed]) -> None:
-        for placed, outlines in zip(pieces, project(self.camera, pieces), strict=True):
+        for placed, outlines in zip(pieces, silhouettes(self.camera, pieces), strict=True):
             if isinstance(placed.piece, SolidPiece):
                 self._draw_solid(picture, placed.piece, outlines)
             elif isinstance(placed.piece, FlatPiece):
@@ -85,7 +86,7 @@ class Painter:
     def draw_shadows(self, picture: Frame, raised: list[Placed]) -> None:
         width, height = self.camera.size
         shade = np.zeros((height // _SHADOW_CELL, width // _SHADOW_CELL), np.uint8)
-        for outlines in project(self.camera, raised, _SHADOW_SLANT):
+        for outlines in silhouettes(self.camera, raised, _SHADOW_SLANT):
             for outline in (outlines * (2**_SUBPIXEL_BITS / _SHADOW_CELL)).astype(np.int32):
                 cv2.fillConvexPoly(shade, outline, 255 - _SHADOW_LIGHT, cv2.LINE_8, _SUBPIXEL_BITS)
         light = cv2.cvtColor(255 - cv2.blur(shade, (3, 3)), cv2.COLOR_GRAY2BGR)
@@ -115,7 +116,7 @@ class Painter:
         margin, (xs, ys) = 3 + max(streak) // 2 + 2 * piece.curl * at_rest, corners.T.tolist()
         left, right = max(0, int(min(xs) - margin)), min(camera.size[0], int(max(xs) + margin))
         top, bottom = max(0, int(min(ys) - margin)), min(camera.size[1], int(max(ys) + margin))
-        if right <= left or bottom <= top or cv2.contourArea(corners.astype(np.float32)) < 1:
+        if right <= left or bottom <= top or area(corners) < 1:
             return None
         fine = 2 if at_rest else 1  # What stays is drawn larger and averaged down, as it is drawn only once.
         texture = self._texture(piece, corners, fine)
@@ -125,10 +126,11 @@ class Painter:
             texture = _with_curl(texture, piece, pose, camera)
         height, width = texture.shape[:2]
         pad = _CURL_BORDER if at_rest and piece.curl else 0
-        edges = np.array([(pad, pad), (width - pad, pad), (width - pad, height - pad), (pad, height - pad)]) - 0.5
+        edges = rectangle((width - 2 * pad, height - 2 * pad)) + pad
         in_patch = (corners - (left, top) + 0.5) * fine - 0.5
-        warp = cv2.getPerspectiveTransform(edges.astype(np.float32), in_patch.astype(np.float32))
-        patch = cv2.warpPerspective(texture, warp, ((right - left) * fine, (bottom - top) * fine))
+        patch = cv2.warpPerspective(
+            texture, homography(edges, in_patch), ((right - left) * fine, (bottom - top) * fine)
+        )
         if at_rest:
             patch = cv2.resize(patch, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
             patch = cv2.GaussianBlur(patch, (0, 0), camera.blur) if camera.blur else patch

@@ -22,10 +22,10 @@ from companion.teaching.deck_teacher import SMALL_PICTURE, DeckTeacher, new_id
 from companion.teaching.fields.field import letters_of, likeness
 from companion.teaching.proposals import PrintReader, Proposal
 from companion.teaching.spreads import FoundCard, find_cards, the_one_card
-from companion.vision.artwork import quads
 from companion.vision.artwork.reader import ArtworkReader, is_same_face
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.decoders import decode_all
+from companion.vision.pictures import scaled
 from companion.vision.text import models
 from companion.vision.text.card_text import CardText, read_card, text_of
 
@@ -79,7 +79,7 @@ class Batch:
         for done, each in enumerate(found):
             if progress:
                 progress(done, len(found))
-            small = quads.scaled(each.crop, _MATCHING_WIDTH / min(each.crop.shape[:2]))
+            small = scaled(each.crop, _MATCHING_WIDTH / min(each.crop.shape[:2]))
             if not any(map(printed.get, decode_all(each.crop))):
                 card = self._new_card(each, name)
                 if not self._is_taught(card, small, taught):

@@ -15,12 +15,13 @@ import numpy as np
 from companion.frames import Frame
 from companion.teaching.faint_edges import card_around, is_printed
 from companion.teaching.top_view import Tilt, TopView
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.contours import closed_outlines
 from companion.vision.artwork.outlines import find_outlines
-from companion.vision.artwork.quads import Corners
 from companion.vision.artwork.table_colour import things_on_table
 from companion.vision.artwork.unknown_cards import has_card_shape, has_picture, stands_out
+from companion.vision.geometry import Corners
+from companion.vision.pictures import cut_out
 
 _NARROWEST = 44  # pixels across a card
 _MOST_EDGES = 500  # twenty cards, with their frames and pictures
@@ -48,7 +49,7 @@ class _Candidate(NamedTuple):
 
     @classmethod
     def of(cls, corners: Corners, clarity: float, tilt: Tilt) -> "_Candidate":
-        return cls(corners, quads.area(corners), tilt.size_of(corners), clarity)
+        return cls(corners, geometry.area(corners), tilt.size_of(corners), clarity)
 
     @property
     def worth(self) -> float:
@@ -116,7 +117,7 @@ def _at_one_size(picture: Frame, outlines: list[Corners], frames: Sequence[_Cand
     odd = [each for each, is_regular in zip(outlines, view.is_regular, strict=True) if not is_regular]
 
     def is_free(corners: Corners) -> bool:
-        return all(quads.shared_area(corners, each) < _TOUCHING * quads.area(corners) for each in cards)
+        return all(geometry.shared_area(corners, each) < _TOUCHING * geometry.area(corners) for each in cards)
 
     if len(cards) < len(odd):
         return outlines
@@ -140,7 +141,7 @@ def _apart(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """Those that no earlier one overlaps."""
     kept: list[_Candidate] = []
     for each in candidates:
-        shared = (quads.shared_area(each.corners, other.corners) / min(each.area, other.area) for other in kept)
+        shared = (geometry.shared_area(each.corners, other.corners) / min(each.area, other.area) for other in kept)
         if all(part < _TOUCHING for part in shared):
             kept.append(each)
     return kept
@@ -155,22 +156,22 @@ def _best_of_one_size(candidates: Sequence[_Candidate]) -> list[_Candidate]:
 def _holds_cards(outer: _Candidate, candidates: Sequence[_Candidate], ink: Frame) -> bool:
     """Whether it runs round two cards, or is a mat or a sheet of paper with more."""
     smaller = (each for each in candidates if each.size * _PART < outer.size)
-    inside = [each for each in smaller if quads.shared_area(each.corners, outer.corners) > _INSIDE * each.area]
+    inside = [each for each in smaller if geometry.shared_area(each.corners, outer.corners) > _INSIDE * each.area]
     cards = _best_of_one_size(inside)
     if len(cards) <= 2:
         return sum(each.area for each in cards) > _PAIR_FILL * outer.area
 
     def ink_in(each: _Candidate, part: float) -> float:
-        return float(quads.cut_out(ink, quads.enlarged(each.corners, part), (64, 64)).mean()) * part**2 * each.area
+        return float(cut_out(ink, geometry.enlarged(each.corners, part), (64, 64)).mean()) * part**2 * each.area
 
     return len(cards) > _MOST_BOXES or sum(ink_in(each, 1.05) for each in cards) > _MAT_INK * ink_in(outer, 0.97)
 
 
 def _on_the_edge(corners: Corners, steps: Frame) -> Corners:
     """A contour runs along one bank of a blurred edge. This moves each side to where the edge is steepest."""
-    width, height = (max(1, round(side)) for side in quads.sides(corners))
+    width, height = (max(1, round(side)) for side in geometry.sides(corners))
     reach = _EDGE_BLUR
-    to_picture = quads.homography(quads.rectangle((width, height)) + reach, corners)
+    to_picture = geometry.homography(geometry.rectangle((width, height)) + reach, corners)
     size, flags = (width + 2 * reach, height + 2 * reach), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     view = cv2.warpPerspective(steps, to_picture, size, flags=flags)
     columns, rows = np.median(view, axis=0), np.median(view, axis=1)
@@ -180,4 +181,4 @@ def _on_the_edge(corners: Corners, steps: Frame) -> Corners:
     inside = np.array(
         [(left, top), (size[0] - right, top), (size[0] - right, size[1] - bottom), (left, size[1] - bottom)]
     )
-    return quads.project(inside - 0.5, to_picture)
+    return geometry.project(to_picture, inside - 0.5)

@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision import geometry
+from companion.vision.geometry import Array, Corners
+from companion.vision.pictures import cut_out
 
 _FRAME_LENGTH, _REACH = 110, 180  # pixels of the straightened view: of the printed frame, and of all round it
 _SUMMED_OVER = 15  # pixels along an edge
@@ -28,12 +29,14 @@ _TOUCHING = 0.03  # share of the outline that may lie on another card's picture
 
 def card_around(picture: Frame, frame: Corners, others: Sequence[Corners]) -> tuple[Corners, float] | None:
     """The outline, and the share of it that has an edge. None unless there is print between it and the frame."""
-    proportion = quads.true_proportion(frame, picture)
+    proportion = geometry.true_proportion(frame, picture)
     width = round(_FRAME_LENGTH / max(proportion, 1))
     height = round(width * proportion)
-    to_picture = quads.homography(quads.rectangle((width, height)) + _REACH, frame)
+    to_picture = geometry.homography(geometry.rectangle((width, height)) + _REACH, frame)
     size, flags = (width + 2 * _REACH, height + 2 * _REACH), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    if (shrinking := max(quads.sides(frame)) / _FRAME_LENGTH) > 2:  # the warp skips pixels, and would keep their noise
+    if (
+        shrinking := max(geometry.sides(frame)) / _FRAME_LENGTH
+    ) > 2:  # the warp skips pixels, and would keep their noise
         picture = cv2.GaussianBlur(picture, (0, 0), shrinking / 3)
     view = cv2.warpPerspective(picture, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     upright, level = edge_sums(view), edge_sums(cv2.transpose(view))
@@ -55,22 +58,20 @@ def card_around(picture: Frame, frame: Corners, others: Sequence[Corners]) -> tu
     fits &= printed > _LEAST_PRINT * (across * down - width * height)
     taken = np.zeros(strokes.shape, np.uint8)
     for other in others:
-        cv2.fillConvexPoly(taken, quads.project(other, np.linalg.inv(to_picture)).round().astype(np.int32), 1)
+        cv2.fillConvexPoly(taken, geometry.project(np.linalg.inv(to_picture), other).round().astype(np.int32), 1)
     fits &= _sums(taken, left, top, right, bottom) < _TOUCHING * across * down
     if not fits.any():
         return None
     # A line of text makes an edge too. With no other card about, all the print in sight belongs inside the outline.
     merit = sides.mean(axis=0) + (0 if others else printed / max(int(strokes.sum()), 1))
     at = (merit * fits).argmax()
-    corners = quads.rectangle((across[at], down[at])) + np.array([left[at], top[at]]) + 0.5
-    return quads.project(corners, to_picture), float(sides[:, at].mean())
+    corners = geometry.rectangle((across[at], down[at])) + np.array([left[at], top[at]]) + 0.5
+    return geometry.project(to_picture, corners), float(sides[:, at].mean())
 
 
 def is_printed(picture: Frame, frame: Corners) -> bool:
     """Whether it holds fine strokes, as artwork and text do and a cloth's checks do not."""
-    return bool(
-        _strokes(quads.cut_out(picture, frame, (_FRAME_LENGTH, _FRAME_LENGTH)))[8:-8, 8:-8].mean() > _LEAST_PRINT
-    )
+    return bool(_strokes(cut_out(picture, frame, (_FRAME_LENGTH, _FRAME_LENGTH)))[8:-8, 8:-8].mean() > _LEAST_PRINT)
 
 
 def edge_sums(view: Frame, least: Array | float = 0) -> Array:

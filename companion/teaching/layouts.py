@@ -22,8 +22,8 @@ from companion.teaching.fields.phrases import (
 )
 from companion.teaching.fields.point_lists import gives_points
 from companion.teaching.fields.symbols import find_symbols
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.pictures import scaled
 from companion.vision.text.card_text import PER_MM, CardText, Word, box_of, text_of
 
 FITS = 0.45
@@ -148,8 +148,8 @@ def _are_alike(word: Word, other: Word) -> bool:
     if not 1 / _SAME_SIZE < height / other.box.height < _SAME_SIZE:
         return False
     if likeness(word.text, other.text) > SAME_TEXT:
-        return box.grown(height, height).overlap(other.box) > 0
-    near = box.grown(height * (3 if _sort_of(word) == "word" else 1 / 2), -height / 4)
+        return box.padded(height, height).overlap(other.box) > 0
+    near = box.padded(height * (3 if _sort_of(word) == "word" else 1 / 2), -height / 4)
     return _sort_of(word) == _sort_of(other) and near.overlap(other.box) > 0
 
 
@@ -161,7 +161,7 @@ def _sort_of(word: Word) -> str:
 def _edges(text: CardText, margin: float) -> Array:
     """A small map of a card's edges, with a length of 1, in which its frame and boxes outweigh its artwork."""
     height, width = text.picture.shape[:2]
-    small = quads.scaled(text.with_margin(margin * PER_MM).picture if margin else text.picture, 2 / PER_MM)
+    small = scaled(text.with_margin(margin * PER_MM).picture if margin else text.picture, 2 / PER_MM)
     planes = []
     for across, run in ((1, (1, 13)), (0, (13, 1))):
         steps = np.abs(cv2.Sobel(small, cv2.CV_32F, across, 1 - across, scale=1 / 4)).max(axis=2)

@@ -10,9 +10,10 @@ from companion.frames import Frame
 from companion.sightings import Point
 from companion.teaching.card_outlines import card_outlines
 from companion.teaching.faint_edges import is_printed
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.cropping import crop_card, find_card, straighten
-from companion.vision.artwork.quads import Corners
+from companion.vision.geometry import Corners
+from companion.vision.pictures import cut_out, resized, scaled
 
 _SEARCH_LENGTH = 1200  # pixels, of the copy that is searched
 _LEAST_GROWTH = 1.27  # factor on the area from a picture to its card; less is only a border
@@ -36,10 +37,10 @@ class FoundCard(NamedTuple):
 def find_cards(photo: Frame) -> list[FoundCard]:
     """In rows, as one would read them. A cropped scan is one card."""
     scale = min(1, _SEARCH_LENGTH / max(photo.shape[:2]))
-    outlines = [(corners + 0.5) / scale - 0.5 for corners in card_outlines(quads.scaled(photo, scale))]
+    outlines = [(corners + 0.5) / scale - 0.5 for corners in card_outlines(scaled(photo, scale))]
     # The picture and the text panel of a scan may pass for two cards, but they are perfectly level.
     may_be_one = len(outlines) <= 1 or (len(outlines) == 2 and all(_slant(each) < _LEVEL for each in outlines))
-    whole = quads.rectangle((photo.shape[1], photo.shape[0]))
+    whole = geometry.rectangle((photo.shape[1], photo.shape[0]))
     if may_be_one and (crop := crop_card(photo)) is not None:
         lone = whole if _is_whole(crop, photo) else np.array(find_card(photo) or whole)
         is_part = len(outlines) == 1 and _is_printed_on(lone, outlines[0], photo)
@@ -47,10 +48,10 @@ def find_cards(photo: Frame) -> list[FoundCard]:
             return [FoundCard(crop, _centre(lone))]
     return [
         FoundCard(
-            straighten(photo, quads.as_quad(each)),
+            straighten(photo, geometry.as_quad(each)),
             _centre(each),
             f"row {row}, card {at}" * (len(outlines) > 1),
-            is_cut_off=quads.share_inside(each, whole) < _LEAST_SHOWN,
+            is_cut_off=geometry.share_inside(each, whole) < _LEAST_SHOWN,
         )
         for row, in_row in enumerate(_rows(outlines), 1)
         for at, each in enumerate(in_row, 1)
@@ -68,17 +69,17 @@ def the_one_card(picture: Frame) -> Frame:
 def _is_printed_on(frame: Corners, card: Corners, photo: Frame) -> bool:
     """Whether a frame stands square inside a larger outline, with mostly plain paper between them."""
     size = (64, 64)
-    inside = quads.project(frame, quads.homography(card, quads.rectangle(size)))
-    if _LEAST_GROWTH * quads.area(frame) > quads.area(card) or _slant(inside) > _SQUARE_INSIDE:
+    inside = geometry.project(geometry.homography(card, geometry.rectangle(size)), frame)
+    if _LEAST_GROWTH * geometry.area(frame) > geometry.area(card) or _slant(inside) > _SQUARE_INSIDE:
         return False
     between = cv2.fillConvexPoly(np.ones(size, np.uint8), inside.round().astype(np.int32), 0).astype(bool)
-    paper = quads.cut_out(photo, card, size)[between]
+    paper = cut_out(photo, card, size)[between]
     return bool((np.abs(paper - np.median(paper, axis=0)).max(axis=1) < _PAPER_SHADES).mean() > _LEAST_PAPER)
 
 
 def _is_whole(crop: Frame, photo: Frame) -> bool:
     """Whether a crop is just a smaller copy of the photo, as that of a scan is."""
-    small, same = (quads.resized(each, (8, 8)) for each in (crop, photo))
+    small, same = (resized(each, (8, 8)) for each in (crop, photo))
     return bool(cv2.absdiff(small, same).mean() < _RESIZING_ERROR)
 
 

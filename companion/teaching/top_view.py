@@ -8,8 +8,8 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.teaching.faint_edges import edge_sums
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision import geometry
+from companion.vision.geometry import Array, Corners
 
 _WIDTH = 110  # pixels across a card
 _STEPS, _NUDGE = 12, 1e-4  # of fitting the plane; and the change by which its slopes are found
@@ -36,7 +36,7 @@ class Tilt:
         meetings = np.cross(sides[:, :2], sides[:, 2:]).reshape(-1, 3)
         meetings /= np.linalg.norm(meetings, axis=1, keepdims=True)
         votes = (
-            np.repeat([clarity**2 * quads.area(outline) ** 0.5 for outline, clarity in rectangles], 2)
+            np.repeat([clarity**2 * geometry.area(outline) ** 0.5 for outline, clarity in rectangles], 2)
             * 10
             / self._length
         )
@@ -51,7 +51,7 @@ class Tilt:
         """The square root of the area that an outline would have in the middle of the picture."""
         offsets = corners - self._middle
         nearness = np.maximum(1 + offsets @ self._slope / self._length, 1 / 4)
-        return math.sqrt(quads.area(offsets / nearness[:, None]))
+        return math.sqrt(geometry.area(offsets / nearness[:, None]))
 
 
 class TopView:
@@ -59,8 +59,8 @@ class TopView:
 
     def __init__(self, picture: Frame, cards: Sequence[Corners]) -> None:
         self._picture, self._inside = picture, np.pad(np.ones(np.subtract(picture.shape[:2], 4), np.uint8), 2)
-        upright = np.array([quads.upright(card) for card in cards], np.float64)
-        middle, unit = upright.mean(axis=(0, 1)), float(np.median([quads.sides(card)[0] for card in upright]))
+        upright = np.array([geometry.upright(card) for card in cards], np.float64)
+        middle, unit = upright.mean(axis=(0, 1)), float(np.median([geometry.sides(card)[0] for card in upright]))
         centred = np.array([(1 / unit, 0, -middle[0] / unit), (0, 1 / unit, -middle[1] / unit), (0, 0, 1)])
         points = (upright - middle) / unit
         # Two stretches, a shear, two slopes of the table, and a card's length in its widths.
@@ -81,7 +81,7 @@ class TopView:
 
     def card_around(self, frame: Corners, others: Sequence[Corners]) -> tuple[Corners, float] | None:
         """The best place for a card that bears this frame and overlaps no other, and the share of it with an edge."""
-        dx, dy = np.diff(quads.project(frame, self._from_picture)[[0, 1, 3, 2]], axis=0)[::2].sum(axis=0)
+        dx, dy = np.diff(geometry.project(self._from_picture, frame)[[0, 1, 3, 2]], axis=0)[::2].sum(axis=0)
         angles = (math.degrees(math.atan2(dy, dx)) + turn for turn in _TURNS)
         support, corners = max(
             (place for angle in angles for place in self._places(frame, others, angle)), key=_support
@@ -91,7 +91,7 @@ class TopView:
     def _places(self, frame: Corners, others: Sequence[Corners], angle: float) -> list[tuple[float, Corners]]:
         """The best place at this angle, and the best at right angles to it."""
         reach = self.size[1] + _OVERHANG
-        x, y = quads.project(frame, self._from_picture).mean(axis=0).tolist()
+        x, y = geometry.project(self._from_picture, frame).mean(axis=0).tolist()
         turning = np.vstack([cv2.getRotationMatrix2D((x, y), angle, 1), (0, 0, 1)])
         turning[:2, 2] += reach - x, reach - y
         to_view = turning @ self._from_picture
@@ -102,9 +102,11 @@ class TopView:
         upright, level = edge_sums(view, unseen), edge_sums(cv2.transpose(view), unseen.T).T
         taken = np.zeros(view.shape[:2], np.uint8)
         for other in others:
-            cv2.fillConvexPoly(taken, quads.project(quads.enlarged(other, 0.93), to_view).round().astype(np.int32), 1)
+            cv2.fillConvexPoly(
+                taken, geometry.project(to_view, geometry.enlarged(other, 0.93)).round().astype(np.int32), 1
+            )
         overlaps = cv2.integral(taken)[:-1, :-1]
-        inner = quads.project(frame, to_view)
+        inner = geometry.project(to_view, frame)
         (left, top), (right, bottom) = inner.min(axis=0) + _OVERHANG, inner.max(axis=0) - _OVERHANG
         places = []
         for w, h in (self.size, self.size[::-1]):
@@ -114,7 +116,7 @@ class TopView:
             support *= (xs <= left) & (xs + w >= right) & (ys <= top) & (ys + h >= bottom)
             support *= overlaps[h:, w:] - overlaps[:-h, w:] - overlaps[h:, :-w] + overlaps[:-h, :-w] == 0
             _, best, _, corner = cv2.minMaxLoc(cv2.blur(support, (2, 2)))
-            places.append((best, quads.project(quads.rectangle((w, h)) + corner, np.linalg.inv(to_view))))
+            places.append((best, geometry.project(np.linalg.inv(to_view), geometry.rectangle((w, h)) + corner)))
         return places
 
 

@@ -47,8 +47,8 @@ class Activity:
             self.note_hand(swaying, time)
             hands = self._hand_seen > time - _HAND_STAYS
             # A steady hand holds a card still for a moment.
-            self.in_play = cells.grown((self._card_lay > time - _STAYS_IN_PLAY) & ~hands, _IN_PLAY)
-            self.held = cells.grown(hands, _FAN)
+            self.in_play = cells.near((self._card_lay > time - _STAYS_IN_PLAY) & ~hands, _IN_PLAY)
+            self.held = cells.near(hands, _FAN)
         restless = (self.bout_began < time - _RESTLESS) & (self.last_change > time - QUIET / 2)
         self.busy = (self.held & restless) | (~self.in_play & (self.held | restless))
         self.busy |= self._hand_seen > time - _HAND_LINGERS

@@ -12,7 +12,7 @@ from companion.core.cards import SeatCard
 from companion.frames import Frame
 from companion.sightings import Point, Sighting, place_in_words
 from companion.vision import plane
-from companion.vision.geometry import CARD, foreshortening, pose_from
+from companion.vision.face_pose import CARD, foreshortening, pose_from
 from companion.vision.outlines import distance
 
 _LOW, _TOO_LOW = 57, 66

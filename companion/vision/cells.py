@@ -9,6 +9,7 @@ import numpy as np
 from companion.sightings import Box, Sighting
 from companion.vision.changes import Miniature
 from companion.vision.geometry import Array
+from companion.vision.masks import dilated
 
 _CELL = 4
 """Pixels of a miniature along a cell: about a sixth of a card's width."""
@@ -23,7 +24,7 @@ class Cells:
 
     def under(self, cards: Iterable[Sighting]) -> Array:
         cells = np.zeros(self.shape, np.uint8)
-        for corners in (np.array([each.corners for each in cards]) / self._size).astype(np.int32):
+        for corners in (np.array([card.corners for card in cards]) / self._size).astype(np.int32):
             cv2.fillConvexPoly(cells, corners, (1,))
         return cells.view(bool)
 
@@ -44,14 +45,15 @@ class Cells:
         side = max(2, round(self.card_width / 2 / self._size))
         return cv2.blur(shares, (side, side))
 
-    def grown(self, cells: Array, card_widths: float) -> Array:
-        side = 2 * math.ceil(card_widths * self.card_width / self._size) + 1
-        return cv2.dilate(cells.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
+    def near(self, cells: Array, card_widths: float) -> Array:
+        """These cells, and all within so many card widths of them."""
+        reach = math.ceil(card_widths * self.card_width / self._size)
+        return dilated(cells, 2 * reach + 1) if reach else cells
 
     def regions(self, cells: Array, margin: float) -> list[tuple[Box, Array]]:
         """The patches that these cells make with a margin in card widths, each as a box and as cells."""
         if not cells.any():
             return []
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.grown(cells, margin).view(np.uint8))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.near(cells, margin).view(np.uint8))
         boxes = enumerate((stats[1:, :4] * self._size).tolist(), 1)
         return [((x, y, x + width, y + height), labels == label) for label, (x, y, width, height) in boxes]

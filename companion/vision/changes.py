@@ -8,7 +8,8 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Sighting
-from companion.vision.geometry import Array, shrunk
+from companion.vision.geometry import Array
+from companion.vision.pictures import binned
 from companion.vision.swaying import Shake
 
 TONE_STEPS = 140
@@ -45,13 +46,13 @@ class Miniature:
         self.scale = 1
         if max(frame.shape) > 3 * _WIDEST and min(frame.shape[:2]) > 3:
             # Every other row is enough of so large a frame, and saves half the time.
-            grey, self.scale = shrunk(cv2.cvtColor(frame[::2], cv2.COLOR_BGR2GRAY), 2), 4
+            grey, self.scale = binned(cv2.cvtColor(frame[::2], cv2.COLOR_BGR2GRAY), 2), 4
             columns = grey.shape[1] // 2
             grey = cv2.resize(grey[:, : 2 * columns], (columns, len(grey)), interpolation=cv2.INTER_LINEAR)
         else:
             grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         while max(grey.shape) > _WIDEST and min(grey.shape) > 1:
-            grey, self.scale = shrunk(grey, 2), 2 * self.scale
+            grey, self.scale = binned(grey, 2), 2 * self.scale
         self._sharp = grey
         self.grey = cv2.GaussianBlur(grey, (3, 3), 0)
         self.tones = tones(self.grey)

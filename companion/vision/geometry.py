@@ -1,112 +1,50 @@
-"""Where a card lies: the homography from millimetres on its face to pixels in the picture."""
+"""Quadrilaterals, boxes and homographies. `pictures` resamples what lies inside them.
+
+A quadrilateral is a 4 × 2 array. Its corners run from the face's top left to its top right and on round, so in a
+mirror they run anticlockwise.
+"""
 
 import math
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.decks import face
-from companion.decks.codes import MODULES
 from companion.frames import Frame
-from companion.sightings import Point, Quad
+from companion.sightings import Box, Quad
 
 Array = NDArray[Any]
-FacePose = NDArray[Any]
+Corners = NDArray[Any]
+Size = tuple[int, int]
+"""Width and height."""
 
-LENS_BLUR = 0.9
-"""Pixels: the standard deviation of a typical webcam's blur. Fits start from it."""
-CARD = face.Area(0, 0, face.WIDTH, face.HEIGHT)
-MODULE = face.CODE.width / MODULES
-CODE_CENTRE = face.CODE.left + face.CODE.width / 2, face.CODE.top + face.CODE.height / 2
-FROM_MODULES = np.array([[MODULE, 0, CODE_CENTRE[0]], [0, MODULE, CODE_CENTRE[1]], [0, 0, 1]])
-"""From modules, counted from the code's centre, to the face."""
-TO_MODULES = np.linalg.inv(FROM_MODULES)
-MIRROR = FROM_MODULES @ np.array([[0, 1, 0], [1, 0, 0], [0, 0, 1]]) @ TO_MODULES
-"""Flips the face over the diagonal that leaves the code's three finder squares in place."""
-HALF_TURN = np.array([[-1, 0, face.WIDTH], [0, -1, face.HEIGHT], [0, 0, 1]])
-LEFT_TO_RIGHT = np.array([[-1, 0, face.WIDTH], [0, 1, 0], [0, 0, 1]])
-_LEAST_MODULE, _EDGE_ON = 0.4, 0.2
-"""Pixels a module, and the foreshortening at 78° off the vertical. Nothing can be read beyond either."""
-_INSIDE, _NEAR, _SAME = 0.6, 0.25, 0.02
-"""Widths between two middles: within an area at any turn, of one thing found twice, and of the very same guess."""
+MIRRORED = [1, 0, 3, 2]
+"""The order of the corners of the mirror image."""
+_SHORTEST_SIDE = 20  # pixels; nothing could be read on a smaller card
+_MOST_TAPER = 1.8  # a side over the opposite one, from a low camera close by
+_MOST_FORESHORTENING = 2  # factor on a card's proportion, from a camera tilted by 60°
+_LEAST_SQUARENESS = 0.7  # the area over that of a rectangle with the same sides: corners of 45°
+_FOCAL_LENGTH = 0.85  # of the picture's longer side: about that of phones and webcams
 
 
-@lru_cache(maxsize=32)
-def corners_of(area: face.Area, margin: float = 0) -> Array:
-    left, top = area.left - margin, area.top - margin
-    right, bottom = area.left + area.width + margin, area.top + area.height + margin
-    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
-
-
-def pose_from(area: face.Area, corners: Array | Quad) -> FacePose:
-    """The pose in which `area` of the face shows at `corners`."""
-    return cv2.getPerspectiveTransform(corners_of(area), np.asarray(corners, np.float32))
-
-
-def project(pose: FacePose, points: Array) -> Array:
-    return cv2.perspectiveTransform(points.reshape(-1, 1, 2), pose).reshape(points.shape)
-
-
-def outline(pose: FacePose) -> Quad:
-    return as_quad(project(pose, corners_of(CARD)))
-
-
-def as_quad(corners: Array) -> Quad:
+def as_quad(corners: Corners) -> Quad:
     a, b, c, d = ((x, y) for x, y in corners.tolist())
     return a, b, c, d
 
 
-def _slopes(pose: FacePose) -> tuple[float, float, float, float]:
-    """Where a step of one module across the code leads in the picture, and then one down."""
-    (a, b, _), (c, d, _), (g, h, _) = rows = pose.tolist()
-    x, y, depth = _seen_at(rows, *CODE_CENTRE)
-    step = MODULE / depth
-    return (a - g * x) * step, (c - g * y) * step, (b - h * x) * step, (d - h * y) * step
+def rectangle(size: Size) -> Corners:
+    """The outer corners of a picture whose pixels have their centres at whole numbers."""
+    return np.array([(0, 0), (size[0], 0), size, (0, size[1])], np.float32) - 0.5
 
 
-def _seen_at(pose: list[list[float]], u: float, v: float) -> tuple[float, float, float]:
-    """Where one point of the face shows, and its depth. For so little arithmetic, Python is quicker than numpy."""
-    (a, b, x), (c, d, y), (g, h, w) = pose
-    depth = g * u + h * v + w
-    return (a * u + b * v + x) / depth, (c * u + d * v + y) / depth, depth
+def homography(source: Corners, target: Corners | Quad) -> Array:
+    return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
 
 
-def module_size(pose: FacePose) -> tuple[float, float]:
-    """Pixels a module, across and down the code."""
-    a, c, b, d = _slopes(pose)
-    return math.hypot(a, c), math.hypot(b, d)
-
-
-def slopes(pose: FacePose) -> Array:
-    """The matrix from a small step on the face, in millimetres, to one in the picture."""
-    a, c, b, d = _slopes(pose)
-    return np.array([[a / MODULE, b / MODULE], [c / MODULE, d / MODULE]])
-
-
-def foreshortening(pose: FacePose) -> float:
-    """1 for a card seen square on, 0 for one seen edge on."""
-    a, c, b, d = _slopes(pose)
-    turned, flipped = math.hypot(a + d, c - b), math.hypot(a - d, c + b)
-    return abs(turned - flipped) / (turned + flipped)
-
-
-def is_plausible(pose: FacePose) -> bool:
-    """Whether a camera could see a card so: wholly in front of it, and not edge on."""
-    per_x, per_y, depth = pose[2].tolist()
-    across, down = per_x * face.WIDTH / 2, per_y * face.HEIGHT / 2
-    if not abs(across) + abs(down) < abs(depth + across + down) / 2:
-        return False
-    return min(module_size(pose)) > _LEAST_MODULE and foreshortening(pose) > _EDGE_ON
-
-
-def holds(pose: FacePose, area: face.Area, points: Array | Point, margin: float = 0) -> Array:
-    """Which of the picture's points lie in an area of the card."""
-    on_face = project(cv2.invert(pose)[1], np.asarray(points, np.float32))
-    middle = area.left + area.width / 2, area.top + area.height / 2
-    return np.asarray((abs(on_face - middle) < (area.width / 2 + margin, area.height / 2 + margin)).all(axis=-1))
+def project(matrix: Array, points: Array) -> Array:
+    """Where a homography takes an array of points, of any shape."""
+    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(-1, 1, 2), matrix).reshape(points.shape)
 
 
 def zoom(factor: float, left: float = 0, top: float = 0) -> Array:
@@ -115,59 +53,88 @@ def zoom(factor: float, left: float = 0, top: float = 0) -> Array:
     return np.array([[factor, 0, left + centring], [0, factor, top + centring], [0, 0, 1]])
 
 
-def grey_of(picture: Frame) -> Array:
-    return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+def bounding_box(points: Array) -> Box:
+    left, top, width, height = cv2.boundingRect(np.asarray(points, np.float32))
+    return left, top, left + width, top + height
 
 
-def shrunk(picture: Array, factor: int) -> Array:
-    """Each pixel is the mean of a square of them. Rows and columns that are left over are dropped."""
-    rows, columns = max(picture.shape[0] // factor, 1), max(picture.shape[1] // factor, 1)
-    return cv2.resize(picture[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
+def padded(box: Box, pixels: float) -> Box:
+    left, top, right, bottom = box
+    by = round(pixels)
+    return left - by, top - by, right + by, bottom + by
 
 
-def cut_out(picture: Frame, pose: FacePose, area: face.Area, margin: float, pixels: float) -> tuple[Array, Array]:
-    """A grey crop around an area of a card, reduced to no less than `pixels` a module, and the way from it back."""
-    height, width = picture.shape[:2]
-    left, top, across, down = cv2.boundingRect(project(pose, corners_of(area, margin)))
-    right, bottom = min(max(left + across, 1), width), min(max(top + down, 1), height)
-    left, top = min(max(left, 0), right - 1), min(max(top, 0), bottom - 1)
-    crop = grey_of(picture[top:bottom, left:right])
-    factor = max(1, min(int(min(module_size(pose)) / pixels), *crop.shape))
-    return shrunk(crop, factor) if factor > 1 else crop, zoom(factor, left, top)
+def sides(corners: Corners) -> tuple[float, float]:
+    """The mean length of top and bottom, and of left and right."""
+    a, b, c, d = corners.tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
-def sample_face(grey: Array, pose: FacePose, places: Array) -> Array:
-    """The picture's values at any array of places on a card's face."""
-    in_picture = cv2.perspectiveTransform(places.reshape(len(places), -1, 2), pose)
-    values = cv2.remap(grey, in_picture, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return np.asarray(values, np.float32).reshape(places.shape[:-1])
+def area(corners: Corners) -> float:
+    return cv2.contourArea(corners.astype(np.float32))
 
 
-def sample(grey: Array, x: Array, y: Array) -> Array:
-    """The picture's values at any array of places."""
-    rows = len(x)
-    maps = (np.asarray(axis, np.float32).reshape(rows, -1) for axis in (x, y))
-    values = cv2.remap(grey, next(maps), next(maps), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return values.astype(np.float32).reshape(x.shape)
+def shared_area(one: Corners, other: Corners) -> float:
+    (ax, ay), _, (cx, cy), _ = one.tolist()
+    (px, py), _, (rx, ry), _ = other.tolist()
+    if math.hypot(ax + cx - px - rx, ay + cy - py - ry) > math.hypot(ax - cx, ay - cy) + math.hypot(px - rx, py - ry):
+        return 0.0
+    # OpenCV can miss the overlap of outlines that share a side, so one is drawn in by a hair.
+    drawn_in = 0.998 * one + 0.001 * (one[0] + one[2])
+    return max(0.0, cv2.intersectConvexConvex(drawn_in.astype(np.float32), other.astype(np.float32))[0])
 
 
-class Footprint(NamedTuple):
-    """The middle of an area of a card, and that area's width, in pixels."""
-
-    x: float
-    y: float
-    width: float
-
-    def is_in(self, other: "Footprint", reach: float = _INSIDE) -> bool:
-        return math.hypot(self.x - other.x, self.y - other.y) < reach * other.width
-
-    def is_same(self, other: "Footprint") -> bool:
-        return math.dist(self, other) < _SAME * self.width
-
-    def is_near(self, other: "Footprint") -> bool:
-        return math.hypot(self.x - other.x, self.y - other.y) < _NEAR * min(self.width, other.width)
+def share_inside(corners: Corners, other: Corners) -> float:
+    shared = shared_area(corners, other)
+    return shared and shared / max(area(corners), 1)
 
 
-def footprint_of(pose: FacePose, area: face.Area = face.CODE) -> Footprint:
-    x, y, _ = _seen_at(pose.tolist(), area.left + area.width / 2, area.top + area.height / 2)
-    return Footprint(x, y, min(module_size(pose)) / MODULE * area.width)
+def overlap(one: Corners, other: Corners) -> float:
+    """Intersection over union."""
+    shared = shared_area(one, other)
+    return shared and shared / max(area(one) + area(other) - shared, 1)
+
+
+def enlarged(corners: Corners, factor: float) -> Corners:
+    centre = corners.mean(axis=0)
+    larger: Corners = centre + factor * (corners - centre)
+    return larger
+
+
+def upright(corners: Corners) -> Corners:
+    """The same outline, starting at a short side."""
+    across, down = sides(corners)
+    return corners[[1, 2, 3, 0]] if across > down else corners
+
+
+def could_be_card(corners: Corners, proportion: float) -> bool:
+    """Whether a camera could see a card of this height to width ratio so."""
+    if not np.isfinite(corners).all() or not cv2.isContourConvex(corners.astype(np.float32)):
+        return False
+    a, b, c, d = corners.tolist()
+    top, right, bottom, left = math.dist(a, b), math.dist(b, c), math.dist(c, d), math.dist(d, a)
+    return (
+        min(top, right, bottom, left) > _SHORTEST_SIDE
+        and max(top / bottom, bottom / top, left / right, right / left) < _MOST_TAPER
+        and 1 / _MOST_FORESHORTENING < (left + right) / (top + bottom) / proportion < _MOST_FORESHORTENING
+        and area(corners) > _LEAST_SQUARENESS * (top + bottom) * (left + right) / 4
+    )
+
+
+def true_proportion(corners: Corners, frame: Frame) -> float:
+    """The height to width ratio of the rectangle that an ordinary lens would see as these corners."""
+    across, down = _directions(corners, frame)
+    return math.hypot(*down) / math.hypot(*across)
+
+
+def skew(corners: Corners, frame: Frame) -> float:
+    """The cosine between the sides of the flat shape that the lens sees, which is 0 for a true rectangle."""
+    across, down = _directions(corners, frame)
+    return abs(float(across @ down)) / (math.hypot(*down) * math.hypot(*across))
+
+
+def _directions(corners: Corners, frame: Frame) -> Array:
+    """The top and the left side in space."""
+    height, width = frame.shape[:2]
+    rays = (corners - (width / 2, height / 2)) / (_FOCAL_LENGTH * max(width, height))
+    return homography(rectangle((1, 1)) + 0.5, rays).T[:2]

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.decks import face
 from companion.sightings import Point
-from companion.vision.geometry import CARD, FacePose, corners_of
+from companion.vision.face_pose import CARD, FacePose, corners_of
 
 _MIDDLE = np.array([face.WIDTH / 2, face.HEIGHT / 2, 1])
 _CORNERS = np.vstack([corners_of(CARD).T, np.ones(4)])

@@ -7,10 +7,10 @@ from companion.core.cards import TABLE_CARDS, Card
 from companion.frames import Frame
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.codes.reader import CodeReader
+from companion.vision.face_pose import CARD, outline, pose_from
 from companion.vision.faces.rechecking import recheck
 from companion.vision.faces.search import HiddenCardSearch
 from companion.vision.faces.templates import Templates
-from companion.vision.geometry import CARD, outline, pose_from
 
 
 class PrintedReader:

@@ -120,9 +120,7 @@ class SearchSchedule:
         cells = self._cells
         shares, resting = cells.shares(lines), (cells.shares(moving) == 0) | self._handheld
         rested, self._rested = self._rested, resting
-        self._print_since = np.where(
-            cells.grown(shares > 0, _ASTRAY), np.minimum(self._print_since, self._time), np.inf
-        )
+        self._print_since = np.where(cells.near(shares > 0, _ASTRAY), np.minimum(self._print_since, self._time), np.inf)
         shares *= resting
         density, due, urgent = self._due(shares, rested)
         if (due & self._changed).any():
@@ -178,7 +176,7 @@ class SearchSchedule:
                 self._looks_under.append(_LookUnder(self._time + _SECOND_LOOK, cells, is_first=False))
             if (
                 is_first
-                or self._cells.density(shares)[self._cells.grown(cells, _STICKS_OUT)].max(initial=0) > _EDGE_LINES
+                or self._cells.density(shares)[self._cells.near(cells, _STICKS_OUT)].max(initial=0) > _EDGE_LINES
             ):
                 wanted |= cells
         return wanted

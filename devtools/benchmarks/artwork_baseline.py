@@ -8,9 +8,10 @@ import numpy as np
 from companion.core.cards import Card
 from companion.frames import Frame
 from companion.sources.photos import load_photo
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.cropping import crop_card
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision.geometry import Array, Corners
+from companion.vision.pictures import cut_out, resized
 
 _MOST_DISTANCE = 64  # of 256 bits
 
@@ -33,18 +34,18 @@ class HashScanner:
     def read(self, frame: Frame) -> list[str]:
         matches = []
         for corners in _contours(frame):
-            distances = (self._hashes != _hash(quads.cut_out(frame, corners, (64, 88)))).sum(axis=1)
+            distances = (self._hashes != _hash(cut_out(frame, corners, (64, 88)))).sum(axis=1)
             if distances.min() <= _MOST_DISTANCE:
                 matches.append((distances.min(), self._names[distances.argmin()], corners))
         kept: list[tuple[str, Corners]] = []
         for _, name, corners in sorted(matches, key=lambda match: match[0]):
-            if all(quads.overlap(corners, other) < 0.5 for _, other in kept):
+            if all(geometry.overlap(corners, other) < 0.5 for _, other in kept):
                 kept.append((name, corners))
         return [name for name, _ in kept]
 
 
 def _hash(face: Frame) -> Array:
-    grey = cv2.cvtColor(quads.resized(np.ascontiguousarray(face), (64, 64)), cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(resized(np.ascontiguousarray(face), (64, 64)), cv2.COLOR_BGR2GRAY)
     low = cv2.dct(grey.astype(np.float32))[:16, :16].ravel()
     bits: Array = low > np.median(low)
     return bits
@@ -61,4 +62,4 @@ def _contours(frame: Frame) -> Iterator[Corners]:
             if len(contour) >= 4 and cv2.contourArea(hull := cv2.convexHull(contour)) > 2000:
                 corners = cv2.approxPolyDP(hull, 0.04 * cv2.arcLength(hull, True), True)
                 if len(corners) == 4:
-                    yield quads.upright(corners.reshape(4, 2).astype(np.float32))
+                    yield geometry.upright(corners.reshape(4, 2).astype(np.float32))

@@ -12,11 +12,12 @@ import numpy as np
 from companion.core.cards import Card
 from companion.frames import Frame
 from companion.sources.photos import load_photo
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.features import find_features
 from companion.vision.artwork.index import KeypointIndex, Matches
 from companion.vision.artwork.poses import find_poses
 from companion.vision.artwork.taught import learn
+from companion.vision.pictures import scaled
 from devtools.benchmarks import artwork_sets as sets
 from devtools.benchmarks.artwork import SEED
 
@@ -35,7 +36,7 @@ class SiftIndex:
         for number, card in enumerate(cards):
             assert card.image
             face = load_photo(card.image)
-            face = quads.scaled(face, _SIFT_WIDTH / face.shape[1])
+            face = scaled(face, _SIFT_WIDTH / face.shape[1])
             for hand in (1, -1):
                 found, described = self._keypoints(np.ascontiguousarray(face[::hand]))
                 found[:, :2] -= np.divide(face.shape[1::-1], 2)
@@ -54,7 +55,7 @@ class SiftIndex:
         taught = self._points[rows[query, rank]]
         return Matches(seen[query], taught, taught[:, 5].astype(int), taught[:, 4] < 0, vote[query, rank])
 
-    def _keypoints(self, picture: Frame) -> tuple[quads.Array, quads.Array]:
+    def _keypoints(self, picture: Frame) -> tuple[geometry.Array, geometry.Array]:
         found, descriptors = self._sift.detectAndCompute(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), None)
         return np.array([(*each.pt, each.size, np.radians(each.angle)) for each in found], np.float32), descriptors
 
@@ -83,7 +84,7 @@ def _compare(title: str, cards: Sequence[Card], pictures: Iterable[sets.Labelled
             found = taught = 0
             seconds = []
             for frame, truth in pictures:
-                picture, start = quads.scaled(frame, scale), time.process_time()
+                picture, start = scaled(frame, scale), time.process_time()
                 matches = match(picture)
                 seconds.append(time.process_time() - start)
                 suggested = Counter(cards[pose.card].name for pose in find_poses(matches, proportions))

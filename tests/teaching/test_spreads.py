@@ -6,7 +6,7 @@ import pytest
 
 from companion.teaching.card_outlines import card_outlines
 from companion.teaching.spreads import find_cards
-from companion.vision.artwork.quads import overlap
+from companion.vision.geometry import overlap
 from devtools.simulation import boxes
 from devtools.simulation.bought import bought_face
 from devtools.simulation.photos import Camera

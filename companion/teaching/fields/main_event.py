@@ -13,8 +13,8 @@ import numpy as np
 
 from companion.core.cards import EventType
 from companion.teaching.fields.field import Field
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.pictures import scaled
 from companion.vision.text.card_text import PER_MM, CardText
 from companion.vision.text.models import Box
 
@@ -70,13 +70,13 @@ def _steadied(horse: HorseValues, usual_places: Array) -> HorseValues:
     """A value's box shifts when it takes in the dot beside it, so the four are only let move together."""
     shift = np.median([box.centre for box in horse.boxes] - usual_places, axis=0)
     places = zip(horse.boxes, (usual_places + shift).tolist(), strict=True)
-    return HorseValues(horse.text, [Box(x, y, x, y).grown(box.width / 2, box.height / 2) for box, (x, y) in places])
+    return HorseValues(horse.text, [Box(x, y, x, y).padded(box.width / 2, box.height / 2) for box, (x, y) in places])
 
 
 def _field(strengths: Array, horse: HorseValues, usual_lead: float, offset: Array) -> Field:
     second, first = np.argsort(strengths)[-2:]
     x, y = (horse.boxes[first].centre + offset).tolist()
-    box = horse.boxes[first].joined(Box(x, y, x, y).grown(3 * PER_MM, 3 * PER_MM))
+    box = horse.boxes[first].joined(Box(x, y, x, y).padded(3 * PER_MM, 3 * PER_MM))
     is_clear = strengths[first] - strengths[second] > max(_CLEAR * usual_lead, _LEAST_CONTRAST)
     return Field(list(EventType)[first].value, bool(is_clear), box)
 
@@ -106,7 +106,7 @@ def _around(horse: HorseValues, radius: float, is_light: bool) -> Array:
 
 def _dots(text: CardText, radius: float, is_light: bool) -> Array:
     """At each pixel, the contrast of a dot there with its ground. A stroke has none, as its ink runs on two ways."""
-    blue, green, red = cv2.split(quads.scaled(text.picture, _SCALE))
+    blue, green, red = cv2.split(scaled(text.picture, _SCALE))
     shade = 255 - np.minimum(np.minimum(blue, green), red) if is_light else np.maximum(np.maximum(blue, green), red)
     core = 2 * round(_CORE * radius) + 1
     ink = cv2.dilate(shade, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (core, core))).astype(np.float32)

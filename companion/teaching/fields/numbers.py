@@ -90,7 +90,7 @@ def find_numbers(
 
 def number_near(place: Box, text: CardText) -> Number | None:
     """Among the lines that were found."""
-    reach = place.grown(_REACH[0] * place.height, _REACH[1] * place.height)
+    reach = place.padded(_REACH[0] * place.height, _REACH[1] * place.height)
     near = [
         each
         for each in numbers_in(text.words)
@@ -115,8 +115,8 @@ def read_number(column: str, place: NumberPlace, text: CardText) -> Field:
     readings = [first] if first else []
     if not first or first.word.confidence < SURE or not is_usual(first):
         room = box.height * (0.35 if column == "tb" else 0.1)  # a TB may have a digit more than the example's
-        readings += numbers_in(text.words_at(box.grown(room)))[:1]
-        readings += [] if first else numbers_in(text.words_at(box.grown(room / 2, -box.height / 20)))[:1]
+        readings += numbers_in(text.words_at(box.padded(room)))[:1]
+        readings += [] if first else numbers_in(text.words_at(box.padded(room / 2, -box.height / 20)))[:1]
     if not readings:
         return Field(box=box)
     best = max(readings, key=lambda each: (is_usual(each), each.word.confidence))

@@ -121,7 +121,7 @@ def read_type(example: Word | None, text: CardText, name: Collection[Word], *, m
     if choices := [word for word in plain if named[word] == CHOICE]:  # such a card may list all four types as well
         return Field(CHOICE, True, box_of(choices), tuple(choices))
     if example:
-        row = example.box.grown(4 * example.box.height)
+        row = example.box.padded(4 * example.box.height)
         there = [word for word in named if row.overlap(word.box) > 1 / 2]
         there = [word for word in there if word not in name] or there
         if there:
@@ -158,7 +158,7 @@ def _without(text: CardText, used: Collection[Word]) -> list[Line]:
 
 def _follows(line: Line, other: Line) -> bool:
     one, two = box_of(line), box_of(other)
-    near = two.grown(_NEXT_LINE[0] * two.height, _NEXT_LINE[1] * two.height)
+    near = two.padded(_NEXT_LINE[0] * two.height, _NEXT_LINE[1] * two.height)
     return near.overlap(one) > 0 and 1 / _SAME_SIZE < one.height / two.height < _SAME_SIZE
 
 

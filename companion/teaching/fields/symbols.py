@@ -11,8 +11,8 @@ from companion.core.cards import SymbolCard
 from companion.decks.symbols import symbol_word
 from companion.teaching.fields.field import Field, field_from
 from companion.teaching.fields.phrases import PhrasePlace, find_phrase, read_phrase
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.pictures import resized
 from companion.vision.text.card_text import PER_MM, CardText, box_of
 from companion.vision.text.models import Box
 
@@ -72,7 +72,7 @@ def read_symbols(places: Sequence[SymbolPlace], text: CardText) -> dict[str, Fie
 
 def _reach(box: Box) -> Box:
     side = min(box.width, box.height)
-    return box.grown(1.5 * side, side / 2)
+    return box.padded(1.5 * side, side / 2)
 
 
 def _shapes(text: CardText) -> list[_Shape]:
@@ -85,10 +85,10 @@ def _shapes(text: CardText) -> list[_Shape]:
         box = Box(x, y, x + w, y + h)
         taken = (*words, *(each.box for each in shapes))
         if _SIZES[0] < max(w, h) < _SIZES[1] and not any(box.overlap(each) > 1 / 2 for each in taken):
-            patch = box.grown(2, 2).cut_from(picture)
+            patch = box.padded(2, 2).cut_from(picture)
             rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
             if rim.std(axis=0).max() < _PLAIN_GROUND:
-                difference = quads.resized(patch, _THUMBNAIL) - np.median(rim, axis=0)
+                difference = resized(patch, _THUMBNAIL) - np.median(rim, axis=0)
                 difference -= difference.mean(axis=(0, 1))
                 shapes.append(_Shape(box, difference / max(float(np.linalg.norm(difference)), 1)))
     return shapes

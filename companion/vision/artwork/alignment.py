@@ -7,17 +7,8 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.vision.artwork.features import relief
-from companion.vision.artwork.quads import (
-    Array,
-    Corners,
-    Size,
-    as_filmed,
-    could_be_card,
-    cut_out,
-    homography,
-    project,
-    rectangle,
-)
+from companion.vision.geometry import Array, Corners, Size, could_be_card, homography, project, rectangle
+from companion.vision.pictures import as_filmed, cut_out
 
 _WIDTH = 80  # pixels; all the sizes below are in pixels of a card so wide
 _LANDMARKS, _LANDMARK_GAP, _LANDMARK_MARGIN = 56, 7, 3  # how many patches are followed, how far apart and from the edge
@@ -68,8 +59,8 @@ def align(frame: Frame, landmarks: Landmarks, corners: Corners) -> Corners | Non
         shift = _fit(points[followed], moved[followed], size)
         if shift is None:
             return None
-        shifted = project(whole, shift)
-        corners = project(shifted, homography(whole, corners))
+        shifted = project(shift, whole)
+        corners = project(homography(whole, corners), shifted)
         if not could_be_card(corners, size[1] / size[0]):
             return None
         if np.abs(shifted - whole).max() < _SETTLED:

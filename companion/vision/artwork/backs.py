@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 
 from companion.frames import Frame
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision import geometry
 from companion.vision.artwork.thumbnails import Thumbnails, thumbnails_of
+from companion.vision.geometry import Array, Corners
+from companion.vision.pictures import cut_out
 
 _LEAST_COPIES = 3  # two may be twins of an untaught card, which must be pointed out
 _SAME_PICTURE = 0.85  # likeness of thumbnails; two faces in one frame have up to 0.7
@@ -23,16 +24,16 @@ class Backs:
 
     def among(self, frame: Frame, outlines: Sequence[Corners]) -> list[bool]:
         """Which of these unknown cards, none of which has a taught card's layout, lie face down."""
-        outlines = [quads.upright(each) for each in outlines]
+        outlines = [geometry.upright(each) for each in outlines]
         for corners in outlines:
-            others = [each for each in self._places if quads.overlap(each, corners) < _SAME_PLACE]
+            others = [each for each in self._places if geometry.overlap(each, corners) < _SAME_PLACE]
             self._places = deque([*others, corners], maxlen=_PLACES_KEPT)
         return [self._is_back(frame, corners) for corners in outlines]
 
     def _is_back(self, frame: Frame, corners: Corners) -> bool:
         if self._learnt and _copies(frame, self._learnt, [corners]):
             return True
-        own = thumbnails_of(quads.cut_out(frame, corners, _SIZE))
+        own = thumbnails_of(cut_out(frame, corners, _SIZE))
         if len(self._places) < _LEAST_COPIES or _copies(frame, [own], self._places) < _LEAST_COPIES:
             return False
         self._learnt.append(own)

@@ -15,9 +15,10 @@ from companion.vision.artwork.cover import BORDER, uncovered_ground, uncovered_p
 from companion.vision.artwork.differences import DETAIL_SIZE, MARGIN, Differences, Layers, face_layers, find_differences
 from companion.vision.artwork.glare import Glare, find_glare
 from companion.vision.artwork.lighting import compare_colours
-from companion.vision.artwork.masks import averaged, grown, inset, share, shrunk
-from companion.vision.artwork.quads import Array, Corners, cut_out, homography, rectangle
 from companion.vision.artwork.taught import Artwork
+from companion.vision.geometry import Array, Corners, homography, rectangle
+from companion.vision.masks import averaged, dilated, eroded, inset, opened, share
+from companion.vision.pictures import cut_out
 
 _DIFFERS, _FAINTLY_DIFFERS = 0.13, 0.035  # errors, on top of the noise's, at which a picture and a digit differ
 _NOISE_REACH = 3  # times the median error; noise seldom gives more
@@ -77,8 +78,8 @@ class Comparison:
     @cached_property
     def in_the_open(self) -> Array:
         """The patches that are well clear of any cover, parts of which may agree by chance."""
-        covered = shrunk(inset(self.uncovered, BORDER) & ~self.uncovered, MARGIN * self.width)
-        in_the_open: Array = self.patches & ~grown(covered, _SOLID * self.width)
+        covered = eroded(inset(self.uncovered, BORDER) & ~self.uncovered, MARGIN * self.width)
+        in_the_open: Array = self.patches & ~dilated(covered, _SOLID * self.width)
         return in_the_open
 
 
@@ -105,7 +106,7 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int) -> Com
     suspect = uncovered & ~glare.washed_out
     marks = _other_print(found, suspect, foreign)
     ink = marks * ~(glare.streaks | glare.blemishes)
-    patches = grown(shrunk(uncovered & ~differs, _SOLID * width), _SOLID * width)
+    patches = opened(uncovered & ~differs, _SOLID * width)
     return Comparison(
         corners,
         plain=artwork.plain,
@@ -127,17 +128,17 @@ def compare(frame: Frame, artwork: Artwork, corners: Corners, width: int) -> Com
 def _other_print(found: Differences, suspect: Array, foreign: Array) -> Array:
     """A map of how striking other print is. What lies beside a cover, or runs along the card's edge, is left out."""
     width = suspect.shape[1]
-    excused = shrunk(foreign, _STROKE * width) | (inset(suspect, MARGIN) & ~suspect)
+    excused = eroded(foreign, _STROKE * width) | (inset(suspect, MARGIN) & ~suspect)
     marked = (found.error > _FAINTLY_DIFFERS + _NOISE_REACH * found.noise) & suspect
-    marked &= ~grown(excused, DETAIL_SIZE * width)
-    along_edge = grown(marked & ~inset(marked, _CROP_ERROR), 2 * _STROKE * width) & ~inset(marked, BORDER)
+    marked &= ~dilated(excused, DETAIL_SIZE * width)
+    along_edge = dilated(marked & ~inset(marked, _CROP_ERROR), 2 * _STROKE * width) & ~inset(marked, BORDER)
     return averaged(found.striking * (marked & inset(marked, _CROP_ERROR) & ~along_edge), _STROKE * width)
 
 
 def _beside_worst_patch(marks: Array, differs: Array, largest: float) -> float:
     """The worst mark that is left once the patch with the worst of all is taken away, if it is not too large."""
     _, worst, _, (x, y) = cv2.minMaxLoc(marks)
-    near = grown((differs & inset(differs, BORDER)) | (marks > _PATCH_EDGE * worst), _PATCH_GAP * marks.shape[1])
+    near = dilated((differs & inset(differs, BORDER)) | (marks > _PATCH_EDGE * worst), _PATCH_GAP * marks.shape[1])
     _, patches = cv2.connectedComponents(near.view(np.uint8))
     patch = patches == patches[y, x]
     return float((marks * ~patch).max()) if share(patch) <= largest else worst

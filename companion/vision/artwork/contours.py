@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from companion.vision.artwork import quads
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision import geometry
+from companion.vision.geometry import Array, Corners
 
 _WHOLE_PICTURE = 0.9  # share of the photo; a carpet has edges everywhere, which join into one such contour
 _FILLS = (0.95, 1.03)  # a contour's area over its outline's; round corners take a little
@@ -22,17 +22,17 @@ def closed_outlines(mask: Array, narrowest: float) -> Iterator[Corners]:
     for contour in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) > 3 * narrowest and narrowest**2 < (area := cv2.contourArea(contour)) < largest:
             corners = _four_sides(contour.reshape(-1, 2).astype(np.float32))
-            if corners is not None and _FILLS[0] < area / max(quads.area(corners), 1) < _FILLS[1]:
+            if corners is not None and _FILLS[0] < area / max(geometry.area(corners), 1) < _FILLS[1]:
                 yield corners
 
 
 def _four_sides(points: Array) -> Corners | None:
     """Where lines fitted to a contour's four sides meet, clockwise."""
     rough = cv2.boxPoints(cv2.minAreaRect(points))
-    if cv2.contourArea(points) < _LEAST_ROUGH_FILL * quads.area(rough):
+    if cv2.contourArea(points) < _LEAST_ROUGH_FILL * geometry.area(rough):
         return None
     points = points[:: len(points) // _POINTS_FITTED + 1]
-    across, down = (quads.project(points, quads.homography(rough, quads.rectangle((1, 1))))).T
+    across, down = (geometry.project(geometry.homography(rough, geometry.rectangle((1, 1))), points)).T
     lines = []
     for along, out in ((across, -down), (down, across), (across, down), (down, -across)):
         side = points[(np.abs(along) < _SIDE_MIDDLE) & (out > np.abs(along))]

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from companion.vision.artwork.differences import MARGIN, Layers
-from companion.vision.artwork.masks import grown, inset, odd, share, shrunk
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.masks import dilated, eroded, inset, odd, opened, share
 
 BORDER = 0.09  # card widths; the frame that most cards have round their picture
 _CORE = 0.16  # card widths from the edge; outside this, a sleeve or another edition may differ all the way round
@@ -30,7 +30,7 @@ def uncovered_picture(face: Layers, seen: Layers, inked: Array, same: Array, dif
     # Whatever hides much of a card hides some of its border too, and the lines of its layout.
     if hidden > _SMALL_COVER and (
         hidden > _SMALL_COVER + _MIDDLE_PER_BORDER * share(~same & ~uncovered, inked & ~middle)
-        or _layout_goes_on(face, seen, grown(middle & ~uncovered, BORDER * width))
+        or _layout_goes_on(face, seen, dilated(middle & ~uncovered, BORDER * width))
     ):
         return inset(same, MARGIN)
     return uncovered
@@ -43,21 +43,21 @@ def uncovered_ground(foreign: Array) -> Array:
     """
     width = foreign.shape[1]
     inside = inset(foreign, MARGIN)
-    count, blobs = cv2.connectedComponents(grown(shrunk(foreign, _FINGER * width), _FINGER * width).view(np.uint8))
+    count, blobs = cv2.connectedComponents(opened(foreign, _FINGER * width).view(np.uint8))
     crosses = np.bincount(blobs[~inset(foreign, MARGIN / 2)], minlength=count) > 0
     crosses[0] = False
-    uncovered: Array = inside & ~grown(crosses[blobs.astype(np.intp)], _SHADOW * width)
+    uncovered: Array = inside & ~dilated(crosses[blobs.astype(np.intp)], _SHADOW * width)
     return uncovered
 
 
 def _not_reached_from_edge(differs: Array, foreign: Array, same: Array) -> Array:
     width = same.shape[1]
     hull = np.zeros(same.shape, np.uint8)
-    pieces, _ = cv2.findContours(shrunk(same, 3).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    pieces, _ = cv2.findContours(eroded(same, 3).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     cv2.fillConvexPoly(hull, cv2.convexHull(np.concatenate(pieces)), (1,))
-    shown = grown(hull.view(bool), _HULL_SLACK * width) & inset(same, MARGIN)
+    shown = dilated(hull.view(bool), _HULL_SLACK * width) & inset(same, MARGIN)
     count, blobs = cv2.connectedComponents(((differs | foreign) & shown).view(np.uint8))
-    rim = shown & ~shrunk(shown, 3)
+    rim = shown & ~eroded(shown, 3)
     areas, on_rim, foreign_rim = (np.bincount(blobs[mask], minlength=count) for mask in (shown, rim, rim & foreign))
     broad = (on_rim > _BROAD_ENTRY * width) & (areas > _BROAD_AREA * same.size)
     cover = (foreign_rim > _FOREIGN_ENTRY * width) | broad

@@ -5,13 +5,14 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Quad
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.contours import closed_outlines
 from companion.vision.artwork.outlines import Outline, find_outlines
-from companion.vision.artwork.quads import Corners
 from companion.vision.artwork.scans import bold_edges, is_scan
 from companion.vision.artwork.table_colour import things_on_table
 from companion.vision.artwork.unknown_cards import has_card_shape, has_picture, stands_out
+from companion.vision.geometry import Corners
+from companion.vision.pictures import cut_out, scaled
 
 _SEARCH_LENGTH = 560  # pixels; a card that is being taught is large, so a small copy of the picture shows its outline
 _CROP_LENGTH = 700  # pixels; enough to show the card on any screen
@@ -34,29 +35,29 @@ _SHARPEST, _LEAST_LOSS = 99, 1.5  # the percentile of slopes that is tested, and
 def find_card(frame: Frame) -> Quad | None:
     """The one prominent card, lying on a table or held up."""
     corners = _prominent(frame)
-    return None if corners is None else quads.as_quad(corners)
+    return None if corners is None else geometry.as_quad(corners)
 
 
 def straighten(frame: Frame, quad: Quad) -> Frame:
     """The card seen square on, in its true proportions and turned as little as can be."""
     corners = _least_turned(np.array(quad, np.float32))
-    proportion = quads.true_proportion(corners, frame)
-    length = min(_CROP_LENGTH, max(quads.sides(corners)))
+    proportion = geometry.true_proportion(corners, frame)
+    length = min(_CROP_LENGTH, max(geometry.sides(corners)))
     width = length / max(proportion, 1)
-    return quads.cut_out(frame, corners, (max(1, round(width)), max(1, round(width * proportion))))
+    return cut_out(frame, corners, (max(1, round(width)), max(1, round(width * proportion))))
 
 
 def crop_card(photo: Frame) -> Frame | None:
     """The card in a photo; the whole of a scan that is already cropped; None if there is no card."""
     corners = _prominent(photo)
     if is_scan(photo, corners):
-        return quads.scaled(photo, min(1, _CROP_LENGTH / max(photo.shape[:2])))
-    return None if corners is None else straighten(photo, quads.as_quad(corners))
+        return scaled(photo, min(1, _CROP_LENGTH / max(photo.shape[:2])))
+    return None if corners is None else straighten(photo, geometry.as_quad(corners))
 
 
 def is_blurred(crop: Frame) -> bool:
     """Whether even the crop's sharpest edges are soft, at the size at which cards are compared."""
-    grey = cv2.cvtColor(quads.scaled(crop, _FOCUS_WIDTH / min(crop.shape[:2])), cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(scaled(crop, _FOCUS_WIDTH / min(crop.shape[:2])), cv2.COLOR_BGR2GRAY)
     grey = grey[_FOCUS_MARGIN:-_FOCUS_MARGIN, _FOCUS_MARGIN:-_FOCUS_MARGIN]
     sharp = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), _GRAIN)
     soft = cv2.GaussianBlur(sharp, (0, 0), _SOFTENING)
@@ -72,18 +73,18 @@ def is_blurred(crop: Frame) -> bool:
 
 def _prominent(frame: Frame) -> Corners | None:
     scale = min(1, _SEARCH_LENGTH / max(frame.shape[:2]))
-    small = quads.scaled(frame, scale)
+    small = scaled(frame, scale)
     narrowest = max(_NARROWEST, _NARROWEST_SHARE * min(small.shape[:2]))
     outlines = [each for each in find_outlines(small, narrowest) if each.support > _LEAST_SUPPORT]
     lone = _by_colour(small, narrowest)
-    if lone is not None and all(quads.overlap(lone, each.corners) < _SAME_OUTLINE for each in outlines):
+    if lone is not None and all(geometry.overlap(lone, each.corners) < _SAME_OUTLINE for each in outlines):
         outlines.append(Outline(lone, 1, 1, 1))
     cards = [each for each in outlines if has_card_shape(small, each.corners)]
     busy = cv2.blur(bold_edges(small, _FAINT_INK), (_BUSY_WINDOW, _BUSY_WINDOW))
 
     def prominence(outline: Outline) -> float:
-        detail = float(quads.cut_out(busy, outline.corners, (16, 16)).mean())
-        squareness = 1 - quads.skew(outline.corners, small)
+        detail = float(cut_out(busy, outline.corners, (16, 16)).mean())
+        squareness = 1 - geometry.skew(outline.corners, small)
         return outline.prominence * detail * squareness**3
 
     cards.sort(key=prominence, reverse=True)
@@ -97,7 +98,7 @@ def _prominent(frame: Frame) -> Corners | None:
             for each in cards
             if each.clarity > _NEARLY_AS_CLEAR * best.clarity and _borders(each.corners, best.corners)
         ),
-        key=lambda each: quads.area(each.corners) * each.support**_SUPPORT_WEIGHT,
+        key=lambda each: geometry.area(each.corners) * each.support**_SUPPORT_WEIGHT,
     )
     return _least_turned((best.corners + 0.5) / scale - 0.5)
 
@@ -108,17 +109,17 @@ def _by_colour(picture: Frame, narrowest: float) -> Corners | None:
         corners
         for mask in things_on_table(picture)
         for corners in closed_outlines(mask, narrowest)
-        if np.count_nonzero(mask) / _ALONE < quads.area(corners) < _MOST_COVERED * mask.size
+        if np.count_nonzero(mask) / _ALONE < geometry.area(corners) < _MOST_COVERED * mask.size
     ]
-    return next((each for each in reversed(lone) if quads.overlap(each, lone[0]) > _SAME_OUTLINE), None)
+    return next((each for each in reversed(lone) if geometry.overlap(each, lone[0]) > _SAME_OUTLINE), None)
 
 
 def _borders(outer: Corners, inner: Corners) -> bool:
     """Whether each side of one outline lies on, or evenly just outside, a side of the other."""
     outer = np.roll(outer, -int(np.linalg.norm(outer - inner[0], axis=1).argmin()), axis=0)
-    unit = quads.rectangle((1, 1))
-    across, down = quads.sides(inner)
-    gaps = (quads.project(outer, quads.homography(inner, unit)) - unit) * np.sign(unit) * (across, down)
+    unit = geometry.rectangle((1, 1))
+    across, down = geometry.sides(inner)
+    gaps = (geometry.project(geometry.homography(inner, unit), outer) - unit) * np.sign(unit) * (across, down)
     gaps /= min(across, down)
     uneven = max(np.abs(gaps[[0, 1], 0] - gaps[[3, 2], 0]).max(), np.abs(gaps[[0, 3], 1] - gaps[[1, 2], 1]).max())
     return bool(_BORDER_WIDTHS[0] < gaps.min() and gaps.max() < _BORDER_WIDTHS[1] and uneven < _BORDER_UNEVENNESS)

@@ -12,9 +12,10 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.masks import averaged, inset, odd, quantile, sampled, share, shrunk
-from companion.vision.artwork.quads import Array, as_filmed, resized
 from companion.vision.artwork.taught import Artwork
+from companion.vision.geometry import Array
+from companion.vision.masks import averaged, eroded, inset, odd, quantile, sampled, share
+from companion.vision.pictures import as_filmed, resized, sample
 
 MARGIN = 0.035  # card widths; rounded corners, a sleeve's seam and a careless crop lie here, so it is not compared
 DETAIL_SIZE = 1 / 11  # card widths; about one letter of a title. Anything broader may be light and shade
@@ -95,7 +96,7 @@ def find_differences(face: Layers, inked: Array, seen: Layers) -> Differences | 
         return None
     detail = _unbent(face.detail, seen.detail, same)
     same = inked & _correlates(face, detail, averaged(detail * detail, DETAIL_SIZE * width))
-    trusted = sampled(shrunk(same, 3))
+    trusted = sampled(eroded(same, 3))
     if len(trusted) < _LEAST_TRUSTED:
         return None
     contrast = quantile(seen.energy.ravel()[trusted])
@@ -149,7 +150,7 @@ def _unbent(face: Array, seen: Array, same: Array) -> Array:
     )
     across += np.arange(width, dtype=np.float32)
     down += np.arange(height, dtype=np.float32)[:, None]
-    return cv2.remap(seen, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return sample(seen, across, down)
 
 
 def _refocused(detail: Array, seen: Array, trusted: Array) -> tuple[Array, float]:

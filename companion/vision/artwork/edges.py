@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
 
 _STRENGTH_BINS = 64  # in which the detector sorts pixels by their slope; more gain nothing
 _PIECES_AN_EDGE = 2  # the pieces that are joined, for each edge that is wanted

@@ -11,8 +11,9 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.masks import averaged
-from companion.vision.artwork.quads import Array, Corners, roughly_scaled
+from companion.vision.geometry import Array, Corners
+from companion.vision.masks import averaged
+from companion.vision.pictures import roughly_scaled, sample
 
 _MOST = 32_000  # keypoints at one scale; `remap` takes no more rows
 _BORDER = 4  # pixels; nearer to the picture's edge, most of a patch would be missing
@@ -109,6 +110,6 @@ def _patches(layer: Array, points: Array, grid: Array) -> Array:
     cos, sin = np.cos(direction), np.sin(direction)
     places = np.vstack([grid, np.ones_like(grid[0])])
     across, down = np.column_stack([cos, -sin * hand, x]) @ places, np.column_stack([sin, cos * hand, y]) @ places
-    samples = cv2.remap(layer, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+    samples = sample(layer, across, down)
     centred: Array = samples - cv2.reduce(samples, 1, cv2.REDUCE_AVG)
     return centred

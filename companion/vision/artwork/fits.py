@@ -8,8 +8,8 @@ import numpy as np
 from companion.frames import Frame
 from companion.vision.artwork.alignment import align
 from companion.vision.artwork.comparison import Comparison, compare
-from companion.vision.artwork.quads import Corners, sides
 from companion.vision.artwork.taught import Artwork
+from companion.vision.geometry import Corners, sides
 
 _SAME_PLACE = 0.025  # card widths; corners that differ less give the same comparison
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.identification import Identification
-from companion.vision.artwork.masks import share, values_at
 from companion.vision.artwork.poses import Pose
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision.geometry import Array, Corners
+from companion.vision.masks import share, values_at
 
 _NAME_BONUS = 0.15  # of a face's detail; a name outranks a doubt that shows a little more
 _SAME_PLACE = 0.85  # intersection over union; two cards so nearly on each other cannot both be read
@@ -56,7 +56,7 @@ class FoundCards:
         return [
             each
             for each in self._found
-            if each.named or all(quads.share_inside(each.comparison.corners, top) < _UNDER for top in tops)
+            if each.named or all(geometry.share_inside(each.comparison.corners, top) < _UNDER for top in tops)
         ]
 
     def open_cards(self) -> list[Corners]:
@@ -66,7 +66,7 @@ class FoundCards:
 
     def widths(self) -> list[float]:
         named = (each.comparison.corners for each in self._found if each.named)
-        return [min(quads.sides(corners)) for corners in (*self._known, *named)]
+        return [min(geometry.sides(corners)) for corners in (*self._known, *named)]
 
     def places(self) -> list[Corners]:
         """The outlines that rule out another card inside them. Plain cards are too alike for an unnamed fit to."""
@@ -74,27 +74,27 @@ class FoundCards:
         return [*self._known, *(each.corners for each in fits if each.agreed > _PLACE_HOLDER)]
 
     def is_taken(self, corners: Corners) -> bool:
-        return any(quads.share_inside(corners, place) > _INSIDE for place in self.places())
+        return any(geometry.share_inside(corners, place) > _INSIDE for place in self.places())
 
     def explain(self, pose: Pose) -> bool:
         """Whether a pose rests on keypoints of cards already found, and is unlikely to change what they are."""
-        if any(quads.overlap(pose.corners, place) > _SAME_PLACE for place in self._known):
+        if any(geometry.overlap(pose.corners, place) > _SAME_PLACE for place in self._known):
             return True
         explained = np.zeros(len(pose.points), bool)
         for each in self._found:
             settled = each.named or (
                 not each.comparison.plain and (pose.card in each.cards or pose.votes < _STRONG_POSE)
             )
-            if settled and quads.shared_area(pose.corners, each.comparison.corners):
+            if settled and geometry.shared_area(pose.corners, each.comparison.corners):
                 explained |= _shows(each, pose.points)
         return share(explained) > _EXPLAINED
 
     def _rests_on_known(self, new: Identification) -> bool:
         """Whether it is a known card again, or a doubt that is mostly made of a known card's marks."""
         corners = new.comparison.corners
-        near = [place for place in self._known if quads.shared_area(corners, place)]
+        near = [place for place in self._known if geometry.shared_area(corners, place)]
         if new.named or not near:
-            return any(quads.overlap(corners, place) > _SAME_PLACE for place in near)
+            return any(geometry.overlap(corners, place) > _SAME_PLACE for place in near)
         points = _evidence(new).tolist()
         inside = [any(cv2.pointPolygonTest(place, point, False) > 0 for place in near) for point in points]
         return sum(inside) > _EXPLAINED * len(points)
@@ -105,7 +105,7 @@ def _rank(found: Identification) -> float:
 
 
 def _clash(one: Identification, other: Identification) -> bool:
-    shared = quads.overlap(one.comparison.corners, other.comparison.corners)
+    shared = geometry.overlap(one.comparison.corners, other.comparison.corners)
     if not 0 < shared < _SAME_PLACE:
         return shared > 0
     return max(share(_shows(one, _evidence(other))), share(_shows(other, _evidence(one)))) > 1 / 2
@@ -113,10 +113,10 @@ def _clash(one: Identification, other: Identification) -> bool:
 
 def _shows(found: Identification, points: Array) -> Array:
     """Which of these places in the frame are on the uncovered part of the card."""
-    places = quads.project(points, np.linalg.inv(found.comparison.to_frame))
+    places = geometry.project(np.linalg.inv(found.comparison.to_frame), points)
     return values_at(found.comparison.uncovered.view(np.uint8), places) > 0
 
 
 def _evidence(found: Identification) -> Array:
     """A sample of the places in the frame that speak for the card."""
-    return quads.project(np.argwhere(found.comparison.same)[::_EVIDENCE_STRIDE, ::-1], found.comparison.to_frame)
+    return geometry.project(found.comparison.to_frame, np.argwhere(found.comparison.same)[::_EVIDENCE_STRIDE, ::-1])

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from companion.vision.artwork.differences import MARGIN, Differences, Layers
-from companion.vision.artwork.masks import averaged, grown, odd, quantile, shrunk
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.masks import averaged, dilated, eroded, odd, quantile
 
 _REACH = 1 / 8  # card widths; glare upsets the detail for half this far around it
 _BRIGHTEST = 0.85  # quantile of the card's brightness, above which a blank place may be washed out
@@ -39,14 +39,14 @@ def find_glare(face: Layers, seen: Layers, found: Differences, lighter: Array) -
     width = lighter.shape[1]
     reach = _REACH * width
     bright = seen.grey > quantile(seen.grey[found.same][::8], _BRIGHTEST)
-    washed_out = grown(shrunk(lighter & bright & found.blank, MARGIN * width), reach) & lighter
+    washed_out = dilated(eroded(lighter & bright & found.blank, MARGIN * width), reach) & lighter
     surplus = found.residue + (seen.grey - seen.detail) - found.gain * (face.grey - face.detail)
     step = _above_surroundings(surplus) / found.amplitude
     # Glare only adds light. Other print moves ink, so that some of the place is darker too.
     lightest, darkest = (cv2.dilate(each, np.ones((odd(reach),) * 2, np.uint8)) for each in (step, -step))
     streaks = (lightest > _STREAK_STEP) & (darkest < np.maximum(_STREAK_STEP, _HALO * lightest))
     one_way = np.abs(averaged(step, reach)) > _ONE_WAY * averaged(np.abs(step), reach) + _BLEMISH_STEP
-    return Glare(washed_out, streaks, grown(one_way, reach))
+    return Glare(washed_out, streaks, dilated(one_way, reach))
 
 
 def _above_surroundings(values: Array) -> Array:

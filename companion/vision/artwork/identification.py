@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from companion.frames import Frame
@@ -11,10 +10,11 @@ from companion.vision.artwork.comparison import Comparison
 from companion.vision.artwork.differences import FACES_KEPT, face_layers
 from companion.vision.artwork.fits import Fits
 from companion.vision.artwork.marks import has_other_mark
-from companion.vision.artwork.masks import inset, share, shrunk
-from companion.vision.artwork.quads import MIRRORED, Corners, sides
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Thumbnails
+from companion.vision.geometry import MIRRORED, Corners, sides
+from companion.vision.masks import eroded, inset, share
+from companion.vision.pictures import warp
 
 # Widths in pixels at which cards are compared. There are few, so that a face's layers can be kept for each.
 _WIDTHS = (56, 72, 88, 104, 128)
@@ -131,7 +131,7 @@ class Identifier:
 
     def _against_rivals(self, card: int, best: Comparison) -> Identification:
         """A card is named only if it fits better than each that looks much the same in the part that shows."""
-        rivals = self._thumbnails.rivals(card, best.same & shrunk(best.uncovered, _CLEAR_OF_COVER * best.width))
+        rivals = self._thumbnails.rivals(card, best.same & eroded(best.uncovered, _CLEAR_OF_COVER * best.width))
         if not best.plain:  # A plain card's own comparison leaves no difference unseen.
             rivals += [other for other in self._thumbnails.cropped_otherwise(card) if other not in rivals]
             if rivals and (width := _width_for(best.corners, _WIDTHS[-1])) > best.width:
@@ -228,8 +228,9 @@ def _beats(one: Comparison, other: Comparison) -> bool:
 
 def _lead(one: Comparison, other: Comparison) -> float:
     """The share of the card where one face fits and the other clearly does not."""
-    onto = np.linalg.inv(one.to_frame) @ other.to_frame
-    error = cv2.warpPerspective(other.error * inset(other.error, _CROP_SLACK), onto, one.error.shape[::-1])
+    to_other = np.linalg.inv(other.to_frame) @ one.to_frame
+    height, width = one.error.shape
+    error = warp(np.where(inset(other.error, _CROP_SLACK), other.error, 0), to_other, (width, height))
     return share(
         one.in_the_open
         & inset(error, _CROP_SLACK)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.vision.artwork.features import DESCRIPTOR_LENGTH, Features, unit_rows
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
 
 _DIMENSIONS = 40  # of a descriptor's 96; the rest are mostly noise
 _WHITENING = 0.4  # power of each dimension's variance by which it is divided; 0.5 would whiten it fully

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.artwork.masks import averaged, quantile, sampled
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.masks import averaged, quantile, sampled
 
 _SHEEN_SIZE = 1 / 5  # card widths; shadow, sheen and a foil's rainbow change no faster than this
 _LEAST_WEIGHT = 0.05  # share of a window in which detail agrees; with less, no sheen is inferred there

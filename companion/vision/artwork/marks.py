@@ -14,9 +14,10 @@ import numpy as np
 from companion.frames import Frame
 from companion.vision.artwork.comparison import Comparison
 from companion.vision.artwork.differences import MARGIN, Layers, face_layers
-from companion.vision.artwork.masks import averaged, grown, inset, odd, quantile, share, shrunk
-from companion.vision.artwork.quads import Array, cut_out, resized
 from companion.vision.artwork.taught import Artwork
+from companion.vision.geometry import Array
+from companion.vision.masks import averaged, dilated, eroded, inset, odd, quantile, share
+from companion.vision.pictures import cut_out, resized
 
 _USUAL = 0.9  # the quantile of the error that says how well the rest of the card agrees
 _PEAK, _PEAK_PER_USUAL, _PEAK_PER_NOISE = 0.06, 4, 12  # the error that a mark reaches somewhere
@@ -50,7 +51,7 @@ class _Patch(NamedTuple):
 
     @property
     def ring(self) -> Array:
-        ring: Array = grown(self.whole, 7) & ~grown(self.whole, 3)
+        ring: Array = dilated(self.whole, 7) & ~dilated(self.whole, 3)
         return ring
 
 
@@ -65,7 +66,7 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, may_b
 
 def _covered(comparison: Comparison) -> Array:
     """A comparison also leaves out a blank part of a card without a frame, and that is where a symbol may be added."""
-    left_out = shrunk(inset(comparison.error, MARGIN) & ~comparison.uncovered, 3)
+    left_out = eroded(inset(comparison.error, MARGIN) & ~comparison.uncovered, 3)
     count, parts = cv2.connectedComponents(left_out.view(np.uint8))
     areas, differing = (np.bincount(parts[mask], minlength=count) for mask in (left_out, comparison.error > _OTHER))
     covered: Array = left_out & (differing > _COVERED * areas)[parts.astype(np.intp)]
@@ -140,7 +141,7 @@ class _Marks:
         return bool(is_lettered or is_across_middle) and not is_coloured
 
     def _stands_alone(self, patch: _Patch, axis: int) -> bool:
-        around = grown(patch.whole, _SURROUNDINGS * self._width) & ~patch.whole
+        around = dilated(patch.whole, _SURROUNDINGS * self._width) & ~patch.whole
         length, height = self._span(patch.core, axis), self._span(patch.core, 1 - axis)
         if min(length, height) < _THINNEST or height > _TALLEST or not (patch.core & self._off_rim).any():
             return False

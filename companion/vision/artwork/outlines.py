@@ -6,8 +6,8 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.vision.artwork.edges import EdgeMap, edge_axes, straight_edges
-from companion.vision.artwork.masks import values_at
-from companion.vision.artwork.quads import Array, Corners, area
+from companion.vision.geometry import Array, Corners, area
+from companion.vision.masks import values_at
 
 _SHORTEST_EDGE = 0.4  # of the narrowest outline; a finger may hide the rest of a side
 _MOST_CHAINS = 60_000  # of three edges; it bounds the time spent on a lattice

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from companion.vision.artwork.index import Matches
-from companion.vision.artwork.quads import Array, Corners, could_be_card, project, rectangle
+from companion.vision.geometry import Array, Corners, could_be_card, project, rectangle
 
 _LEAST_VOTES, _LEAST_KEYPOINTS = 2.0, 3  # fewer agree by chance all over any picture
 _MANY = 8  # matches; so many for one card settle which card it is
@@ -98,7 +98,7 @@ def _fit(matches: Matches, voters: Array, proportion: float, width: float) -> tu
         matrix, agree = estimate(source, target, ransacReprojThreshold=slack * width, maxIters=_TRIALS)
         if matrix is None or agree.sum() < max(least, 0 if best is None else len(best[1])):
             continue
-        corners = project(rectangle((1, 1)) * (1, proportion) * flip, np.vstack([matrix, (0, 0, 1)]))
+        corners = project(np.vstack([matrix, (0, 0, 1)]), rectangle((1, 1)) * (1, proportion) * flip)
         if could_be_card(corners, proportion):
             best = corners, voters[agree.ravel() > 0]
     return best

@@ -7,7 +7,6 @@ import numpy as np
 
 from companion.core.cards import Card
 from companion.frames import Frame
-from companion.vision.artwork import quads
 from companion.vision.artwork.search import ArtworkSearch
 from companion.vision.artwork.taught import (
     FEW_KEYPOINTS,
@@ -19,6 +18,7 @@ from companion.vision.artwork.taught import (
     study,
 )
 from companion.vision.cache import cached
+from companion.vision.pictures import scaled
 
 _LEAST_WIDTH = 64  # pixels; a narrower picture has lost the digits and suits that tell cards apart
 _TRIAL_WIDTH, _TRIAL_TURN = 100, 20  # pixels and degrees: a card as a 720p camera sees it over 80 cm of table
@@ -58,7 +58,7 @@ def why_unrecognisable(crop: Frame, artwork: Artwork | None = None) -> str | Non
 
 def _on_a_table(crop: Frame) -> Frame:
     """The card lying on a cloth that sets it off, which is the easiest that the reader will ever have it."""
-    card = quads.scaled(crop, _TRIAL_WIDTH / min(crop.shape[:2]))
+    card = scaled(crop, _TRIAL_WIDTH / min(crop.shape[:2]))
     height, width = card.shape[:2]
     side = 2 * max(width, height)
     placing = cv2.getRotationMatrix2D((width / 2, height / 2), _TRIAL_TURN, 1)

@@ -8,12 +8,13 @@ import numpy as np
 from companion.core.cards import Assist, Card, Event, Horse
 from companion.frames import Frame
 from companion.sightings import Box, Reading, Sighting
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.found_cards import KnownCard
 from companion.vision.artwork.identification import Identification
 from companion.vision.artwork.search import ArtworkSearch
 from companion.vision.artwork.taught import learn, study
 from companion.vision.parallel import in_parallel
+from companion.vision.pictures import scaled
 
 _LOOKALIKE_WIDTH = 200  # pixels; as wide as a card is seen from close by
 
@@ -25,7 +26,7 @@ def is_same_face(one: Frame, other: Frame) -> bool:
 
 
 def _seen_close_by(crop: Frame) -> Frame:
-    return quads.scaled(crop, _LOOKALIKE_WIDTH / min(crop.shape[:2]))
+    return scaled(crop, _LOOKALIKE_WIDTH / min(crop.shape[:2]))
 
 
 class ArtworkReader:
@@ -52,7 +53,7 @@ class ArtworkReader:
             if each.card
         ]
         taught, untaught = self._search.run(frame, region, places)
-        unknown = (Sighting(quads.as_quad(each.corners), "art", confidence=each.confidence) for each in untaught)
+        unknown = (Sighting(geometry.as_quad(each.corners), "art", confidence=each.confidence) for each in untaught)
         return Reading((*map(self._sighting, taught), *unknown))
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:
@@ -79,7 +80,7 @@ class ArtworkReader:
     def _sighting(self, found: Identification) -> Sighting:
         cards = tuple(self._cards[number] for number in found.cards)
         landscape = self._artworks[found.cards[0]].landscape
-        corners = quads.as_quad(np.roll(found.comparison.corners, -int(landscape), axis=0))
+        corners = geometry.as_quad(np.roll(found.comparison.corners, -int(landscape), axis=0))
         if found.named:
             return Sighting(corners, "art", cards[0], confidence=found.confidence)
         return Sighting(corners, "art", candidates=cards, confidence=found.confidence)

@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.edges import straight_edges
-from companion.vision.artwork.masks import inset, share
-from companion.vision.artwork.quads import Corners
 from companion.vision.artwork.unknown_cards import has_picture
+from companion.vision.geometry import Corners
+from companion.vision.masks import inset, share
+from companion.vision.pictures import scaled
 
 _CAMERA_PROPORTIONS, _ROUNDING = (1, 4 / 3, 3 / 2, 16 / 9), 0.006  # and how far whole pixels move them
 _SMALLEST_PHOTO = 320  # pixels long; no camera takes less
@@ -37,14 +38,14 @@ def is_scan(photo: Frame, corners: Corners | None) -> bool:
     """
     height, width = photo.shape[:2]
     proportion = max(width, height) / min(width, height)
-    if proportion > _LONGEST or not has_picture(photo, quads.rectangle((width, height))):
+    if proportion > _LONGEST or not has_picture(photo, geometry.rectangle((width, height))):
         return False
     usual = any(abs(proportion - each) < _ROUNDING for each in _CAMERA_PROPORTIONS)
     from_camera = usual and max(width, height) >= _SMALLEST_PHOTO
     card_shaped = not from_camera and _CARD_PROPORTIONS[0] < proportion < _CARD_PROPORTIONS[1]
     if corners is None:
         return card_shaped or _is_printed_around(photo, None)
-    across, down = quads.sides(corners)
+    across, down = geometry.sides(corners)
     spans = across / width, down / height
     if card_shaped and min(across, down) < _LEAST_WIDTH:
         return True
@@ -74,10 +75,10 @@ def _is_printed_around(photo: Frame, corners: Corners | None) -> bool:
 def _ink_outside(photo: Frame, corners: Corners | None) -> tuple[Frame, Frame]:
     """Masks over a small copy: of bold ink, and of what lies outside the outline."""
     scale = _WIDTH / min(photo.shape[:2])
-    ink = bold_edges(quads.scaled(photo, scale), _BOLD_INK) > 0
+    ink = bold_edges(scaled(photo, scale), _BOLD_INK) > 0
     outside = np.ones(ink.shape, np.uint8)
     if corners is not None:
-        cv2.fillConvexPoly(outside, (quads.enlarged(corners, _CLEAR_OF_EDGE) * scale).astype(np.int32), (0,))
+        cv2.fillConvexPoly(outside, (geometry.enlarged(corners, _CLEAR_OF_EDGE) * scale).astype(np.int32), (0,))
     return ink, outside.view(bool)
 
 
@@ -95,7 +96,7 @@ def _quarters(picture: Frame) -> list[Frame]:
 
 def _is_framed(photo: Frame) -> bool:
     """Whether long lines run close beside three of the picture's edges."""
-    small = quads.scaled(photo, _WIDTH / min(photo.shape[:2]))
+    small = scaled(photo, _WIDTH / min(photo.shape[:2]))
     edges = straight_edges(small, _WIDTH / 2) / small.shape[1::-1]
     edges = edges[(np.minimum(edges, 1 - edges) > _LINE_END).all(axis=(1, 2))]  # a cloth's lines run out of the picture
     beside = 0

@@ -7,26 +7,26 @@ and those of which only two sides show.
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Box
-from companion.vision.artwork import quads
+from companion.vision import geometry
 from companion.vision.artwork.backs import Backs
 from companion.vision.artwork.features import find_features
 from companion.vision.artwork.found_cards import FoundCards, KnownCard
 from companion.vision.artwork.identification import Identification, Identifier, prepare_faces
 from companion.vision.artwork.index import KeypointIndex
-from companion.vision.artwork.masks import values_at
 from companion.vision.artwork.outlines import OutlineFinder
 from companion.vision.artwork.poses import find_poses
-from companion.vision.artwork.quads import Array, Corners
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Suggestion, Thumbnails
 from companion.vision.artwork.unknown_cards import UnknownCard, find_tucked_cards, find_unknown_cards, is_clear
+from companion.vision.geometry import Array, Corners
+from companion.vision.masks import filled, values_at
+from companion.vision.pictures import Crop
 
 _HD = 1280 * 720  # pixels
 _COARSE, _FINE = 0.5, 0.75  # scales of a 720p frame: for outlines, and for the keypoints of cards down to 56 px wide
@@ -45,35 +45,6 @@ _LIKELY, _POSSIBLE = 0.65, 0.4  # likeness of thumbnails: worth a comparison bef
 _MOST_OUTLINE_MISSES, _MOST_POSE_MISSES = 3, 8
 _SHARED_DETAIL, _SHARED_AREA = 0.3, 0.08  # of a taught face's; chance gives less, so this is a card of the same game
 _SAME_POSE, _TRIES_A_PLACE = 0.7, 2  # intersection over union, and how many such poses are tried
-
-
-@dataclass(frozen=True)
-class _ShrunkRegion:
-    """A smaller copy of part of the frame."""
-
-    picture: Frame
-    origin: Array
-    scale: Array
-
-    @classmethod
-    def of(cls, frame: Frame, box: Box, scale: float) -> "_ShrunkRegion":
-        left, top, right, bottom = box
-        part = frame[top:bottom, left:right]
-        picture = quads.roughly_scaled(part, scale)
-        return cls(picture, np.array([left, top]), np.divide(picture.shape, part.shape)[1::-1])
-
-    def to_frame(self, points: Array) -> Array:
-        return np.asarray((points + 0.5) / self.scale - 0.5 + self.origin, np.float32)
-
-    def from_frame(self, points: Array) -> Array:
-        return np.asarray((points + 0.5 - self.origin) * self.scale - 0.5, np.float32)
-
-    def mask_of(self, outlines: Sequence[Corners]) -> Array:
-        """A mask over the picture, of these outlines in the frame and a little around them."""
-        mask = np.zeros(self.picture.shape[:2], np.uint8)
-        for corners in outlines:
-            cv2.fillConvexPoly(mask, self.from_frame(quads.enlarged(corners, _OWN_EDGE)).round().astype(np.int32), (1,))
-        return mask
 
 
 class ArtworkSearch:
@@ -100,23 +71,24 @@ class ArtworkSearch:
         if min(right - left, bottom - top) < _NARROWEST:
             return [], []
         found, identifier = FoundCards(known), self.identifier(frame)
-        coarse = _ShrunkRegion.of(frame, box, _scale_for(frame, _COARSE))
-        room = max(1, math.sqrt(coarse.picture[..., 0].size / _HD) / _COARSE)  # a larger picture may hold more cards
-        finder = OutlineFinder(coarse.picture, _NARROWEST, round(room * _MOST_EDGES), _TABLE_GRAIN)
+        coarse = Crop.scaled(frame, box, _scale_for(frame, _COARSE))
+        room = max(1, math.sqrt(coarse.pixels[..., 0].size / _HD) / _COARSE)  # a larger picture may hold more cards
+        finder = OutlineFinder(coarse.pixels, _NARROWEST, round(room * _MOST_EDGES), _TABLE_GRAIN)
         outlines = finder.whole()[: round(room**2 * _MOST_OUTLINES)]
-        suggestions = self._thumbnails.suggest(coarse.picture, [quads.upright(each.corners) for each in outlines])
+        suggestions = self._thumbnails.suggest(coarse.pixels, [geometry.upright(each.corners) for each in outlines])
         self._try_suggestions(identifier, coarse, [each for each in suggestions if each.likeness > _LIKELY], found)
 
         needed = _KEYPOINT_WIDTH / min(found.widths(), default=1)
         scale = min(max(needed, _scale_for(frame, _COARSE)), _scale_for(frame, _FINE))
-        self._try_keypoints(identifier, _ShrunkRegion.of(frame, box, scale), found)
+        self._try_keypoints(identifier, Crop.scaled(frame, box, scale), found)
 
         # What is left is for the cards whose keypoints were too few: small, blurred or plain ones.
-        taken = coarse.mask_of(found.places())
+        with_edges = (geometry.enlarged(place, _OWN_EDGE) for place in found.places())
+        taken = filled(coarse.pixels.shape, map(coarse.from_picture, with_edges))
         halves = finder.half(taken)[:_MOST_HALVES]
         doubtful = [each for each in suggestions if each.likeness <= _LIKELY and not _lies_in(each.corners, taken)]
         if self._plain:
-            by_half = self._thumbnails.suggest(coarse.picture, [quads.upright(each) for each in halves])
+            by_half = self._thumbnails.suggest(coarse.pixels, [geometry.upright(each) for each in halves])
             doubtful += [each for each in by_half if each.card in self._plain]
         self._try_suggestions(identifier, coarse, [each for each in doubtful if each.likeness > _POSSIBLE], found)
 
@@ -126,7 +98,7 @@ class ArtworkSearch:
         untaught = (each.comparison for each in cards if not each.cards)
         same_layout = [each.corners for each in untaught if each.agreed > _SHARED_DETAIL or each.solid > _SHARED_AREA]
         clear = [
-            replace(each, corners=coarse.to_frame(each.corners))
+            replace(each, corners=coarse.to_picture(each.corners))
             for each in outlines
             if is_clear(each) and not _lies_in(each.corners, taken)
         ]
@@ -135,28 +107,28 @@ class ArtworkSearch:
         places += [each.corners for each in (*unknown, *strange)]
         face_down = self._backs.among(frame, [each.corners for each in strange])
         unknown += [each for each, is_back in zip(strange, face_down, strict=True) if not is_back]
-        return taught, [*unknown, *find_tucked_cards([coarse.to_frame(each) for each in halves], places)]
+        return taught, [*unknown, *find_tucked_cards([coarse.to_picture(each) for each in halves], places)]
 
     def _try_suggestions(
-        self, identifier: Identifier, region: _ShrunkRegion, suggestions: list[Suggestion], found: FoundCards
+        self, identifier: Identifier, region: Crop, suggestions: list[Suggestion], found: FoundCards
     ) -> None:
         misses = 0
         for suggestion in sorted(suggestions, key=lambda each: -each.likeness):
             if misses > _MOST_OUTLINE_MISSES:
                 break
-            corners = region.to_frame(suggestion.corners)
+            corners = region.to_picture(suggestion.corners)
             if not found.is_taken(corners):
                 misses += not found.add(identifier.examine(suggestion.card, corners))
 
-    def _try_keypoints(self, identifier: Identifier, region: _ShrunkRegion, found: FoundCards) -> None:
-        features = find_features(region.picture, _OCTAVES, [region.from_frame(each) for each in found.open_cards()])
+    def _try_keypoints(self, identifier: Identifier, region: Crop, found: FoundCards) -> None:
+        features = find_features(region.pixels, _OCTAVES, [region.from_picture(each) for each in found.open_cards()])
         tried: list[Corners] = []
         misses = 0
         for local in sorted(find_poses(self._index.match(features), self._proportions), key=lambda each: -each.votes):
             if misses > _MOST_POSE_MISSES + len(found):
                 break
-            pose = replace(local, corners=region.to_frame(local.corners), points=region.to_frame(local.points))
-            tries = sum(quads.overlap(pose.corners, each) > _SAME_POSE for each in tried)
+            pose = replace(local, corners=region.to_picture(local.corners), points=region.to_picture(local.points))
+            tries = sum(geometry.overlap(pose.corners, each) > _SAME_POSE for each in tried)
             if tries < _TRIES_A_PLACE and not found.explain(pose):
                 tried.append(pose.corners)
                 misses += not found.add(identifier.examine(pose.card, pose.corners))

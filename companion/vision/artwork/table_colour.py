@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.masks import grown, inset, shrunk
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
+from companion.vision.masks import dilated, eroded, inset, opened
 
 _GRAIN = 1.2  # pixels of blur, which remove noise and a cloth's weave
 _DARK = 20  # grey levels that are added before the logarithm, so that noise in the dark is no colour
@@ -41,5 +41,5 @@ def things_on_table(picture: Frame) -> Iterator[Array]:
     deviations = cv2.transform(colours - cv2.resize(usual.astype(np.float32), picture.shape[1::-1]), whitening)
     squares = cv2.transform(deviations * deviations, np.ones((1, 3)))
     for least in _UNLIKE_TABLE:
-        solid = shrunk(grown(squares > least**2, 3), 3)
-        yield grown(shrunk(solid, _SPECK), _SPECK)
+        solid = eroded(dilated(squares > least**2, 3), 3)
+        yield opened(solid, _SPECK)

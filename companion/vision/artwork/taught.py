@@ -16,10 +16,11 @@ from companion.sources.photos import load_photo
 from companion.vision.artwork.alignment import Landmarks
 from companion.vision.artwork.cropping import crop_card
 from companion.vision.artwork.features import Features, find_features
-from companion.vision.artwork.masks import inset, quantile, share
-from companion.vision.artwork.quads import Array, resized, scaled
 from companion.vision.artwork.thumbnails import thumbnails_of
 from companion.vision.cache import cached, state_of
+from companion.vision.geometry import Array
+from companion.vision.masks import inset, quantile, share
+from companion.vision.pictures import resized, scaled
 
 PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more

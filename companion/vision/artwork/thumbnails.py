@@ -8,7 +8,8 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.vision.artwork.features import unit_rows
-from companion.vision.artwork.quads import Array, Corners, cut_out, resized
+from companion.vision.geometry import Array, Corners
+from companion.vision.pictures import cut_out, resized
 
 _SIZE = (20, 28)  # cells; coarse enough to forgive an outline that is a few pixels off
 _ROWS, _COLUMNS = _SIZE[1] - 2, _SIZE[0] - 2  # the outermost are left out: the table shows in them

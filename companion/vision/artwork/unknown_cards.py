@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork import quads
-from companion.vision.artwork.masks import grown, quantile, share, shrunk
+from companion.vision import geometry
 from companion.vision.artwork.outlines import Outline
-from companion.vision.artwork.quads import Array, Corners
+from companion.vision.geometry import Array, Corners
+from companion.vision.masks import opened, quantile, share
+from companion.vision.pictures import cut_out, resized
 
 _CLEAR_SUPPORT, _CLEAR_SIDE, _CLEAR = 0.88, 0.7, 0.7  # an outline's least scores, when it is all the evidence
 _SIZE_RANGE = (0.7, 1.35)  # of the known cards' widths; a tilted camera makes them differ by so much
@@ -53,10 +54,10 @@ class UnknownCard(NamedTuple):
 def find_unknown_cards(frame: Frame, clear: Sequence[Outline], places: Sequence[Corners]) -> list[UnknownCard]:
     """The clear outlines with a face in them, apart from the other cards' places and of about their size."""
     unknown = []
-    widths = [min(quads.sides(corners)) for corners in places] or [0, np.inf]
+    widths = [min(geometry.sides(corners)) for corners in places] or [0, np.inf]
     least, most = _SIZE_RANGE[0] * min(widths), _SIZE_RANGE[1] * max(widths)
     left = [each.corners for each in sorted(clear, key=lambda each: -each.prominence)]
-    left = [corners for corners in left if least < min(quads.sides(corners)) < most]
+    left = [corners for corners in left if least < min(geometry.sides(corners)) < most]
     for place in places:
         left = _apart_from(place, left)
     while left:
@@ -72,15 +73,15 @@ def find_tucked_cards(halves: Sequence[Corners], cards: Sequence[Corners]) -> li
     """The half outlines that stick out from under a card of their own size."""
     tucked: list[Corners] = []
     for half in halves:
-        covers = [(quads.share_inside(half, card), card) for card in cards]
+        covers = [(geometry.share_inside(half, card), card) for card in cards]
         hidden, top = max(covers, key=lambda cover: cover[0], default=(0, half))
-        ratios = np.divide(sorted(quads.sides(half)), sorted(quads.sides(top)))
+        ratios = np.divide(sorted(geometry.sides(half)), sorted(geometry.sides(top)))
         if not _HIDDEN[0] < hidden < _HIDDEN[1] or np.abs(ratios - 1).max() > _SAME_SIZE:
             continue
         # Its two sides must be its own, and not those of the cards around it.
         middles = ((half[:2] + half[1:3]) / 2).tolist()
         gaps = [-cv2.pointPolygonTest(card, middle, True) for card in (*cards, *tucked) for middle in middles]
-        if min(gaps) > _OWN_EDGE * min(quads.sides(top)):
+        if min(gaps) > _OWN_EDGE * min(geometry.sides(top)):
             tucked.append(half)
     return [UnknownCard(corners, _TUCKED_CONFIDENCE) for corners in tucked]
 
@@ -90,8 +91,8 @@ def is_clear(outline: Outline) -> bool:
 
 
 def has_card_shape(frame: Frame, corners: Corners) -> bool:
-    proportion = quads.true_proportion(quads.upright(corners), frame)
-    return _PROPORTIONS[0] < proportion < _PROPORTIONS[1] and quads.skew(corners, frame) < _MOST_SKEW
+    proportion = geometry.true_proportion(geometry.upright(corners), frame)
+    return _PROPORTIONS[0] < proportion < _PROPORTIONS[1] and geometry.skew(corners, frame) < _MOST_SKEW
 
 
 def has_picture(frame: Frame, corners: Corners) -> bool:
@@ -103,7 +104,7 @@ def has_picture(frame: Frame, corners: Corners) -> bool:
 
 def stands_out(frame: Frame, corners: Corners) -> bool:
     """Whether the colours inside the outline differ from those around it, as those of a patch of cloth do not."""
-    wide = quads.cut_out(frame, quads.enlarged(corners, _SURROUNDINGS), (48, 48))
+    wide = cut_out(frame, geometry.enlarged(corners, _SURROUNDINGS), (48, 48))
     inside, around = np.zeros((48, 48), np.uint8), np.minimum(cv2.cvtColor(wide, cv2.COLOR_BGR2GRAY), 1)
     inside[9:-9, 9:-9], around[7:-7, 7:-7] = 1, 0  # the outline runs eight pixels from the edge
     own, other = (cv2.calcHist([wide], [0, 1, 2], mask, [8] * 3, [0, 256] * 3) for mask in (inside, around))
@@ -111,14 +112,16 @@ def stands_out(frame: Frame, corners: Corners) -> bool:
 
 
 def _apart_from(place: Corners, outlines: list[Corners]) -> list[Corners]:
-    size = quads.area(place)
-    return [each for each in outlines if quads.shared_area(each, place) < _SAME_CARD * min(size, quads.area(each))]
+    size = geometry.area(place)
+    return [
+        each for each in outlines if geometry.shared_area(each, place) < _SAME_CARD * min(size, geometry.area(each))
+    ]
 
 
 def _spans_two(corners: Corners, others: list[Corners]) -> bool:
     """Whether the outline goes round two cards that lie side by side, which together have a card's shape too."""
-    size = quads.area(corners)
-    halves = [each for each in others if _ONE_OF_TWO[0] < quads.shared_area(each, corners) / size < _ONE_OF_TWO[1]]
+    size = geometry.area(corners)
+    halves = [each for each in others if _ONE_OF_TWO[0] < geometry.shared_area(each, corners) / size < _ONE_OF_TWO[1]]
     return bool(halves and _apart_from(halves[0], halves))
 
 
@@ -128,7 +131,7 @@ def _looks_like_face(frame: Frame, corners: Corners) -> bool:
 
 
 def _interior(frame: Frame, corners: Corners) -> Frame:
-    return quads.cut_out(frame, quads.upright(corners), _SIZE)[_BORDER:-_BORDER, _BORDER:-_BORDER]
+    return cut_out(frame, geometry.upright(corners), _SIZE)[_BORDER:-_BORDER, _BORDER:-_BORDER]
 
 
 def _repeats(interior: Frame) -> bool:
@@ -146,10 +149,10 @@ def _is_back(interior: Frame) -> bool:
 
     So are the faces of playing cards, but those show much bare paper.
     """
-    cells = quads.resized(interior, _BACK_CELLS).astype(np.float32)
+    cells = resized(interior, _BACK_CELLS).astype(np.float32)
     cells -= cells.mean(axis=(0, 1))
     symmetric = float(np.vdot(cells, cells[::-1, ::-1])) > _BACK_SYMMETRY * float(np.vdot(cells, cells))
-    blocks = quads.resized(interior, _BACK_BLOCKS).reshape(-1, 3)
+    blocks = resized(interior, _BACK_BLOCKS).reshape(-1, 3)
     unevenness = np.median(np.linalg.norm(blocks - np.median(blocks, axis=0), axis=1))
     even = bool(unevenness < _BACK_UNEVENNESS * np.linalg.norm(interior.std(axis=(0, 1))))
     return (symmetric or even) and share(_bare_paper(interior)) < _MOST_BARE_ON_BACK
@@ -158,7 +161,7 @@ def _is_back(interior: Frame) -> bool:
 def _bare_paper(interior: Frame) -> Array:
     """A mask that leaves out a pattern's small white shapes."""
     lightest = quantile(interior.max(axis=2), _PAPER)
-    return grown(shrunk(interior.min(axis=2) > _BARE * lightest, _BARE_WIDTH), _BARE_WIDTH)
+    return opened(interior.min(axis=2) > _BARE * lightest, _BARE_WIDTH)
 
 
 def _is_label(interior: Frame) -> bool:

@@ -16,7 +16,9 @@ from companion.frames import Frame
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.optics import BLUR_STEP, SIDE, Blur
-from companion.vision.geometry import FROM_MODULES, LENS_BLUR, TO_MODULES, Array, FacePose, cut_out, module_size
+from companion.vision.face_pose import FROM_MODULES, LENS_BLUR, TO_MODULES, FacePose, crop_around, module_size
+from companion.vision.geometry import Array
+from companion.vision.pictures import warp
 
 _HALF = SIDE // 2
 _Y, _X = (axis.ravel() / _HALF for axis in np.meshgrid(optics.STEPS, optics.STEPS, indexing="ij"))
@@ -77,12 +79,12 @@ class Alignment:
     def __init__(self, picture: Frame, pose: FacePose, code: Array = ANY_CODE) -> None:
         self.code = code
         """The modules that it is taken to have."""
-        crop, self._to_picture = cut_out(picture, pose, face.PANEL, _CROP_MARGIN, _CROP_MODULE)
-        reduction = float(self._to_picture[0, 0])
+        crop = crop_around(picture, pose, face.PANEL, _CROP_MARGIN, _CROP_MODULE)
+        self._to_picture, reduction = crop.matrix, crop.reduction
         across, down = module_size(pose)
         softness = math.hypot(LENS_BLUR, _AVERAGING_BLUR * reduction)
         added = math.sqrt(max(_SMOOTHING**2 * across * down - _SURE_SOFTNESS * softness**2, 0))
-        self._crop: Array = crop.astype(np.float32)
+        self._crop: Array = crop.pixels.astype(np.float32)
         if added > _LEAST_SMOOTHING * reduction:
             self._crop = cv2.GaussianBlur(self._crop, (0, 0), added / reduction)
         softness = math.hypot(softness, added)
@@ -97,8 +99,7 @@ class Alignment:
 
     def samples(self, reach: int = _HALF) -> Array:
         grid, side = self._view.dot(_shift(-reach, -reach)), 2 * reach + 1
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(self._crop, grid, (side, side), None, flags, cv2.BORDER_REPLICATE)
+        return warp(self._crop, grid, (side, side), cv2.INTER_CUBIC)
 
     def mirror(self) -> None:
         self._view = self._view.take((1, 0, 2), axis=1)

@@ -10,7 +10,8 @@ import numpy as np
 from companion.vision.codes import decoders
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import Array, shrunk
+from companion.vision.geometry import Array
+from companion.vision.pictures import binned
 
 _CELL, _QUIET_ZONE = 8, 5
 """Pixels along a cell in the map of where barcodes may be, and cells of margin that the decoder gets round one."""
@@ -32,7 +33,7 @@ def read_barcodes(grey: Array, levels: Sequence[Level], found: CodeFindings) -> 
     if any(level.is_patterned() for level in levels):
         if min(levels, key=lambda level: level.reduction).is_finely_busy():
             return Counter(decoders.decode_all(grey))
-        coarse = decoders.decode_all(shrunk(grey, _COARSE))
+        coarse = decoders.decode_all(binned(grey, _COARSE))
     else:
         for level in levels:
             places |= cv2.resize(level.busy(), places.shape[::-1], interpolation=cv2.INTER_LINEAR)

@@ -9,7 +9,9 @@ import numpy as np
 from companion.decks import face
 from companion.vision.codes.frame import INWARDS, stations_of
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import Array, FacePose, corners_of, pose_from, sample
+from companion.vision.face_pose import FacePose, corners_of, pose_from
+from companion.vision.geometry import Array
+from companion.vision.pictures import sample
 
 _LEAST_ARM = 11
 """Pixels. A shorter edge gives no sure direction."""

@@ -10,7 +10,9 @@ import zxingcpp
 
 from companion.decks import face
 from companion.frames import Frame
-from companion.vision.geometry import MODULE, Array, FacePose, cut_out, pose_from
+from companion.vision.face_pose import MODULE, FacePose, crop_around, pose_from
+from companion.vision.geometry import Array
+from companion.vision.pictures import warp
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _ALL_BUT_PDF417 = zxingcpp.BarcodeFormats(
@@ -48,14 +50,11 @@ def _decoded(code: zxingcpp.Barcode) -> Decoded:
 
 def decode_panel(picture: Frame, pose: FacePose) -> str | None:
     """Straighten a card's panel, which both decoders need when it is tilted or in a crowd, and decode it."""
-    crop, to_picture = cut_out(picture, pose, face.PANEL, margin=0, pixels=_CROP_MODULE)
+    crop = crop_around(picture, pose, face.PANEL, margin=0, pixels=_CROP_MODULE)
     step = MODULE / _CROP_MODULE
     side = round(face.PANEL.width / step)
     to_face = np.array([[step, 0, face.PANEL.left + step / 2], [0, step, face.PANEL.top + step / 2], [0, 0, 1]])
-    warp = np.linalg.inv(to_picture) @ pose @ to_face
-    panel = cv2.warpPerspective(
-        crop, warp, (side, side), None, cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
-    )
+    panel = warp(crop.pixels, np.linalg.inv(crop.matrix) @ pose @ to_face, (side, side), cv2.INTER_CUBIC)
     panel = cv2.addWeighted(panel, 2, cv2.GaussianBlur(panel, (0, 0), _CROP_MODULE), -1, 0)
     panel = np.pad(panel, 2 * _CROP_MODULE, constant_values=255)
     if found := decode_qr(panel):

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from companion.vision.codes import frame
 from companion.vision.codes.frame import BARS, BY_PANEL, BY_PICTURE
 from companion.vision.codes.framing import Framing
-from companion.vision.geometry import Array, FacePose, foreshortening, project
+from companion.vision.face_pose import FacePose, foreshortening
+from companion.vision.geometry import Array, project
 
 _LEAST_SHARE = 0.2
 """Less than this is found in almost any busy picture."""

@@ -4,7 +4,8 @@ import statistics
 from typing import NamedTuple
 
 from companion.vision.codes.codebook import Codebook, Printed
-from companion.vision.geometry import CARD, Array, FacePose, Footprint, corners_of, footprint_of, project
+from companion.vision.face_pose import CARD, FacePose, Footprint, corners_of, footprint_of
+from companion.vision.geometry import Array, project
 
 _PART_OF_A_CODE = 0.7
 """Of a foreign code's width. A smaller square inside it is one of its own patterns."""

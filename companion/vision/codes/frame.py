@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.decks import face
-from companion.vision.geometry import CARD, Array, FacePose, holds
+from companion.vision.face_pose import CARD, FacePose, holds
+from companion.vision.geometry import Array
 
 TOP, BOTTOM, LEFT, RIGHT, RAIL, POST = range(6)
 

@@ -8,17 +8,8 @@ import numpy as np
 
 from companion.decks import face
 from companion.vision.codes.frame import BARS, BY_PANEL, INWARDS, RAIL, STATIONS, covered_by, share_of
-from companion.vision.geometry import (
-    CARD,
-    MODULE,
-    Array,
-    FacePose,
-    cut_out,
-    is_plausible,
-    module_size,
-    project,
-    sample_face,
-)
+from companion.vision.face_pose import CARD, MODULE, FacePose, crop_around, is_plausible, module_size, sample_face
+from companion.vision.geometry import Array, project
 
 _OFFSETS = np.arange(-11, 12, dtype=np.float32) / 2
 """Millimetres across a bar at which its profile is taken."""
@@ -119,7 +110,8 @@ def fit_frame(grey: Array, pose: FacePose, others: Sequence[FacePose]) -> Framin
     in_view = ~covered_by(others, project(pose, STATIONS))
     if (open_share := share_of(in_view)) < _LEAST_IN_VIEW:
         return None
-    crop, to_picture = cut_out(grey, pose, CARD, _CROP_MARGIN, _CROP_MODULE)
+    around = crop_around(grey, pose, CARD, _CROP_MARGIN, _CROP_MODULE)
+    crop, to_picture = around.pixels, around.matrix
     view = cv2.invert(to_picture)[1] @ pose
     scale = min(module_size(view)) / MODULE
     profiles = sample_face(crop, view, _PLACES)

@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import CARD, Array, FacePose, Footprint, footprint_of, slopes
+from companion.vision.face_pose import CARD, FacePose, Footprint, footprint_of, slopes
+from companion.vision.geometry import Array
+from companion.vision.pictures import warp
 
 _LEAST_RADIUS, _MOST_RADIUS = 12, 44
 """Millimetres. Smaller print is not worth the test, and larger may be a whole card, whose radius is 54."""
@@ -62,8 +64,7 @@ def _is_barless_print(grey: Array, island: Array, from_table: Array) -> bool:
     if not _LEAST_RADIUS < radius < _MOST_RADIUS or cv2.contourArea(on_table) < _DENSE * math.pi * radius**2:
         return False
     from_patch = np.column_stack([from_table, from_table.dot(np.subtract(middle, _MOST_RADIUS))])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(grey, from_patch, (_SIDE, _SIDE), None, flags, cv2.BORDER_REPLICATE)
+    patch = warp(grey, from_patch, (_SIDE, _SIDE))
     lines = patch.take(_LINES[_MOST_RADIUS - int(radius) : _MOST_RADIUS + int(radius) + 1])
     ridges = cv2.subtract(cv2.min(lines[: -2 * _FLANK], lines[2 * _FLANK :]), lines[_FLANK:-_FLANK])
     inside = np.s_[round(_MOST_RADIUS - _INNER * radius) : round(_MOST_RADIUS + _INNER * radius)]

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.geometry import Array, shrunk, zoom
+from companion.vision.geometry import Array, zoom
+from companion.vision.pictures import binned
 
 _MOST_PIXELS = 4_000_000
 """A larger size takes too long, and its cards show as well at the next."""
@@ -181,7 +182,7 @@ def levels_of(grey: Array, frame_side: int) -> list[Level]:
     """All that are worth searching, starting with the likeliest."""
     sizes = [grey]
     while min(grey.shape) >= 2 * _LEAST_SIDE:
-        sizes.append(grey := shrunk(grey, 2))
+        sizes.append(grey := binned(grey, 2))
     levels = [Level(grey, halvings) for halvings, grey in enumerate(sizes) if grey.size <= _MOST_PIXELS]
     return sorted(levels, key=lambda level: abs(math.log(frame_side / level.reduction / _LIKELIEST_SIDE)))
 

@@ -16,7 +16,8 @@ from companion.frames import Frame
 from companion.vision.codes import decoders
 from companion.vision.codes.aligning import Alignment, align, data_of, modules_of
 from companion.vision.codes.codebook import ANY_CODE, DATA, Codebook
-from companion.vision.geometry import MIRROR, Array, FacePose
+from companion.vision.face_pose import MIRROR, FacePose
+from companion.vision.geometry import Array
 
 _LEAST_LIKENESS = 0.75
 """A correlation. The nearest other codes reach about 0.35."""

@@ -11,7 +11,8 @@ import numpy as np
 
 from companion.decks import face
 from companion.decks.codes import MODULES
-from companion.vision.geometry import MODULE, Array
+from companion.vision.face_pose import MODULE
+from companion.vision.geometry import Array
 
 Blur = tuple[int, int]
 """Across and down: standard deviations, in `BLUR_STEP`s."""

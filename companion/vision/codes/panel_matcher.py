@@ -4,7 +4,8 @@ from companion.vision.codes import matching
 from companion.vision.codes.aligning import Alignment
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.panels import Panel
-from companion.vision.geometry import Array, is_plausible
+from companion.vision.face_pose import is_plausible
+from companion.vision.geometry import Array
 
 _TINY_CODE = 32
 """Pixels across a code so roughly placed by its outline that a first try may only bring it near enough for a second."""

@@ -10,18 +10,18 @@ from companion.decks import face
 from companion.vision.codes import optics
 from companion.vision.codes.codebook import ANY_CODE, DATA
 from companion.vision.codes.levels import Level
-from companion.vision.geometry import (
+from companion.vision.face_pose import (
     CARD,
     FROM_MODULES,
     MIRROR,
     TO_MODULES,
-    Array,
     FacePose,
     Footprint,
     corners_of,
     footprint_of,
-    sample,
 )
+from companion.vision.geometry import Array, homography
+from companion.vision.pictures import sample
 
 _LEAST_AREA = 200
 """Pixels in a panel: about half a pixel a module."""
@@ -134,7 +134,7 @@ def _four_sided(contour: Array, least_area: float) -> tuple[Array, float] | None
 
 def _pose_of(area: face.Area, margin: float, corners: Array) -> FacePose:
     """`corners` lie `margin` millimetres outside the area."""
-    return cv2.getPerspectiveTransform(corners_of(area) + _OUTWARDS * np.float32(margin), corners)
+    return homography(corners_of(area) + _OUTWARDS * np.float32(margin), corners)
 
 
 def _rounding(corners: Array, area: float) -> float:

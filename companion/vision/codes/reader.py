@@ -14,8 +14,10 @@ from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.findings import CodeFindings
 from companion.vision.codes.framing import fit_frame
 from companion.vision.codes.search import CodeSearch
-from companion.vision.geometry import CARD, Array, FacePose, grey_of, is_plausible, outline, pose_from, zoom
+from companion.vision.face_pose import CARD, FacePose, is_plausible, outline, pose_from
+from companion.vision.geometry import Array, zoom
 from companion.vision.outlines import gap
+from companion.vision.pictures import grey_of
 from companion.vision.plane import pose_at
 
 _LEAST_OUTLINE = 0.7

@@ -24,7 +24,8 @@ from companion.vision.codes.labels import find_labels
 from companion.vision.codes.levels import Level, Tracing, brightened, levels_of
 from companion.vision.codes.panel_matcher import PanelMatcher
 from companion.vision.codes.panels import cards_among, likely_panels, squares_among
-from companion.vision.geometry import CARD, Array, footprint_of
+from companion.vision.face_pose import CARD, footprint_of
+from companion.vision.geometry import Array
 
 _FIRST_TRACING = Tracing(strictness=0.25, reach=7)
 _OTHER_TRACINGS = Tracing(strictness=0, reach=11), Tracing(strictness=0.55, reach=7)

@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.faces.crops import Crop, box_round, grown
-from companion.vision.faces.shapes import Shape, corners, powers, steps
+from companion.vision.face_pose import LENS_BLUR
+from companion.vision.faces.shapes import Shape, corners, planes, powers, steps
 from companion.vision.faces.templates import COLUMNS, ROWS, TEMPLATE_BLUR
-from companion.vision.geometry import LENS_BLUR, Array
+from companion.vision.geometry import Array, bounding_box, padded
+from companion.vision.pictures import Crop
 
 POWERS = powers(np.mgrid[:COLUMNS, :ROWS].T + 0.5).reshape(-1, 6)
 """Of each pixel of a template."""
@@ -30,8 +31,8 @@ class Cutout:
     def __init__(self, frame: Frame, shapes: Sequence[Shape], covers: Sequence[Array] = ()) -> None:
         """It takes in all the `shapes` that the card may have. `covers` are outlines of cards that may lie on it."""
         resolutions = np.hypot(*steps(shapes[0]).T).tolist()
-        box = grown(box_round(np.concatenate([corners(shape) for shape in shapes])), _SLACK * max(resolutions))
-        self._crop = crop = Crop(frame, box, min(resolutions) / _LEAST_RESOLUTION)
+        box = padded(bounding_box(np.concatenate([corners(shape) for shape in shapes])), _SLACK * max(resolutions))
+        self._crop = crop = Crop.reduced(frame, box, min(resolutions) / _LEAST_RESOLUTION)
         smoothing = TEMPLATE_BLUR * min(resolutions)
         self._pixels = cv2.GaussianBlur(
             cv2.cvtColor(crop.pixels, cv2.COLOR_BGR2YCrCb), (0, 0), smoothing / crop.reduction
@@ -47,7 +48,7 @@ class Cutout:
 
     def straightened(self, shape: Shape) -> tuple[Array, Array]:
         """The face of that shape, like a template, and where it is in the picture and under no known card."""
-        x, y = self._crop.planes(shape[None], POWERS).reshape(2, ROWS, COLUMNS)
+        x, y = planes(self._crop, shape[None], POWERS).reshape(2, ROWS, COLUMNS)
         seen = cv2.remap(self._pixels, x, y, cv2.INTER_LINEAR)
         in_view = cv2.remap(self._open, x, y, cv2.INTER_NEAREST) > 0
         sides, ends = (max(1, round(_SPILL * variance**0.5)) for variance in self.blur(shape).diagonal().tolist())

@@ -7,9 +7,11 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.vision.codes.frame import BARS, INWARDS, RAIL, STATIONS
+from companion.vision.face_pose import CARD, corners_of
 from companion.vision.faces.shapes import SIZE, Shape, powers, steps
 from companion.vision.faces.surroundings import TO_MARGIN, Surroundings, middling
-from companion.vision.geometry import CARD, Array, corners_of
+from companion.vision.geometry import Array
+from companion.vision.pictures import sample
 
 _STATION_GAP = 5
 """Millimetres of bar for which a station stands."""
@@ -301,6 +303,5 @@ def _millimetres(edge: Edge, places: Array) -> Array:
 
 
 def _margin_bar_and_face(frame: Frame, places: Array) -> Array:
-    x, y = cv2.split(places.astype(np.float32))
-    across = cv2.remap(frame, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+    across = sample(frame, places[..., 0], places[..., 1])
     return middling(np.array([across[:2].max(axis=0), across[1:4].min(axis=0), across[4]]), axis=1)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.sightings import Sighting
+from companion.vision.face_pose import CARD, pose_from
 from companion.vision.faces import edges
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.shapes import SIZE, Shape, powers, shape_of
 from companion.vision.faces.surroundings import Surroundings
-from companion.vision.geometry import CARD, Array, pose_from
+from companion.vision.geometry import Array
 
 _SAME_PLACE = 0.045
 """Card widths between the middles of one card found twice. Its ends may be twice as far apart."""

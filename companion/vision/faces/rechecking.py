@@ -8,15 +8,15 @@ import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Sighting
+from companion.vision.face_pose import CARD, is_plausible, pose_from
 from companion.vision.faces import edges
-from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import likeliest_face, name_face
 from companion.vision.faces.placed_cards import PlacedCard
 from companion.vision.faces.shapes import corners, resolution
 from companion.vision.faces.surroundings import Surroundings
 from companion.vision.faces.templates import Templates
-from companion.vision.geometry import CARD, is_plausible, pose_from
+from companion.vision.geometry import bounding_box, padded
 
 _SLACK, _OVERLAPPING = 0.25, 2
 """Card widths: round a card that are looked at, and between the middles of two that may overlap."""
@@ -44,7 +44,7 @@ def recheck(frame: Frame, sighting: Sighting, known: Sequence[Sighting], templat
 
 
 def _edge_now(frame: Frame, sighting: Sighting, covers: list[PlacedCard]) -> Edge:
-    box = grown(box_round(np.array(sighting.corners)), _SLACK * sighting.width)
+    box = padded(bounding_box(np.array(sighting.corners)), _SLACK * sighting.width)
     shapes = np.array([card.shape for card in (PlacedCard.seen_as(sighting), *covers)])
     surroundings = Surroundings(frame, box, resolution(shapes[0]))
     surroundings.cover([card.outline for card in covers])

@@ -18,15 +18,15 @@ from companion.frames import Frame
 from companion.sightings import Box, Sighting
 from companion.vision import plane
 from companion.vision.codes.reader import CodeReader
+from companion.vision.face_pose import CARD, HALF_TURN, LEFT_TO_RIGHT, FacePose, is_plausible, pose_from
 from companion.vision.faces import edges, guesses
-from companion.vision.faces.crops import box_round, grown
 from companion.vision.faces.edges import Edge
 from companion.vision.faces.naming import UNKNOWN_COPY, Resemblance, likeliest_face, name_face
 from companion.vision.faces.placed_cards import PlacedCard, fit_own_bars
 from companion.vision.faces.shapes import Shape, corners, resolution, shape_of, steps, upside_down
 from companion.vision.faces.surroundings import Lines, Surroundings
 from companion.vision.faces.templates import Templates
-from companion.vision.geometry import CARD, HALF_TURN, LEFT_TO_RIGHT, Array, FacePose, is_plausible, pose_from
+from companion.vision.geometry import Array, bounding_box, padded
 
 _LEAST_FOR_A_FRAME, _LEAST_FOR_AN_EDGE = 0.6, 0.9
 """Pixels a millimetre, below which a frame looks like other print, and a mere edge merges with the card on top."""
@@ -81,7 +81,7 @@ class HiddenCardSearch:
             return
         middle = (region[0] + region[2]) / 2, (region[1] + region[3]) / 2
         nearest, *others = sorted(self.named, key=lambda card: math.dist(card.sighting.center, middle))
-        left, top, right, bottom = reach = grown(region, (_BESIDE + _CARD_LENGTH) * nearest.sighting.width)
+        left, top, right, bottom = reach = padded(region, (_BESIDE + _CARD_LENGTH) * nearest.sighting.width)
         inside = (card for card in others if left < card.shape[0, 0] < right and top < card.shape[0, 1] < bottom)
         models = [nearest, *inside]
         width = statistics.median(card.sighting.width for card in models)
@@ -89,11 +89,11 @@ class HiddenCardSearch:
         if finest < (_LEAST_FOR_A_FRAME if has_print_left else _LEAST_FOR_AN_EDGE):
             return
         self._labels = labels
-        box = box_round(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
+        box = bounding_box(np.array([reach[:2], reach[2:], *nearest.sighting.corners]))
         pixels_a_millimetre = statistics.median(resolution(card.shape) for card in models)
         self._surroundings = Surroundings(self._frame, box, pixels_a_millimetre)
         self._cover()
-        lines = self._surroundings.lines(grown(region, _BESIDE * width), np.array([card.shape for card in models]))
+        lines = self._surroundings.lines(padded(region, _BESIDE * width), np.array([card.shape for card in models]))
         # A hand of cards is mostly held beside a seat card, under which nothing is ever tucked.
         playing_cards = (card.sighting for card in models if not isinstance(card.sighting.card, SeatCard))
         lying = [each.center for each in playing_cards if each not in held]

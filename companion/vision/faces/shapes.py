@@ -6,7 +6,9 @@ import numpy as np
 
 from companion.decks import face
 from companion.sightings import Quad
-from companion.vision.geometry import CARD, Array, FacePose, as_quad, corners_of, project
+from companion.vision.face_pose import CARD, FacePose, corners_of
+from companion.vision.geometry import Array, as_quad, project
+from companion.vision.pictures import Crop
 
 Shape = Array
 """Six rows of pixels (x, y): what each of a point's `powers` adds to its place. Several may be stacked."""
@@ -49,3 +51,10 @@ def upside_down(shape: Shape) -> Shape:
 
 def corners(shape: Shape) -> Quad:
     return as_quad(_CORNERS @ shape)
+
+
+def planes(crop: Crop, shapes: Shape, points: Array) -> Array:
+    """Where points of cards are in a crop, by axis, shape and point. They are given by their `powers`."""
+    by_axis = shapes.transpose(2, 0, 1).astype(np.float32, order="C")
+    by_axis[..., 0] -= crop.origin[:, None]
+    return np.asarray(by_axis.reshape(-1, 6) / crop.reduction @ points.T).reshape(2, len(shapes), -1)

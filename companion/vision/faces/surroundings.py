@@ -9,9 +9,9 @@ import numpy as np
 from companion.frames import Frame
 from companion.sightings import Box, Point
 from companion.vision.codes.frame import BARS, INWARDS, RAIL, STATIONS
-from companion.vision.faces.crops import Crop
-from companion.vision.faces.shapes import SIZE, Shape, powers, steps
+from companion.vision.faces.shapes import SIZE, Shape, planes, powers, steps
 from companion.vision.geometry import Array
+from companion.vision.pictures import Crop, sample
 
 TO_MARGIN = 1.75
 """Millimetres from the middle of a bar to that of the white margin."""
@@ -65,7 +65,7 @@ class Surroundings:
 
     def __init__(self, frame: Frame, box: Box, resolution: float) -> None:
         """`resolution` is in pixels a millimetre."""
-        self._crop = Crop(frame, box, resolution / _LEAST_RESOLUTION, grey=True)
+        self._crop = Crop.reduced(frame, box, resolution / _LEAST_RESOLUTION, grey=True)
         self._grey, self._resolution = self._crop.pixels, resolution / self._crop.reduction
         self.cover([])
 
@@ -75,11 +75,11 @@ class Surroundings:
 
     def brightness(self, shapes: Shape, points: Array) -> Array:
         """By shape and point, which are given by their `powers`."""
-        return self._sampled(*self._crop.planes(shapes, points))
+        return sample(self._grey, *planes(self._crop, shapes, points))
 
     def is_open(self, shapes: Shape, points: Array) -> Array:
         """Which are in the picture and under no cover."""
-        return self._are_open(*self._crop.planes(shapes, points))
+        return self._are_open(*planes(self._crop, shapes, points))
 
     def uncovered(self, lines: Lines) -> Lines:
         if not len(lines.ends):
@@ -107,7 +107,7 @@ class Surroundings:
         lengths = np.hypot(*on_table.T)
         turned = on_table[:, ::-1] * (1, -1) * (np.sign(np.linalg.det(to_picture))[nearest] / lengths)[:, None]
         places = start + _ALONG * way + _ACROSS * (turned[:, None] @ to_picture[nearest])[:, 0].astype(np.float32)
-        profiles = self._sampled(*self._crop.from_picture(places).reshape(len(places), -1, 2).transpose(2, 0, 1))
+        profiles = sample(self._grey, *self._crop.from_picture(places).reshape(len(places), -1, 2).transpose(2, 0, 1))
         profiles = profiles.reshape(places.shape[:-1])
         margin, line, other = profiles[:2].max(axis=0), profiles[2:5].min(axis=0), profiles[5:].max(axis=0)
         margin, depth, rise = middling(np.array([margin - ink, margin - line, other - line]), axis=1) / contrast
@@ -152,9 +152,6 @@ class Surroundings:
             for x, y, width, height, _ in (cv2.connectedComponentsWithStats(cells)[2][1:] * _CELL).tolist()
             if max(width, height) > 5 * _CELL
         ]
-
-    def _sampled(self, x: Array, y: Array) -> Array:
-        return cv2.remap(self._grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
 
     def _are_open(self, x: Array, y: Array) -> Array:
         return np.asarray(cv2.remap(self._open, x, y, cv2.INTER_NEAREST) > 0)

@@ -10,7 +10,8 @@ import numpy as np
 from companion.core.cards import Card
 from companion.decks import face
 from companion.vision.cache import cached, state_of
-from companion.vision.geometry import MODULE, Array, holds
+from companion.vision.face_pose import MODULE, holds
+from companion.vision.geometry import Array
 from companion.workers import stop_if_told
 
 COLUMNS, ROWS = round(face.WIDTH), round(face.HEIGHT)

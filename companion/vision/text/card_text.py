@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork import quads
+from companion.vision.pictures import resized, warp
 from companion.vision.text.models import Box, Letter, find_lines, read_line
 
 PER_MM = 8
@@ -98,13 +98,13 @@ class CardText:
         def moved(word: Word) -> Word:
             return replace(word, box=Box(*(np.multiply(word.box, (across, down) * 2) + margin).tolist()))
 
-        picture = cv2.warpAffine(self.picture, moving, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        picture = warp(self.picture, cv2.invertAffineTransform(moving), (width, height))
         return CardText(picture, tuple(tuple(map(moved, line)) for line in self.lines), self.turns)
 
 
 def read_card(crop: Frame) -> CardText:
     """The crop may lie any way up."""
-    picture = quads.resized(crop, _SIZE if crop.shape[0] >= crop.shape[1] else (_SIZE[1], _SIZE[0]))
+    picture = resized(crop, _SIZE if crop.shape[0] >= crop.shape[1] else (_SIZE[1], _SIZE[0]))
     boxes = find_lines(picture)
     turns = _turns_to_upright(picture, boxes)
     for _ in range(turns):
@@ -194,7 +194,7 @@ def _glyph_groups(picture: Frame) -> list[Box]:
     for pixels, (x, y, w, h) in zip(*cv2.MSER.create(8, 40, 8000).detectRegions(grey), strict=True):
         if _GLYPH_HEIGHTS[0] < h < _GLYPH_HEIGHTS[1] and _GLYPH_SHAPES[0] < w / h < _GLYPH_SHAPES[1]:
             box = Box(float(x), float(y), float(x + w), float(y + h))
-            around = box.grown(3, 3).cut_from(grey)
+            around = box.padded(3, 3).cut_from(grey)
             rim = np.concatenate([around[0], around[-1]])
             contrast = abs(float(np.median(rim)) - float(np.median(grey[tuple(np.transpose(pixels)[::-1])])))
             glyphs[box] = float(rim.std()) / max(contrast, 1)
@@ -204,8 +204,8 @@ def _glyph_groups(picture: Frame) -> list[Box]:
             distinct.append(box)
     groups = []
     for box in sorted(distinct, key=glyphs.__getitem__):
-        reach = box.grown(_GLYPH_GAP * box.height)
+        reach = box.padded(_GLYPH_GAP * box.height)
         beside = [each for each in distinct if reach.overlap(each) and abs(each.top - box.top) < box.height / 5]
         if len(beside) <= 2:
-            groups.append(box.joined(*beside).grown(_GLYPH_MARGIN * box.height, _GLYPH_MARGIN * box.height))
+            groups.append(box.joined(*beside).padded(_GLYPH_MARGIN * box.height, _GLYPH_MARGIN * box.height))
     return list(dict.fromkeys(groups))

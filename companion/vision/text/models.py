@@ -51,7 +51,7 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def grown(self, across: float, down: float = 0) -> "Box":
+    def padded(self, across: float, down: float = 0) -> "Box":
         return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
     def joined(self, *others: "Box") -> "Box":
@@ -93,7 +93,7 @@ def find_lines(picture: Frame) -> list[Box]:
         if min(w, h) > _THINNEST and chances[labels == label].mean() > _IS_LINE:
             margin = _GROWTH * w * h / (2 * (w + h))
             core = Box(x * width / across, y * height / down, (x + w) * width / across, (y + h) * height / down)
-            boxes.append(core.grown(margin * width / across, margin * height / down))
+            boxes.append(core.padded(margin * width / across, margin * height / down))
     return boxes
 
 

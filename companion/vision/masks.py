@@ -1,11 +1,12 @@
 """Small helpers for maps and boolean masks."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from companion.vision.artwork.quads import Array
+from companion.vision.geometry import Array
 
 _SAMPLE_SIZE = 500  # pixels; enough for a fit of a few numbers
 
@@ -18,12 +19,25 @@ def averaged(values: Array, window: float) -> Array:
     return cv2.blur(values, (odd(window), odd(window)))
 
 
-def grown(mask: Array, window: float) -> Array:
+def dilated(mask: Array, window: float) -> Array:
     return cv2.dilate(mask.view(np.uint8), _square(odd(window))).view(bool)
 
 
-def shrunk(mask: Array, window: float) -> Array:
+def eroded(mask: Array, window: float) -> Array:
     return cv2.erode(mask.view(np.uint8), _square(odd(window))).view(bool)
+
+
+def opened(mask: Array, window: float) -> Array:
+    """Without the parts that are narrower than the window."""
+    return dilated(eroded(mask, window), window)
+
+
+def filled(shape: tuple[int, ...], polygons: Iterable[Array]) -> Array:
+    """A mask of bytes that is 1 in these convex polygons."""
+    mask = np.zeros(shape[:2], np.uint8)
+    for polygon in polygons:
+        cv2.fillConvexPoly(mask, polygon.round().astype(np.int32), (1,))
+    return mask
 
 
 def inset(like: Array, margin: float) -> Array:
