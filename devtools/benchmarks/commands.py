@@ -7,6 +7,7 @@ contain them. All inputs are simulated. It needs Linux or macOS.
 import argparse
 import csv
 import json
+import math
 import os
 import resource
 import shlex
@@ -128,17 +129,21 @@ def main(quick: bool = False, against: Path | None = None, words: Sequence[str] 
                     continue
                 cells = []
                 for scale in scales[: 1 if small_input == "None" else None]:
-                    ours, *other = _timed(job, _inputs(Path(scratch), small_input, scale), checkouts)
-                    cells += [f"{ours:.2f}", *(f"{ours / seconds:.2f}" for seconds in other)]
+                    ours, *other = _timed(
+                        job, _inputs(Path(scratch), small_input, scale), checkouts, is_first=scale == 1
+                    )
+                    cells += [
+                        f"{ours:.2f}",
+                        *(f"{ours / seconds:.2f}" if seconds < math.inf else "fails" for seconds in other),
+                    ]
                 cells += [""] * (len(headings) - len(cells))
                 print(f"| {small_input} | {job.name} | {' | '.join(cells)} |", flush=True)
 
 
-def _timed(job: _Job, inputs: Path, checkouts: Sequence[Path]) -> list[float]:
+def _timed(job: _Job, inputs: Path, checkouts: Sequence[Path], *, is_first: bool) -> list[float]:
     """The checkouts take turns, so that a busy spell slows them alike."""
     rounds: list[list[float]] = []
-    # The first run on a small input may also have compiled modules.
-    least_runs = 2 if inputs.name == "1" else 1
+    least_runs = 2 if is_first else 1  # A job's very first run also compiles modules.
     while len(rounds) < least_runs or (len(rounds) < _RUNS and sum(map(max, rounds)) < _ENOUGH_SECONDS):
         rounds.append([_fresh_run(job, inputs, checkout) for checkout in checkouts])
     return [min(runs) for runs in zip(*rounds, strict=True)]
@@ -178,8 +183,10 @@ def _cpu_seconds(command: str, inputs: Path, checkout: Path, home: Path) -> floa
     done = subprocess.run(
         [sys.executable, *arguments], cwd=inputs, env=environment, input=typed, text=True, capture_output=True
     )
+    if done.returncode and checkout != _CHECKOUT:  # It may lack the command or an option.
+        return math.inf
     if done.returncode:
-        sys.exit(f"`{command}` failed in {checkout}:\n{done.stdout[-1000:]}{done.stderr[-1000:]}")
+        sys.exit(f"`{command}` failed:\n{done.stdout[-1000:]}{done.stderr[-1000:]}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
