@@ -11,8 +11,9 @@ from companion.core.match import Match
 from companion.core.records import new_match, result_of, write_record
 from companion.decks.loading import load_deck
 from companion.games.registry import DEFINITIONS, GAMES
+from companion.session.refereeing import pass_on
 from companion.session.seat_moves import with_progress, write_progress
-from companion.session.typed import card_named, take_line
+from companion.session.typed import card_named, parse_line
 from companion.sightings import EVERYWHERE, Patches, Sighting, View
 from companion.tracking.traces import ViewCodec
 
@@ -143,7 +144,8 @@ class Game(IdealTable):
             if line.isdecimal():
                 self.referee.answer(self.referee.question.id, int(line))
             else:
-                take_line(line, self.referee)
+                for command in parse_line(line, self.referee):
+                    pass_on(command, self.referee)
 
     def answer(self, label):
         self.type(str(self.answers.index(label) + 1))

@@ -1,5 +1,6 @@
 """Commands that follow a game, or score one."""
 
+import sys
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
@@ -8,7 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli.options import AddFirstOption, CoachOption, NoSoundOption, ShareOption, SourceOption, TraceOption
-from companion.cli.output import BAD_INPUT, AsJson, DeckOption, each_file, emit, examples, has_screen, say, warn
+from companion.cli.output import (
+    BAD_INPUT,
+    AsJson,
+    DeckOption,
+    each_file,
+    emit,
+    examples,
+    has_screen,
+    progress,
+    say,
+    warn,
+)
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
@@ -141,19 +153,23 @@ def score(
     from companion.storage.history import History
 
     cards, results, games = load_deck(deck) if deck else None, [], []
-    for name, game in each_file(records, lambda name: replay_file(Path(name), cards)):
-        if isinstance(game, CompanionError):
-            results.append({"file": name, "error": str(game)})
-            continue
-        if save:
-            games.append(game)
-        results.append(result_of(game.match))
-        if not as_json:
-            say(f"{name}: {game.match.state.title}", *story(game.match), *outcome(game.match))
+    with progress("Scoring records") as show:
+        for name, game in each_file(records, lambda name: replay_file(Path(name), cards)):
+            if isinstance(game, CompanionError):
+                results.append({"file": name, "error": str(game)})
+                continue
+            if save:
+                games.append(game)
+            results.append(result_of(game.match))
+            if as_json or not sys.stdout.isatty():  # Otherwise the stories themselves show how far it is.
+                show(len(results), len(records))
+            if not as_json:
+                say(f"{name}: {game.match.state.title}", *story(game.match), *outcome(game.match))
     if as_json:
         emit(results)
     if games:
-        left_out = History.usual().add(games)
+        with progress("Saving games") as show:
+            left_out = History.usual().add(games, show)
         warn(*left_out, f"Saved to the history: {len(games) - len(left_out)} of {len(records)}.")
     raise typer.Exit(BAD_INPUT if any("error" in result for result in results) else 0)
 

@@ -10,7 +10,7 @@ from companion.core.game import joined
 from companion.errors import CompanionError
 from companion.refereeing.referee import Referee
 from companion.session.commands import Answer, Command, GiveRibbon, OfferCards, OfferNumber
-from companion.session.refereeing import pass_on, playable
+from companion.session.refereeing import playable
 
 _LISTED = 5
 """How many of the cards that fit an unclear name are listed."""
@@ -50,12 +50,6 @@ def cards_named(text: str, cards: Sequence[Card]) -> list[Card]:
     """Several are separated by commas."""
     parts = [text] if cards_starting(text, cards) else [part for part in text.split(",") if part.strip()]
     return [card_named(part, cards) for part in parts]
-
-
-def take_line(line: str, referee: Referee[Any]) -> None:
-    """For a referee that is driven without a session."""
-    for command in parse_line(line, referee):
-        pass_on(command, referee)
 
 
 def parse_line(line: str, referee: Referee[Any]) -> list[Command]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,12 +63,14 @@ class History:
         game.id, game.lines_saved, game.draft_saved = game_id, len(game.match.log), game.match.draft
         return same
 
-    def add(self, games: Iterable[SavedGame]) -> list[str]:
+    def add(self, games: Sequence[SavedGame], progress: Callable[[int, int], None] | None = None) -> list[str]:
         """Save games that come from records, but for those held already. Returns a sentence for each one left out."""
         left_out = []
         with self.database.writing() as db:
             held = self._held_games(db)
-            for game in games:
+            for done, game in enumerate(games, 1):
+                if progress:
+                    progress(done, len(games))
                 if same := held.same_as_record(game):
                     players = joined(game.match.players)
                     left_out.append(f"The game of {players} is in the history already, as game {same}.")

@@ -26,12 +26,12 @@ from companion.decks.loading import load_deck
 from companion.decks.rows import COLUMNS, cells_of
 from companion.simulation.camera import Camera
 from companion.sources.photos import save_photo
-from devtools.benchmarks.history import simulated
 from devtools.driving.app import write_ideal_trace
 from devtools.simulation.bought import bought_face
 from devtools.simulation.boxes import photograph
 from devtools.simulation.families import family_game
 from devtools.simulation.films import save_film
+from devtools.simulation.past_games import simulated
 
 _CHECKOUT = Path(__file__).parents[2]
 _RUNS, _ENOUGH_SECONDS = 5, 2

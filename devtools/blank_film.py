@@ -1,4 +1,4 @@
-"""Makes the silent, blank film with which a page keeps its screen lit: `python -m companion.web.make_blank_film`."""
+"""Makes the silent, blank film with which a page keeps its screen lit: `python -m devtools.blank_film`."""
 
 import av
 import numpy as np
