@@ -29,6 +29,8 @@ _MEASURING_ERROR = 0.012
 """As a share of a side's length: what noise does to the outline of a card at rest."""
 HALF_FLAT = 3.0
 """Standard deviations of misfit at which a card is as likely to be in the air as on the table."""
+_OUTLIER = HALF_FLAT * _MEASURING_ERROR
+"""A card whose sides are off by this share has half a say in the fit."""
 _MOST_STEPS = 25
 _LONGEST_STEP = 0.5
 """It keeps the first steps of a fit from throwing the horizon across the picture."""
@@ -37,7 +39,7 @@ _LEAST_DEPTH = 0.05
 
 
 class TablePlane:
-    def __init__(self, prior: _Array = _PRIOR) -> None:
+    def __init__(self, prior: _Array = _PRIOR, outlier: float = _OUTLIER) -> None:
         self.version = 0
         """It grows with each fit, so that places worked out before can be worked out again."""
         self.covariance: _Array | None = None
@@ -47,13 +49,16 @@ class TablePlane:
         self.stretch = 1.0
         """By how many times the picture is foreshortened at its middle. 1 for a camera that looks straight down."""
         self._middle, self._unit, self._scale = (0.0, 0.0), 1.0, 1.0
-        self._prior = prior
+        self._prior, self._outlier = prior, outlier
         self._numbers: _Array = np.zeros(len(prior))
 
     @classmethod
-    def around(cls, middle: Point, outlines: _Array, stock: Stock, weights: ArrayLike = 1) -> Self:
+    def around(
+        cls, middle: Point, outlines: _Array, stock: Stock, weights: ArrayLike = 1, outlier: float = _OUTLIER
+    ) -> Self:
         """The plane about one point of a single picture. It leaves out the lens's bend, so it is a homography."""
-        plane, width = cls(_PRIOR_WITHOUT_BEND), float(np.median(abs(_sides(outlines @ (1, 1j))).min(axis=1)))
+        plane = cls(_PRIOR_WITHOUT_BEND, outlier)
+        width = float(np.median(abs(_sides(outlines @ (1, 1j))).min(axis=1)))
         plane.start(middle, width * _CARDS_ACROSS / 2, width)
         for _ in range(2):  # The first fit takes every card's word, and the second weighs down those that disagree.
             plane.fit(outlines, [stock] * len(outlines), weights)
@@ -92,7 +97,9 @@ class TablePlane:
             misfits, slopes = (values / _MEASURING_ERROR for values in self.misfits(outlines, stocks))
             squared = (misfits**2).mean(axis=1)
             # Once the fit is near, a card that does not agree with it, such as one held very still, loses its say.
-            doubt = np.zeros_like(squared) if self.covariance is None else squared / HALF_FLAT**2
+            doubt = (
+                np.zeros_like(squared) if self.covariance is None else squared * (_MEASURING_ERROR / self._outlier) ** 2
+            )
             say = np.divide(weights, 1 + doubt)
             curvature = np.einsum("pcm,qcm,c->pq", slopes, slopes, say) + np.diag(self._prior**-2.0)
             gradient = np.einsum("pcm,cm,c->p", slopes, misfits, say) + self._numbers / self._prior**2

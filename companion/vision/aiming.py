@@ -78,9 +78,8 @@ def _lies_alone_unread(sighting: Sighting, all_sightings: Sequence[Sighting]) ->
 
 def _tilt(frame: Frame, sightings: Sequence[Sighting]) -> float:
     """Degrees from straight down in the middle of the picture, as the printed cards show it. 0 without any."""
-    if not (
-        poses := [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.stock != "bought deck"]
-    ):
+    poses = [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.stock != "bought deck"]
+    if not poses:
         return 0
     middle = frame.shape[1] / 2, frame.shape[0] / 2
     return math.degrees(math.acos(min(foreshortening(plane.pose_at(middle, poses)), 1)))
