@@ -24,7 +24,7 @@ def assert_found(photo, centres):
 
 
 def test_pale_cards_are_found_on_a_checked_cloth_of_their_own_colour():
-    assert_found(*boxes.photograph([boxes.cornered(card) for card in CARDS[:10]], 1, 2.4, cloth="patterned", tilt=15))
+    assert_found(*boxes.photograph([boxes.cornered(card) for card in CARDS[:10]], 8, 2.4, cloth="patterned", tilt=15))
 
 
 @pytest.mark.parametrize("paper", [(107, 56, 35), (212, 238, 224)], ids=["dark", "as pale as the table"])
