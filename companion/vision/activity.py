@@ -16,7 +16,7 @@ _RESTLESS = 2.5
 _HAND_LINGERS, _HAND_STAYS = 1.1, 3.0
 """For how long a hand of cards is taken to be just where it was seen, and to be somewhere near."""
 _STAYS_IN_PLAY = 2.0
-"""After its card was last seen. A card that is played onto a pile hides the old one before it is read itself."""
+"""How long a place stays in play after its card was last seen. A new card hides the old before it is read itself."""
 
 # Card widths.
 _IN_PLAY = 0.8

@@ -35,10 +35,6 @@ def tones(picture: Frame) -> Frame:
     return cv2.LUT(picture, _TONES)
 
 
-def grown(mask: Array, pixels: int = 1) -> Array:
-    return cv2.dilate(mask, NEIGHBOURS, iterations=pixels)
-
-
 class Miniature:
     """A frame in grey, small enough to examine all over at every look. Masks of its size are 0 or 255."""
 
@@ -64,13 +60,13 @@ class Miniature:
         return cv2.erode(self.tones, NEIGHBOURS), cv2.dilate(self.tones, NEIGHBOURS)
 
     def lines(self, card_width: float) -> Array:
-        """Thin dark lines, such as any card's face has and an arm has not. `card_width` is in the frame's pixels."""
+        """Thin dark lines, which any card has and an arm has not, by a black-hat. `card_width` is in the frame."""
         breadth = 3 + 2 * int(card_width / self.scale / 40)
         depth = cv2.morphologyEx(tones(self._sharp), cv2.MORPH_BLACKHAT, np.ones((breadth, breadth), np.uint8))
         return cv2.threshold(depth, _LINE_DEPTH, 255, cv2.THRESH_BINARY)[1]
 
     def mask_of(self, sightings: Iterable[Sighting]) -> Array:
-        """Of what shows of them."""
+        """A mask of the parts of these cards that show."""
         mask = np.zeros(self.grey.shape, np.uint8)
         for sighting in sightings:
             cv2.fillConvexPoly(mask, self._outline_of(sighting), (255,))
@@ -103,7 +99,7 @@ class Miniature:
         differs = cv2.threshold(cv2.max(lost, gained), _CHANGE, 255, cv2.THRESH_BINARY)[1]
         if cv2.countNonZero(differs) < _SPECK:
             return np.zeros_like(differs)
-        return grown(differs, 2)
+        return cv2.dilate(differs, NEIGHBOURS, iterations=2)
 
     def copy_into(self, earlier: Array, mask: Array) -> None:
         """Brings part of some earlier tones up to date. They keep their own exposure."""
@@ -115,7 +111,7 @@ class Miniature:
 
 
 class ChangeDetector:
-    """Compares each frame with the last, and now and then with how each place looked when it last changed."""
+    """Frame differencing: against the last frame, and now and then against how each place last came to look."""
 
     def __init__(self, first: Miniature) -> None:
         self._previous, self._reference = first.tones, first.tones.copy()

@@ -8,7 +8,7 @@ from companion.vision.changes import Miniature
 from companion.vision.geometry import Array
 
 _STRIPS = 48
-"""Along each side. A band is several strips wide, and a cloth's pattern is not."""
+"""Strips along each side of a picture. A band is several strips wide, and a cloth's pattern is not."""
 _BANDED = 0.025
 """By how much most strips must be lighter or darker than usual. An arm does that to a few only."""
 _MOST_GAIN = 1.4
@@ -37,11 +37,12 @@ class Flicker:
 
 
 def _gains(ratios: Array, axis: int) -> Array:
-    """For each strip, apart from the exposure of the whole picture."""
+    """The median gain of each strip, apart from the exposure of the whole picture."""
     gains = np.sort(ratios, axis).take([_STRIPS // 2], axis)
     return np.asarray(gains / gains.mean())
 
 
 def _depth(gains: Array) -> float:
+    """How deep the bands are: the median absolute deviation of the gains."""
     ordered = np.sort(gains, None)
     return float(np.sort(abs(ordered - ordered[_STRIPS // 2]))[_STRIPS // 2])

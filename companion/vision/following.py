@@ -1,4 +1,7 @@
-"""Follows a card from frame to frame by its pixels alone, which costs far less than reading it again."""
+"""Lucas-Kanade tracking of a card from frame to frame, which costs far less than reading it again.
+
+It is the inverse compositional form, for a homography, with further terms for the light and the focus.
+"""
 
 from dataclasses import replace
 from typing import Literal
@@ -13,7 +16,7 @@ from companion.vision.geometry import Array, as_quad, project
 _COLUMNS, _ROWS = 20, 28
 """Samples over a card: about one for each pixel of a miniature."""
 _INSET = 1.2
-"""Samples left out round a named card, where the table behind it would count. A mere edge lies just there."""
+"""Samples left out round a named card, where the table behind it would count. An unnamed edge keeps them."""
 _MOVED = 0.4
 """Pixels of the frame by which some corner must move for the card to have moved. Noise does less."""
 _SETTLED = 0.25
@@ -22,18 +25,18 @@ _MOST_STEPS = 4
 _FARTHEST = 4
 """Samples. A longer step is no longer following the card."""
 _DIFFERENT, _DIFFERENT_UNNAMED = 0.6, 0.4
-"""Of the patch's standard deviation, over two samples square: a finger, but not flicker, wobble or a change of focus.
+"""The residual, as a share of the patch's contrast, that a finger makes and flicker, wobble or focus do not.
 
 What has no name may be a mere edge, which makes less difference.
 """
 _LEAST_CONTRAST = 0.4
-"""Of the contrast when the card was read."""
+"""The share of its first contrast that a patch must keep."""
 _NOISE = 4
 """Grey levels added to a patch's standard deviation, so that a plain one does not seem to change with its noise."""
 _UNCHANGED = 0.12
-"""Of the patch's standard deviation, anywhere: so little that nothing can have moved."""
+"""If no sample has changed by this share of the patch's standard deviation, nothing can have moved."""
 _BORDER = 2
-"""Pixels of a miniature."""
+"""Pixels along the edge of a miniature in which samples do not count."""
 
 _SAMPLES = np.mgrid[:_COLUMNS, :_ROWS].T.reshape(-1, 2).astype(np.float32)
 _Y, _X = (np.mgrid[:_ROWS, :_COLUMNS].reshape(2, -1) - np.array([[_ROWS - 1], [_COLUMNS - 1]]) / 2) / (_ROWS / 2)
@@ -41,6 +44,7 @@ _PLANE = np.array([np.ones_like(_X), _X, _Y], np.float32)
 _CENTRED = np.array([[2 / _ROWS, 0, (1 - _COLUMNS) / _ROWS], [0, 2 / _ROWS, (1 - _ROWS) / _ROWS], [0, 0, 1]])
 _UNCENTRED = np.linalg.inv(_CENTRED)
 _GAIN, _MOVE, _TERMS = 3, slice(6, 14), 15
+"""Among the steepest-descent images: where the gain is, where the homography is, and how many there are."""
 _DAMPING = np.diag([1e-3] * 6 + [0.01] * 6 + [1] * 2 + [0.01]).astype(np.float32)
 
 
@@ -63,7 +67,7 @@ class Follower:
         self.drift = 0.0
         """Pixels by which it has been followed from where it was read."""
         self.distortion = 0.0
-        """The same, apart from the move that all its corners share."""
+        """Pixels by which its corners have drifted apart from the move that they all share."""
         self._read_at = np.array(sighting.corners)
         inset = _INSET + 0.5 if sighting.card else 0.5
         right, bottom = _COLUMNS - 1 + inset, _ROWS - 1 + inset
@@ -132,7 +136,7 @@ def _clear_of_the_border(warp: Array, miniature: Miniature) -> Array:
 
 
 def _terms(patch: Array) -> Array:
-    """How the patch changes with the light (offset and gain, as planes), with a homography, and with the focus."""
+    """Steepest-descent images: for the light (offset and gain, as planes), for a homography, and for the focus."""
     across, down = (cv2.Sobel(patch, -1, dx, 1 - dx, ksize=1, scale=0.5).ravel() for dx in (1, 0))
     terms = np.empty((_TERMS, patch.size), np.float32)
     terms[:_GAIN], terms[_GAIN : _MOVE.start] = _PLANE, patch.ravel() * _PLANE

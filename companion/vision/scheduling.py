@@ -24,16 +24,17 @@ _ALREADY_TRIED = 2
 _FAN_OF_CARDS = 3
 """So many half-hidden cards in one place are a hand, which is dear to search and of no use."""
 _SEARCHES_A_SECOND, _MOST_SAVED, _MOST_BORROWED = 1.0, 5, 6
-"""Restless fingers offer more to search than is worth its time. So repeats are rationed."""
+"""Restless fingers offer more to search than is worth its time. So repeats draw on a token bucket."""
 
 # Seconds.
 _WAITS = 0.09 * 2.0 ** np.arange(9)
-"""From a search to the next of the same place, by how many have found nothing there."""
+"""Exponential backoff: from a search to the next of the same place, by how many have found nothing there."""
 _LONGEST_WAIT = 15.0
 """Noise and focus differ from frame to frame, so even a place that has not changed is worth another try."""
 _LONGEST_WAIT_IN_PLAY = 0.75
-"""If it has changed."""
+"""The longest wait for a place beside a card in play, if it has changed."""
 _HAND_PASSES = 0.25
+"""How long a search is put off where a card has just been lost from sight."""
 _YOUNG, _ROUND = 0.7, 0.75
 """In a busy place: for how long print that has appeared is glanced at in every look, and how often after that."""
 _LIES_STILL = 0.7
@@ -53,7 +54,7 @@ _STICKS_OUT = 0.3
 class _LookUnder(NamedTuple):
     time: float
     cells: Array
-    """The card's."""
+    """Those that the card lies on."""
     is_first: bool
 
 
@@ -96,7 +97,7 @@ class SearchSchedule:
             self._looks_under.append(_LookUnder(time + wait, cells, is_first=True))
 
     def note_found(self, found: Sequence[Sighting], newly_named: Sequence[Sighting]) -> None:
-        """By one search, which has had the first look under them."""
+        """Take in the cards that one search has found. That search was also the first look under them."""
         if len(half_hidden := [seen for seen in found if seen.is_partly_hidden]) >= _FAN_OF_CARDS:
             self._activity.note_hand(half_hidden, self._time)
         for card in newly_named:
@@ -109,9 +110,9 @@ class SearchSchedule:
         """Around the places where `new_lines` are as dense as a code's. Old print in a busy place waits its turn."""
         cells, activity = self._cells, self._activity
         waits = activity.busy & ~activity.in_play & (self._print_since < self._time - _YOUNG)
-        shares = cells.shares(new_lines) * ~waits
+        shares = np.where(waits, 0, cells.shares(new_lines))
         if self._time >= self._last_round + _ROUND:
-            shares |= cells.shares(lines) * (waits & (activity.last_change > self._last_round))
+            shares |= np.where(waits & (activity.last_change > self._last_round), cells.shares(lines), 0)
             self._last_round = self._time
         return [box for box, _ in cells.regions(cells.density(shares) > _CODE_LINES, _GLANCE_MARGIN)]
 
@@ -121,7 +122,7 @@ class SearchSchedule:
         shares, resting = cells.shares(lines), (cells.shares(moving) == 0) | self._handheld
         rested, self._rested = self._rested, resting
         self._print_since = np.where(cells.near(shares > 0, _ASTRAY), np.minimum(self._print_since, self._time), np.inf)
-        shares *= resting
+        shares[~resting] = 0
         density, due, urgent = self._due(shares, rested)
         if (due & self._changed).any():
             # A stack of cards that a hand has only passed over is not new.
@@ -139,7 +140,7 @@ class SearchSchedule:
         boxes = []
         for kept, number in sorted((reserve[wanted & area].min(), number) for number, (_, area) in enumerate(regions)):
             if self._allowance >= kept:
-                self._allowance -= math.isfinite(kept)
+                self._allowance -= 1 if math.isfinite(kept) else 0  # An urgent search is free.
                 box, area = regions[number]
                 self._note_searched(area & resting, area & (density > 0), failures)
                 boxes.append(box)
@@ -150,11 +151,12 @@ class SearchSchedule:
         activity, failures, waited = self._activity, self._failures_that_count(), self._time - self._searched
         has_waited = waited >= np.minimum(_WAITS, _LONGEST_WAIT).take(failures)
         has_waited |= self._changed & activity.in_play & (waited >= _LONGEST_WAIT_IN_PLAY)
-        ready = shares * (has_waited & ~activity.busy)
+        ready = np.where(has_waited & ~activity.busy, shares, 0)
         # A pile may lie right beside a hand of cards. A code that rests there and beats the glances gets one try.
-        untried = shares * (activity.busy & (self._failures == 0) & (self._print_since < self._time - _YOUNG))
-        ready |= untried * (self._cells.density(untried) > _CODE_LINES)
-        density, new = self._cells.density(ready), self._cells.density(shares * (self._print_since > self._searched))
+        untried = np.where(activity.busy & (self._failures == 0) & (self._print_since < self._time - _YOUNG), shares, 0)
+        ready |= np.where(self._cells.density(untried) > _CODE_LINES, untried, 0)
+        density = self._cells.density(ready)
+        new = self._cells.density(np.where(self._print_since > self._searched, shares, 0))
         # Less than a code is most often part of a card that a hand is still busy with, so it waits one look more.
         due = (ready > 0) & ((density > _CODE_LINES) | (rested & (density > _EDGE_LINES)))
         # Beside a card in play, a mere edge may be an assist.
@@ -165,7 +167,7 @@ class SearchSchedule:
         """A new bout of changes is a fresh start. In play, any change is, if the last search was a while ago."""
         activity = self._activity
         is_stale = (activity.bout_began > self._searched) | (activity.in_play & (self._searched < self._time - QUIET))
-        return np.asarray(self._failures * ~(self._changed & is_stale))
+        return np.where(self._changed & is_stale, 0, self._failures)
 
     def _to_look_under(self, shares: Array) -> Array:
         """The first look is for any card. The second is only for one that still has unexplained lines beside it."""
@@ -174,16 +176,14 @@ class SearchSchedule:
         for _, cells, is_first in due:
             if is_first:
                 self._looks_under.append(_LookUnder(self._time + _SECOND_LOOK, cells, is_first=False))
-            if (
-                is_first
-                or self._cells.density(shares)[self._cells.near(cells, _STICKS_OUT)].max(initial=0) > _EDGE_LINES
-            ):
+                wanted |= cells
+            elif self._cells.density(shares)[self._cells.near(cells, _STICKS_OUT)].max(initial=0) > _EDGE_LINES:
                 wanted |= cells
         return wanted
 
     def _note_searched(self, done: Array, tried: Array, failures: Array) -> None:
         self._searched[done], self._changed[done] = self._time, False
         # Away from the cards in play, it is mostly a stack or a cup, so the waits grow twice as fast.
-        more = np.minimum(failures + tried * (2 - self._activity.in_play), len(_WAITS) - 1)
+        more = np.minimum(failures + np.where(tried, np.where(self._activity.in_play, 1, 2), 0), len(_WAITS) - 1)
         np.copyto(self._failures, more, where=done | tried)
         self._miniature.copy_into(self._as_searched, self._cells.mask(done))

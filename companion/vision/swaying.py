@@ -1,4 +1,7 @@
-"""Tells a card that is held in a hand from one that lies on the table, by how it moves."""
+"""The camera's shake from one frame to the next, and which cards sway apart from it, as those in a hand do.
+
+Both only decide where to search. The tracker, which must manage with what a trace holds, has `stabilizer` and `hands`.
+"""
 
 import math
 from collections import deque
@@ -7,17 +10,17 @@ from itertools import accumulate, combinations
 from typing import NamedTuple
 
 _LOOKS, _STILL_LOOKS = 10, 3
-"""Over which a sway is judged, and for which a card must have kept still to be lying."""
+"""Over how many looks a sway is judged, and for how many a card must have kept still to be lying."""
 
 # Card widths.
 _LONGEST_STEP = 0.018
-"""A longer one counts as only this, so that a nudge or a landing, which takes one or two, is no sway."""
+"""A longer step counts as only this, so that a nudge or a landing, which takes one or two, is no sway."""
 _CARRIED = 0.2
-"""After such a step, what the card did before says nothing."""
+"""After so long a step, what the card did before says nothing."""
 _SWAYS, _STILL_SWAYS = 0.038, 0.026
-"""How far a held card wanders. Flicker and a wobbling camera stir a card too, but take it nowhere."""
+"""How far a card must wander to be taken for held, and to stay so. Flicker stirs a card, but takes it nowhere."""
 _TREMBLE = 0.017
-"""How far one that lies still may seem to."""
+"""How far a card that lies still may seem to wander."""
 
 
 class Shake(NamedTuple):
@@ -32,7 +35,7 @@ class Shake(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A card's, in pixels."""
+    """A card's move from one look to the next, in pixels."""
 
     place: complex
     move: complex
@@ -56,7 +59,7 @@ class Movement:
         self.is_swaying = False
 
     def add(self, step: complex) -> None:
-        """In card widths, less the camera's shake."""
+        """The step is in card widths, with the camera's shake taken out."""
         if abs(step) > _CARRIED:
             self._steps.clear()
         self._steps.append(step * _LONGEST_STEP / max(abs(step), _LONGEST_STEP))

@@ -1,4 +1,4 @@
-"""Where the bare table shows, whatever the light is doing and however many arms are in view.
+"""Background subtraction: where the bare table shows, whatever the light does and however many arms are in view.
 
 The table is known in two ways. Its colours are those that are found all over the picture, which an arm's are not.
 And each place is remembered as it last looked when bare, which tells a hand from a table of the same colour.
@@ -28,7 +28,7 @@ _WIDESPREAD = 0.45
 _EDGE = 0.1 * TONE_STEPS
 """The change over three pixels that parts a thing from the table. A lamp's shine fades more slowly."""
 _LEAST_KNOWN = 0.5
-"""Of the picture outside cards. When less looks as remembered, the camera has moved or the light is new."""
+"""When a smaller share of the table looks as remembered, the camera has moved or the light is new."""
 _BLINDED = 0.2
 """A change of brightness by this logarithm that takes every card with it is darkness, or something over the lens."""
 _PATIENCE = 4.0
@@ -61,7 +61,7 @@ class Tabletop:
         bare = np.zeros_like(on_cards) if blinded else self._bare_in(picture, gain, on_cards)
         self._beneath_cards &= ~bare
         mask = cv2.medianBlur(bare.view(np.uint8) * np.uint8(255), 3)
-        self.bare, self.surely_bare = mask, mask * self._sure
+        self.bare, self.surely_bare = mask, np.where(self._sure, mask, 0)
         cells = cv2.resize(mask, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) > 128
         return Patches(cells.tobytes(), cells.shape[1], self._cell)
 
@@ -111,9 +111,7 @@ class Tabletop:
         known = np.flatnonzero(self._known)[::_SAMPLE]
         if not len(known):
             return np.ones(3)
-        now, then = (
-            pixels.reshape(-1, 3).take(known, axis=0) + np.float32(1) for pixels in (picture, self._remembered)
-        )
+        now, then = (frame.reshape(-1, 3).take(known, axis=0) + np.float32(1) for frame in (picture, self._remembered))
         ratios = now / then
         return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])
 

@@ -16,12 +16,12 @@ from companion.vision.geometry import Array
 from companion.vision.outlines import accounts_for, distance, is_inside, is_same_place
 from companion.vision.swaying import Movement, Shake, Step, camera_shake
 
-_TRIES = 1, 4
-"""Further searches in which an unnamed card that looks the same may get a name: without candidates, and with some."""
+_TRIES, _TRIES_WITH_CANDIDATES = 1, 4
+"""Further searches in which an unnamed card that looks the same may get a name."""
 _MOST_DRIFT = 0.03
 """Card widths. A card that was followed further is measured again when it stops, for the sake of exact corners."""
 _MOST_DISTORTION = 0.05
-"""The same for one that never quite stops. The edge of a passing shadow can drag a corner with it."""
+"""Card widths. A card that is bent further out of shape is measured at once: a passing shadow can drag a corner."""
 _SHARP = 0.93
 """The confidence of a code that was read at rest."""
 _SHARES_A_BAR = 1.5
@@ -83,9 +83,11 @@ class VisibleCards:
         """What a search of a region is spared: see `CardReader`. It counts as a try at the unnamed cards there."""
         known = [replace(card.sighting, fresh=card.is_held) for card in self._named]
         for card in self._unnamed:
-            if card.tries >= _TRIES[bool(card.sighting.candidates)] and card.sighting.stock != "bought deck":
+            tries = _TRIES_WITH_CANDIDATES if card.sighting.candidates else _TRIES
+            if card.tries >= tries and card.sighting.stock != "bought deck":
                 known.append(replace(card.sighting, fresh=False))
-            card.tries += is_inside(card.sighting.center, region)
+            if is_inside(card.sighting.center, region):
+                card.tries += 1
         return known
 
     def follow(self, frame: Frame, miniature: Miniature) -> Followed:

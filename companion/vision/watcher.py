@@ -4,12 +4,13 @@ Each look explains the picture as cheaply as it can. Cards from the last look ar
 rechecked if those have changed. New print gets a glance at once, and a full search as soon as it rests.
 """
 
+import cv2
 import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import EVERYWHERE, Patches, View
 from companion.vision.card_reader import CardReader
-from companion.vision.changes import ChangeDetector, Miniature, grown
+from companion.vision.changes import NEIGHBOURS, ChangeDetector, Miniature
 from companion.vision.flicker import Flicker
 from companion.vision.scheduling import SearchSchedule
 from companion.vision.tabletop import Tabletop
@@ -48,10 +49,8 @@ class Watcher:
         """Every card is found first, lest it be learnt as part of the table."""
         width = max(self._size) / (_CARDS_ACROSS_HANDHELD if self._handheld else _CARDS_ACROSS)
         self._cards = VisibleCards(self._reader, frame, miniature, width)
-        self._changes, self._schedule = (
-            ChangeDetector(miniature),
-            SearchSchedule(miniature, time, handheld=self._handheld),
-        )
+        self._changes = ChangeDetector(miniature)
+        self._schedule = SearchSchedule(miniature, time, handheld=self._handheld)
         self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings, searched=True)
         places = miniature.mask_of(self._cards.sightings)
         self._tabletop = Tabletop(frame, places)
@@ -79,7 +78,7 @@ class Watcher:
             cards.add(self._reader.glance(frame, region, cards.named), searched=False)
         cards.recheck_covered(new_lines)
 
-        lines &= ~grown(miniature.mask_of(cards.named), 2)
+        lines[cv2.dilate(miniature.mask_of(cards.named), NEIGHBOURS, iterations=2) > 0] = 0
         for region in schedule.to_search(lines, moving):
             found = self._reader.read(frame, region, cards.known_to_a_search(region)).sightings
             schedule.note_found(found, cards.add(found, searched=True))
