@@ -22,8 +22,9 @@ _KEPT_REMEMBERED = 60
 
 # Card widths.
 _ON_THE_PILE = 1.0
+"""A card this near to a pile's top card lies on that pile."""
 _CLEAR_OF_KEPT = 0.4, 0.8
-"""From "it lies on a stack, a bonus pile or an open hand" to "it is clear of them"."""
+"""A card's distance from a stack, a bonus pile or an open hand: from lying on it to being clear of it."""
 
 
 class Piles:

@@ -32,7 +32,7 @@ _READ_FOR_SURE = 0.9
 class Referee(ABC, Generic[State]):
     looks_a_second: ClassVar[float] = 5
     table_cards: ClassVar[tuple[Card, ...]] = ()
-    """Those that mean something in this game, besides the seats."""
+    """The table cards that mean something in this game, besides the seats."""
 
     def __init__(self, match: Match[State], mode: Mode, rng: Random, *, attended: bool = True) -> None:
         """Nobody answers the questions of a referee that is not `attended`."""
@@ -93,7 +93,7 @@ class Referee(ABC, Generic[State]):
 
     @property
     def ribbon_seats(self) -> tuple[int, ...]:
-        """Those to whom the table may now give a move that was not read."""
+        """The seats to which the table may now give a move that was not read."""
         return ()
 
     @abstractmethod
@@ -327,7 +327,7 @@ class Referee(ABC, Generic[State]):
         return move if entry.action == "play" else f"{'change to' if entry.gap is None else 'answer about'} {move}"
 
     def _newly_shown(self, tracks: Iterable[Track]) -> list[Track]:
-        """Those that have come into view since they were last taken, from left to right."""
+        """The named cards that have come into view since they were last taken, from left to right."""
         shown = [
             track
             for track in tracks

@@ -11,7 +11,7 @@ from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Tra
 _SAME_PLACE = 0.1
 """A card that shows further than this from where it lay has been moved."""
 UNREAD_SAME_PLACE = 0.35
-"""The same for an unread card, whose outline is a rough guess."""
+"""An unread card may show this far from where it lay, since its outline is a rough guess."""
 _SAME_END = 0.08
 """Two outlines with two pairs of corners this near share a side."""
 _TUCKED_SINCE = 1.5

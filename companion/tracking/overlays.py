@@ -41,7 +41,7 @@ class _Watch:
     alone_since: float = math.inf
     """Since when no arm can have been over it."""
     overlay: Status | None = None
-    """That of the card which is presumed to lie on it."""
+    """The status of the card that is presumed to lie on it."""
 
 
 class Overlays:

@@ -23,7 +23,7 @@ _NOISE = 0.012
 _MOVED_AS_ONE = 0.14
 """How exactly one move of the camera must explain a card. Cards that are pushed by different hands miss by more."""
 _WOBBLED_AS_ONE = 0.02
-"""The same from one look to the next, for cards that may be in different hands."""
+"""How exactly it must explain cards that have not landed, and so may be in different hands."""
 _LEAST_SPAN = 2.5
 """Cards nearer together than this may have been pushed by one hand."""
 _MOST_TRIED = 6

@@ -54,6 +54,6 @@ class Activity:
         self.busy |= self._hand_seen > time - _HAND_LINGERS
 
     def note_hand(self, cards: Sequence[Sighting], time: float) -> None:
-        """These are held in somebody's hand."""
+        """Mark the places of cards that are held in somebody's hand."""
         if cards and not self._handheld:
             self._hand_seen[self._cells.under(cards)] = time

@@ -28,7 +28,7 @@ _BRIGHTEST = 0.9995
 _LEAST_BLUR = 1.9
 """Pixels. No webcam is much sharper."""
 _HARMFUL_BLUR = 1 / 55
-"""Of a card's width: about two thirds of one module of its code."""
+"""The blur that spoils reading, as a share of a card's width: about two thirds of one module of its code."""
 _CARDS_ACROSS = 12
 """How many card widths a picture is taken to span while it shows none."""
 _BOLD_EDGE = 75

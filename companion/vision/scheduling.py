@@ -54,7 +54,7 @@ _STICKS_OUT = 0.3
 class _LookUnder(NamedTuple):
     time: float
     cells: Array
-    """Those that the card lies on."""
+    """The cells that the card lies on."""
     is_first: bool
 
 

@@ -68,7 +68,7 @@ class EventInHand:
         return new
 
     def close(self, contest: Contest) -> None:
-        """It is in the log. Only a late card can change it now."""
+        """The event is in the log, and only a late card can change it now."""
         self.form.fill_in(event=contest.event, ruling=contest.ruling)
         self.form.commit()
         self.is_open, self.scored, self.taken_back = False, contest, None

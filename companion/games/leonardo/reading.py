@@ -105,7 +105,7 @@ class Reading:
         return replace(self, last_card=Play(clue, seat)) if must_ask else after
 
     def _skipped_to(self, seat: int) -> Self:
-        """Those before her are taken to have drawn and kept."""
+        """This reading with a player on turn. Those before her are taken to have drawn and kept."""
         return self if self.state.on_turn == seat else self._with(self.state.idle_turn, "inferred")._skipped_to(seat)
 
     def _with(self, step: Step, origin: Origin) -> Self:

@@ -35,21 +35,21 @@ PLAIN = 1.5
 
 # Log-odds that are lost.
 _SKIP, _SKIP_ON_ONE_PILE = 2.5, 8.0
-"""By a move that skips a player. On one pile, turn order says whose card it is unless it is plainly another's."""
+"""Lost by a move that skips a player. On one pile, turn order gives the owner unless a card is plainly another's."""
 _FURTHER_SKIP = 0.4
-"""By such a move, for each further player that it skips."""
+"""Lost for each further player that a move skips."""
 _ODD_OWNER = 4.0
-"""At most, by a card on a pile that seems to be nobody's. It was played all the same."""
+"""The most that a card loses for lying on a pile that seems to be nobody's. It was played all the same."""
 _SHOWN_AGAIN = 2.0
-"""By a draw or pass card for being shown for a turn that is in the log already."""
+"""Lost by a draw or pass card for being shown for a turn that is in the log already."""
 _JUST_DREW = 0.5
-"""By a player who has just drawn, against the next: most drawn cards are kept."""
+"""Lost by a player who has just drawn, against the next: most drawn cards are kept."""
 _SECOND_PILE = 5.5
-"""By a card that would begin a pile for a player who has one."""
+"""Lost by a card that would begin a pile for a player who has one."""
 _ASIDE = 8.0
-"""By a card that would begin a pile while all play onto one, or that may be a drawn card joining an open hand."""
+"""Lost by a card that would begin a pile while all share one, or that may be a drawn card joining an open hand."""
 _ASKEW = 4.0
-"""By a card at the very edge of a pile."""
+"""Lost by a card at the very edge of a pile."""
 _IN_THE_MIDDLE = 4.5
 """A pile is in the middle of the table if, by distance, the other seats trail the nearest by less on average."""
 

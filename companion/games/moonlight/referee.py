@@ -67,7 +67,7 @@ class MoonlightReferee(Referee[Moonlight]):
     def _prepare(self) -> None:
         self._table = MoonlightTable(self.tracker, self.seats, self._has_passed)
         self._typed_for_gap: dict[tuple[int, int], SymbolCard] = {}
-        """By the gap's id and the seat."""
+        """The cards typed for a missed flip, by the gap's id and the seat."""
 
     def _begin(self) -> None:
         self._table.restart()

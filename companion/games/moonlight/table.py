@@ -153,7 +153,7 @@ class MoonlightTable:
         return Stacks(is_whole, bool(second))
 
     def give(self, landing: Landing, seat: int) -> None:
-        """It is this player's, and needs no more weighing."""
+        """Put a card on this player's pile, with no more weighing."""
         self.dismiss(landing)
         self._piles.play(landing, seat)
 

@@ -50,7 +50,7 @@ class Horses:
         return EVEN if any(other.track.lying for other in self.laid_with(horse)) else 1
 
     def _is_in_a_fan(self, horse: Landing) -> bool:
-        """Its code is hidden among held cards, and not by an assist that lies on the table."""
+        """Whether a horse's code is hidden among held cards, and not by an assist that lies on the table."""
         if not horse.is_in_a_fan or horse.came_from:
             return False
         assists = (assist for assist in of_kind(Assist, self._draft.present) if assist.distance(horse) < BESIDE)
