@@ -97,9 +97,8 @@ class TablePlane:
             misfits, slopes = (values / _MEASURING_ERROR for values in self.misfits(outlines, stocks))
             squared = (misfits**2).mean(axis=1)
             # Once the fit is near, a card that does not agree with it, such as one held very still, loses its say.
-            doubt = (
-                np.zeros_like(squared) if self.covariance is None else squared * (_MEASURING_ERROR / self._outlier) ** 2
-            )
+            half_say = (self._outlier / _MEASURING_ERROR) ** 2
+            doubt = np.zeros_like(squared) if self.covariance is None else squared / half_say
             say = np.divide(weights, 1 + doubt)
             curvature = np.einsum("pcm,qcm,c->pq", slopes, slopes, say) + np.diag(self._prior**-2.0)
             gradient = np.einsum("pcm,cm,c->p", slopes, misfits, say) + self._numbers / self._prior**2
