@@ -76,12 +76,12 @@ class Batch:
         found, before = find_cards(photo), len(self.cards)
         taught = ArtworkReader(self.teacher.deck, paths.cache())
         printed = Codebook([*TABLE_CARDS, *self.teacher.deck])
-        for done, each in enumerate(found):
+        for done, found_card in enumerate(found):
             if progress:
                 progress(done, len(found))
-            small = scaled(each.crop, _MATCHING_WIDTH / min(each.crop.shape[:2]))
-            if not any(map(printed.get, decode_all(each.crop))):
-                card = self._new_card(each, name)
+            small = scaled(found_card.crop, _MATCHING_WIDTH / min(found_card.crop.shape[:2]))
+            if not any(map(printed.get, decode_all(found_card.crop))):
+                card = self._new_card(found_card, name)
                 if not self._is_taught(card, small, taught):
                     self.cards.append(card)
         return PhotoCount(len(found), len(self.cards) - before)
@@ -104,9 +104,9 @@ class Batch:
             if min(card.crop.shape[:2]) < SMALL_PICTURE:
                 proposal.unsure = list(proposal.cells)
             elif card.is_cut_off:
-                proposal.unsure = [each for each in proposal.cells if each in (*proposal.unsure, *_OF_ANY_LENGTH)]
-            earlier = (each for each in kept if each.photo != card.photo)
-            if not self._has_twin_in_deck(card) and not any(_are_twins(card, each) for each in earlier):
+                proposal.unsure = [column for column in proposal.cells if column in (*proposal.unsure, *_OF_ANY_LENGTH)]
+            earlier = (other for other in kept if other.photo != card.photo)
+            if not self._has_twin_in_deck(card) and not any(_are_twins(card, other) for other in earlier):
                 kept.append(card)
         self.cards = kept
 
@@ -121,7 +121,7 @@ class Batch:
     def save_unmarked(self) -> list[Card]:
         """Saves every card that has no unsure field. Twins are saved once, as the reader could not tell them apart."""
         ready = [card for card in self.cards if not card.proposal.unsure and not card.proposal.needs_form]
-        distinct = [card for at, card in enumerate(ready) if not any(_are_twins(card, each) for each in ready[:at])]
+        distinct = [card for at, card in enumerate(ready) if not any(_are_twins(card, other) for other in ready[:at])]
         saved = self.teacher.add([(card.proposal.cells, card.crop) for card in distinct]) if distinct else []
         self._forget(distinct, saved)
         self.cards = [card for card in self.cards if card not in ready]
@@ -136,7 +136,7 @@ class Batch:
         return [{"id": card_id} | card.proposal.cells for card_id, card in zip(new_ids, self.cards, strict=True)]
 
     def discard(self, card: NewCard) -> None:
-        self.cards = [each for each in self.cards if each is not card]
+        self.cards = [other for other in self.cards if other is not card]
 
     def remove(self, card: Card) -> None:
         """Takes a saved card out of the deck."""
@@ -149,7 +149,7 @@ class Batch:
         return self.reads_print and self._examples() != self._learnt
 
     def _forget(self, cards: Sequence[NewCard], saved: Sequence[Card]) -> None:
-        self._texts |= {each.id: card.text for card, each in zip(cards, saved, strict=True) if card.text}
+        self._texts |= {taught.id: card.text for card, taught in zip(cards, saved, strict=True) if card.text}
         self.cards = [card for card in self.cards if card not in cards]
 
     def _new_card(self, found: FoundCard, photo: str) -> NewCard:
@@ -184,8 +184,8 @@ class Batch:
         return any(_same_print(card.text, text) and is_same_face(card.crop, text.picture) for text in texts)
 
     def _has_twin_in_deck(self, card: NewCard) -> bool:
-        alike = (each for each in self.teacher.deck if each.image and _agrees(card.proposal, cells_of(each)))
-        return any(is_same_face(card.crop, self._text_of(each).picture) for each in alike)
+        alike = (taught for taught in self.teacher.deck if taught.image and _agrees(card.proposal, cells_of(taught)))
+        return any(is_same_face(card.crop, self._text_of(taught).picture) for taught in alike)
 
 
 def photos_named(source: str) -> list[str]:
@@ -200,8 +200,8 @@ def photos_named(source: str) -> list[str]:
 
 
 def _same_print(one: CardText, other: CardText) -> bool:
-    first, second = (" ".join(sorted(letters_of(word.text) for word in each.words)) for each in (one, other))
-    digits = [sorted(filter(str.isdigit, text_of(each.words))) for each in (one, other)]
+    first, second = (" ".join(sorted(letters_of(word.text) for word in text.words)) for text in (one, other))
+    digits = [sorted(filter(str.isdigit, text_of(text.words))) for text in (one, other)]
     return digits[0] == digits[1] and likeness(first, second) > _SAME_PRINT
 
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -38,7 +38,7 @@ from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.sources.photos import load_photo, save_photo
 from companion.teaching.spreads import find_cards
-from companion.vision.artwork.cropping import crop_card, is_blurred
+from companion.vision.artwork.cropping import is_blurred
 from companion.vision.artwork.reader import ArtworkReader
 from companion.vision.artwork.taught import PICTURES, is_cut_out
 
@@ -144,7 +144,8 @@ class DeckTeacher:
         warnings = picture_warnings(crop)
         if taught := [card for card in self.deck if card.image]:
             alike = [card.name for card in ArtworkReader(taught, paths.cache()).lookalikes(crop)]
-            warnings += [f"It looks like {joined(alike[:3])}. A twin needs teaching only once."] * bool(alike)
+            if alike:
+                warnings.append(f"It looks like {joined(alike[:3])}. A twin needs teaching only once.")
         return warnings
 
     @contextmanager
@@ -212,18 +213,16 @@ class DeckTeacher:
 
 
 def card_in_photo(photo: Path) -> Frame:
-    picture = load_photo(photo, _LONGEST)
-    if (found := len(find_cards(picture))) > 1:
-        raise NotOneCard(photo, found)
-    if (crop := crop_card(picture)) is None:
-        raise NotOneCard(photo, 0)
-    return crop
+    cards = find_cards(load_photo(photo, _LONGEST))
+    if len(cards) != 1:
+        raise NotOneCard(photo, len(cards))
+    return cards[0].crop
 
 
 def picture_warnings(crop: Frame) -> list[str]:
     if min(crop.shape[:2]) < SMALL_PICTURE:
         return ["The picture is small: a closer one would be recognised better."]
-    return ["The picture is blurred: hold the camera still, in more light."] * is_blurred(crop)
+    return ["The picture is blurred: hold the camera still, in more light."] if is_blurred(crop) else []
 
 
 def _values(card: Card) -> Card:
@@ -251,7 +250,8 @@ def new_id(name: str, ids: Iterable[str]) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall("[a-z0-9]+", letters))[:26] or "card"
     taken = {*map(fold, ids), *(card.id for card in TABLE_CARDS)}
-    return next(each for number in count(1) if (each := stem + f"-{number}" * (number > 1)) not in taken)
+    numbered = (f"{stem}-{number}" for number in count(2))
+    return next(card_id for card_id in chain([stem], numbered) if card_id not in taken)
 
 
 def _new_deck(deck: str) -> tuple[str, Path]:

@@ -125,9 +125,9 @@ class CardLayout:
         """The share of both cards' words that the other has the like of, at the same place."""
         matched = total = 0
         for one, other in ((self.text, text), (text, self.text)):
-            for word in (each for each in one.words if not self._is_listed(each, one)):
+            for word in (word for word in one.words if not self._is_listed(word, one)):
                 weight = 1 if _sort_of(word) == "word" and not type_named(word) else _VALUE_WEIGHT
-                matched += weight * any(_are_alike(word, each) for each in other.words)
+                matched += weight * any(_are_alike(word, rival) for rival in other.words)
                 total += weight
         return matched / max(total, 1)
 

@@ -57,7 +57,11 @@ class PrintReader:
     def learn(self, examples: Sequence[tuple[Card, CardText]]) -> None:
         """These replace any earlier examples."""
         self._layouts = [
-            CardLayout(card, text, [each for each in examples if type(each[0]) is type(card) and each[0] is not card])
+            CardLayout(
+                card,
+                text,
+                [example for example in examples if type(example[0]) is type(card) and example[0] is not card],
+            )
             for card, text in examples
         ]
 
@@ -78,20 +82,23 @@ class PrintReader:
 
     def _read(self, text: CardText) -> _Card:
         aligned = {layout: layout.aligned(text) for layout in self._layouts}
-        fits = {layout: layout.fit(each) for layout, each in aligned.items()}
+        fits = {layout: layout.fit(moved_text) for layout, moved_text in aligned.items()}
         best = max(fits, key=fits.__getitem__, default=None)
         if best is None or (best.kind and fits[best] < FITS):
             name = read_name(None, text, ())
             return _Card(text, None, {"name": name, "event": read_type(None, text, name.words, may_be_choice=True)})
         # Of the kind's examples, one on which a number could not be found is the worse guide.
-        best = max((each for each in fits if each.kind == best.kind), key=lambda each: len(each.numbers) + fits[each])
+        best = max(
+            (layout for layout in fits if layout.kind == best.kind),
+            key=lambda layout: len(layout.numbers) + fits[layout],
+        )
         fields = best.read(aligned[best])
-        fit = max(fits[each] for each in fits if each.kind == best.kind)
-        rival = max((fits[each] for each in fits if each.kind != best.kind), default=0)
+        fit = max(fits[layout] for layout in fits if layout.kind == best.kind)
+        rival = max((fits[layout] for layout in fits if layout.kind != best.kind), default=0)
         if best.kind:
             fields["kind"] = Field(best.kind, fit - rival > _OTHER_KIND)
-        has_all_kinds = not best.kind or len({each.kind for each in fits}) == _KINDS_OF_SHOW_CARD
-        is_read = all(each.sure for each in fields.values()) and best.kind == "horse"
+        has_all_kinds = not best.kind or len({layout.kind for layout in fits}) == _KINDS_OF_SHOW_CARD
+        is_read = all(field.sure for field in fields.values()) and best.kind == "horse"
         return _Card(aligned[best], best, fields, is_read or fit > (FITS if has_all_kinds else _FITS_WELL))
 
     def _read_dots(self, horses: Sequence[_Card]) -> None:
@@ -102,7 +109,7 @@ class PrintReader:
                 examples.setdefault(layout.card.main_event, []).append(HorseValues(layout.text, boxes))
         placed = [horse for horse in horses if all(horse.fields[kind].box for kind in EventType)]
         values = [
-            HorseValues(each.text, [box for kind in EventType if (box := each.fields[kind].box)]) for each in placed
+            HorseValues(horse.text, [box for kind in EventType if (box := horse.fields[kind].box)]) for horse in placed
         ]
         for horse, dot in zip(placed, read_main_events(examples, values) if values else (), strict=True):
             highest = max(EventType, key=lambda kind: int(horse.fields[kind].text or 0))
@@ -135,6 +142,6 @@ def _proposal(card: _Card) -> Proposal:
     }
     row = Row(cells | {"id": "new"}, Path())
     row.card(SHOW_DECK if card.kind else "symbols")
-    unsure = [column for column, each in fields.items() if not (each.sure and card.fits) or column in row.faults]
-    close_ups = {column: each.box.cut_from(card.text.picture) for column, each in fields.items() if each.box}
+    unsure = [column for column, field in fields.items() if not (field.sure and card.fits) or column in row.faults]
+    close_ups = {column: field.box.cut_from(card.text.picture) for column, field in fields.items() if field.box}
     return Proposal(cells, unsure, close_ups, needs_form=not card.fits)

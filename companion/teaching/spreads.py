@@ -1,27 +1,29 @@
 """Finds and straightens every card in a photo: a spread, one card on a table, or a scan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from companion.frames import Frame
 from companion.sightings import Point
-from companion.teaching.card_outlines import card_outlines
-from companion.teaching.faint_edges import is_printed
+from companion.teaching.top_view import Tilt, TopView
 from companion.vision import geometry
-from companion.vision.artwork.cropping import crop_card, find_card, straighten
+from companion.vision.artwork.card_outlines import ROUGHLY_SAME_SIZE, TOUCHING, CardFinder
+from companion.vision.artwork.cropping import find_card, straighten, whole_scan
+from companion.vision.artwork.faint_edges import is_printed
+from companion.vision.artwork.scans import is_scan
 from companion.vision.geometry import Corners
-from companion.vision.pictures import cut_out, resized, scaled
+from companion.vision.pictures import scaled
 
 _SEARCH_LENGTH = 1200  # pixels, of the copy that is searched
-_LEAST_GROWTH = 1.27  # factor on the area from a picture to its card; less is only a border
+_NARROWEST = 44  # pixels across a card in that copy
+_MOST_EDGES = 500  # twenty cards, with their frames and pictures
+_ENOUGH_FOR_PLANE = 4  # cards
+_SMALLEST_FRAME = 4  # times smaller than its card
+_MOST_FRAMES = 40  # that are followed up; it bounds the time spent on a busy cloth
 _LEVEL = 0.006  # slope of a side, which is a third of a degree
-_SQUARE_INSIDE = 0.04  # the same, for a frame against its card
-_PAPER_SHADES, _LEAST_PAPER = 35, 0.5  # grey levels that shading makes, and a card's share of paper outside its picture
 _LEAST_SHOWN = 0.96  # of a card's area; the border along one side is the rest
-_RESIZING_ERROR = 3  # grey levels
 
 
 class FoundCard(NamedTuple):
@@ -36,51 +38,67 @@ class FoundCard(NamedTuple):
 
 def find_cards(photo: Frame) -> list[FoundCard]:
     """In rows, as one would read them. A cropped scan is one card."""
-    scale = min(1, _SEARCH_LENGTH / max(photo.shape[:2]))
+    height, width = photo.shape[:2]
+    scale = min(1, _SEARCH_LENGTH / max(width, height))
     outlines = [(corners + 0.5) / scale - 0.5 for corners in card_outlines(scaled(photo, scale))]
+    whole = geometry.rectangle((width, height))
     # The picture and the text panel of a scan may pass for two cards, but they are perfectly level.
-    may_be_one = len(outlines) <= 1 or (len(outlines) == 2 and all(_slant(each) < _LEVEL for each in outlines))
-    whole = geometry.rectangle((photo.shape[1], photo.shape[0]))
-    if may_be_one and (crop := crop_card(photo)) is not None:
-        lone = whole if _is_whole(crop, photo) else np.array(find_card(photo) or whole)
-        is_part = len(outlines) == 1 and _is_printed_on(lone, outlines[0], photo)
-        if not is_part and is_printed(photo, lone) and (len(outlines) < 2 or lone is whole):
-            return [FoundCard(crop, _centre(lone))]
+    if len(outlines) <= 1 or (len(outlines) == 2 and all(_slant(card) < _LEVEL for card in outlines)):
+        lone = find_card(photo)  # A card on its own is large, and shows best in the smaller copy that this searches.
+        if is_scan(photo, lone):
+            return [FoundCard(whole_scan(photo), _centre(whole))]
+        if lone is not None and len(outlines) <= 1:
+            outlines = [lone]
     return [
         FoundCard(
-            straighten(photo, geometry.as_quad(each)),
-            _centre(each),
-            f"row {row}, card {at}" * (len(outlines) > 1),
-            is_cut_off=geometry.share_inside(each, whole) < _LEAST_SHOWN,
+            straighten(photo, card),
+            _centre(card),
+            f"row {row}, card {column}" if len(outlines) > 1 else "",
+            is_cut_off=geometry.share_inside(card, whole) < _LEAST_SHOWN,
         )
         for row, in_row in enumerate(_rows(outlines), 1)
-        for at, each in enumerate(in_row, 1)
+        for column, card in enumerate(in_row, 1)
     ]
 
 
 def the_one_card(picture: Frame) -> Frame:
     """The card in a taught picture, which is a scan or a photo of that card alone."""
-    crop = crop_card(picture)
-    if crop is None or _is_whole(crop, picture):
-        return picture
-    return max((each.crop for each in find_cards(picture)), key=lambda each: each.size, default=crop)
+    corners = find_card(picture)
+    return picture if corners is None or is_scan(picture, corners) else straighten(picture, corners)
 
 
-def _is_printed_on(frame: Corners, card: Corners, photo: Frame) -> bool:
-    """Whether a frame stands square inside a larger outline, with mostly plain paper between them."""
-    size = (64, 64)
-    inside = geometry.project(geometry.homography(card, geometry.rectangle(size)), frame)
-    if _LEAST_GROWTH * geometry.area(frame) > geometry.area(card) or _slant(inside) > _SQUARE_INSIDE:
-        return False
-    between = cv2.fillConvexPoly(np.ones(size, np.uint8), inside.round().astype(np.int32), 0).astype(bool)
-    paper = cut_out(photo, card, size)[between]
-    return bool((np.abs(paper - np.median(paper, axis=0)).max(axis=1) < _PAPER_SHADES).mean() > _LEAST_PAPER)
+def card_outlines(picture: Frame) -> list[Corners]:
+    """In no order. The picture should be about 1,200 pixels long."""
+    finder = CardFinder(picture, _NARROWEST, _MOST_EDGES)
+    tilt = Tilt(picture, finder.frames)
+    cards = finder.cards(tilt.size_of)
+    outlines = [card.corners for card in cards]
+    if len(cards) < _ENOUGH_FOR_PLANE:
+        return outlines
+    size = float(np.median([card.size for card in cards]))
+    clearest = sorted(finder.frames, key=lambda frame: (-round(frame[1], 1), -tilt.size_of(frame[0])))
+    sized = [frame for frame, _ in clearest if 1 / _SMALLEST_FRAME < tilt.size_of(frame) / size < ROUGHLY_SAME_SIZE]
+    return _at_one_size(picture, outlines, sized)
 
 
-def _is_whole(crop: Frame, photo: Frame) -> bool:
-    """Whether a crop is just a smaller copy of the photo, as that of a scan is."""
-    small, same = (resized(each, (8, 8)) for each in (crop, photo))
-    return bool(cv2.absdiff(small, same).mean() < _RESIZING_ERROR)
+def _at_one_size(picture: Frame, outlines: list[Corners], frames: Sequence[Corners]) -> list[Corners]:
+    """Mends the outlines of an odd size, and adds the cards that were missed, now that a card's size is known."""
+    view = TopView(picture, outlines)
+    cards = [card for card, is_regular in zip(outlines, view.is_regular, strict=True) if is_regular]
+    odd = [card for card, is_regular in zip(outlines, view.is_regular, strict=True) if not is_regular]
+
+    def is_free(corners: Corners) -> bool:
+        return all(geometry.shared_area(corners, card) < TOUCHING * geometry.area(corners) for card in cards)
+
+    if len(cards) < len(odd):
+        return outlines
+    left = list(filter(is_free, frames))[: 3 * _MOST_FRAMES]
+    left = [frame for frame in left if is_printed(picture, frame)][:_MOST_FRAMES]
+    places = filter(None, (view.card_around(frame, cards) for frame in left))
+    for corners, _ in sorted(places, key=lambda place: -place[1]):
+        if is_free(corners):
+            cards.append(corners)
+    return cards + list(filter(is_free, odd))
 
 
 def _slant(corners: Corners) -> float:
@@ -94,8 +112,8 @@ def _centre(corners: Corners) -> Point:
 
 
 def _rows(outlines: list[Corners]) -> Iterator[list[Corners]]:
-    left = sorted(outlines, key=lambda each: _centre(each)[1])
+    left = sorted(outlines, key=lambda card: _centre(card)[1])
     while left:
-        row = [each for each in left if _centre(each)[1] < left[0][:, 1].max()]
+        row = [card for card in left if _centre(card)[1] < left[0][:, 1].max()]
         left = left[len(row) :]
         yield sorted(row, key=_centre)

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from companion.frames import Frame
-from companion.teaching.faint_edges import edge_sums
 from companion.tracking.plane import TablePlane
 from companion.vision import geometry
+from companion.vision.artwork.faint_edges import edge_sums
 from companion.vision.geometry import Corners
 from companion.vision.masks import filled
 

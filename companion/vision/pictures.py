@@ -13,11 +13,25 @@ from companion.vision.geometry import Array, Corners, Size, homography, rectangl
 _LENS_BLUR = 0.6  # pixels; even a sharp camera is this much softer than a scan
 _SKIPPING = 1.6  # a warp that shrinks by more than this factor skips enough pixels to change fine print
 _MOST_OVERSAMPLING = 4  # factor; it bounds the time spent on a card that fills a large photo
+_GRAIN = 0.8  # pixels of blur, which remove the sensor's noise
 _SUBPIXEL_BITS = 4
 
 
 def grey_of(picture: Frame) -> Array:
     return picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def largest_channel(picture: Array) -> Array:
+    """Many times quicker than `picture.max(axis=2)`."""
+    blue, green, red = cv2.split(picture)
+    largest: Array = np.maximum(np.maximum(blue, green), red)
+    return largest
+
+
+def colour_steps(picture: Frame) -> Frame:
+    """The step between each pixel's neighbours (the morphological gradient), in the colour in which it is largest."""
+    smooth = cv2.GaussianBlur(picture, (0, 0), _GRAIN)
+    return largest_channel(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
 def resized(picture: Frame, size: Size) -> Frame:

@@ -36,23 +36,23 @@ class PrintedReader:
         by_code = self._codes.search(frame, region, known)
         if self._all_taught:
             return by_code.reading  # Whatever lies half hidden is then the artwork reader's to find.
-        named = [each for each in by_code.reading.sightings if each.card]
+        named = [sighting for sighting in by_code.reading.sightings if sighting.card]
         # In a stream, exact corners tell a card in the air from one on the table. A photo is spared the time.
-        named = [self._codes.outlined(frame, each) for each in named] if region else named
+        named = [self._codes.outlined(frame, sighting) for sighting in named] if region else named
         strangers = [Sighting(outline(pose), "qr") for pose in by_code.strangers]
         search = HiddenCardSearch(frame, self._codes, self._templates, [*known, *named, *strangers])
-        for each in by_code.reading.sightings:
-            if not each.card:
-                search.follow(pose_from(CARD, each.corners), each)
+        for sighting in by_code.reading.sightings:
+            if not sighting.card:
+                search.follow(pose_from(CARD, sighting.corners), sighting)
         for pose in by_code.fragments:
             if not search.named:
                 search.follow(pose)
-        held = [each for each in known if each.fresh]
+        held = [sighting for sighting in known if sighting.fresh]
         search.look(region or whole, held, by_code.labels, has_print_left=by_code.has_print_left)
         return Reading((*named, *search.found), by_code.reading.other_codes)
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:
-        return tuple(self._codes.outlined(frame, each) for each in self._codes.glance(frame, region, known))
+        return tuple(self._codes.outlined(frame, sighting) for sighting in self._codes.glance(frame, region, known))
 
     def recheck(self, frame: Frame, sighting: Sighting, known: Sequence[Sighting] = ()) -> Sighting | None:
         if by_code := self._codes.recheck(frame, sighting):

@@ -36,7 +36,9 @@ class DeckReader:
         printed = self._printed.read(frame, region, known)
         if self._taught is None:
             return printed
-        taught = self._taught.read(frame, region, [each for each in (*known, *printed.sightings) if each.card])
+        taught = self._taught.read(
+            frame, region, [sighting for sighting in (*known, *printed.sightings) if sighting.card]
+        )
         return Reading(merged(printed.sightings, taught.sightings), printed.other_codes)
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:

@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.teaching.card_outlines import card_outlines
-from companion.teaching.spreads import find_cards
+from companion.teaching.spreads import card_outlines, find_cards
 from companion.vision.geometry import overlap
 from devtools.simulation import boxes
 from devtools.simulation.bought import bought_face

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 
 from companion.vision.artwork.cropping import crop_card, find_card, is_blurred, straighten
+from companion.vision.geometry import overlap
+from devtools.simulation import boxes
 from devtools.simulation.bought import bought_face
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
@@ -35,6 +37,14 @@ def test_a_card_on_the_table_comes_out_straight_and_in_proportion(cloth, tilt, a
     crop = straighten(frame, find_card(frame))
     assert crop.shape[0] / crop.shape[1] == pytest.approx(88 / 63, rel=0.04)
     assert likeness(crop, face) > 0.9
+
+
+@pytest.mark.parametrize("cloth", ["light", "patterned"])
+def test_a_card_as_pale_as_the_table_is_not_cut_down_to_its_picture(cloth):
+    card = Laid(boxes.cornered(boxes.box_of_cards(1)[0]), 0, 0, 5)
+    camera = Camera((800, 600), 220, cloth=cloth)
+    corners = np.float32([camera.project(*corner) for corner in card.corners])
+    assert overlap(find_card(camera.photograph([card])), corners) > 0.9
 
 
 def test_a_card_lying_sideways_stays_sideways():

@@ -5,7 +5,7 @@ its main event and by no other, and at which every other horse shows exactly one
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import cv2
@@ -39,19 +39,21 @@ class HorseValues(NamedTuple):
 
 def read_main_events(examples: Mapping[EventType, Sequence[HorseValues]], horses: Sequence[HorseValues]) -> list[Field]:
     """An empty field for each if the examples show no dot."""
-    centres = [[box.centre for box in each.boxes] for each in (*horses, *chain(*examples.values()))]
+    centres = [[box.centre for box in values.boxes] for values in (*horses, *chain(*examples.values()))]
     usual_places = np.median(centres, axis=0)
-    horses = [_steadied(each, usual_places) for each in horses]
+    horses = [_steadied(horse, usual_places) for horse in horses]
     known = [
-        (list(EventType).index(kind), _steadied(each, usual_places)) for kind, some in examples.items() for each in some
+        (list(EventType).index(kind), _steadied(horse, usual_places))
+        for kind, some in examples.items()
+        for horse in some
     ]
     best_lead, best = _LEAST_CONTRAST, None
-    for radius, is_light in [(radius, is_light) for is_light in (False, True) for radius in _RADII] * bool(known):
-        leads = np.min([_lead(_around(each, radius, is_light), main) for main, each in known], axis=0)
+    for is_light, radius in product((False, True), _RADII) if known else ():
+        leads = np.min([_lead(_around(horse, radius, is_light), main) for main, horse in known], axis=0)
         if leads.max() <= best_lead:
             continue
         offsets = _peaks(leads)
-        strengths = np.array([_around(each, radius, is_light)[:, *offsets] for each in horses])
+        strengths = np.array([_around(horse, radius, is_light)[:, *offsets] for horse in horses])
         ranked = np.sort(strengths, axis=1)
         # A label's letter may pass for a dot too, but then it marks the same event on every horse.
         varies = (np.ptp(strengths.argmax(axis=1), axis=0) > 0) | (len(horses) < len(EventType) * 2)
@@ -63,7 +65,7 @@ def read_main_events(examples: Mapping[EventType, Sequence[HorseValues]], horses
             best_lead, best = float(lead[at]), (strengths[..., at], float(leads[offsets][at]), offset)
     if best is None:
         return [Field() for _ in horses]
-    return [_field(each, horse, best[1], best[2]) for each, horse in zip(best[0], horses, strict=True)]
+    return [_field(measured, horse, best[1], best[2]) for measured, horse in zip(best[0], horses, strict=True)]
 
 
 def _steadied(horse: HorseValues, usual_places: Array) -> HorseValues:

@@ -41,12 +41,12 @@ class Vocabulary:
 
 def read_modifiers(text: CardText, used: Collection[Word], vocabulary: Vocabulary) -> dict[str, Field]:
     """The fields `modifiers` and `home`."""
-    lines = [line for each in text.lines if (line := tuple(word for word in each if word not in used))]
+    lines = [line for printed_line in text.lines if (line := tuple(word for word in printed_line if word not in used))]
     # A column of points may have been read as one line that runs down the card.
     lines = [line for line in lines if box_of(line).height < _TALLEST * box_of(line).width or len(text_of(line)) == 1]
     home, modifiers, rows, sure = Field("", sure=True), [], list[Word](), True
     entries = entries_in([_with_missed_points(row, text) for row in in_rows(lines)], vocabulary.exactly)
-    prints_signs = any(SIGNED.match(each.points) for each in entries if not is_home(each.phrase))
+    prints_signs = any(SIGNED.match(entry.points) for entry in entries if not is_home(entry.phrase))
     for phrase, points, row, said_sign, _ in entries:
         is_signed, is_clear = points[:1] in ("+", "-"), all(word.confidence > SURE for word in row)
         # A minus is the sign that gets lost.
@@ -58,8 +58,9 @@ def read_modifiers(text: CardText, used: Collection[Word], vocabulary: Vocabular
             home = Field(str(abs(number) or ""), is_clear and bool(points) and not home.text, box_of(row))
         elif known or (has_sign and len(letters_of(plain)) >= _SHORTEST_WORD):
             word, is_known = (known, True) if known else _unknown_word(plain, is_clear, vocabulary)
-            modifiers += [f"{word} {number:+}"] * bool(points)
-            digits_clear = all(each.confidence > SURE for each in row if re.search(r"[\d+-]", each.text))
+            if points:
+                modifiers.append(f"{word} {number:+}")
+            digits_clear = all(word.confidence > SURE for word in row if re.search(r"[\d+-]", word.text))
             sure, rows = sure and is_known and has_sign and digits_clear, rows + row
         elif has_sign or vocabulary.nearly(plain):
             sure, rows = False, rows + row

@@ -52,7 +52,9 @@ def numbers_of(card: Card) -> dict[str, int]:
 
 def numbers_in(words: Sequence[Word]) -> list[Number]:
     found = ((_LABELLED.fullmatch(word.text) or _AMONG_LETTERS.fullmatch(word.text), word) for word in words)
-    return [Number(int(each[2].translate(_MISREAD_DIGITS)), letters_of(each[1]), word) for each, word in found if each]
+    return [
+        Number(int(match[2].translate(_MISREAD_DIGITS)), letters_of(match[1]), word) for match, word in found if match
+    ]
 
 
 def find_numbers(
@@ -61,30 +63,32 @@ def find_numbers(
     """Where an example's numbers stand. `others` are further examples of its kind."""
     wanted = numbers_of(card)
     printed = numbers_in([word for word in text.words if word not in name])
-    values = [each.value for each in printed]
+    values = [number.value for number in printed]
     if any(values.count(value) < [*wanted.values()].count(value) for value in wanted.values()):
         for lone in numbers_in(text.lone_numbers()):
-            printed = [each for each in printed if each.value in wanted.values() or not _same_place(each, lone)]
-            if lone.word.confidence > SURE and not any(_same_place(each, lone) for each in printed):
+            printed = [number for number in printed if number.value in wanted.values() or not _same_place(number, lone)]
+            if lone.word.confidence > SURE and not any(_same_place(number, lone) for number in printed):
                 printed.append(lone)
     evidence = {
-        column: {each: _evidence(column, each, text, others) for each in printed if each.value == value}
+        column: {number: _evidence(column, number, text, others) for number in printed if number.value == value}
         for column, value in wanted.items()
     }
-    options = [[*sorted(each, key=each.__getitem__)[-_MOST_CANDIDATES:], None] for each in evidence.values()]
+    options = [[*sorted(support, key=support.__getitem__)[-_MOST_CANDIDATES:], None] for support in evidence.values()]
     choices = [
-        {column: each for column, each in zip(wanted, numbers, strict=True) if each} for numbers in product(*options)
+        {column: number for column, number in zip(wanted, numbers, strict=True) if number}
+        for numbers in product(*options)
     ]
     scored = [
-        ((len(choice), sum(evidence[column][each] for column, each in choice.items()) + _tidiness(choice)), choice)
+        ((len(choice), sum(evidence[column][number] for column, number in choice.items()) + _tidiness(choice)), choice)
         for choice in choices
         if len(set(choice.values())) == len(choice)
     ]
-    (found, score), best = max(scored, key=lambda each: each[0])
+    (found, score), best = max(scored, key=lambda scoring: scoring[0])
     margin = _BY_ORDER / 2 if _steps_in_order(best) == len(EventType) - 1 else 1
     rivals = [choice for (size, other), choice in scored if size == found and other > score - margin]
     return {
-        column: NumberPlace(each, all(rival.get(column) == each for rival in rivals)) for column, each in best.items()
+        column: NumberPlace(number, all(rival.get(column) == number for rival in rivals))
+        for column, number in best.items()
     }
 
 
@@ -92,11 +96,12 @@ def number_near(place: Box, text: CardText) -> Number | None:
     """Among the lines that were found."""
     reach = place.padded(_REACH[0] * place.height, _REACH[1] * place.height)
     near = [
-        each
-        for each in numbers_in(text.words)
-        if reach.holds(each.word.box.centre) and 1 / _HEIGHT_RANGE < each.word.box.height / place.height < _HEIGHT_RANGE
+        number
+        for number in numbers_in(text.words)
+        if reach.holds(number.word.box.centre)
+        and 1 / _HEIGHT_RANGE < number.word.box.height / place.height < _HEIGHT_RANGE
     ]
-    return min(near, key=lambda each: math.dist(each.word.box.centre, place.centre), default=None)
+    return min(near, key=lambda number: math.dist(number.word.box.centre, place.centre), default=None)
 
 
 def read_number(column: str, place: NumberPlace, text: CardText) -> Field:
@@ -119,8 +124,8 @@ def read_number(column: str, place: NumberPlace, text: CardText) -> Field:
         readings += [] if first else numbers_in(text.words_at(box.padded(room / 2, -box.height / 20)))[:1]
     if not readings:
         return Field(box=box)
-    best = max(readings, key=lambda each: (is_usual(each), each.word.confidence))
-    agreed = all(each.value == best.value for each in readings if is_usual(each))
+    best = max(readings, key=lambda number: (is_usual(number), number.word.confidence))
+    agreed = all(number.value == best.value for number in readings if is_usual(number))
     enough = _FAIRLY_SURE if sum(map(is_usual, readings)) > 1 else SURE
     mislabelled = column != "points" and _other_label(best.label, column)
     sure = place.sure and agreed and is_usual(best) and best.word.confidence > enough and not mislabelled

@@ -61,7 +61,7 @@ def read_phrase(place: PhrasePlace, text: CardText, used: Collection[Word]) -> F
     chosen = [line for line in lines if box_of(line).overlap(box) > 1 / 4]
     for _ in range(_MOST_LINES):
         more = (line for line in lines if line not in chosen and not SIGNED.search(text_of(line)))
-        chosen += [line for line in more if any(_follows(line, each) for each in chosen)]
+        chosen += [line for line in more if any(_follows(line, other) for other in chosen)]
     words = [word for word in _in_reading_order(chosen) if letters_of(word.text) not in place.beside]
     read = text_of(words)
     is_odd = bool(re.search(r"[^\w\s'’&.,!?:-]|[A-Za-z]\d|\d[A-Za-z]{3}|\b0[A-Za-z]|\b[a-z]+[A-Z]|[A-Z]{2}[a-z]", read))
@@ -102,7 +102,7 @@ def read_tags(place: PhrasePlace, text: CardText, used: Collection[Word]) -> Fie
 def type_named(word: Word) -> str | None:
     if likeness(word.text, "dealers") > SAME_TEXT:
         return CHOICE
-    return next((str(each) for each in (*EventType, CHOICE) if likeness(word.text, each) > SAME_TEXT), None)
+    return next((str(name) for name in (*EventType, CHOICE) if likeness(word.text, name) > SAME_TEXT), None)
 
 
 def find_type(event: str, text: CardText, name: Collection[Word]) -> Word | None:
@@ -126,7 +126,7 @@ def read_type(example: Word | None, text: CardText, name: Collection[Word], *, m
         there = [word for word in there if word not in name] or there
         if there:
             word = max(there, key=lambda word: example.box.overlap(word.box))
-            return Field(named[word], len({named[each] for each in there}) == 1, word.box, (word,))
+            return Field(named[word], len({named[naming] for naming in there}) == 1, word.box, (word,))
         if _type_by_initial(example):
             near = [word for word in text.words if example.box.overlap(word.box) > 1 / 2]
             for word in near or text.words_at(example.box):

@@ -41,8 +41,8 @@ class Entry(NamedTuple):
 
 def entries_in(rows: Sequence[Row], is_known: Callable[[str], object]) -> list[Entry]:
     """`is_known` says whether a phrase is one that the list may hold."""
-    entries = [each for at in range(len(rows)) for each in _entries(rows[at], rows[:at])]
-    entries = [part for each in _rejoined(entries, is_known) for part in _apart(each, is_known)]
+    entries = [entry for at in range(len(rows)) for entry in _entries(rows[at], rows[:at])]
+    entries = [part for entry in _rejoined(entries, is_known) for part in _apart(entry, is_known)]
     return _with_shared_points(entries, is_known)
 
 
@@ -56,7 +56,7 @@ def gives_points(row: Row) -> bool:
 
 
 def is_home(phrase: str) -> bool:
-    return any(likeness(word, each) >= SAME_TEXT for word in phrase.split() for each in ("home", "homeclub", "host"))
+    return any(likeness(word, home) >= SAME_TEXT for word in phrase.split() for home in ("home", "homeclub", "host"))
 
 
 def _entries(row: Row, above: Sequence[Row]) -> Iterator[Entry]:
@@ -65,7 +65,7 @@ def _entries(row: Row, above: Sequence[Row]) -> Iterator[Entry]:
         return
     for piece in re.split(r"[,;•·|]|(?<=\w\w\w)\. (?=[A-Z])", printed):
         parts = _POINTS.split(piece)
-        phrases, points = [each.strip(_PUNCTUATION) for each in parts[::2]], parts[1::2]
+        phrases, points = [part.strip(_PUNCTUATION) for part in parts[::2]], parts[1::2]
         starts, ends = (not without_filler(phrases[at]) for at in (0, -1))
         first = bool(points) and starts and (not ends or len(points) == 1)
         for at, (phrase, number) in enumerate(zip(phrases[first:], [*points, ""], strict=False)):
@@ -75,13 +75,13 @@ def _entries(row: Row, above: Sequence[Row]) -> Iterator[Entry]:
 
 
 def _sign_in(text: str) -> str:
-    signs = {"+" if each[1] else "-" for each in _SIGN_WORD.finditer(text)}
+    signs = {"+" if match[1] else "-" for match in _SIGN_WORD.finditer(text)}
     return signs.pop() if len(signs) == 1 else ""
 
 
 def _heading_sign(phrase: str, row: Row, above: Sequence[Row]) -> str:
     """That of the last heading, or of the nearer of two that stand over columns."""
-    heading = next((each for each in reversed(above) if _SIGN_WORD.search(text_of(each))), [])
+    heading = next((line_above for line_above in reversed(above) if _SIGN_WORD.search(text_of(line_above))), [])
     headings = [word for word in heading if _sign_in(word.text)]
     has_columns = any(b.box.left - a.box.right > _COLUMN_GAP * a.box.height for a, b in pairwise(heading))
     if not has_columns or not headings:
@@ -97,7 +97,7 @@ def _rejoined(entries: list[Entry], is_known: Callable[[str], object]) -> list[E
         if joined and joined[-1].row is not entry.row and not (joined[-1].points and entry.points):
             last = joined[-1]
             phrase = f"{last.phrase} {entry.phrase}".strip()
-            halves = [each.phrase for each in (last, entry) if without_filler(each.phrase)]
+            halves = [piece.phrase for piece in (last, entry) if without_filler(piece.phrase)]
             goes_on_about_home = is_home(last.phrase) and not is_known(entry.phrase) and not last.points
             is_heading = entry.points_first and _SIGN_WORD.search(text_of(entry.row))
             if not is_heading and (is_known(phrase) or goes_on_about_home or len(halves) == 1):
@@ -110,9 +110,9 @@ def _rejoined(entries: list[Entry], is_known: Callable[[str], object]) -> list[E
 
 def _apart(entry: Entry, is_known: Callable[[str], object]) -> list[Entry]:
     """Two entries for "Star and Pepper", unless that is one name."""
-    parts = [each for each in re.split(r"(?i)\band\b|\bor\b|[&/]", entry.phrase) if without_filler(each)]
+    parts = [piece for piece in re.split(r"(?i)\band\b|\bor\b|[&/]", entry.phrase) if without_filler(piece)]
     is_several = len(parts) > 1 and all(map(is_known, parts)) and not is_known(entry.phrase)
-    return [entry._replace(phrase=each.strip()) for each in parts] if is_several else [entry]
+    return [entry._replace(phrase=part.strip()) for part in parts] if is_several else [entry]
 
 
 def _with_shared_points(entries: list[Entry], is_known: Callable[[str], object]) -> list[Entry]:

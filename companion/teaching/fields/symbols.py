@@ -46,7 +46,7 @@ def find_symbols(card: SymbolCard, text: CardText) -> SymbolPlace | None:
     if phrase and str(card.count) in phrase.words[0].text:
         return SymbolPlace(card.symbol, phrase, ())
     shapes = _shapes(text)
-    groups = ([other for other in shapes if each.likeness(other) > _SAME_SHAPE] for each in shapes)
+    groups = ([other for other in shapes if shape.likeness(other) > _SAME_SHAPE] for shape in shapes)
     fitting = [group for group in groups if len(group) == card.count]
     return SymbolPlace(card.symbol, None, max(fitting, key=lambda group: group[0].box.height)) if fitting else None
 
@@ -59,13 +59,19 @@ def read_symbols(places: Sequence[SymbolPlace], text: CardText) -> dict[str, Fie
             return {"symbol": field_from(symbol_word(said[2]), words.words), "count": field_from(said[1], words.words)}
     known = [(shape, place.symbol) for place in places for shape in place.shapes]
     shapes = _shapes(text) if known else []
-    first = [each for each in shapes if any(each.box.overlap(_reach(shape.box)) > 1 / 2 for shape, _ in known)]
-    groups = ([other for other in shapes if each.likeness(other) > _SAME_SHAPE] for each in first)
+    first = [
+        candidate for candidate in shapes if any(candidate.box.overlap(_reach(shape.box)) > 1 / 2 for shape, _ in known)
+    ]
+    groups = ([other for other in shapes if shape.likeness(other) > _SAME_SHAPE] for shape in first)
     if not (group := max(groups, key=len, default=[])):
         return {"symbol": Field(), "count": Field()}
-    box = Box.joined(*(each.box for each in group))
-    likeness, symbol = max((shape.likeness(each), symbol) for shape, symbol in known for each in group)
-    strays = [each for each in shapes if _reach(box).overlap(each.box) and all(each is not other for other in group)]
+    box = Box.joined(*(member.box for member in group))
+    likeness, symbol = max((shape.likeness(member), symbol) for shape, symbol in known for member in group)
+    strays = [
+        candidate
+        for candidate in shapes
+        if _reach(box).overlap(candidate.box) and all(candidate is not other for other in group)
+    ]
     is_known = likeness > _SAME_SHAPE
     return {"symbol": Field(symbol * is_known, is_known, box), "count": Field(str(len(group)), not strays, box)}
 
@@ -81,10 +87,10 @@ def _shapes(text: CardText) -> list[_Shape]:
     words = [box_of(line) for line in text.lines if len({c for w in line for c in w.text if c.isalpha()}) >= _WORD]
     contours, _ = cv2.findContours(edges.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     shapes: list[_Shape] = []
-    for x, y, w, h in sorted(map(cv2.boundingRect, contours), key=lambda each: -each[2] * each[3]):
+    for x, y, w, h in sorted(map(cv2.boundingRect, contours), key=lambda bounds: -bounds[2] * bounds[3]):
         box = Box(x, y, x + w, y + h)
-        taken = (*words, *(each.box for each in shapes))
-        if _SIZES[0] < max(w, h) < _SIZES[1] and not any(box.overlap(each) > 1 / 2 for each in taken):
+        taken = (*words, *(shape.box for shape in shapes))
+        if _SIZES[0] < max(w, h) < _SIZES[1] and not any(box.overlap(other) > 1 / 2 for other in taken):
             patch = box.padded(2, 2).cut_from(picture)
             rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
             if rim.std(axis=0).max() < _PLAIN_GROUND:

@@ -24,9 +24,9 @@ class Backs:
 
     def among(self, frame: Frame, outlines: Sequence[Corners]) -> list[bool]:
         """Which of these unknown cards, none of which has a taught card's layout, lie face down."""
-        outlines = [geometry.upright(each) for each in outlines]
+        outlines = [geometry.upright(corners) for corners in outlines]
         for corners in outlines:
-            others = [each for each in self._places if geometry.overlap(each, corners) < _SAME_PLACE]
+            others = [place for place in self._places if geometry.overlap(place, corners) < _SAME_PLACE]
             self._places = deque([*others, corners], maxlen=_PLACES_KEPT)
         return [self._is_back(frame, corners) for corners in outlines]
 
@@ -41,4 +41,4 @@ class Backs:
 
 
 def _copies(frame: Frame, pictures: Sequence[Array], places: Sequence[Corners]) -> int:
-    return sum(each.likeness > _SAME_PICTURE for each in Thumbnails(pictures).suggest(frame, places))
+    return sum(suggestion.likeness > _SAME_PICTURE for suggestion in Thumbnails(pictures).suggest(frame, places))

@@ -52,7 +52,9 @@ def find_features(picture: Frame, scales: Iterable[float], skipped: Sequence[Cor
     points, descriptors = [np.zeros((0, 5), np.float32)], [np.zeros((0, DESCRIPTOR_LENGTH), np.int8)]
     for scale in scales:
         level = roughly_scaled(picture, scale)
-        if min(level.shape[:2]) > 4 * _BORDER and (found := _at_one_scale(level, [each * scale for each in skipped])):
+        if min(level.shape[:2]) > 4 * _BORDER and (
+            found := _at_one_scale(level, [corners * scale for corners in skipped])
+        ):
             found.points[:, :2] = (found.points[:, :2] + 0.5) * np.divide(picture.shape, level.shape)[1::-1] - 0.5
             found.points[:, 2] /= scale
             points.append(found.points)

@@ -38,4 +38,4 @@ class Fits:
 
 
 def _at(corners: Corners, made: Sequence[Comparison]) -> Comparison | None:
-    return next((each for each in made if np.abs(each.corners - corners).max() < _SAME_PLACE * sides(corners)[0]), None)
+    return next((fit for fit in made if np.abs(fit.corners - corners).max() < _SAME_PLACE * sides(corners)[0]), None)

@@ -33,8 +33,8 @@ class KnownCard(NamedTuple):
 
 class FoundCards:
     def __init__(self, known: Sequence[KnownCard]) -> None:
-        self._known = [each.corners for each in known]
-        self._known_uncovered = [each.corners for each in known if each.uncovered]
+        self._known = [card.corners for card in known]
+        self._known_uncovered = [card.corners for card in known if card.uncovered]
         self._found: list[Identification] = []
 
     def __len__(self) -> int:
@@ -52,26 +52,29 @@ class FoundCards:
 
     def all(self) -> list[Identification]:
         """Without the unread edges of a pile that peep out from under a named card."""
-        tops = [*self._known, *(each.comparison.corners for each in self._found if each.named)]
+        tops = [*self._known, *(found.comparison.corners for found in self._found if found.named)]
         return [
-            each
-            for each in self._found
-            if each.named or all(geometry.share_inside(each.comparison.corners, top) < _UNDER for top in tops)
+            found
+            for found in self._found
+            if found.named or all(geometry.share_inside(found.comparison.corners, top) < _UNDER for top in tops)
         ]
 
     def open_cards(self) -> list[Corners]:
         """The outlines of the named cards on which nothing lies, so that no more is to be found inside them."""
-        named = (each.comparison for each in self._found if each.named)
-        return [*self._known_uncovered, *(each.corners for each in named if share(each.uncovered) > _OPEN)]
+        named = (found.comparison for found in self._found if found.named)
+        return [
+            *self._known_uncovered,
+            *(comparison.corners for comparison in named if share(comparison.uncovered) > _OPEN),
+        ]
 
     def widths(self) -> list[float]:
-        named = (each.comparison.corners for each in self._found if each.named)
+        named = (found.comparison.corners for found in self._found if found.named)
         return [min(geometry.sides(corners)) for corners in (*self._known, *named)]
 
     def places(self) -> list[Corners]:
         """The outlines that rule out another card inside them. Plain cards are too alike for an unnamed fit to."""
-        fits = (each.comparison for each in self._found if each.named or not each.comparison.plain)
-        return [*self._known, *(each.corners for each in fits if each.agreed > _PLACE_HOLDER)]
+        fits = (found.comparison for found in self._found if found.named or not found.comparison.plain)
+        return [*self._known, *(fit.corners for fit in fits if fit.agreed > _PLACE_HOLDER)]
 
     def is_taken(self, corners: Corners) -> bool:
         return any(geometry.share_inside(corners, place) > _INSIDE for place in self.places())
@@ -81,12 +84,12 @@ class FoundCards:
         if any(geometry.overlap(pose.corners, place) > _SAME_PLACE for place in self._known):
             return True
         explained = np.zeros(len(pose.points), bool)
-        for each in self._found:
-            settled = each.named or (
-                not each.comparison.plain and (pose.card in each.cards or pose.votes < _STRONG_POSE)
+        for found in self._found:
+            settled = found.named or (
+                not found.comparison.plain and (pose.card in found.cards or pose.votes < _STRONG_POSE)
             )
-            if settled and geometry.shared_area(pose.corners, each.comparison.corners):
-                explained |= _shows(each, pose.points)
+            if settled and geometry.shared_area(pose.corners, found.comparison.corners):
+                explained |= _shows(found, pose.points)
         return share(explained) > _EXPLAINED
 
     def _rests_on_known(self, new: Identification) -> bool:

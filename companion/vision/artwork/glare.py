@@ -43,7 +43,7 @@ def find_glare(face: Layers, seen: Layers, found: Differences, lighter: Array) -
     surplus = found.residue + (seen.grey - seen.detail) - found.gain * (face.grey - face.detail)
     step = _above_surroundings(surplus) / found.amplitude
     # Glare only adds light. Other print moves ink, so that some of the place is darker too.
-    lightest, darkest = (cv2.dilate(each, np.ones((odd(reach),) * 2, np.uint8)) for each in (step, -step))
+    lightest, darkest = (cv2.dilate(signed, np.ones((odd(reach),) * 2, np.uint8)) for signed in (step, -step))
     streaks = (lightest > _STREAK_STEP) & (darkest < np.maximum(_STREAK_STEP, _HALO * lightest))
     one_way = np.abs(averaged(step, reach)) > _ONE_WAY * averaged(np.abs(step), reach) + _BLEMISH_STEP
     return Glare(washed_out, streaks, dilated(one_way, reach))

@@ -117,7 +117,9 @@ class Identifier:
         """A shared frame may have led to the wrong card, and a symmetrical one to its mirror image."""
         count = _PLAIN_ALTERNATIVES if first.plain else 1
         likeliest = self._thumbnails.suggest(self._frame, [first.corners], count)
-        others = [(each.card, each.corners) for each in likeliest if each.likeness > _LEAST_LIKENESS]
+        others = [
+            (suggestion.card, suggestion.corners) for suggestion in likeliest if suggestion.likeness > _LEAST_LIKENESS
+        ]
         if not first.plain and first.solid > _LEAST_SOLID and first.unexplained < 2 * _MOST_UNEXPLAINED:
             others.append((card, first.corners[MIRRORED]))
         best, tried = first, [(card, first.corners.tolist())]
@@ -151,7 +153,7 @@ class Identifier:
                 continue
             if _lead(found, best) > _lead(best, found):
                 card, best = rival, found
-            tied = [other for other, each in fits.items() if other != card and not _beats(best, each)]
+            tied = [other for other, fit in fits.items() if other != card and not _beats(best, fit)]
             # What would tell them apart is hidden, so there is no use in going on.
             if tied and _is_flawless(best):
                 tied += [other for other in rivals if other not in fits]
@@ -159,11 +161,11 @@ class Identifier:
         if _shares_only_layout(best) or (_has_other_print(best) and best.solid < _LEAST_SOLID_IF_OTHER_PRINT):
             return Identification((), False, best)
         # Where taught cards differ by a mere digit, an untaught one may too.
-        variants = [other for other, each in fits.items() if other != card and each.solid > _VARIANT * best.solid]
+        variants = [other for other, fit in fits.items() if other != card and fit.solid > _VARIANT * best.solid]
         named = _is_convincing(best) and not tied and (best.plain or _is_flawless(best) or not variants)
         if card in self._exact and _has_other_value(best):
             named = False
-        beaten = tuple(each for each in variants if each not in tied)
+        beaten = tuple(variant for variant in variants if variant not in tied)
         return Identification((card, *tied)[:_MOST_RIVALS], named, best, beaten)
 
 

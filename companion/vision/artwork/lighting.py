@@ -47,7 +47,7 @@ def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
     spread = float(np.linalg.norm(cv2.meanStdDev(values[None])[1]))
     unit = _SPREAD_SHARE * spread + 2 * quantile(matt.ravel()[trusted]) + _NOISE
     size = same.shape[::-1]
-    matt, foil, lighter = (cv2.resize(each, size) for each in (matt, foil, lighter))
+    matt, foil, lighter = (cv2.resize(layer, size) for layer in (matt, foil, lighter))
     return ColourDifference(matt / unit, foil / unit, lighter > 127, saturation)
 
 

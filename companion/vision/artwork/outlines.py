@@ -45,19 +45,14 @@ class Outline:
         return area(self.corners) * self.clarity**3
 
 
-def find_outlines(picture: Frame, narrowest: float, most_edges: int = 300, noise: float = 2) -> list[Outline]:
-    """Everything shaped roughly like a card, the clearest first. A card's printed frames are among them.
+class OutlineFinder:
+    """The straight edges of one picture, from which outlines are made. A card's printed frames are among them.
 
     Only the longest edges are used, and the time grows with the square of their number. `noise` is as in
     `straight_edges`.
     """
-    return OutlineFinder(picture, narrowest, most_edges, noise).whole()
 
-
-class OutlineFinder:
-    """The straight edges of one picture, from which outlines are made. The arguments are those of `find_outlines`."""
-
-    def __init__(self, picture: Frame, narrowest: float, most_edges: int, noise: float) -> None:
+    def __init__(self, picture: Frame, narrowest: float, most_edges: int, noise: float = 2) -> None:
         self._size, self._narrowest, self._most = picture.shape[1::-1], narrowest, most_edges
         self._map = EdgeMap(picture)
         self._edges: Array = np.zeros((0, 2, 2), np.float32)
@@ -96,10 +91,8 @@ class OutlineFinder:
         clarity = mean * np.sqrt(fit[chosen]) * (1 - overrun)
         order = np.argsort(-clarity)
         order = order[((mean > _LEAST_SUPPORT) & (weakest > _LEAST_SIDE_SUPPORT) & (overrun < _MOST_OVERRUN))[order]]
-        distinct = order[_distinct(quads[order])][: self._most]
-        return [
-            Outline(quads[each], float(mean[each]), float(weakest[each]), float(clarity[each])) for each in distinct
-        ]
+        kept = order[distinct(quads[order])][: self._most]
+        return [Outline(quads[at], float(mean[at]), float(weakest[at]), float(clarity[at])) for at in kept]
 
     def half(self, skipped: Array) -> list[Corners]:
         """The outlines of which two whole sides show, the largest first. Those sides meet at the second corner.
@@ -125,10 +118,10 @@ class OutlineFinder:
         sides = quads[:, :2], quads[:, 1:3]
         clear = (self._map.support(*sides) > _WHOLE_SIDE).all(axis=1) & ~self._map.runs_on(*sides).any(axis=(1, 2))
         quads = quads[clear][np.argsort(-(length[a] * length[b])[clear])]
-        return list(quads[_distinct(quads)])
+        return list(quads[distinct(quads)])
 
 
-def _distinct(quads: Array) -> Array:
+def distinct(quads: Array) -> Array:
     """The numbers of the outlines that do not repeat an earlier one."""
     bounds = np.hstack([quads.min(axis=1), quads.max(axis=1), quads.mean(axis=1)]) // _SAME_OUTLINE
     return np.sort(np.unique(bounds, axis=0, return_index=True)[1])

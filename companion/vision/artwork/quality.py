@@ -51,7 +51,7 @@ def why_unrecognisable(crop: Frame, artwork: Artwork | None = None) -> str | Non
     if len(artwork.features.points) > FEW_KEYPOINTS * artwork.proportion:
         return None  # So rich a face needs no trial.
     taught, _ = ArtworkSearch([artwork]).run(_on_a_table(crop))
-    if not any(each.named for each in taught):
+    if not any(found.named for found in taught):
         return "is too plain to recognise. Check that it shows the card's face, sharply and in good light."
     return None
 

@@ -48,12 +48,14 @@ class ArtworkReader:
         if not self._cards:
             return Reading()
         places = [
-            KnownCard(np.array(each.corners, np.float32), uncovered=each.by == "art" and each.confidence == 1)
-            for each in known
-            if each.card
+            KnownCard(
+                np.array(sighting.corners, np.float32), uncovered=sighting.by == "art" and sighting.confidence == 1
+            )
+            for sighting in known
+            if sighting.card
         ]
         taught, untaught = self._search.run(frame, region, places)
-        unknown = (Sighting(geometry.as_quad(each.corners), "art", confidence=each.confidence) for each in untaught)
+        unknown = (Sighting(geometry.as_quad(card.corners), "art", confidence=card.confidence) for card in untaught)
         return Reading((*map(self._sighting, taught), *unknown))
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:

@@ -37,12 +37,11 @@ def is_scan(photo: Frame, corners: Corners | None) -> bool:
     proportions is a photo unless print plainly surrounds it.
     """
     height, width = photo.shape[:2]
-    proportion = max(width, height) / min(width, height)
-    if proportion > _LONGEST or not has_picture(photo, geometry.rectangle((width, height))):
+    if max(width, height) > _LONGEST * min(width, height) or not has_picture(
+        photo, geometry.rectangle((width, height))
+    ):
         return False
-    usual = any(abs(proportion - each) < _ROUNDING for each in _CAMERA_PROPORTIONS)
-    from_camera = usual and max(width, height) >= _SMALLEST_PHOTO
-    card_shaped = not from_camera and _CARD_PROPORTIONS[0] < proportion < _CARD_PROPORTIONS[1]
+    card_shaped = _has_card_proportions(photo)
     if corners is None:
         return card_shaped or _is_printed_around(photo, None)
     across, down = geometry.sides(corners)
@@ -61,11 +60,24 @@ def is_scan(photo: Frame, corners: Corners | None) -> bool:
     return square_on and (bool(centred and min(spans) > _FRAME_SPAN) or _is_printed_around(photo, corners))
 
 
-def bold_edges(picture: Frame, step: int) -> Frame:
-    """255 where brightness changes by more than so much, and 0 elsewhere."""
+def is_framed_scan(photo: Frame) -> bool:
+    """Whether it is plainly a scan, so that no outline need be sought in it."""
+    return _has_card_proportions(photo) and _is_framed(photo)
+
+
+def _has_card_proportions(photo: Frame) -> bool:
+    """And not those of a camera's picture."""
+    short, long = sorted(photo.shape[:2])
+    usual = any(abs(long / short - camera) < _ROUNDING for camera in _CAMERA_PROPORTIONS)
+    from_camera = usual and long >= _SMALLEST_PHOTO
+    return not from_camera and _CARD_PROPORTIONS[0] < long / short < _CARD_PROPORTIONS[1]
+
+
+def _bold_edges(picture: Frame) -> Frame:
+    """255 where brightness changes boldly, and 0 elsewhere."""
     grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
     slopes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return cv2.threshold(slopes, step, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(slopes, _BOLD_INK, 255, cv2.THRESH_BINARY)[1]
 
 
 def _is_printed_around(photo: Frame, corners: Corners | None) -> bool:
@@ -75,7 +87,7 @@ def _is_printed_around(photo: Frame, corners: Corners | None) -> bool:
 def _ink_outside(photo: Frame, corners: Corners | None) -> tuple[Frame, Frame]:
     """Masks over a small copy: of bold ink, and of what lies outside the outline."""
     scale = _WIDTH / min(photo.shape[:2])
-    ink = bold_edges(scaled(photo, scale), _BOLD_INK) > 0
+    ink = _bold_edges(scaled(photo, scale)) > 0
     outside = np.ones(ink.shape, np.uint8)
     if corners is not None:
         cv2.fillConvexPoly(outside, (geometry.enlarged(corners, _CLEAR_OF_EDGE) * scale).astype(np.int32), (0,))

@@ -75,8 +75,12 @@ class ArtworkSearch:
         room = max(1, math.sqrt(coarse.pixels[..., 0].size / _HD) / _COARSE)  # a larger picture may hold more cards
         finder = OutlineFinder(coarse.pixels, _NARROWEST, round(room * _MOST_EDGES), _TABLE_GRAIN)
         outlines = finder.whole()[: round(room**2 * _MOST_OUTLINES)]
-        suggestions = self._thumbnails.suggest(coarse.pixels, [geometry.upright(each.corners) for each in outlines])
-        self._try_suggestions(identifier, coarse, [each for each in suggestions if each.likeness > _LIKELY], found)
+        suggestions = self._thumbnails.suggest(
+            coarse.pixels, [geometry.upright(outline.corners) for outline in outlines]
+        )
+        self._try_suggestions(
+            identifier, coarse, [suggestion for suggestion in suggestions if suggestion.likeness > _LIKELY], found
+        )
 
         needed = _KEYPOINT_WIDTH / min(found.widths(), default=1)
         scale = min(max(needed, _scale_for(frame, _COARSE)), _scale_for(frame, _FINE))
@@ -86,34 +90,44 @@ class ArtworkSearch:
         with_edges = (geometry.enlarged(place, _OWN_EDGE) for place in found.places())
         taken = filled(coarse.pixels.shape, map(coarse.from_picture, with_edges))
         halves = finder.half(taken)[:_MOST_HALVES]
-        doubtful = [each for each in suggestions if each.likeness <= _LIKELY and not _lies_in(each.corners, taken)]
+        doubtful = [
+            suggestion
+            for suggestion in suggestions
+            if suggestion.likeness <= _LIKELY and not _lies_in(suggestion.corners, taken)
+        ]
         if self._plain:
-            by_half = self._thumbnails.suggest(coarse.pixels, [geometry.upright(each) for each in halves])
-            doubtful += [each for each in by_half if each.card in self._plain]
-        self._try_suggestions(identifier, coarse, [each for each in doubtful if each.likeness > _POSSIBLE], found)
+            by_half = self._thumbnails.suggest(coarse.pixels, [geometry.upright(half) for half in halves])
+            doubtful += [suggestion for suggestion in by_half if suggestion.card in self._plain]
+        self._try_suggestions(
+            identifier, coarse, [suggestion for suggestion in doubtful if suggestion.likeness > _POSSIBLE], found
+        )
 
         cards = found.all()
-        taught = [each for each in cards if each.cards]
-        places = [*(each.corners for each in known), *(each.comparison.corners for each in taught)]
-        untaught = (each.comparison for each in cards if not each.cards)
-        same_layout = [each.corners for each in untaught if each.agreed > _SHARED_DETAIL or each.solid > _SHARED_AREA]
+        taught = [card for card in cards if card.cards]
+        places = [*(card.corners for card in known), *(card.comparison.corners for card in taught)]
+        untaught = (card.comparison for card in cards if not card.cards)
+        same_layout = [
+            comparison.corners
+            for comparison in untaught
+            if comparison.agreed > _SHARED_DETAIL or comparison.solid > _SHARED_AREA
+        ]
         clear = [
-            replace(each, corners=coarse.to_picture(each.corners))
-            for each in outlines
-            if is_clear(each) and not _lies_in(each.corners, taken)
+            replace(outline, corners=coarse.to_picture(outline.corners))
+            for outline in outlines
+            if is_clear(outline) and not _lies_in(outline.corners, taken)
         ]
         unknown = [UnknownCard(corners, 1) for corners in same_layout]
         strange = find_unknown_cards(frame, clear, [*places, *same_layout])
-        places += [each.corners for each in (*unknown, *strange)]
-        face_down = self._backs.among(frame, [each.corners for each in strange])
-        unknown += [each for each, is_back in zip(strange, face_down, strict=True) if not is_back]
-        return taught, [*unknown, *find_tucked_cards([coarse.to_picture(each) for each in halves], places)]
+        places += [card.corners for card in (*unknown, *strange)]
+        face_down = self._backs.among(frame, [card.corners for card in strange])
+        unknown += [card for card, is_back in zip(strange, face_down, strict=True) if not is_back]
+        return taught, [*unknown, *find_tucked_cards([coarse.to_picture(half) for half in halves], places)]
 
     def _try_suggestions(
         self, identifier: Identifier, region: Crop, suggestions: list[Suggestion], found: FoundCards
     ) -> None:
         misses = 0
-        for suggestion in sorted(suggestions, key=lambda each: -each.likeness):
+        for suggestion in sorted(suggestions, key=lambda suggestion: -suggestion.likeness):
             if misses > _MOST_OUTLINE_MISSES:
                 break
             corners = region.to_picture(suggestion.corners)
@@ -121,14 +135,16 @@ class ArtworkSearch:
                 misses += not found.add(identifier.examine(suggestion.card, corners))
 
     def _try_keypoints(self, identifier: Identifier, region: Crop, found: FoundCards) -> None:
-        features = find_features(region.pixels, _OCTAVES, [region.from_picture(each) for each in found.open_cards()])
+        features = find_features(
+            region.pixels, _OCTAVES, [region.from_picture(corners) for corners in found.open_cards()]
+        )
         tried: list[Corners] = []
         misses = 0
-        for local in sorted(find_poses(self._index.match(features), self._proportions), key=lambda each: -each.votes):
+        for local in sorted(find_poses(self._index.match(features), self._proportions), key=lambda pose: -pose.votes):
             if misses > _MOST_POSE_MISSES + len(found):
                 break
             pose = replace(local, corners=region.to_picture(local.corners), points=region.to_picture(local.points))
-            tries = sum(geometry.overlap(pose.corners, each) > _SAME_POSE for each in tried)
+            tries = sum(geometry.overlap(pose.corners, earlier) > _SAME_POSE for earlier in tried)
             if tries < _TRIES_A_PLACE and not found.explain(pose):
                 tried.append(pose.corners)
                 misses += not found.add(identifier.examine(pose.card, pose.corners))

@@ -33,7 +33,8 @@ def things_on_table(picture: Frame) -> Iterator[Array]:
     table = rim & (offsets <= _STILL_TABLE * np.median(offsets[rim]))
     for number in range(_ROUNDS):
         used = terms if number else terms[..., :3]  # the rim alone says nothing of a curve
-        usual = used @ np.linalg.lstsq(used[table], sample[table], rcond=None)[0]
+        known = used[table]  # The normal equations are many times quicker to solve than these themselves.
+        usual = used @ np.linalg.lstsq(known.T @ known, known.T @ sample[table], rcond=None)[0]
         rest = sample - usual
         spread = rest[table].T @ rest[table] / len(rest[table]) + _LEAST_SPREAD**2 * np.eye(3)
         whitening = np.linalg.inv(np.linalg.cholesky(spread))

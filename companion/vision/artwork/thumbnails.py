@@ -28,8 +28,10 @@ _TURNED_CELLS = np.array([_GRID, _GRID[:, ::-1, ::-1], _GRID[:, :, ::-1], _GRID[
 
 # Filters as matrices for the rows and the columns, so that one product filters a whole stack of thumbnails.
 _IDENTITIES = [np.eye(side, dtype=np.float32) for side in (_ROWS, _COLUMNS)]
-_DENOISE = [cv2.GaussianBlur(each, (1, 3), _GRAIN) for each in _IDENTITIES]
-_AVERAGE_LIGHT, _AVERAGE_NEARBY = ([cv2.blur(each, (1, side)) for each in _IDENTITIES] for side in (_LIGHT, _NEARBY))
+_DENOISE = [cv2.GaussianBlur(identity, (1, 3), _GRAIN) for identity in _IDENTITIES]
+_AVERAGE_LIGHT, _AVERAGE_NEARBY = (
+    [cv2.blur(identity, (1, side)) for identity in _IDENTITIES] for side in (_LIGHT, _NEARBY)
+)
 
 
 class Suggestion(NamedTuple):
@@ -57,13 +59,13 @@ class Thumbnails:
         """For each upright outline, so many cards that best fill it; the likeliest first."""
         if not outlines:
             return []
-        seen = _thumbnails([cut_out(picture, each, (2 * _SIZE[0], 2 * _SIZE[1])) for each in outlines])
+        seen = _thumbnails([cut_out(picture, corners, (2 * _SIZE[0], 2 * _SIZE[1])) for corners in outlines])
         turned = seen.take(_TURNED_CELLS, axis=1).reshape(-1, 3 * _CELLS)
         likeness = (turned @ self._all.T).reshape(len(seen), 2, 2, -1)  # outline, mirrored, upside down, card
         upside_down, likeness = likeness.argmax(axis=2), likeness.max(axis=2)
         suggestions = []
         for number, best in enumerate(np.argsort(-likeness.reshape(len(seen), -1))[:, :count].tolist()):
-            for mirrored, card in (divmod(each, len(self._all)) for each in best):
+            for mirrored, card in (divmod(index, len(self._all)) for index in best):
                 turn = _TURNS[2 * mirrored + upside_down[number, mirrored, card]]
                 suggestions.append(Suggestion(float(likeness[number, mirrored, card]), card, outlines[number][turn]))
         return suggestions

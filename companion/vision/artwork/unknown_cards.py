@@ -11,7 +11,7 @@ from companion.vision import geometry
 from companion.vision.artwork.outlines import Outline
 from companion.vision.geometry import Array, Corners
 from companion.vision.masks import opened, quantile, share
-from companion.vision.pictures import cut_out, resized
+from companion.vision.pictures import colour_steps, cut_out, resized
 
 _CLEAR_SUPPORT, _CLEAR_SIDE, _CLEAR = 0.88, 0.7, 0.7  # an outline's least scores, when it is all the evidence
 _SIZE_RANGE = (0.7, 1.35)  # of the known cards' widths; a tilted camera makes them differ by so much
@@ -26,7 +26,6 @@ _OWN_EDGE = 0.06  # card widths; an edge nearer to another card is its shadow or
 _TUCKED_CONFIDENCE = 0.55  # it may be a card that lies face down
 
 _SIZE, _BORDER = (64, 88), 7  # pixels of a straightened card, in which the sizes below are given, and of its frame
-_GRAIN = 0.8  # pixels of blur, which remove the sensor's noise
 _INK_STEP, _INK_STEP_SHARE = 8, 0.1  # a step bolder than grain: grey levels, and more by this share of the brightness
 _LEAST_INK = 0.04  # share of the face with such steps; an ace has about that
 _SURROUNDINGS = 1.5  # times an outline's size
@@ -56,7 +55,7 @@ def find_unknown_cards(frame: Frame, clear: Sequence[Outline], places: Sequence[
     unknown = []
     widths = [min(geometry.sides(corners)) for corners in places] or [0, np.inf]
     least, most = _SIZE_RANGE[0] * min(widths), _SIZE_RANGE[1] * max(widths)
-    left = [each.corners for each in sorted(clear, key=lambda each: -each.prominence)]
+    left = [outline.corners for outline in sorted(clear, key=lambda outline: -outline.prominence)]
     left = [corners for corners in left if least < min(geometry.sides(corners)) < most]
     for place in places:
         left = _apart_from(place, left)
@@ -97,9 +96,8 @@ def has_card_shape(frame: Frame, corners: Corners) -> bool:
 
 def has_picture(frame: Frame, corners: Corners) -> bool:
     """Whether anything bolder than grain or shading is printed inside the outline."""
-    smooth = cv2.GaussianBlur(_interior(frame, corners), (0, 0), _GRAIN)
-    steps = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-    return share(steps > _INK_STEP + _INK_STEP_SHARE * smooth.mean()) > _LEAST_INK
+    interior = _interior(frame, corners)
+    return share(colour_steps(interior) > _INK_STEP + _INK_STEP_SHARE * interior.mean()) > _LEAST_INK
 
 
 def stands_out(frame: Frame, corners: Corners) -> bool:
@@ -114,14 +112,18 @@ def stands_out(frame: Frame, corners: Corners) -> bool:
 def _apart_from(place: Corners, outlines: list[Corners]) -> list[Corners]:
     size = geometry.area(place)
     return [
-        each for each in outlines if geometry.shared_area(each, place) < _SAME_CARD * min(size, geometry.area(each))
+        corners
+        for corners in outlines
+        if geometry.shared_area(corners, place) < _SAME_CARD * min(size, geometry.area(corners))
     ]
 
 
 def _spans_two(corners: Corners, others: list[Corners]) -> bool:
     """Whether the outline goes round two cards that lie side by side, which together have a card's shape too."""
     size = geometry.area(corners)
-    halves = [each for each in others if _ONE_OF_TWO[0] < geometry.shared_area(each, corners) / size < _ONE_OF_TWO[1]]
+    halves = [
+        other for other in others if _ONE_OF_TWO[0] < geometry.shared_area(other, corners) / size < _ONE_OF_TWO[1]
+    ]
     return bool(halves and _apart_from(halves[0], halves))
 
 

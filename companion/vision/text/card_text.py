@@ -69,7 +69,7 @@ class CardText:
 
     def row_of(self, word: Word) -> list[Word]:
         """The words that are level with this one, right across the card."""
-        return [each for each in self.words if abs(each.box.centre[1] - word.box.centre[1]) < word.box.height / 2]
+        return [other for other in self.words if abs(other.box.centre[1] - word.box.centre[1]) < word.box.height / 2]
 
     def words_beside(self, box: Box) -> list[Word]:
         """Short words level with a line, on the same ground, that the line finder has passed over."""
@@ -81,7 +81,7 @@ class CardText:
         runs = cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
         places = (box._replace(left=x, right=x + w) for x, _, w, _, _ in runs if 0.7 < w / box.height < _SHORT_WORD)
         level = [word.box for word in self.words if word.box.height < 2 * box.height]
-        new = (place for place in places if not any(place.overlap(each) > 1 / 2 for each in level))
+        new = (place for place in places if not any(place.overlap(other) > 1 / 2 for other in level))
         return [word for place in new for word in self.words_at(place)]
 
     def lone_numbers(self) -> list[Word]:
@@ -130,11 +130,11 @@ def _turns_to_upright(picture: Frame, boxes: Sequence[Box]) -> int:
     clear = dict.fromkeys(ways, 0.0)
     for box in sorted(boxes, key=lambda box: (box not in long, -box.width * box.height))[:_LINES_TRIED]:
         for turns in ways:
-            letters = [each for each in read_line(np.rot90(box.cut_from(picture), turns)) if each.text != " "]
-            is_clear = len(letters) >= _CLEAR_RUN and all(each.confidence > _CLEAR_LETTER for each in letters)
+            letters = [letter for letter in read_line(np.rot90(box.cut_from(picture), turns)) if letter.text != " "]
+            is_clear = len(letters) >= _CLEAR_RUN and all(letter.confidence > _CLEAR_LETTER for letter in letters)
             if is_clear and turns % 2 == sideways:
                 return turns
-            clear[turns] += sum(each.confidence**8 for each in letters)
+            clear[turns] += sum(letter.confidence**8 for letter in letters)
     return max(clear, key=clear.__getitem__)
 
 
@@ -163,8 +163,8 @@ def _read(picture: Frame, box: Box, turns: int = 0) -> Line:
         start = 0 if letters is groups[0] else letters[0].along - _HALF_LETTER * height
         end = 1 if letters is groups[-1] else letters[-1].along + _HALF_LETTER * height
         place = box if turns else box._replace(left=box.left + start * box.width, right=box.left + end * box.width)
-        telling = [each.confidence for each in letters if each.text.isalnum() or each.text in "+-−–"]
-        words.append(Word("".join(each.text for each in letters), place, min(telling, default=1)))
+        telling = [letter.confidence for letter in letters if letter.text.isalnum() or letter.text in "+-−–"]
+        words.append(Word("".join(letter.text for letter in letters), place, min(telling, default=1)))
     return tuple(words)
 
 
@@ -172,7 +172,7 @@ def _grouped(letters: Sequence[Letter], height: float) -> Iterator[list[Letter]]
     """Into words. The reader drops some spaces, which a gap or a capital gives away."""
     word: list[Letter] = []
     for letter in letters:
-        before = "".join(each.text for each in word)
+        before = "".join(letter.text for letter in word)
         parted = word and (
             letter.text == " "
             or letter.along - word[-1].along > _WORD_GAP * height * (1 + (before[-1] + letter.text).isalpha())
@@ -205,7 +205,7 @@ def _glyph_groups(picture: Frame) -> list[Box]:
     groups = []
     for box in sorted(distinct, key=glyphs.__getitem__):
         reach = box.padded(_GLYPH_GAP * box.height)
-        beside = [each for each in distinct if reach.overlap(each) and abs(each.top - box.top) < box.height / 5]
+        beside = [other for other in distinct if reach.overlap(other) and abs(other.top - box.top) < box.height / 5]
         if len(beside) <= 2:
             groups.append(box.joined(*beside).padded(_GLYPH_MARGIN * box.height, _GLYPH_MARGIN * box.height))
     return list(dict.fromkeys(groups))

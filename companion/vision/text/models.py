@@ -108,7 +108,7 @@ def read_line(strip: Frame) -> list[Letter]:
     # The reader gives a letter or a blank for each step along the line, and a letter may last several steps.
     runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
     for same_shape in _SAME_SHAPES:  # which of these it is, only the word around it can say
-        columns = [alphabet.index(each) for each in same_shape]
+        columns = [alphabet.index(letter) for letter in same_shape]
         chances[:, columns] = chances[:, columns].sum(axis=1, keepdims=True)
     step = line.shape[1] / len(best) / width
     return [
@@ -128,7 +128,7 @@ def _run(model: str, picture: Frame) -> Any:
 def _alphabet() -> tuple[list[int], list[str]]:
     """The reader's outputs that a card could bear, and their letters. The first is the blank."""
     letters = ["", *_network(_READER).get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
-    numbers = [number for number, each in enumerate(letters) if each in _SIGNS or ord(each[0]) <= _LAST_LETTER]
+    numbers = [number for number, letter in enumerate(letters) if letter in _SIGNS or ord(letter[0]) <= _LAST_LETTER]
     return numbers, [letters[number] for number in numbers]
 
 
