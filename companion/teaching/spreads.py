@@ -44,7 +44,10 @@ def find_cards(photo: Frame) -> list[FoundCard]:
     whole = geometry.rectangle((width, height))
     # The picture and the text panel of a scan may pass for two cards, but they are perfectly level.
     if len(outlines) <= 1 or (len(outlines) == 2 and all(_slant(card) < _LEVEL for card in outlines)):
-        lone = find_card(photo)  # A card on its own is large, and shows best in the smaller copy that this searches.
+        # A card on its own is large, and shows best in the smaller copy that `find_card` searches.
+        lone = find_card(photo)
+        if lone is None and len(outlines) == 1:
+            lone = outlines[0]
         if is_scan(photo, lone):
             return [FoundCard(whole_scan(photo), _centre(whole))]
         if lone is not None and len(outlines) <= 1:
