@@ -19,17 +19,17 @@ class _Stopped(BaseException):
 
 
 class Worker(threading.Thread):
-    """It starts at once. Its owner tells it to stop, or else it calls `stop_if_told` between steps."""
+    """It starts at once. `stop` tells it to end; work that has no such function calls `stop_if_told` between steps."""
 
-    def __init__(self, name: str, work: Callable[[], object]) -> None:
+    def __init__(self, name: str, work: Callable[[], object], stop: Callable[[], object] = lambda: None) -> None:
         super().__init__(name=name, daemon=True)
-        self._work = work
+        self._work, self.stop = work, stop
         self.start()
 
     def run(self) -> None:
         with suppress(_Stopped):
             self._work()
-        del self._work  # What it refers to, such as a decoded barcode, must go before its library does.
+        self._work = self.stop = lambda: None  # What they refer to, such as a barcode, must go before its library does.
 
 
 def stop_if_told() -> None:
@@ -42,11 +42,13 @@ def stop_all(seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     _stopping.set()
     try:
-        while (workers := [thread for thread in threading.enumerate() if isinstance(thread, Worker)]) and (
-            left := deadline - time.monotonic()
-        ) > 0:
-            workers[0].join(left)
-        return not workers
+        while workers := [thread for thread in threading.enumerate() if isinstance(thread, Worker)]:
+            if time.monotonic() > deadline:
+                return False
+            for worker in workers:
+                worker.stop()
+            workers[0].join(deadline - time.monotonic())
+        return True
     finally:
         _stopping.clear()
 

@@ -144,7 +144,7 @@ class Session(ABC):
         with self._step():
             stopped = self._switch_to(footage)
             self._trouble = f"Opening {footage.name}…" if footage else trouble
-        Worker("source", partial(self._run, footage, speed, stopped))
+        Worker("source", partial(self._run, footage, speed, stopped), stopped.set)
 
     def read(self, footage: Footage, *, follows_on: bool = False) -> Iterator[Observation]:
         """Read this as fast as possible on the caller's thread, giving each observation once it has been dealt with.

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from companion.workers import Worker
@@ -21,7 +22,7 @@ class _Mailbox(Generic[Message]):
         self._waiting: deque[Message] = deque(maxlen=keep)
         self._changed = threading.Condition()
         self._open = True
-        self.thread = Worker("listener", self._deliver)
+        self.thread = Worker("listener", self._deliver, partial(self.close, discard=True))
 
     def put(self, message: Message) -> None:
         with self._changed:

@@ -137,7 +137,7 @@ class LiveSource:
         stuck = [thread for thread in self._threads if thread.is_alive()]
         if len(stuck) < _MOST_STUCK_THREADS:
             self._begin_attempt()
-            self._threads = [*stuck, Worker("camera", self._stay_connected)]
+            self._threads = [*stuck, Worker("camera", self._stay_connected, self.close)]
 
     def _begin_attempt(self) -> None:
         self._heard = self._now()

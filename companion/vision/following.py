@@ -11,7 +11,7 @@ import numpy as np
 
 from companion.sightings import Sighting
 from companion.vision.changes import Miniature
-from companion.vision.geometry import Array, as_quad, project
+from companion.vision.geometry import Array, as_quad, homography, project
 
 _COLUMNS, _ROWS = 20, 28
 """Samples over a card: about one for each pixel of a miniature."""
@@ -73,7 +73,7 @@ class Follower:
         right, bottom = _COLUMNS - 1 + inset, _ROWS - 1 + inset
         self._corners = np.array([(-inset, -inset), (right, -inset), (right, bottom), (-inset, bottom)], np.float32)
         in_miniature = ((self._read_at + 0.5) / miniature.scale - 0.5).astype(np.float32)
-        self._warp: Array = cv2.getPerspectiveTransform(self._corners, in_miniature)
+        self._warp: Array = homography(self._corners, in_miniature)
         self._last = patch = self._patch(miniature)
         mean, deviation = (value.item() for value in cv2.meanStdDev(patch))
         self._spread: float = deviation + _NOISE

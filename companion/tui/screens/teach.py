@@ -41,7 +41,7 @@ _SHOWN_LENGTH = 300  # pixels of a saved card's picture; a terminal shows fewer
 def unknown_card(observation: Observation) -> Frame | None:
     """The crop of a card on the table that nobody has taught."""
     sightings = observation.view.sightings if observation.view else ()
-    unknown = [sighting for sighting in sightings if not sighting.card and sighting.by == "art"]
+    unknown = [sighting for sighting in sightings if not sighting.card and sighting.stock == "bought deck"]
     # One that the reader has no name for at all comes before one that it is only unsure of.
     best = min(unknown, key=lambda sighting: (bool(sighting.candidates), -sighting.confidence), default=None)
     return straighten(observation.frame, best.corners) if best and observation.frame is not None else None
