@@ -50,7 +50,7 @@ _DRAWING_VERSION = 1
 
 
 class Templates:
-    """A face takes some 20 ms to draw, so each is drawn when it is first needed and then kept in `cache`."""
+    """A face takes some 10 ms to draw, so each is drawn when it is first needed and then kept in `cache`."""
 
     def __init__(
         self, cards: Iterable[Card], cache: Path | None = None, progress: Callable[[int, int], None] | None = None
