@@ -47,7 +47,7 @@ class Aimer:
         if frame is None:
             return Aim(seats=seats)
         seat_cards = len(seated) if observation.view and not claimed else 0
-        advice = list(check_aim(frame, sightings, seat_cards).advice)
+        advice = list(check_aim(frame, sightings, seat_cards))
         if observation.view and not (advice or sightings):
             advice.append("No card is in view yet.")
         if missing := next((tick for tick in seats if not tick.seen), None):

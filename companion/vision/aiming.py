@@ -3,7 +3,6 @@
 import math
 import statistics
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -45,15 +44,8 @@ _SOFT_EDGE, _LARGEST_GLARE = 1.6, 0.25
 """Glare's halo is so many times its core, and covers no more than this share of the picture."""
 
 
-class AimReport(NamedTuple):
-    seats_read: frozenset[int]
-    """The seats, counted from 0, whose cards are read in this picture."""
-    advice: tuple[str, ...]
-    """Whole sentences about the picture. There are none when it is good, whether or not every seat is laid."""
-
-
-def check_aim(frame: Frame, sightings: Sequence[Sighting], players: int = 0) -> AimReport:
-    """Judges this one picture and remembers nothing. `players` is how many seat cards should be in it."""
+def check_aim(frame: Frame, sightings: Sequence[Sighting], players: int = 0) -> tuple[str, ...]:
+    """Whole sentences of advice, or none if the picture is good. `players` is how many seat cards should be in it."""
     seats = frozenset(seen.card.seat for seen in sightings if isinstance(seen.card, SeatCard))
     unread = any(_lies_alone_unread(seen, sightings) for seen in sightings)
     tilt = _tilt(frame, sightings)
@@ -67,7 +59,7 @@ def check_aim(frame: Frame, sightings: Sequence[Sighting], players: int = 0) -> 
         advice.append("A card marked ? cannot be read.")
     elif players and not sightings and not advice:
         advice.append("No card is read yet. If some lie in view, raise the camera or move it closer.")
-    return AimReport(seats, tuple(advice))
+    return tuple(advice)
 
 
 def _lies_alone_unread(sighting: Sighting, all_sightings: Sequence[Sighting]) -> bool:

@@ -220,3 +220,47 @@ def test_a_turn_that_stands_in_for_an_unread_card_is_a_guess_until_it_is_confirm
     assert table.asked.startswith("Turn 2 is a guess")
     table.answer("It is right")
     assert "guesses" not in table.record and not table.asked
+
+
+def test_cards_that_were_held_up_are_kept_and_the_next_player_is_called(new_show):
+    show = new_show(3, "show")
+    show.show("E1"), show.show("H1"), show.show("A1", gap=3)
+    show.restart()
+    show.wait(1)
+    show.show("H2", gap=3), show.show("H3", gap=3)
+    assert show.entries == [["H1 A1", "H2", "H3"]]
+
+
+def test_a_question_from_the_table_is_still_asked_when_the_game_goes_on_by_keys(show):
+    show.enter("E1", "H1", wait=0), show.lay(None, ANN, "assist"), show.lay("H2", BEN)
+    show.wait(3)
+    for mode in "show", "keys":
+        show._mode = mode
+        show.restart()
+        assert "can't read a card" in show.asked
+    show.type("A1")
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_an_assist_that_was_read_still_counts_if_only_its_horse_shows_after_resuming(show):
+    show.enter("E1", "H1")
+    assist = show.lay("A1", ANN, "assist")
+    show.wait(2)
+    show.restart()
+    assist.washed_out = True
+    show.wait(2)
+    show.lay("H2", BEN)
+    show.wait(4)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_half_a_flip_that_still_lies_there_is_completed_and_play_goes_on(deck):
+    table = Game("moonlight", 3, deck=deck)
+    for cards in ("h1", "m2", "s3"), ("h2", "m3", None), (None, None, "s4"), ("h3", "m4", "s1"):
+        if cards[0] is None:
+            table.restart()
+            table.wait(1)
+        for seat, card in enumerate(cards):
+            card and table.lay(card, seat)
+        table.wait(2)
+    assert [" ".join(flip["cards"].values()) for flip in table.record["rounds"]] == ["h1 m2 s3", "h2 m3 s4", "h3 m4 s1"]

@@ -20,7 +20,7 @@ CARDS = known_cards()[:4]
 def advice_for(camera, *others):
     laid = scatter(GOOD, [face_of(card) for card in CARDS], random.Random(1))
     picture = camera.photograph([*others, *laid])
-    return check_aim(picture, CodeReader(CARDS).read(picture).sightings).advice
+    return check_aim(picture, CodeReader(CARDS).read(picture).sightings)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_each_fault_gets_its_own_verdict(fault, words):
 def test_a_picture_that_reads_well_gets_no_advice(setting):
     reader = CodeReader(known_cards())
     for photo in photos(setting, range(2), cards_each=4):
-        assert check_aim(photo.picture, reader.read(photo.picture).sightings).advice == ()
+        assert check_aim(photo.picture, reader.read(photo.picture).sightings) == ()
 
 
 def test_white_paper_is_not_glare():
@@ -54,11 +54,11 @@ def test_white_paper_is_not_glare():
 
 @pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])
 def test_a_bare_table_is_no_fault(cloth):
-    assert check_aim(replace(GOOD, cloth=cloth).photograph([]), []).advice == ()
+    assert check_aim(replace(GOOD, cloth=cloth).photograph([]), []) == ()
 
 
 def test_a_speck_of_a_picture_is_survived():
-    assert check_aim(np.zeros((2, 3, 3), np.uint8), []).advice == ()
+    assert check_aim(np.zeros((2, 3, 3), np.uint8), []) == ()
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)], ids=str)
@@ -69,12 +69,12 @@ def test_the_advice_follows_a_camera_that_is_lowered_and_raised_again(size):
     for look, tilt in enumerate([15, 70, 70, 55, 55]):
         picture = Camera(size, 850, tilt).photograph(seats, look)
         reports.append(check_aim(picture, watcher.look(picture, look / 5).sightings, players=3))
-    assert reports[0] == reports[4] == ({0, 1, 2}, ())
-    assert "raise the camera" in reports[2].advice[0]
+    assert reports[0] == reports[4] == ()
+    assert "raise the camera" in reports[2][0]
 
 
 def test_the_edge_of_a_stacked_card_is_no_fault():
     picture = GOOD.photograph([Laid(face_of(CARDS[0]), 0, -8, 3), Laid(face_of(CARDS[1]), 0, 0)])
     sightings = DeckReader(CARDS).read(picture).sightings
     assert [each.card for each in sightings] == [CARDS[1], None]
-    assert check_aim(picture, sightings).advice == ()
+    assert check_aim(picture, sightings) == ()

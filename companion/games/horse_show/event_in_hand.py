@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from companion.core.cards import CHOICE_CARDS, PASS, Card, EventType
+from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, EventType
 from companion.core.fragments import Certainty, LaidCard
 from companion.core.questions import IGNORE, UnreadCard, Whereabouts
 from companion.games.horse_show.assessment import Assessment, Doubt, PlayDoubt, UnreadDoubt, card_in_doubt
@@ -29,7 +29,7 @@ class EventInHand:
         self.form = EntryForm(typed)
         self.read = Assessment()
         self.seen_before: list[tuple[int, Card]] = []
-        """What the camera read before the game was resumed. It stands until that player's horse is read afresh."""
+        """What the camera read before the game was resumed. A player's part stands unless she lays another horse."""
         self.lineup = typed
         """What was read and what was typed, together."""
         self.is_open = False
@@ -54,7 +54,10 @@ class EventInHand:
 
     def update(self, read: Assessment, ribbon_taker: int | None, now: float) -> list[tuple[int, Card]]:
         """Returns the entries that are new and sure enough to be named."""
-        self.seen_before = [(seat, card) for seat, card in self.seen_before if read.lineup.awaited([seat])]
+        replaced = {
+            seat for seat in self.has_new_horse(read) if not Lineup(played=tuple(self.seen_before)).awaited([seat])
+        }
+        self.seen_before = [(seat, card) for seat, card in self.seen_before if seat not in replaced]
         lineup = Lineup(played=tuple(self.seen_before)).overlaid(read.lineup) if self.seen_before else read.lineup
         lineup = lineup.overlaid(self.form.lineup)
         if lineup.ruling is None and not self.taken_back:
@@ -67,8 +70,17 @@ class EventInHand:
         self.told.update(new)
         return new
 
+    def has_new_horse(self, read: Assessment) -> set[int]:
+        """The seats with a horse or a pass that was not seen before the game was resumed."""
+        new = (entered for entered in read.lineup.played if entered not in self.seen_before)
+        return {seat for seat, card in new if not isinstance(card, Assist)}
+
     def close(self, contest: Contest) -> None:
         """The event is in the log, and only a late card can change it now."""
+        for seat, card in self.seen_before:
+            if (seat, card) in self.lineup.played:
+                self.form.enter(card, seat)
+        self.seen_before = []
         self.form.fill_in(event=contest.event, ruling=contest.ruling)
         self.form.commit()
         self.is_open, self.scored, self.taken_back = False, contest, None

@@ -109,7 +109,7 @@ class HorseShowReferee(Referee[HorseShow]):
                 return
             self._carried_moves = tuple(line for line in draft.questioned if line is not last[0])
         for laid in draft.cards:
-            if laid.certainty == "seen" and laid.seat is not None:
+            if laid.certainty == "seen" and laid.seat is not None and self.mode == "table":
                 self._event.seen_before.append((laid.seat, laid.card))
             elif laid.is_sure:
                 self._attempt(partial(self._restore_card, laid))
@@ -145,9 +145,11 @@ class HorseShowReferee(Referee[HorseShow]):
             read = self._ring.assess(event.before, event.form) if self.mode == "table" else event.read
         for seat, card in event.update(read, self._ring.ribbon_taker(), self.view.time):
             self._say(CardEntered(self.players[seat], card))
-        # A player whose horse has been read afresh has her other cards read afresh too.
-        unread = read.lineup.awaited(event.before.entrants)
-        self._carried_doubts = [laid for laid in self._carried_doubts if not laid.seats or {*laid.seats} & {*unread}]
+        if self.mode == "table" and event.is_open:  # Whoever has laid a new horse has her other cards read afresh too.
+            afresh = event.has_new_horse(read)
+            self._carried_doubts = [
+                laid for laid in self._carried_doubts if not (laid.seats and {*laid.seats} <= afresh)
+            ]
 
     def _score_if_due(self, origin: Origin, *, at_once: bool = False) -> None:
         self._gather()

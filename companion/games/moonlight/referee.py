@@ -76,13 +76,15 @@ class MoonlightReferee(Referee[Moonlight]):
     def _start_flip(self) -> None:
         self._given: dict[int, SymbolCard] = {}
         """The cards that were typed, held up or answered for."""
+        self._seen_before: dict[int, SymbolCard] = {}
+        """Those that were read before the game was resumed. They count only if they still lie there."""
         self._early_taps: list[tuple[float, int]] = []
 
     def _draft(self) -> Draft:
         contested, unread = self._table.contested, self._unread()
         cards = [
             LaidCard.of("typed" if seat in self._given else "seen", card, seat)
-            for seat, card in self.flipping.items()
+            for seat, card in (self._seen_before | self.flipping).items()
             if not (contested and contested[0].card == card)
         ]
         if contested and contested[0].card:
@@ -95,15 +97,19 @@ class MoonlightReferee(Referee[Moonlight]):
 
     def _restore(self, draft: Draft) -> None:
         for laid in draft.cards:
-            # What lay on the table is read again if it still does, and must not stand in for a fresh flip.
-            is_kept = laid.certainty == "typed" or (laid.certainty == "seen" and self.mode != "table")
-            if is_kept and laid.seat is not None and isinstance(laid.card, SymbolCard):
-                self._given[laid.seat] = laid.card
+            if laid.is_sure and laid.seat is not None and isinstance(laid.card, SymbolCard):
+                is_on_trial = laid.certainty == "seen" and self.mode == "table"
+                (self._seen_before if is_on_trial else self._given)[laid.seat] = laid.card
 
     def _notice(self, landed: list[Landing]) -> None:
         for landing in landed:
             last = self.state.last.cards if self.state.last and landing.was_there else ()
-            if landing.card in last:  # The game has been resumed, and this is a pile.
+            flipped = (self._seen_before | self._given).items() if landing.was_there else ()
+            if seats := [seat for seat, card in flipped if card == landing.card]:  # It was resumed in mid-flip.
+                seat = max(seats, key=self.seats.odds(landing.spot).__getitem__)
+                self._table.give(landing, seat)
+                self._given |= _cards({seat: landing})
+            elif landing.card in last:  # The game has been resumed, and this is a pile.
                 seats = [seat for seat, card in enumerate(last) if card == landing.card]
                 self._table.give(landing, max(seats, key=self.seats.odds(landing.spot).__getitem__))
             else:
