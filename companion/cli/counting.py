@@ -1,6 +1,7 @@
 """The `count` command's work: choosing the screen, or counting without one."""
 
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
@@ -12,12 +13,15 @@ from companion.counting.board import CountDetails
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.session.base import Footage, Update
-from companion.session.commands import EndOfSource, NextPile, SaveCount
+from companion.session.commands import AddCopy, Command, EndOfSource, NextPile, SaveCount, TypeLine, Undo
 from companion.session.count_session import CountSession
 from companion.session.game_setup import split_names
 from companion.session.opening import check_trace_fits
 from companion.session.options import Options
 from companion.session.trace_file import TraceFile, is_trace
+from companion.storage import counts
+from companion.storage.counts import UnfinishedCount
+from companion.storage.history import History
 
 _QUIET_SECONDS = 15
 """A count from a camera ends when it has seen no new card for so long."""
@@ -43,15 +47,41 @@ def count_sources(
     if options.trace:
         session.write_trace(options.trace)
     if on_screen:
-        from companion.tui.app import CompanionApp
-        from companion.tui.screens.count import CountScreen
-
-        CompanionApp(
-            lambda: CountScreen(session, sources[0], share=options.share, save=save), no_sound=no_sound
-        ).launch()
+        _count_on_screen(session, sources[0], share=options.share, save=save, no_sound=no_sound)
+    if not is_replay and (len(players) > 1 or any(map(_is_live, sources))):  # One pile in a file can be counted again.
+        session.keep(next(filter(_is_live, sources), ""), save=save)
     piles = [[source] for source in sources] if players else [sources]
     with rescuing(lambda: session.unsaved_game):
         return _count_plainly(session, piles, share=options.share, save=save, as_json=as_json)
+
+
+def count_to_resume(*, is_named: bool) -> UnfinishedCount | None:
+    """The last unfinished count, if it was asked for or no unfinished game was begun after it."""
+    count = counts.last_unfinished()
+    if is_named and not count:
+        raise CompanionError("There is no unfinished count.", "Start one with `companion count`.")
+    if count and not is_named and (game_id := History.usual().last_unfinished()):
+        return count if count.started > History.usual().load(game_id).started else None
+    return count
+
+
+def resume_count(count: UnfinishedCount, source: str, options: Options, *, no_sound: bool, as_json: bool) -> bool:
+    """Without a screen, the source ends the pile in hand. Without a source too, cards are typed on standard input."""
+    if options.trace:
+        raise CompanionError("A count can be traced only from its start.", "Leave out --trace.")
+    session = CountSession.resume(count)
+    if has_screen() and not as_json:
+        _count_on_screen(session, source, share=options.share, save=count.save, no_sound=no_sound)
+    piles = [[source]] if source and len(session.snapshot.standings) < max(1, len(count.players)) else []
+    with rescuing(lambda: session.unsaved_game):
+        return _count_plainly(session, piles, share=options.share, save=count.save, as_json=as_json, is_resumed=True)
+
+
+def _count_on_screen(session: CountSession, source: str, *, share: bool, save: bool, no_sound: bool) -> None:
+    from companion.tui.app import CompanionApp
+    from companion.tui.screens.count import CountScreen
+
+    CompanionApp(lambda: CountScreen(session, source, share=share, save=save), no_sound=no_sound).launch()
 
 
 def _is_live(source: str) -> bool:
@@ -61,15 +91,21 @@ def _is_live(source: str) -> bool:
 
 
 def _count_plainly(
-    session: CountSession, piles: Sequence[Sequence[str]], *, share: bool, save: bool, as_json: bool
+    session: CountSession,
+    piles: Sequence[Sequence[str]],
+    *,
+    share: bool,
+    save: bool,
+    as_json: bool,
+    is_resumed: bool = False,
 ) -> bool:
-    """`piles` has the sources of each player's pile, or of the only one."""
+    """`piles` has the sources of each player's pile, or of the only one. With none, cards are typed."""
 
     def tell(update: Update) -> None:
         with suppress(BrokenPipeError):
             for said in update.said:
                 if said.kind == "warning":
-                    warn(f"{update.snapshot.source}: {said.text}")
+                    warn(": ".join(filter(None, [update.snapshot.source, said.text])))
                 elif not as_json:
                     say(said.text)
 
@@ -87,8 +123,12 @@ def _count_plainly(
         for sources in piles:
             done = each_file(_with_folders_listed(sources), count_one)
             errors += [{"file": name, "error": str(error)} for name, error in done if error]
-            if len(piles) > 1:
+            if len(piles) > 1 or (is_resumed and session.snapshot.players and not errors):
                 session.send(NextPile())
+        if not piles:
+            _type_cards(session)
+        if not is_resumed and (errors or len(piles) == 1):
+            session.stop_keeping()
         if save and errors:
             warn("Not saved, since a source could not be read.")
         elif save:
@@ -99,11 +139,20 @@ def _count_plainly(
                 refusal = str(error)
     if as_json:
         emit(session.result() | ({"errors": errors} if errors else {}))
-    elif len(piles) == 1 and not session.snapshot.standings:
+    elif not session.snapshot.standings:
         pile = session.snapshot.details
         assert isinstance(pile, CountDetails)
         say(_pile_text(pile))
     return not (errors or refusal)
+
+
+def _type_cards(session: CountSession) -> None:
+    keys: dict[str, Command] = {"-": Undo(), "+": AddCopy(), "next": NextPile()}
+    for line in filter(None, map(str.strip, sys.stdin or ())):
+        try:
+            session.send(keys.get(line) or TypeLine(line))
+        except CompanionError as error:
+            warn(error)
 
 
 def _with_folders_listed(sources: Sequence[str]) -> list[str]:

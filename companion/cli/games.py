@@ -113,9 +113,11 @@ def play(
         raise CompanionError("Nobody is playing.", "Name the players: --players Ann,Ben")
 
 
-@commands.command(epilog=examples("resume", "resume 12 --mode keys"))
+@commands.command(epilog=examples("resume", "resume 12 --mode keys", "resume count"))
 def resume(
-    game_id: Annotated[int | None, typer.Argument(metavar="[ID]", help="By default, the last one.")] = None,
+    game_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A game's number, or count. By default, the last one.")
+    ] = None,
     source: SourceOption = None,
     mode: _ModeOption = None,
     coach: CoachOption = None,
@@ -125,17 +127,25 @@ def resume(
     no_sound: NoSoundOption = False,
     as_json: AsJson = False,
 ) -> None:
-    """Carry on an unfinished game."""
+    """Carry on an unfinished game or count."""
+    from companion.cli.counting import count_to_resume, resume_count
     from companion.core.prompts import mode_named
     from companion.session.game_session import GameSession
     from companion.session.options import Options
     from companion.session.trace_file import TraceFile, is_trace
 
+    options = Options(coach, add_first, share, trace)
+    if game_id in (None, "count") and (count := count_to_resume(is_named=bool(game_id))):
+        source = "" if mode == "keys" else source or count.source
+        raise typer.Exit(0 if resume_count(count, source, options, no_sound=no_sound, as_json=as_json) else BAD_INPUT)
+    try:
+        number = None if game_id is None else int(game_id)
+    except ValueError:
+        raise CompanionError(f"There is no game {game_id!r:.40}.", "`companion history` lists the games.") from None
     replayed = TraceFile.named(source) if source and is_trace(source) else None
     session = GameSession.resume(
-        game_id, mode_named(mode) if mode else None, replayed or source, on_screen=has_screen() and not as_json
+        number, mode_named(mode) if mode else None, replayed or source, on_screen=has_screen() and not as_json
     )
-    options = Options(coach, add_first, share, trace)
     _follow(session, replayed or session.source, options, no_sound=no_sound, as_json=as_json)
 
 

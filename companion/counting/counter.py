@@ -1,10 +1,11 @@
 """Counts a bonus pile that is spread out, dealt card on card, or held up one by one."""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 
 from companion.core.announcements import Announcement
 from companion.core.bonus_pile import BonusPile
-from companion.core.cards import SymbolCard
+from companion.core.cards import Deck, SymbolCard
 from companion.core.questions import Whereabouts
 from companion.counting.messages import CardCounted, CardNotCounted, CardUncounted, CountedAlready, PossibleTwin
 from companion.refereeing.evidence import ASK_AFTER
@@ -22,6 +23,22 @@ _JUMP = 0.3
 """Seconds. A card that is at rest in a new pose this soon was not moved by a hand, and may be a twin on top."""
 
 
+@dataclass(frozen=True)
+class PileSoFar:
+    """What is stored of a pile, so that counting can carry on after a restart. Cards are given by their ids."""
+
+    cards: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Where in the picture each unread card lay."""
+    printed: tuple[tuple[str, int], ...] = ()
+    """The printed cards that the camera counted, each with the number of its copy, or 0 if that never showed."""
+    left_lying: tuple[tuple[str, int], ...] = ()
+    """The cards in view that no code would keep from being counted again, likewise."""
+
+    def pile(self, deck: Deck) -> BonusPile:
+        return BonusPile(tuple(card for card in map(deck.get, self.cards) if isinstance(card, SymbolCard)))
+
+
 class PileCounter:
     def __init__(self) -> None:
         self.pile = BonusPile()
@@ -30,13 +47,39 @@ class PileCounter:
         """For each printed card, the most copies with each code that have been seen together."""
         self._printed: Counter[SymbolCard] = Counter()
         """How many copies of each printed card have been counted."""
-        self._unread: list[Landing] = []
+        self._unread: dict[object, str] = {}
+        """Where each lay, by its landing, or by a number if it is from before a restart."""
+        self._left_lying: list[tuple[str, int]] = []
+        """Those from before a restart that have not been seen since."""
         self.next_source()
 
     @property
-    def unread(self) -> list[Landing]:
-        """The cards that were seen but never read."""
-        return list(self._unread)
+    def unread(self) -> tuple[str, ...]:
+        """Where in the picture each card lay that was seen but never read."""
+        return tuple(self._unread.values())
+
+    def so_far(self) -> PileSoFar:
+        printed = [
+            (card.id, copy)
+            for card, count in self._printed.items()
+            for copy in [*self._codes[card].elements(), *[0] * count][:count]
+        ]
+        lying = [
+            (landing.card.id, landing.track.copy)
+            for landing in self._tracker.lying()
+            if landing.card and not landing.buried
+            if landing.track in (self._shown if landing.track.sighting.twins_look_alike else self._set_aside)
+        ]
+        cards = tuple(card.id for card in self.pile.cards)
+        return PileSoFar(cards, self.unread, tuple(printed), (*self._left_lying, *lying))
+
+    def carry_on(self, so_far: PileSoFar, deck: Deck) -> None:
+        self.pile, self._left_lying = so_far.pile(deck), list(so_far.left_lying)
+        self._unread = dict(enumerate(so_far.unread))
+        for card_id, copy in so_far.printed:
+            if isinstance(card := deck.get(card_id), SymbolCard):
+                self._printed[card] += 1
+                self._codes[card].update([copy] if copy else [])
 
     def take_announcements(self) -> list[Announcement]:
         announcements, self._announcements = self._announcements, []
@@ -51,6 +94,7 @@ class PileCounter:
         for track in self._tracker.tracks:
             if not (track.visible and isinstance(track.card, SymbolCard)):
                 continue
+            self._recognise_from_before(track, track.card)
             is_sure = track.copy or view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT
             if track.sighting.twins_look_alike:
                 self._count_artwork(track, track.card, view)
@@ -58,14 +102,13 @@ class PileCounter:
                 printed[track.card].append(track)
         for card, tracks in printed.items():
             self._count_printed(card, tracks)
-        self._unread = [landing for landing in self._unread if not landing.status.read_as]
+        for landing in self._reported:
+            if landing.status.read_as:
+                self._unread.pop(landing, None)
         for landing in self._tracker.lying():
             is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= ASK_AFTER
             if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
-                self._reported.add(landing)
-                self._unread.append(landing)
-                where = Whereabouts(place_in_words(landing.track.sighting.center, view.size))
-                self._announcements.append(CardNotCounted(where, landing.track.sighting.candidates))
+                self._report(landing, place_in_words(landing.track.sighting.center, view.size))
 
     def next_source(self) -> None:
         """Places in one picture or film say nothing about the next."""
@@ -80,7 +123,7 @@ class PileCounter:
 
     def next_pile(self) -> None:
         """What still lies there belongs to the last pile, and is not counted again."""
-        self.pile, self._unread, self._have_lain = BonusPile(), [], set()
+        self.pile, self._unread, self._have_lain = BonusPile(), {}, set()
         self._codes.clear()
         self._printed.clear()
         self._set_aside = set(self._tracker.tracks)
@@ -88,7 +131,8 @@ class PileCounter:
 
     def add_by_hand(self, card: SymbolCard) -> None:
         """A typed card stands for the last one that could not be read, if there is one."""
-        del self._unread[-1:]
+        if self._unread:
+            self._unread.popitem()
         self._add(card)
 
     def add_copy(self) -> None:
@@ -110,6 +154,25 @@ class PileCounter:
     def _add(self, card: SymbolCard) -> None:
         self.pile = self.pile.plus(card)
         self._announcements.append(CardCounted(card, self.pile))
+
+    def _report(self, unread: Landing, place: str) -> None:
+        """One that still lies where it did before a restart is not listed twice."""
+        before = [key for key, old_place in self._unread.items() if isinstance(key, int) and old_place == place]
+        if before and unread.was_there:
+            del self._unread[before[0]]
+        self._reported.add(unread)
+        self._unread[unread] = place
+        self._announcements.append(CardNotCounted(Whereabouts(place), unread.track.sighting.candidates))
+
+    def _recognise_from_before(self, track: Track, card: SymbolCard) -> None:
+        """A card that lay in view at a restart has been dealt with. That is said, since this may be its twin."""
+        alike = ((card_id, copy) for card_id, copy in self._left_lying if card_id == card.id)
+        same = next((lying for lying in alike if lying[1] == track.copy or not (lying[1] and track.copy)), None)
+        if same and track not in self._set_aside:
+            self._left_lying.remove(same)
+            self._set_aside.add(track)
+            self._shown[track] = track.in_view_since
+            self._announcements.append(CountedAlready(card))
 
     def _is_an_edge(self, unread: Landing) -> bool:
         """Whether it may be a counted card that sticks out from under the top one."""

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+
+import msgspec
 
 from companion.core.announcements import Announcement, Refused, Undone
 from companion.core.board import Term, symbol_card
@@ -13,7 +16,7 @@ from companion.core.game import ending, player_name, ranks, seated
 from companion.core.match import AnyMatch
 from companion.core.records import check_deck_kind, new_match
 from companion.counting.board import CountDetails
-from companion.counting.counter import LOOKS_A_SECOND, PileCounter
+from companion.counting.counter import LOOKS_A_SECOND, PileCounter, PileSoFar
 from companion.counting.messages import (
     SHOW_THE_PILE,
     UNREAD_DECIDES,
@@ -24,16 +27,21 @@ from companion.counting.messages import (
     PilesJudged,
     name_the_unread_card,
 )
+from companion.decks.snapshots import deck_from, snapshot
 from companion.errors import CompanionError
 from companion.games.moonlight.rules import Moonlight
 from companion.session import commands, describing
 from companion.session.base import Session
 from companion.session.commands import Command
+from companion.session.game_setup import is_recording, lasting_name
+from companion.session.notices import NotSaved
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
 from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
 from companion.session.typed import cards_named
-from companion.sightings import View, place_in_words
+from companion.sightings import View
+from companion.storage import counts
+from companion.storage.counts import UnfinishedCount
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
 
@@ -69,8 +77,38 @@ class CountSession(Session):
         self._refused_by_history: SavedGame | None = None
         self._ceremony: Ceremony | None = None
         self._is_saved = False
-        self._picture_size = (1, 1)
+        self._kept: UnfinishedCount | None = None
+        """As it was last stored. None if this count is not to outlast the program."""
+        self._failure = ""
         self.snapshot = self._stamped(self._describe())
+
+    @classmethod
+    def resume(cls, count: UnfinishedCount) -> "CountSession":
+        session = cls(deck_from(count.deck), count.players)
+        with session._step():
+            *done, in_hand = count.piles or [PileSoFar()]
+            session._counts = [_Count(pile.pile(session.deck), pile.unread) for pile in done[: len(count.players)]]
+            session._counter.carry_on(in_hand, session.deck)
+            session._kept = count
+            if session._all_counted:
+                session._judge()
+        return session
+
+    def keep(self, source: str = "", *, save: bool = False) -> None:
+        """Store every change until the count is finished. A film or a photo is not read again on resuming."""
+        camera = "" if is_recording(name := lasting_name(source)) else name
+        with self._step():
+            piles = self._kept.piles if self._kept else ()
+            self._kept = UnfinishedCount(
+                self._players, snapshot(self.deck), datetime.now().isoformat(), camera, save, piles
+            )
+
+    def stop_keeping(self) -> None:
+        """Its result has been given, so there is nothing to carry on."""
+        with self._lock:
+            if self._kept and self._kept.piles:
+                counts.discard(self._kept)
+            self._kept = None
 
     @property
     def unsaved_game(self) -> SavedGame | None:
@@ -85,8 +123,7 @@ class CountSession(Session):
             return {"piles": piles, "winners": list(self._winners())}
 
     def _in_hand(self) -> _Count:
-        unread = (place_in_words(landing.track.sighting.center, self._picture_size) for landing in self._counter.unread)
-        return _Count(self._counter.pile, tuple(unread))
+        return _Count(self._counter.pile, self._counter.unread)
 
     @property
     def _all_counted(self) -> bool:
@@ -108,7 +145,6 @@ class CountSession(Session):
         return match
 
     def _see(self, view: View) -> None:
-        self._picture_size = view.size
         if not self._all_counted:
             self._counter.see(view)
 
@@ -197,7 +233,25 @@ class CountSession(Session):
         self._notices.append(CountSaved(game.id) if game.id else Refused(left_out[0]))
 
     def _settle(self) -> list[Announcement]:
-        return self._counter.take_announcements()
+        return [*self._counter.take_announcements(), *self._store()]
+
+    def _store(self) -> list[Announcement]:
+        done = (PileSoFar(tuple(card.id for card in count.pile.cards), count.unread) for count in self._counts)
+        is_begun = self._counts or self._counter.pile.cards or self._counter.unread
+        piles = (*done, self._counter.so_far()) if is_begun and not self._is_saved else ()
+        if not self._kept or piles == self._kept.piles:
+            return []
+        self._kept, old_failure = msgspec.structs.replace(self._kept, piles=piles), self._failure
+        try:
+            counts.keep(self._kept) if piles else counts.discard(self._kept)
+            self._failure = ""
+        except CompanionError as error:
+            self._failure = str(error)
+        return [NotSaved(self._failure)] if self._failure and not old_failure else []
+
+    def _finish(self) -> None:
+        if self._winners():
+            self.stop_keeping()
 
     def _describe(self) -> Snapshot:
         count, done, winners = self._in_hand(), self._all_counted, self._winners()

@@ -259,3 +259,17 @@ def test_artwork_that_is_moved_out_of_sight_without_its_place_showing_counts_onc
     for card.covered in (True, False):
         table.wait(1)
     assert len(counter.pile.cards) == 1
+
+
+def test_what_still_lies_there_after_a_restart_is_not_counted_again(deck, table, counter):
+    table.lay("s1", at=(-240, 0)), table.wait(1)
+    counter.next_pile()
+    table.lay("h3"), table.lay("m2", by="art", at=(80, 0)), table.lay(None, at=(400, 0)), table.wait(2)
+    restarted = PileCounter()
+    restarted.carry_on(counter.so_far(), load_deck(deck))
+    later = IdealTable(load_deck(deck), restarted.see)
+    later.things = table.things
+    later.wait(2)
+    assert (restarted.pile, len(restarted.unread)) == (counter.pile, 1)
+    later.lay("h3", copy=2, at=(-80, 0)), later.lay("m2", by="art", at=(-160, 0)), later.wait(2)
+    assert restarted.pile.by_symbol == {"heart": 6, "moon": 4}

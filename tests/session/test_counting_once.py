@@ -118,6 +118,39 @@ def test_the_unread_card_of_a_finished_pile_can_be_typed_or_taken_off(tmp_path, 
         assert session.result()["winners"] == [winner] and session.snapshot.ceremony
 
 
+def undecided_count(cli, tmp_path):
+    """Ann has 5 symbols, and Ben 2 and an unread card."""
+    piles = [piles_trace(tmp_path / f"{seat}.jsonl", pile) for seat, pile in enumerate([[4, 1], [2, None]])]
+    for trace in piles:
+        trace.write_text("".join(trace.read_text().splitlines(keepends=True)[:-1]))
+    assert cli("count", *piles, "--players", "Ann,Ben", "--save").code == 2
+
+
+def test_a_count_that_an_unread_card_holds_up_is_carried_on_until_it_has_a_winner(cli, tmp_path):
+    cli(*PLAY, stdin="1\n")
+    undecided_count(cli, tmp_path)
+    assert cli("resume", "--json").json["piles"]["Ben"]["unread"] == 1
+    assert cli("resume", "count", "--json", stdin="S04\n").json["winners"] == ["Ben"]
+    assert games_counted(cli) == {1} and "no unfinished count" in cli("resume", "count").err
+    assert cli("resume", "--json").json["game"] == "horse-show"
+
+
+def test_a_count_is_on_the_disk_before_anything_is_closed(cli):
+    session = CountSession(SYMBOLS, ["Ann", "Ben"])
+    session.keep()
+    for command in commands.OfferCards(("S04",)), commands.NextPile(), commands.OfferCards(("S04",)):
+        session.send(command)
+    assert cli("resume", "--json", stdin="+\nnext\n").json["winners"] == ["Ben"]
+    session.close()
+
+
+def test_a_damaged_count_is_told_of_and_keeps_no_game_shut(cli, home, tmp_path, caplog):
+    cli(*PLAY, stdin="1\n")
+    undecided_count(cli, tmp_path)
+    next((home / "counts").iterdir()).write_text('{"players": 7}')
+    assert cli("resume", "--json").json["game"] == "horse-show" and "is damaged" in caplog.text
+
+
 @pytest.mark.parametrize("job", ["play", "count"])
 def test_a_game_that_is_not_saved_fails_and_leaves_its_record(cli, home, tmp_path, monkeypatch, job):
     monkeypatch.chdir(tmp_path)

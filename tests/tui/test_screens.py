@@ -58,6 +58,16 @@ async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
         assert isinstance(pilot.app.screen, TableScreen) and len(pilot.app.screen.session.match.moves) == 1
 
 
+async def test_a_count_that_was_left_is_offered_on_the_home_screen():
+    async with running(lambda: CountScreen(CountSession(load_deck("symbols"), ["Ann", "Ben"]), "")) as pilot:
+        await enter(pilot, "harmony")
+        await until(pilot, "4 hearts")
+    async with running() as pilot:
+        assert "Carry on counting: the piles of Ann and Ben" in on_screen(pilot)
+        await pilot.press("u")
+        await until(pilot, "4 hearts")
+
+
 async def test_each_players_pile_is_counted_and_the_winner_named(cli):
     screen = CountScreen(CountSession(load_deck("symbols"), ["Ann", "Ben"]), str(SAMPLES / "bonus-pile.jpg"))
     async with running(lambda: screen) as pilot:

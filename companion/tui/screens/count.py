@@ -49,6 +49,7 @@ class CountScreen(SessionPage[CountSession]):
         super().__init__(session)
         self._source, self._share, self._save = source, share, save
         self._celebrated: Ceremony | None = None
+        session.keep(source, save=save)
 
     def compose(self) -> ComposeResult:
         yield Words(id="heading", classes="heading")

@@ -22,7 +22,7 @@ from companion.games.registry import GAMES
 from companion.session.count_session import CountSession
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup, split_names
-from companion.storage import settings
+from companion.storage import counts, settings
 from companion.storage.history import History
 from companion.tui.base import Page
 from companion.tui.screens import jobs
@@ -97,6 +97,9 @@ class HomeScreen(Page):
                 state = history.load(game_id).match.state
                 label = f"Carry on: {state.title} with {joined(state.players)}"
                 choices.append(("c", label, lambda: TableScreen(GameSession.resume(game_id))))
+        if count := counts.last_unfinished():
+            label = f"Carry on counting: {f'the piles of {joined(count.players)}' if count.players else 'a bonus pile'}"
+            choices.append(("u", label, lambda: CountScreen(CountSession.resume(count), count.source, save=count.save)))
         if setup := GameSetup.last():
             label = f"Play again: {GAMES[setup.game].title} with {joined(setup.players)}"
             choices.append(("a", label, lambda: TableScreen(GameSession.start(setup))))
