@@ -14,6 +14,7 @@ from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.session.preview import PreviewSession
 from companion.sources.photos import save_photo
+from companion.web.server import WebServer
 from devtools.driving.browser import table_picture, until
 
 PATIENCE_SECONDS = 30
@@ -67,6 +68,16 @@ def test_a_game_that_a_phone_may_steer_keeps_it_awake_until_it_is_won(desktop):
             assert not desktop.released.is_set()
             session.send(GiveRibbon(0))
         assert desktop.released.wait(PATIENCE_SECONDS)
+
+
+def test_teaching_without_a_screen_keeps_it_awake_until_the_phone_sends_its_photo(desktop, cli, monkeypatch):
+    def photograph_once_awake(_server, listener):
+        threading.Thread(target=lambda: (desktop.asked.wait(PATIENCE_SECONDS), listener(blank))).start()
+
+    blank = np.zeros((64, 64, 3), np.uint8)
+    monkeypatch.setattr(WebServer, "take_photos", photograph_once_awake)
+    assert cli("teach", "ours", "--source", "phone", "--json").json == []
+    assert desktop.asked.is_set() and desktop.released.wait(PATIENCE_SECONDS)
 
 
 def test_a_photo_keeps_nothing_awake(desktop, tmp_path):

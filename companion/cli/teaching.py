@@ -112,11 +112,13 @@ def _one_picture(source: str) -> "Frame":
     from companion.session.preview import PreviewSession
 
     with closing(Devices()) as devices, closing(PreviewSession()) as session:
+        devices.follow(session)
         footage = devices.open(source)
         if devices.is_phone(footage):
             photos: SimpleQueue[Frame] = SimpleQueue()
             devices.web.take_photos(photos.put)
             print_addresses(devices, phone=True, share=False)
+            session.follow(footage)
             return photos.get()
         pictures = (observation.frame for observation in session.read(footage) if observation.frame is not None)
         if settled := list(islice(pictures, _SETTLING_PICTURES)):

@@ -23,7 +23,7 @@ from companion.core.game import joined
 from companion.decks.codes import CODE_FORM, code_of
 from companion.decks.ids import why_unprintable
 from companion.decks.rows import COLUMNS, KINDS, Row, whole_number
-from companion.decks.spelling import BOXED_HORSES, Slip, slips_in
+from companion.decks.spelling import BOXED_HORSES, Purpose, Slip, slips_in
 from companion.decks.spreadsheet import Sheet, read_sheets
 from companion.decks.symbols import singular, symbol_word, with_symbols_spelt_alike
 from companion.decks.unscored import unscored_cells
@@ -48,7 +48,7 @@ class Checked:
         self.faults.append(f'{self.places[card.id]}, column "{column}": {fault}')
 
 
-def check_file(path: Path, name: str, is_being_taught: bool = False) -> Checked:
+def check_file(path: Path, name: str, purpose: Purpose = "opening") -> Checked:
     tabs = read_sheets(path)
     sheets = _sheets_of_one_deck(tabs)
     kind = _kind_of(sheets[0])
@@ -72,7 +72,7 @@ def check_file(path: Path, name: str, is_being_taught: bool = False) -> Checked:
         for row, column, fault in unscored_cells(sheet, cards.get(sheet.tab, {}), deck):
             faults.append(f'{prefixes[sheet.tab]}row {row}, column "{column}": {fault}')
     warnings = [*_code_warnings(deck, places)]
-    slips = list(slips_in(deck.cards, is_being_taught=is_being_taught))
+    slips = list(slips_in(deck.cards, purpose))
     for slip in slips:
         (warnings if slip.may_be_meant else faults).append(f'{places[slip.card.id]}, column "{slip.column}": {slip}')
     if kind == SHOW_DECK:

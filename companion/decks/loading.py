@@ -10,6 +10,7 @@ from companion.core.cards import SHOW_DECK, TABLE_CARDS, Deck, DeckKind, fold
 from companion.core.fields import did_you_mean
 from companion.decks.checking import Checked, check_file
 from companion.decks.rows import COLUMNS, PICTURE_COLUMNS, Cells, cells_of
+from companion.decks.spelling import Purpose
 from companion.decks.spreadsheet import read_sheet
 from companion.dragged import unquoted
 from companion.errors import CompanionError
@@ -39,21 +40,21 @@ def find_deck(deck: str | Path) -> tuple[str, Path] | None:
     return path.absolute().parent.name if path.name == DECK_FILE else path.stem, path
 
 
-def check_deck(deck: str | Path, *, is_being_taught: bool = False) -> Checked:
+def check_deck(deck: str | Path, purpose: Purpose = "opening") -> Checked:
     found = find_deck(deck)
     if found is None:
         names = [*BUILT_IN, *saved_decks()]
         remedy = did_you_mean(str(deck), names) or f"Give a deck file's path, or one of: {', '.join(names)}."
         raise CompanionError(f"{deck}: there is no such deck or file.", remedy)
     name, path = found
-    checked = check_file(path, name, is_being_taught)
+    checked = check_file(path, name, purpose)
     origin = name if find_deck(name) == found and (name in BUILT_IN or name in saved_decks()) else str(path.absolute())
     return replace(checked, deck=replace(checked.deck, origin=origin))
 
 
-def load_deck(deck: str | Path) -> Deck:
+def load_deck(deck: str | Path, purpose: Purpose = "opening") -> Deck:
     """A built-in deck, a saved deck or a deck file; one with any fault is refused."""
-    return sound_deck(check_deck(deck))
+    return sound_deck(check_deck(deck, purpose))
 
 
 def sound_deck(checked: Checked) -> Deck:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion import files, limits, paths
 from companion.core.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
@@ -26,6 +26,10 @@ _UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xce-\xd1\xe2-\xed\xf0]")
 """The first byte of a letter in a common script."""
 
 
+Purpose = Literal["teaching", "opening", "playing"]
+"""What a deck is read for. One that the app saved always opens, but is not played if it would be scored wrongly."""
+
+
 class Slip(NamedTuple):
     card: Card
     column: str
@@ -38,12 +42,12 @@ class Slip(NamedTuple):
         return f"{self.cause} {self.remedy}"
 
 
-def slips_in(cards: Sequence[Card], *, is_being_taught: bool = False) -> Iterator[Slip]:
+def slips_in(cards: Sequence[Card], purpose: Purpose = "opening") -> Iterator[Slip]:
     horses = [card for card in cards if isinstance(card, Horse)]
     events = [card for card in cards if isinstance(card, Event)]
-    # What the app has saved must open, and teaching has asked about its slips already.
     is_saved = any(horse.image and horse.image.is_relative_to(paths.saved_decks().absolute()) for horse in horses)
-    is_half_taught = is_being_taught or is_saved or sum(bool(horse.image) for horse in horses) < BOXED_HORSES
+    is_excused = purpose == "teaching" or (is_saved and purpose == "opening")
+    is_half_taught = is_excused or sum(bool(horse.image) for horse in horses) < BOXED_HORSES
     yield from _garbled_text(cards)
     yield from _misspelt_favours(events, horses, is_half_taught)
     yield from _misspelt_tags(events, horses)

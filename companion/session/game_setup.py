@@ -54,7 +54,7 @@ class GameSetup:
 
     def match(self, deck: Deck | None = None) -> AnyMatch:
         game = game_named(self.game)
-        deck = deck or load_deck(self.deck or game.deck_kind)
+        deck = deck or load_deck(self.deck or game.deck_kind, "playing")
         return new_match(
             game,
             self.players or (["Rider"] if len(game.seats) == 1 else []),

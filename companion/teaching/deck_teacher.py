@@ -107,10 +107,18 @@ class DeckTeacher:
         return card is not None
 
     def slips(self, cells: Cells, old: Card | None = None) -> list[Slip]:
-        """What looks mistyped in a new card's values, or in those that are to replace a card's."""
+        """What looks mistyped in a new card's values, or in those that are to replace a card's.
+
+        An event that was taught earlier may turn out to misspell this horse.
+        """
         card = _card(cells, "new", self.deck)
         others = [other for other in self.deck if not old or other.id != old.id]
-        return [slip for slip in slips_in([card, *others]) if slip.card is card]
+        known, slips = set(slips_in(others)), list(slips_in([card, *others]))
+        return [slip for slip in slips if slip.card is card] + [
+            slip._replace(cause=f"on {slip.card.name}, {slip.cause} Correct this name, or that card afterwards.")
+            for slip in slips
+            if slip.card is not card and slip.column == "modifiers" and slip not in known
+        ]
 
     def add(self, cards: Sequence[tuple[Cells, Frame]], others: Cells | None = None) -> list[Card]:
         """Adds all of them, each with its picture, or none. `others` are further cells for their rows.
@@ -167,7 +175,7 @@ class DeckTeacher:
         if saved == self._last_seen:
             return
         if read_sheet(self.path).rows:
-            self.deck = sound_deck(check_deck(self.path, is_being_taught=True))
+            self.deck = sound_deck(check_deck(self.path, "teaching"))
             self._others = other_cells(self.path, self.deck.kind)
         else:
             self.deck = replace(self.deck, cards=())

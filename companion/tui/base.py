@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, NoReturn, TypeVar
 
 from textual import events, getters
 from textual.app import App
+from textual.css.query import NoMatches
 from textual.screen import Screen
 
 from companion import files, native
@@ -53,6 +54,11 @@ class BaseApp(App[None]):
         if isinstance(event, events.Key):  # A text box goes by the event's character, which stays as it was typed.
             event.key = plain_key(event.key)
         await super().on_event(event)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Once it is told to exit, Textual mounts no more widgets, but still runs the handlers that look for them.
+        if not (self._exit and isinstance(error, NoMatches)):
+            super()._handle_exception(error)
 
     def on_mount(self) -> None:
         files.notices.addHandler(self._toasts)

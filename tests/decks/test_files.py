@@ -429,7 +429,18 @@ def test_a_favour_may_name_a_horse_that_is_not_taught_yet(saved, tmp_path, horse
     rows = [f"H{n},horse,{f'Pony {n}' if n else 'Bella'},jumper,1,1,1,1,{n},,,,,card.jpg" for n in range(horses)]
     path = saved("\n".join([",".join([*ROWS[0], "image"]), *rows, "E1,event,Cup,hunter,,,,,,,,Belle +2,,card.jpg\n"]))
     assert bool(check_deck(path).faults) == is_refused
-    assert not check_deck(path, is_being_taught=True).faults
+    assert not check_deck(path, "teaching").faults
+
+
+def test_a_whole_taught_box_with_a_misspelt_favour_opens_but_is_not_played(cli, home):
+    (folder := home / "decks" / "box").mkdir(parents=True)
+    (folder / "card.jpg").touch()
+    rows = [f"H{n},horse,{f'Pony {n}' if n else 'Bella'},jumper,1,1,1,1,{n},,,,,card.jpg" for n in range(32)]
+    lines = [",".join([*ROWS[0], "image"]), *rows, "E1,event,Cup,hunter,,,,,,,,Belle +2,,card.jpg"]
+    (folder / "deck.csv").write_text("\n".join(lines))
+    assert len(load_deck("box")) == 33
+    ran = cli("play", "horse-show", "--players", "Ann,Ben", "--mode", "keys", "--deck", "box")
+    assert ran.code == 2 and 'row 34, column "modifiers": "Belle" fits no horse' in ran.err
 
 
 def test_a_missing_picture_is_listed_beside_the_rows_other_faults(saved):

@@ -6,9 +6,12 @@ from random import Random
 import pytest
 from textual.widgets import Input, Select
 
+from companion.core.records import replay_record
 from companion.decks.loading import load_deck
+from companion.games.horse_show.rules import HorseShow
 from companion.session.count_session import CountSession
 from companion.session.game_setup import GameSetup
+from companion.storage.history import SavedGame
 from companion.tui.base import Page
 from companion.tui.screens.count import CountScreen
 from companion.tui.screens.setup import SetupScreen
@@ -226,3 +229,11 @@ async def test_arbitrary_keys_never_end_in_a_traceback(seed, tmp_path, monkeypat
             else:
                 await pilot.press(chance.choice(KEYS))
         assert pilot.app.is_running
+
+
+async def test_ribbons_that_include_a_guess_are_marked():
+    record = {"players": ["Ann", "Ben"], "events": [{"winner": "Ann"}, {"winner": "Ben"}], "guesses": [1]}
+    match = replay_record(HorseShow, record, load_deck("horse-show"))
+    async with running(lambda: TableScreen(GameSession.review(SavedGame(match)))) as pilot:
+        await until(pilot, "1 ribbon?")
+        assert on_screen(pilot).count("1 ribbon?") == 1 and on_screen(pilot).count("1 ribbon") >= 2

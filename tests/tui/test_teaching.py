@@ -13,6 +13,7 @@ from companion.sources.photos import load_photo, save_photo
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.tui.screens.table import TableScreen
 from companion.tui.screens.teach import TeachScreen
+from companion.tui.screens.teach_form import CardForm
 from companion.vision.text import models
 from devtools.driving.app import on_screen, running, until
 from devtools.driving.parent import Spreads, form_of, teach_all
@@ -164,3 +165,21 @@ async def test_an_unknown_event_card_is_taught_in_the_middle_of_a_game(tmp_path,
         await pilot.press("f4")
         await fill_in(pilot, kind="e", name="Garden Party", event="h", modifiers="Star +2")
         await until(pilot, lambda: isinstance(pilot.app.screen, TableScreen) and "Garden Party" in on_screen(pilot))
+
+
+async def test_the_app_can_be_closed_just_as_the_form_opens():
+    async with running() as pilot:
+        opened = pilot.app.push_screen(CardForm("New card", "", None, {}, "symbols", print, lambda _: []))
+        pilot.app.exit()
+        await opened
+    assert pilot.app.return_code == 0
+
+
+def test_a_horse_is_asked_about_if_an_event_that_was_taught_earlier_misspells_it():
+    teacher = DeckTeacher("box")
+    teacher.add([({"kind": "event", "name": "Cup", "event": "hunter", "modifiers": "Thundr +2"}, bought_face(1))])
+    horse = {"kind": "horse", "event": "jumper"} | dict.fromkeys(
+        ["jumper", "hunter", "dressage", "equitation", "tb"], "1"
+    )
+    (slip,) = teacher.slips(horse | {"name": "Thunder"})
+    assert 'on Cup, "Thundr" fits no horse' in slip.cause and not teacher.slips(horse | {"name": "Maple"})

@@ -26,7 +26,8 @@ class _EntryRow(Horizontal):
         yield Words()
         yield BigText()
 
-    def show(self, entry: ShownEntry, placing: Placing, event: HorseShowDetails, deck: Deck) -> None:
+    def show(self, entry: ShownEntry, placing: Placing, event: HorseShowDetails, deck: Deck, mark: str) -> None:
+        """`mark` follows her ribbons, if a guess bears on them."""
         won = event.winner == entry.seat
         ribbons = f"{'✿' * placing.score} {counted(placing.score, 'ribbon')}".strip()
         name = Text.assemble(
@@ -34,11 +35,12 @@ class _EntryRow(Horizontal):
             (placing.player, f"bold {GOLD}" if won else "bold"),
             (" (host)" if entry.seat == event.host else "", DIM),
             (f"  {ribbons}", f"bold {BLUE}" if placing.score else DIM),
+            (mark, f"bold {GOLD}"),
         )
         self.query_one(Picture).show_card(card_of(entry.horse, deck))
         self.query_one(Words).show(Text("\n").join([name, _cards_text(entry), _sum_text(entry)]))
         if event.by == "table":  # There are no totals, so the ribbons take their place.
-            self.query_one(BigText).show(str(placing.score), BLUE)
+            self.query_one(BigText).show(f"{placing.score}{mark}", BLUE)
         elif entry.total is not None:
             self.query_one(BigText).show(signed(entry.total), GOLD if won else CREAM)
         else:
@@ -87,8 +89,11 @@ class HorseShowBoard(Board):
         banner.styles.background = colour
         self._show_spotlight(details, deck, is_guess=is_guess)
         placings = sorted(snapshot.standings, key=lambda placing: placing.seat)
+        # A guess that is nobody's ribbon yet could become anybody's.
+        winners: dict[int | None, int | None] = dict(enumerate(details.ribbon_winners))
+        unsure = {winners.get(doubt.index) for doubt in snapshot.doubts}
         for row, entry, placing in zip(self.query(_EntryRow), details.entries, placings, strict=True):
-            row.show(entry, placing, details, deck)
+            row.show(entry, placing, details, deck, "?" if unsure & {entry.seat, None} else "")
 
     def _show_spotlight(self, details: HorseShowDetails, deck: Deck, *, is_guess: bool) -> None:
         """The ribbon that is at stake, until there is a horse that has won it."""
