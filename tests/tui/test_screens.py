@@ -10,6 +10,7 @@ from companion.core.records import replay_record
 from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import HorseShow
 from companion.session.count_session import CountSession
+from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.storage.history import SavedGame
 from companion.tui.base import Page
