@@ -87,9 +87,14 @@ class Motion(NamedTuple):
     """It starts at full speed."""
     leaves: bool = False
     """The target is out of sight."""
+    calm_from: float = math.inf
+    """When it stops swaying."""
+
+    def sways_at(self, time: float) -> bool:
+        return bool(self.sway) and time < self.calm_from
 
     def pose(self, time: float) -> Pose:
-        target = self.sway.around(self.target, time) if self.sway else self.target
+        target = self.sway.around(self.target, min(time, self.calm_from)) if self.sway else self.target
         if time >= self.end:
             return target
         elapsed = max(0, time - self.start) / (self.end - self.start)

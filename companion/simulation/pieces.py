@@ -10,6 +10,7 @@ from companion.core.cards import Card
 from companion.decks import face as layout
 from companion.frames import Frame
 from companion.simulation.motion import Motion, Pose, Vector
+from companion.simulation.printers import PERFECT, Printer
 
 Colour = tuple[int, int, int]
 """Blue, green, red."""
@@ -63,10 +64,11 @@ class FlatPiece(Piece):
 class CardPiece(FlatPiece):
     """One printed copy of a card."""
 
-    def __init__(self, card: Card, copy: int = 1, curl: float = 0) -> None:
+    def __init__(self, card: Card, copy: int = 1, curl: float = 0, printer: Printer = PERFECT) -> None:
         super().__init__(curl=curl)
         self.card = card
         self.copy = copy
+        self.printer = printer
 
 
 class Part(NamedTuple):

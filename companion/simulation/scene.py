@@ -93,6 +93,11 @@ class Scene:
         layer = under.last.layer - 0.01 if under else next(self._layers)
         piece.add(Motion(start, start + seconds, origin, target, layer, **manner))
 
+    def tremble(self, piece: Piece, sway: Sway, seconds: float) -> None:
+        """For so long after its last move. It then lies still."""
+        last = piece.last
+        piece.add(last._replace(sway=sway, calm_from=last.end + seconds))
+
     def change_camera(self, time: float, **changes: Any) -> None:
         """Changes must be made in the order of their times."""
         self._cameras.append((time, replace(self._cameras[-1][1], **changes)))
@@ -110,7 +115,7 @@ class Scene:
                 continue
             pose, travelling = motion.pose(time), time < motion.end
             opened_at = motion.pose(time - EXPOSURE) if travelling else None
-            placed = Placed(piece, pose, not (travelling or motion.sway), opened_at)
+            placed = Placed(piece, pose, not (travelling or motion.sways_at(time)), opened_at)
             found.append((pose.z if pose.z > _ON_TABLE else 0, motion.layer, placed))
         found.sort(key=lambda item: item[:2])
         camera = next(camera for start, camera in reversed(self._cameras) if start <= time)

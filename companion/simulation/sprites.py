@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from companion.frames import Frame
 from companion.simulation.camera import FULL_LIGHT, Camera, lighting
-from companion.simulation.faces import printed, printed_back
+from companion.simulation.faces import printed_back
 from companion.simulation.motion import Pose
 from companion.simulation.pieces import CardPiece, FlatPiece, SolidPiece
+from companion.simulation.printers import printed_by
 from companion.simulation.scene import Placed
 from companion.simulation.sightlines import shows_face, silhouettes
 from companion.vision.geometry import area, homography, rectangle
@@ -162,7 +163,7 @@ class Painter:
         if not isinstance(piece, CardPiece):
             return _PAPER if piece.picture is None else piece.picture
         if shows_face(corners, self.camera):
-            return printed(piece.card, piece.copy)
+            return printed_by(piece.printer, piece.card, piece.copy)
         return _PAPER if self._plain_backs else printed_back(piece.card)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from companion.simulation.family.habits import Habit
 from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
-from devtools.simulation.mixing import HABITS_OF
+from devtools.simulation.mixing import HABITS_OF, TIDY
 
 FIRST_UNSEEN_SEED = 5000
 """Seeds below this were used for tuning."""
@@ -106,6 +106,7 @@ def _run_command_line():
     parser.add_argument("--seeds", type=_seeds, default="0-4", help="such as 3,10-19")
     parser.add_argument("--habits", type=_habits, help="exactly these, such as fans,thrown; by default a mix")
     parser.add_argument("--without", type=_habits, default=(), help="leave these habits out")
+    parser.add_argument("--tidy", action="store_true", help="leave out every habit that hides or adds a card")
     parser.add_argument("--moves", type=int, help="cut each game to so many moves")
     parser.add_argument("--ideal", action="store_true", help="views from geometry, with no pixels and no reader")
     parser.add_argument("--cached", action="store_true", help="only replay the traces that are there, however old")
@@ -115,8 +116,9 @@ def _run_command_line():
     parser.add_argument("--sheet", type=float, metavar="SECOND", help="draw the film around this time instead")
     options = parser.parse_args()
     cv2.setNumThreads(1)
+    without = tuple(sorted(map(str, {*Habit} - TIDY))) if options.tidy else options.without
     cases = [
-        Case(game, seed, options.habits, options.without, options.moves, options.ideal)
+        Case(game, seed, options.habits, without, options.moves, options.ideal)
         for game in options.games or HABITS_OF
         for seed in options.seeds
     ]

@@ -43,6 +43,8 @@ class FilmedGame:
     """When each move began."""
     landed: list[float]
     """When each move's last card came to rest, or came out from under the hand that laid it."""
+    entered: list[dict[str, float]]
+    """For each event of Horse Show, when each card of its entries came to rest there, by its id."""
     presses: list[KeyPress]
     """The keys without which the app cannot know the record."""
     doubtful: frozenset[int]
@@ -95,9 +97,8 @@ def family_game(
     table.film.wait(2)
     upset_camera(table.film, chosen, Random(seed))
     timing, filmed = table.timing, Match(match.states[0], deck, match.log[:moves])
-    return FilmedGame(
-        table.film, filmed, chosen, timing.began, timing.landed, timing.presses, frozenset(timing.doubtful)
-    )
+    times = timing.began, timing.landed, timing.entered
+    return FilmedGame(table.film, filmed, chosen, *times, timing.presses, frozenset(timing.doubtful))
 
 
 def family_pile(seed: int, habits: Iterable[str] | None = None, *, without: Iterable[str] = ()) -> FilmedPile:

@@ -53,6 +53,7 @@ class Traced:
     pile: BonusPile | None = None
     match: object = None
     began: list[float] = field(default_factory=list)
+    entered: list[dict[str, float]] = field(default_factory=list)
     presses: list[KeyPress] = field(default_factory=list)
     doubtful: list[int] = field(default_factory=list)
 
@@ -64,7 +65,9 @@ def traced(case, folder, *, cached_only=False):
     if not cached_only and (not lines or read_header(lines[0])["made_by"] != _fingerprint(case.ideal)):
         lines = _trace(case, deck)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("".join(lines))
+        unfinished = path.with_suffix(".part")  # A run that is stopped must leave no half trace.
+        unfinished.write_text("".join(lines))
+        unfinished.replace(path)
     if not lines:
         return None
     truth = json.loads(lines[0])["truth"]
@@ -82,7 +85,7 @@ def _trace(case, deck):
         truth["pile"] = [card.id for card in filmed.pile.cards]
     else:
         truth |= {"match": write_record(filmed.match), "began": filmed.began, "presses": filmed.presses}
-        truth["doubtful"] = sorted(filmed.doubtful)
+        truth |= {"doubtful": sorted(filmed.doubtful), "entered": filmed.entered}
     rate = LOOKS_A_SECOND if counting else DEFINITIONS[case.game].referee().looks_a_second
     if case.ideal:
         views = ideal_views(filmed.film, rate)
@@ -101,8 +104,9 @@ _reader = cache(reader_for)
 def _fingerprint(ideal):
     """Of the code on which a trace depends."""
     root, digest = Path(companion.__file__).parent, hashlib.sha1()
-    simulation = Path(__file__).parent, root / "simulation"
-    for folder in simulation if ideal else (*simulation, root / "vision"):
-        for path in sorted(folder.rglob("*.py")):
-            digest.update(path.read_bytes())
+    paths = [Path(__file__).with_name(f"{name}.py") for name in ("families", "mixing", "counting", "ideal_reader")]
+    for folder in ["simulation"] if ideal else ["simulation", "vision"]:
+        paths += sorted(path for path in (root / folder).rglob("*.*") if path.suffix != ".pyc")
+    for path in paths:
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

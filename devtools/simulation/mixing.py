@@ -25,7 +25,7 @@ HABITS_OF: dict[str, list[Habit]] = {
     ],
     "leonardo": [*(h for h in _TABLE if h != Habit.ALL_AT_ONCE), *_between(Habit.IDENTICAL_TWINS, Habit.DRAW_KEY)],
     "count": [
-        *_CAMERA,
+        *(habit for habit in _CAMERA if habit != Habit.HOME_PRINTER),
         *(Habit.RESTLESS_ARM, Habit.CUP, Habit.RESTING_HAND, Habit.IDENTICAL_TWINS),
         *_between(Habit.SPREAD, Habit.SHOWN_AGAIN),
     ],
@@ -43,6 +43,7 @@ _CHANCES = {
     Habit.ASSIST_BARELY_SHOWING: 0.1,
     Habit.HORSE_UNSEEN: 0.1,
     Habit.LONG_REACH: 0.15,
+    Habit.EARLY_ENTRIES: 0.15,
     Habit.PLAYOFF: 0.1,
     **dict.fromkeys(_WAYS_TO_COUNT, 0),
 }
@@ -55,6 +56,14 @@ _RULES_OUT: dict[Habit, set[Habit]] = {
     Habit.HELD_UP: {Habit.IDENTICAL_TWINS, Habit.SWEPT_UP, Habit.LOW_CAMERA, Habit.RESTING_HAND},
     Habit.SPREAD: {Habit.SHOWN_AGAIN},
 }
+
+
+TIDY = {
+    *_between(Habit.ONE_SIDE, Habit.TOWARDS_MIDDLE),
+    *(Habit.SLID, Habit.FLIPPED, Habit.ALL_AT_ONCE, Habit.ASSISTS_LAST, Habit.ASSIST_FIRST, Habit.IDLE_ASSIST),
+    *(Habit.EVENT_ROW, Habit.RIBBON_LAST, Habit.SHORT_OF_HORSES, Habit.PLAYOFF, Habit.MIRRORED, Habit.TURNED),
+}
+"""The habits that leave a table tidy: every card that shows has been played, and lies in the open."""
 
 
 def mixed_habits(game: str, rng: Random) -> frozenset[Habit]:

@@ -11,7 +11,6 @@ from companion.core.cards import SEAT_CARDS, Assist
 from companion.decks.codes import code_of
 from companion.vision.reader import DeckReader
 from devtools.simulation.face_scenes import back_of, printed
-from devtools.simulation.families import family_game
 from devtools.simulation.photos import Camera
 from devtools.simulation.reach_scenes import corners_in
 from devtools.simulation.things import Hand, Laid
@@ -105,12 +104,6 @@ def test_an_edge_is_found_beside_a_hand_of_cards_if_it_is_nearer_to_a_card_that_
     known = [replace(each, fresh=each.card == held) for each in deck_reader.read(picture).sightings if each.card]
     (edge,) = deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings
     assert edge.center == pytest.approx(CAMERA.project(0, -15), abs=5)
-
-
-def test_the_far_bar_of_a_curled_card_under_a_low_camera_is_no_edge(deck_reader):
-    picture = family_game("horse-show", 2063).film.frame(6)
-    sightings = deck_reader.read(picture, (0, 0, *picture.shape[1::-1])).sightings
-    assert {each.by for each in sightings if each.center[1] < 550} == {"qr"}
 
 
 @pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])

@@ -221,12 +221,12 @@ def _centre(plan: FloorPlan, habits: frozenset[Habit]) -> Pose:
 def _entry(plan: FloorPlan, setting: Setting, habits: frozenset[Habit], rng: Random) -> Pose:
     seat, centre = setting.seat, _centre(plan, habits)
     if Habit.TOWARDS_MIDDLE in habits:
-        share = rng.uniform(0.45, 0.6)
+        share = rng.uniform(0.15, 0.65)
         ahead = seat.moved(forward=60)
         return seat._replace(x=ahead.x + (centre.x - ahead.x) * share, y=ahead.y + (centre.y - ahead.y) * share)
     if setting.holding == "hidden" and rng.random() < 0.3:
         return min((seat.moved(side * 112, 25) for side in (-1, 1)), key=centre.distance)
-    return seat.moved(rng.uniform(-25, 25), rng.uniform(105, 130))
+    return seat.moved(rng.uniform(-45, 45), rng.uniform(98, 145))
 
 
 def _beside(plan: FloorPlan, seat: int, footprint: Footprint, within: float, rng: Random) -> Pose:

@@ -137,6 +137,14 @@ class Player:
         self._let_go(start + REACH + seconds)
         return self.free_at + REACH / 2
 
+    def keep_finger_on(self, card: CardPiece, seconds: float) -> None:
+        """From the moment that it lands, and so that it trembles."""
+        pose, start, reach = card.last.target, card.last.end, self._rng.uniform(1.5, 6)
+        sway = Sway(Pose(reach, reach, reach), self._rng, hertz=self._rng.uniform(0.5, 2))
+        self._scene.tremble(card, sway, seconds)
+        self._scene.move(self._arm, self.fingers_on(pose, self._rng.uniform(-15, 15), 34), start, 0.1, sway=sway)
+        self._let_go(start + seconds)
+
     def fingers_on(self, pose: Pose, right: float = 0, short: float = 20) -> Pose:
         """The pose of an arm of hers whose fingertips are so far from the middle of a card."""
         angle = self._lap.moved(60, -200).facing(pose)

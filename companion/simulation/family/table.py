@@ -12,8 +12,10 @@ from companion.simulation.family.cameras import camera_faults, family_camera
 from companion.simulation.family.distractions import Distractions
 from companion.simulation.family.floor_plan import FloorPlan, NoRoomError, Room, seat_family
 from companion.simulation.family.habits import Habit
-from companion.simulation.family.player import Manner, Player
+from companion.simulation.family.player import Manner, Player, about
+from companion.simulation.motion import Pose
 from companion.simulation.pieces import CardPiece
+from companion.simulation.printers import PERFECT, Printer
 from companion.simulation.rendering import SceneFilm
 from companion.simulation.sightlines import NAMED_SHARE, Sightlines
 
@@ -39,6 +41,8 @@ class Timing:
     """When the first card of each move was picked up."""
     landed: list[float] = field(default_factory=list)
     """When its last card came to rest, or came out from under the hand that laid it."""
+    entered: list[dict[str, float]] = field(default_factory=list)
+    """For each event of Horse Show, when each card of its entries came to rest there, by its id."""
     presses: list[KeyPress] = field(default_factory=list)
     doubtful: set[int] = field(default_factory=set)
     """The moves with a card that never showed well, about which a question is the right outcome."""
@@ -65,6 +69,9 @@ class FamilyTable:
         self.timing, self._sightlines = Timing(), Sightlines()
         self.players = [Player(self.film, setting, rng) for setting in settings]
         self._copies: Counter[Card] = Counter()
+        self._printer = Printer.at_home(rng) if Habit.HOME_PRINTER in habits else PERFECT
+        self.sloppiness = rng.uniform(0.05, 1.4)
+        """How far from their usual places this family's cards land, against the usual family's."""
         seat_cards = [self.piece(card) for card in SEAT_CARDS[:players]]
         for piece, setting in zip(seat_cards, settings, strict=True):
             self.film.place(piece, setting.seat)
@@ -79,6 +86,15 @@ class FamilyTable:
         if self.does(Habit.RESTING_HAND, 0.3):
             player.rest_hand(player.setting.entry, self.rng.uniform(0.5, 2.5))
 
+    def perhaps_keep_finger(self, player: Player, card: CardPiece) -> None:
+        if self.does(Habit.TREMBLING, 0.3):
+            player.keep_finger_on(card, self.rng.uniform(1, 4))
+
+    def around(self, pose: Pose, millimetres: float, degrees: float) -> Pose:
+        """Where a card lands that is aimed there."""
+        degrees = 180 if self.does(Habit.ANY_WAY_UP, 0.7) else degrees * self.sloppiness
+        return about(pose, self.rng, millimetres * self.sloppiness, degrees)
+
     def manner(self) -> Manner:
         """How the next card is put down."""
         manners = [manner for habit, manner in _MANNERS.items() if habit in self.habits]
@@ -88,7 +104,7 @@ class FamilyTable:
         """A new printed copy of a card, out of sight with its owner."""
         self._copies[card] += 1
         copy = 1 if Habit.IDENTICAL_TWINS in self.habits else self._copies[card]
-        piece = CardPiece(card, copy, curl=self.rng.uniform(1, 6) if Habit.CURL in self.habits else 0)
+        piece = CardPiece(card, copy, self.rng.uniform(1, 6) if Habit.CURL in self.habits else 0, self._printer)
         if owner:
             owner.keep(piece)
         return piece

@@ -82,16 +82,19 @@ class LeonardoScript:
     def _play(self, player: Player, card: CardPiece) -> float:
         table, rng = self._table, self._rng
         if Habit.ONE_PILE in table.habits:
-            pose = about(table.middle[0]._replace(angle=player.setting.seat.angle), rng, 12, 25)
+            pose = table.around(table.middle[0]._replace(angle=player.setting.seat.angle), 12, 30)
         else:
-            pose = about(player.setting.entry, rng, 7, 10)
+            pose = table.around(player.setting.entry, 9, 14)
         landed = player.play([(card, pose)], table.manner())
         player.close_fan(landed)
+        table.perhaps_keep_finger(player, card)
         table.wait_until_seen([card])
         if Habit.ONE_PILE not in table.habits:
             table.perhaps_rest_hand(player)
         elif table.does(Habit.RESTING_HAND, 0.2):
             self._film.wait_until(player.rest_hand(pose, rng.uniform(0.5, 2)))
+        if Habit.ONE_PILE in table.habits:
+            table.wait_for([player])
         self._film.wait_until(landed + self._pause * rng.uniform(0.3, 0.8))
         return landed
 

@@ -62,7 +62,8 @@ def act_moonlight(table: FamilyTable, match: Match[Moonlight], dealt: Dealt, mov
             player.free_at = max(player.free_at, film.now + rng.uniform(0, 0.4))
             pile.append(player.stack.pop())
             manner = table.manner() if Habit.FACE_UP_STACKS in table.habits or rng.random() < 0.6 else "laid"
-            player.play([(pile[-1], about(player.setting.entry, rng, 7, 10))], manner)
+            player.play([(pile[-1], table.around(player.setting.entry, 9, 14))], manner)
+            table.perhaps_keep_finger(player, pile[-1])
         landed = max(pile[-1].last.end for pile in piles)
         table.timing.landed.append(landed)
         table.wait_until_seen([pile[-1] for pile in piles])

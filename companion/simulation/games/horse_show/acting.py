@@ -43,7 +43,10 @@ class HorseShowScript:
                 self._begin_show(state, self._verdicts[number : number + EVENTS_A_SHOW])
             self._table.begin_move()
             host, late_choice = self._players[state.host], self._table.does(Habit.LATE_CHOICE, 0.8)
-            self._open_event(verdict, host, number % EVENTS_A_SHOW)
+            is_early = self._table.does(Habit.EARLY_ENTRIES, 0.3) and self._in_row and verdict.event.type is not None
+            self._entries.also_avoid = []
+            if not is_early:
+                self._open_event(verdict, host, number % EVENTS_A_SHOW)
             choice = [] if late_choice else self._choose(verdict, host)
             passes = {
                 seat: self._table.table_card(PASS, self._players[seat])
@@ -51,6 +54,9 @@ class HorseShowScript:
                 if all(own.entry.seat != seat for own in verdict.sums)
             }
             landed = self._entries.act([own.entry for own in verdict.sums], passes)
+            if is_early:
+                self._open_event(verdict, host, number % EVENTS_A_SHOW)
+                landed = self._pieces[verdict.event].last.end
             choice = self._choose(verdict, host) if late_choice else choice
             self._table.timing.landed.append(max([landed, *(card.last.end for card in choice)]))
             self._clear(verdict)
@@ -117,7 +123,6 @@ class HorseShowScript:
         if self._in_row:
             host.carry([(card, about(table.middle[place], self._rng, 2, 4))])
         else:
-            self._entries.also_avoid = []
             host.keep(card)
             host.play([(card, self._in_view(table.middle[0], host))], table.manner())
         self._entries.also_avoid = [Footprint(card.last.target)]
