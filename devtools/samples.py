@@ -21,6 +21,7 @@ from companion.simulation.games.horse_show.playing import play_horse_show
 from companion.simulation.games.leonardo import play_leonardo
 from companion.simulation.games.moonlight import play_moonlight
 from companion.simulation.motion import Pose
+from devtools.simulation import bordered
 from devtools.simulation.films import save_film
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid
@@ -75,6 +76,14 @@ def pile_photo():
     write("bonus-pile.result.json", pile.report() | {"by_symbol": pile.by_symbol})
 
 
+def bought_pile_photo():
+    cards = bordered.collection(6)
+    photo, _ = bordered.photograph([bordered.face_of(*pair) for pair in cards], width=300, cloth="dark", noise=0)
+    cv2.imwrite(str(SAMPLES / "bought-pile.jpg"), photo, (cv2.IMWRITE_JPEG_QUALITY, 75))
+    pile = BonusPile(tuple(card for card, _ in cards))
+    write("bought-pile.result.json", pile.report() | {"by_symbol": pile.by_symbol})
+
+
 def recording(show):
     camera = Camera((960, 540), 720, tilt=12, noise=0, jpeg=None, cloth="dark")
     table = FamilyTable(ROOM, len(PLAYERS), frozenset({Habit.ALL_AT_ONCE}), Random(1), camera)
@@ -89,4 +98,5 @@ if __name__ == "__main__":
     records(game)
     event_photo(game)
     pile_photo()
+    bought_pile_photo()
     recording(game)

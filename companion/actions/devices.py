@@ -85,7 +85,11 @@ class Devices:
 
     def _is_pairing(self) -> bool:
         """A notice would cover the address that the phone needs."""
-        return self._web is not None and self._web.phone.in_use and not self._web.phone.sending
+        return (
+            self._web is not None
+            and self._web.phone.in_use
+            and not (self._web.phone.sending or self._web.phone.takes_photos)
+        )
 
     def _listen_to(self, session: Session | None) -> None:
         self._stop_listening()

@@ -2,14 +2,15 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from functools import partial
 
 from companion.actions.devices import Devices
 from companion.cli.commentary import print_addresses, rescuing
 from companion.cli.output import each_file, emit, has_screen, say, warn
-from companion.core.cards import counted
-from companion.counting.board import CountDetails
+from companion.core.cards import counted, counted_symbols
+from companion.core.fields import Json
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.session.base import Footage, Update
@@ -25,6 +26,8 @@ from companion.storage.history import History
 
 _QUIET_SECONDS = 15
 """A count from a camera ends when it has seen no new card for so long."""
+_LAST_LOOK_SECONDS = 6
+"""For which the pages are still served once the piles on a phone have been counted."""
 
 
 def count_sources(
@@ -40,7 +43,7 @@ def count_sources(
         players, traced_deck = players or trace.players(), trace.deck()
     session = CountSession(load_deck(deck) if deck else traced_deck or load_deck("symbols"), players)
     on_screen = has_screen() and not as_json and len(sources) == 1 and not is_replay and _is_live(sources[0])
-    if players and not (on_screen or is_replay) and len(sources) != len(players):
+    if players and not (on_screen or is_replay or _is_phone(sources)) and len(sources) != len(players):
         raise CompanionError("Each player's pile needs a source of its own.", "Name them in the order of --players.")
     if save and len(players) not in CountSession.seats_to_save:
         raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Name them: --players Ann,Ben")
@@ -51,8 +54,11 @@ def count_sources(
     if not is_replay and (len(players) > 1 or any(map(_is_live, sources))):  # One pile in a file can be counted again.
         session.keep(next(filter(_is_live, sources), ""), save=save)
     piles = [[source] for source in sources] if players else [sources]
+    settle = None
+    if has_screen() and not (as_json or is_replay):
+        settle = partial(_count_on_screen, session, "", share=options.share, save=save, no_sound=no_sound)
     with rescuing(lambda: session.unsaved_game):
-        return _count_plainly(session, piles, share=options.share, save=save, as_json=as_json)
+        return _count_plainly(session, piles, share=options.share, save=save, as_json=as_json, settle=settle)
 
 
 def count_to_resume(*, is_named: bool) -> UnfinishedCount | None:
@@ -90,6 +96,12 @@ def _is_live(source: str) -> bool:
     return is_live(source)
 
 
+def _is_phone(sources: Sequence[str]) -> bool:
+    from companion.sources.opening import PHONE, plain_source
+
+    return list(map(plain_source, sources)) == [PHONE]
+
+
 def _count_plainly(
     session: CountSession,
     piles: Sequence[Sequence[str]],
@@ -98,8 +110,12 @@ def _count_plainly(
     save: bool,
     as_json: bool,
     is_resumed: bool = False,
+    settle: Callable[[], object] | None = None,
 ) -> bool:
-    """`piles` has the sources of each player's pile, or of the only one. With none, cards are typed."""
+    """`piles` has the sources of each player's pile, or of the only one. With none, cards are typed.
+
+    `settle` is called if a card is left unread whose picture could be shown.
+    """
 
     def tell(update: Update) -> None:
         with suppress(BrokenPipeError):
@@ -117,21 +133,25 @@ def _count_plainly(
         _count(session, footage, is_phone=devices.is_phone(footage))
 
     errors, refusal = [], ""
-    session.subscribe(tell, essential=True)
+    stop_telling = session.subscribe(tell, essential=True)
     with closing(Devices()) as devices, closing(session):
         devices.follow(session)
         for sources in piles:
             done = each_file(_with_folders_listed(sources), count_one)
             errors += [{"file": name, "error": str(error)} for name, error in done if error]
-            if len(piles) > 1 or (is_resumed and session.snapshot.players and not errors):
+            if len(piles) > 1 or (is_resumed and session.snapshot.players and not (errors or session.is_over)):
                 session.send(NextPile())
         if not piles:
             _type_cards(session)
+        if settle and not errors and session.unread_picture is not None:
+            stop_telling()
+            devices.close()
+            settle()
         if not is_resumed and (errors or len(piles) == 1):
             session.stop_keeping()
         if save and errors:
             warn("Not saved, since a source could not be read.")
-        elif save:
+        elif save and not session.is_saved:
             try:
                 session.send(SaveCount())
             except CompanionError as error:
@@ -140,9 +160,7 @@ def _count_plainly(
     if as_json:
         emit(session.result() | ({"errors": errors} if errors else {}))
     elif not session.snapshot.standings:
-        pile = session.snapshot.details
-        assert isinstance(pile, CountDetails)
-        say(_pile_text(pile))
+        say(_pile_text(session.result()))
     return not (errors or refusal)
 
 
@@ -169,6 +187,7 @@ def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
         footage.check(session.deck)
     # A phone has to be paired and aimed before its first card, and may be locked after it.
     last_card_at, cards, trouble = math.inf if is_phone else session.now, session.snapshot.moves, ""
+    over_at = math.inf
     with suppress(KeyboardInterrupt):
         for observation in session.read(footage, follows_on=True):
             if is_phone and observation.trouble not in ("", trouble):
@@ -176,7 +195,10 @@ def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
             trouble = observation.trouble if is_phone or not observation.view else ""
             if session.snapshot.moves != cards or (is_phone and not observation.view and last_card_at < math.inf):
                 last_card_at, cards = observation.time, session.snapshot.moves
-            if footage.kind == "camera" and observation.time > last_card_at + _QUIET_SECONDS:
+            # On the phone's page, somebody says when each player's pile is done.
+            over_at = min(over_at, observation.time) if is_phone and session.is_over else math.inf
+            is_quiet = observation.time > last_card_at + _QUIET_SECONDS and not (is_phone and session.snapshot.players)
+            if footage.kind == "camera" and (is_quiet or observation.time > over_at + _LAST_LOOK_SECONDS):
                 break
     if footage.kind == "camera":
         session.send(EndOfSource())
@@ -184,8 +206,8 @@ def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
         raise CompanionError(trouble)
 
 
-def _pile_text(pile: CountDetails) -> str:
-    total = f"{counted(pile.symbols, 'symbol')} on {counted(len(pile.cards), 'card')}"
-    tally = ", ".join(pile.tally().values())
-    unread = f" Not counted: {counted(len(pile.unread), 'unread card')}." if pile.unread else ""
+def _pile_text(pile: Json) -> str:
+    total = f"{counted(pile['symbols'], 'symbol')} on {counted(pile['cards'], 'card')}"
+    tally = ", ".join(counted_symbols(number, symbol) for symbol, number in pile["by_symbol"].items())
+    unread = f" Not counted: {counted(pile['unread'], 'unread card')}." if pile["unread"] else ""
     return f"{total}{': ' if tally else ''}{tally}.{unread}"

@@ -69,9 +69,7 @@ def _propose(teacher: "DeckTeacher", source: str | None) -> bool:
         raise CompanionError("There is nothing to read.", "Give --source a photo or a folder of photos.")
     batch = Batch(teacher)
     if not batch.reads_print:
-        warn(f"Cards will be found, but their values left empty. {HOW_TO_INSTALL}")
-    elif not any(card.image for card in teacher.deck):
-        warn(f"{teacher.deck.name} has no taught card to learn the layout from. Teach one of each kind first.")
+        warn(f"Only Bella Sara cards' symbols will be read, and other values left empty. {HOW_TO_INSTALL}")
 
     def add(name: str) -> float:
         """Gives the file's pixels to one of the picture's."""
@@ -84,6 +82,8 @@ def _propose(teacher: "DeckTeacher", source: str | None) -> bool:
     photos = photos_named(source)
     results = dict(each_file(photos or [source], add))
     batch.read()
+    if any(card.text for card in batch.cards) and not any(card.image for card in teacher.deck):
+        warn(f"{teacher.deck.name} has no taught card to learn the layout from. Teach one of each kind first.")
     emit([entry for name, result in results.items() for entry in _entries(batch, name, result)])
     return not any(isinstance(result, CompanionError) for result in results.values())
 

@@ -12,6 +12,18 @@ _MOST_SYMBOLS = 5
 
 
 @dataclass(frozen=True)
+class Mark:
+    """One card in the last photo."""
+
+    corners: tuple[tuple[float, float], ...]
+    """As shares of the photo's width and height."""
+    count: int | None
+    """Of its symbols; None while it is unread."""
+    is_asked: bool
+    """Whether it is the unread card that the next typed one stands for."""
+
+
+@dataclass(frozen=True)
 class CountDetails(Details):
     """The bonus pile that is being counted."""
 
@@ -24,6 +36,17 @@ class CountDetails(Details):
     """Where in the picture each card lay that could not be read."""
     can_save: bool
     """Whether the counted piles can now be saved as a game."""
+    photo: int = 0
+    """The number of the last photo of this pile; 0 if it has none."""
+    marks: tuple[Mark, ...] = ()
+    asked: str = ""
+    """Which unread card the next typed one stands for, as a question; empty if there is none."""
+    guess: str = ""
+    """The id of the card that it most looks like."""
+    advice: str = ""
+    """How to get a better picture."""
+    untaught: int = 0
+    """How many cards were read by their symbols alone, and could join the family's own."""
 
     def tally(self) -> dict[str, str]:
         """For each symbol, how many there are in words."""

@@ -58,6 +58,11 @@ class PileCounter:
         """Where in the picture each card lay that was seen but never read."""
         return tuple(self._unread.values())
 
+    @property
+    def unread_landings(self) -> tuple[Landing | None, ...]:
+        """The same cards. One from before a restart has none."""
+        return tuple(landing if isinstance(landing, Landing) else None for landing in self._unread)
+
     def so_far(self) -> PileSoFar:
         printed = [
             (card.id, copy)
@@ -129,11 +134,12 @@ class PileCounter:
         self._set_aside = set(self._tracker.tracks)
         self._shown = {track: track.in_view_since for track in self._tracker.tracks}
 
-    def add_by_hand(self, card: SymbolCard) -> None:
-        """A typed card stands for the last one that could not be read, if there is one."""
+    def add_by_hand(self, card: SymbolCard | None) -> None:
+        """A typed card stands for the last one that could not be read, if there is one. None says that it was none."""
         if self._unread:
             self._unread.popitem()
-        self._add(card)
+        if card:
+            self._add(card)
 
     def add_copy(self) -> None:
         if self.pile.cards:

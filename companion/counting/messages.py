@@ -7,6 +7,7 @@ from companion.core.bonus_pile import BonusPile
 from companion.core.cards import Card, SymbolCard
 from companion.core.game import ending
 from companion.core.lessons import Rules
+from companion.core.plain_cards import is_plain
 from companion.core.questions import Whereabouts
 from companion.core.speech import Phrases, Span
 
@@ -14,11 +15,18 @@ RULES = Rules(
     ("Every symbol on every card in a bonus pile is one point, whatever its kind. The pile with the most wins.",),
     table="Spread the pile under the camera, or deal it card on card. Each card chimes as it is counted.",
     show="Hold up the cards one at a time. Each card chimes as it is counted.",
-    keys="Type the first letters of each card's name, and press Enter.",
+    keys="Type the first letters of each card's name, or its symbols, as in 3 hearts. Then press Enter.",
 )
 SHOW_THE_PILE = "Spread the pile under the camera, deal it card on card, or hold the cards up one by one."
 UNREAD_DECIDES = "There is no winner yet, because a card that was not read could change it."
+COME_CLOSER = "The cards are too small to read. Come closer, or show fewer at a time."
+SPREAD_OUT = "Cards lie on each other, and some may be hidden. Spread them out, and take the photo again."
+NO_CARDS = "No card was found. Lay the cards apart on a plain table, and come closer."
 _MOST_CANDIDATES = 3
+
+
+def which_symbols(place: str, player: str = "") -> str:
+    return f"Which symbols are on the card{f' of {player}' if player else ''} that was not read ({place})?"
 
 
 def name_the_unread_card(player: str, place: str) -> str:
@@ -32,7 +40,8 @@ class CardCounted(Announcement):
     pile: BonusPile
 
     def lines(self) -> list[str]:
-        return [f"{self.card.name}: {self.card.symbols}. That makes {self.pile.symbols}."]
+        card = self.card.symbols.capitalize() if is_plain(self.card) else f"{self.card.name}: {self.card.symbols}"
+        return [f"{card}. That makes {self.pile.symbols}."]
 
     def speech(self, phrases: Phrases) -> str:
         return f"{self.pile.symbols}."
@@ -84,6 +93,15 @@ class CardNotCounted(Announcement):
     def lines(self) -> list[str]:
         maybe = " or ".join(card.name for card in self.candidates[:_MOST_CANDIDATES])
         return [f"A card ({self.where}) was not read or counted{f'; it may be {maybe}' if maybe else ''}."]
+
+
+@dataclass(frozen=True)
+class PictureAdvice(Announcement):
+    kind = "warning"
+    advice: str
+
+    def lines(self) -> list[str]:
+        return [self.advice]
 
 
 @dataclass(frozen=True)

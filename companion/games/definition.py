@@ -18,6 +18,8 @@ class Definition(ABC):
     """Each method imports its part when it is called, since scoring a record needs neither NumPy nor a PDF library."""
 
     rules: ClassVar[type[Game[Any]]]
+    reads_messages: ClassVar[bool] = False
+    """Whether the words on a card that nobody has taught are read, so that it can be played."""
 
     @abstractmethod
     def referee(self) -> "type[Referee[Any]]": ...

@@ -93,6 +93,14 @@ class AddCopy(_Command, frozen=True):
     """Count one more of the last card."""
 
 
+class NoCard(_Command, frozen=True):
+    """What a count could not read is no card of the pile."""
+
+
+class DropPhoto(_Command, frozen=True):
+    """Take back all that the last photo added to a count, so that it can be taken again."""
+
+
 class NextPile(_Command, frozen=True):
     """This player's bonus pile is complete."""
 
@@ -123,6 +131,8 @@ TracedCommand = (
     | Insert
     | Strike
     | AddCopy
+    | NoCard
+    | DropPhoto
     | NextPile
     | EndOfSource
     | AddCards

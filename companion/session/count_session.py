@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache, partial
 
 import msgspec
 
@@ -14,36 +15,45 @@ from companion.core.fields import Json
 from companion.core.fragments import LaidCard
 from companion.core.game import ending, player_name, ranks, seated
 from companion.core.match import AnyMatch
+from companion.core.plain_cards import is_plain, with_plain_cards
 from companion.core.records import check_deck_kind, new_match
 from companion.counting.board import CountDetails
 from companion.counting.counter import LOOKS_A_SECOND, PileCounter, PileSoFar
 from companion.counting.messages import (
+    NO_CARDS,
     SHOW_THE_PILE,
     UNREAD_DECIDES,
     CardCounted,
     CountRestarted,
     CountSaved,
+    PictureAdvice,
     PileFinished,
     PilesJudged,
     name_the_unread_card,
+    which_symbols,
 )
 from companion.decks.snapshots import deck_from, snapshot
 from companion.errors import CompanionError
+from companion.frames import Frame
 from companion.games.moonlight.rules import Moonlight
 from companion.session import commands, describing
 from companion.session.base import Session
+from companion.session.close_ups import CloseUps, advice_on
 from companion.session.commands import Command
 from companion.session.game_setup import is_recording, lasting_name
 from companion.session.notices import NotSaved
+from companion.session.pipeline import Observation
+from companion.session.readers import reader_for
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
 from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
-from companion.session.typed import cards_named
-from companion.sightings import View
+from companion.session.typed import symbol_cards_named
+from companion.sightings import EVERYWHERE, View
 from companion.storage import counts
 from companion.storage.counts import UnfinishedCount
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
+from companion.tracking.landings import Landing
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class _Count:
     pile: BonusPile
     unread: tuple[str, ...]
     """Where in the picture each unread card lay."""
+    landings: tuple[Landing | None, ...] = ()
+    """Of those cards, unless the count has been resumed since."""
 
     def report(self) -> Json:
         return self.pile.report() | {"by_symbol": self.pile.by_symbol, "unread": len(self.unread)}
@@ -67,7 +79,13 @@ class CountSession(Session):
     """How many players' piles make a game."""
 
     def __init__(self, deck: Deck, players: Sequence[str] = ()) -> None:
-        super().__init__(check_deck_kind(deck, "symbols", "Counting"), LOOKS_A_SECOND, handheld=True)
+        super().__init__(with_plain_cards(check_deck_kind(deck, "symbols", "Counting")), LOOKS_A_SECOND, handheld=True)
+        self.close_ups = CloseUps()
+        self._photo_reader = cache(partial(reader_for, self.deck))
+        self._before_photo: PileSoFar | None = None
+        self._advice = ""
+        self._last_pile: _Count | None = None
+        """The one that was finished last, in a count without players."""
         self._players = tuple(map(player_name, players))
         if len(self._players) in Moonlight.seats:
             seated(Moonlight, self._players)
@@ -76,7 +94,7 @@ class CountSession(Session):
         """Those of the players who are done."""
         self._refused_by_history: SavedGame | None = None
         self._ceremony: Ceremony | None = None
-        self._is_saved = False
+        self.is_saved = False
         self._kept: UnfinishedCount | None = None
         """As it was last stored. None if this count is not to outlast the program."""
         self._failure = ""
@@ -118,12 +136,46 @@ class CountSession(Session):
         """Of the pile that is being counted or, once they are all counted, of the players' piles."""
         with self._lock:
             if not self._all_counted:
-                return self._in_hand().report()
+                return (self._last_pile if self.is_over and self._last_pile else self._in_hand()).report()
             piles = {player: count.report() for player, count in zip(self._players, self._counts, strict=True)}
             return {"piles": piles, "winners": list(self._winners())}
 
+    @property
+    def is_over(self) -> bool:
+        """Whether it has a winner or, without players, a pile has been finished and no other begun."""
+        return bool(self._winners() or (self._last_pile and not (self._counter.pile.cards or self._counter.unread)))
+
+    @property
+    def unread_picture(self) -> Frame | None:
+        """Of the card that is being asked about."""
+        with self._lock:
+            return self.close_ups.unread.get(asked) if (asked := self._asked) else None
+
+    def take_photo(self, photo: Frame, *, again: bool = False) -> None:
+        """Adds its cards to the pile in hand. If it is taken `again`, they replace those of the last photo."""
+        piles = len(self._counts)
+        sightings = self._photo_reader().read(photo).sightings
+        with self._lock:
+            if self._all_counted or len(self._counts) != piles:
+                raise CompanionError("That pile has been counted already, so the photo was left out.")
+            if not sightings:
+                raise CompanionError(NO_CARDS)
+            if again and self._before_photo:
+                self.send(commands.DropPhoto())
+            view = View(self.now, (photo.shape[1], photo.shape[0]), sightings, EVERYWHERE, photo=True)
+            with self._step():
+                self._take(Observation(self.now, photo, view), replayed=False)
+            self.send(commands.EndOfSource())
+
     def _in_hand(self) -> _Count:
-        return _Count(self._counter.pile, self._counter.unread)
+        return _Count(self._counter.pile, self._counter.unread, self._counter.unread_landings)
+
+    @property
+    def _asked(self) -> Landing | None:
+        """The unread card that a typed one would stand for."""
+        seat = self._seat_in_doubt
+        landings = self._counter.unread_landings[-1:] if seat is None else self._counts[seat].landings[:1]
+        return next(iter(landings), None)
 
     @property
     def _all_counted(self) -> bool:
@@ -138,27 +190,41 @@ class CountSession(Session):
         if not self._all_counted or len(self._players) not in Moonlight.seats:
             return None
         piles = ([card.id for card in count.pile.cards] for count in self._counts)
-        match = new_match(Moonlight, self._players, self.deck, {"piles": dict(zip(self._players, piles, strict=True))})
+        used = {card for count in self._counts for card in count.pile.cards}
+        deck = replace(self.deck, cards=tuple(card for card in self.deck if card in used or not is_plain(card)))
+        match = new_match(Moonlight, self._players, deck, {"piles": dict(zip(self._players, piles, strict=True))})
         for seat, count in enumerate(self._counts):
             for place in count.unread:
                 match.miss((LaidCard("unread", (), (seat,), place),))
         return match
 
     def _see(self, view: View) -> None:
-        if not self._all_counted:
-            self._counter.see(view)
+        if self._all_counted:
+            return
+        if view.photo:
+            self._before_photo = replace(self._counter.so_far(), left_lying=())
+        self._counter.see(view)
+        self.close_ups.see(self.observation.frame if self.observation else None, view, self._counter.unread_landings)
+        advice = NO_CARDS if view.photo and not view.sightings else advice_on(view) if self._counter.unread else ""
+        if advice and (view.photo or advice != self._advice):
+            self._notices.append(PictureAdvice(advice))
+        self._advice = advice if view.photo else advice or self._advice
 
     def _parse(self, line: str) -> list[Command]:
-        return [commands.OfferCards(tuple(card.id for card in cards_named(line, self.deck.cards)))]
+        return [commands.OfferCards(tuple(card.id for card in symbol_cards_named(line, self.deck)))]
 
     def _obey(self, command: Command) -> None:
         match command:
             case commands.OfferCards(ids):
                 for card in map(self.deck.get, ids):
                     if isinstance(card, SymbolCard):
-                        self._settle_unread(card) if self._all_counted else self._counter.add_by_hand(card)
+                        self._take_typed(card)
             case commands.Undo() if self._all_counted:
-                self._settle_unread(None)
+                self._take_typed(None)
+            case commands.NoCard():
+                self._take_typed(None)
+            case commands.DropPhoto():
+                self._drop_photo()
             case commands.AddCopy():
                 self._counter.add_copy()
             case commands.Undo():
@@ -172,32 +238,58 @@ class CountSession(Session):
             case _:
                 super()._obey(command)
 
+    def _take_typed(self, card: SymbolCard | None) -> None:
+        """It stands for the unread card that is being asked about. None says that this was no card of the pile."""
+        if not (card or self._all_counted or self._counter.unread):
+            raise CompanionError("No card is unread.")
+        asked = self._asked
+        if self._all_counted:
+            self._settle_unread(card)
+        else:
+            self._counter.add_by_hand(card)
+            self._notices += [] if card else [Undone("the unread card")]
+        self.close_ups.settle(asked, card)
+
+    def _drop_photo(self) -> None:
+        if not self._before_photo:
+            raise CompanionError("This pile has no photo to take back.")
+        self._counter.next_pile()
+        self._counter.carry_on(self._before_photo, self.deck)
+        self._put_photo_away()
+        self._notices.append(Undone("the last photo"))
+
+    def _put_photo_away(self) -> None:
+        self._before_photo, self._advice = None, ""
+        self.close_ups.put_photo_away()
+
     def _next_pile(self) -> None:
         """After the last player's, the count starts again."""
         count, was_all_counted = self._in_hand(), self._all_counted
         if was_all_counted and not self._winners():
             raise CompanionError(UNREAD_DECIDES, self._ask_for_unread())
         self._counter.next_pile()
+        self._put_photo_away()
         if was_all_counted:
-            self._counts, self._ceremony, self._is_saved = [], None, False
+            self._counts, self._ceremony, self.is_saved = [], None, False
             self._notices.append(CountRestarted())
             return
         player = self._players[len(self._counts)] if self._players else ""
         self._notices.append(PileFinished(player, str(count)))
         if self._players:
             self._counts.append(count)
+        else:
+            self._last_pile = count
         if self._all_counted:
             self._judge()
 
     def _settle_unread(self, card: SymbolCard | None) -> None:
-        """Name the first unread card of the finished piles. None says that it was no card of the pile."""
+        """The first of the finished piles."""
         seat = self._seat_in_doubt
-        if seat is None or self._is_saved:
+        if seat is None or self.is_saved:
             raise CompanionError("Every pile is counted.")
         count = self._counts[seat]
-        count = self._counts[seat] = replace(
-            count, pile=count.pile.plus(card) if card else count.pile, unread=count.unread[1:]
-        )
+        pile = count.pile.plus(card) if card else count.pile
+        count = self._counts[seat] = _Count(pile, count.unread[1:], count.landings[1:])
         self._notices.append(CardCounted(card, count.pile) if card else Undone("the unread card"))
         self._judge()
 
@@ -216,8 +308,14 @@ class CountSession(Session):
         assert seat is not None
         return name_the_unread_card(self._players[seat], self._counts[seat].unread[0])
 
+    def _question(self) -> str:
+        seat = self._seat_in_doubt
+        if seat is not None and not self.is_saved:
+            return which_symbols(self._counts[seat].unread[0], self._players[seat])
+        return which_symbols(self._counter.unread[-1]) if self._counter.unread else ""
+
     def _save(self) -> None:
-        if self._is_saved:
+        if self.is_saved:
             raise CompanionError("This count is in the history already.")
         if not (match := self._as_game()):
             raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Count each one's first.")
@@ -229,7 +327,7 @@ class CountSession(Session):
         except StorageError:
             self._refused_by_history = game
             raise
-        self._is_saved, self._refused_by_history = True, None
+        self.is_saved, self._refused_by_history = True, None
         self._notices.append(CountSaved(game.id) if game.id else Refused(left_out[0]))
 
     def _settle(self) -> list[Announcement]:
@@ -238,7 +336,7 @@ class CountSession(Session):
     def _store(self) -> list[Announcement]:
         done = (PileSoFar(tuple(card.id for card in count.pile.cards), count.unread) for count in self._counts)
         is_begun = self._counts or self._counter.pile.cards or self._counter.unread
-        piles = (*done, self._counter.so_far()) if is_begun and not self._is_saved else ()
+        piles = (*done, self._counter.so_far()) if is_begun and not self.is_saved else ()
         if not self._kept or piles == self._kept.piles:
             return []
         self._kept, old_failure = msgspec.structs.replace(self._kept, piles=piles), self._failure
@@ -263,7 +361,13 @@ class CountSession(Session):
             pile.symbols,
             tuple(Term(symbols, symbol) for symbol, symbols in pile.by_symbol.items()),
             count.unread,
-            can_save=self._ceremony is not None and not self._is_saved,
+            can_save=self._ceremony is not None and not self.is_saved,
+            photo=self.close_ups.photos if self.close_ups.photo is not None else 0,
+            marks=self.close_ups.marks(asked := self._asked),
+            asked=self._question(),
+            guess=next((card.id for card in asked.track.sighting.candidates), "") if asked else "",
+            advice=self._advice if count.unread or not pile.cards else "",
+            untaught=len(self.close_ups.untaught),
         )
         doubts = (
             ShownDoubt(None, f"A card in {player}'s pile ({place}) was not read.")

@@ -1,6 +1,6 @@
 """One game being played: its referee, its coach, and its place in the history."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,12 +16,14 @@ from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
 from companion.games.registry import DEFINITIONS, game_named
 from companion.session import commands, describing
-from companion.session.base import Session
+from companion.session.base import Footage, Session
 from companion.session.coach import Coach
 from companion.session.commands import Command
 from companion.session.game_setup import GameSetup, is_recording, key_of_recording, lasting_name
+from companion.session.messages_on_cards import MessageReader
 from companion.session.notices import NotSaved
 from companion.session.opening import Opening, check_trace_carries_on, check_trace_fits, match_of_trace
+from companion.session.pipeline import Observation
 from companion.session.recorder import portable
 from companion.session.refereeing import pass_on, playable
 from companion.session.saving import LOCK_SECONDS, Saver
@@ -194,6 +196,21 @@ class GameSession(Session):
         if new and deck.kind == old.kind:
             self.deck = self.match.deck = replace(deck, cards=(*old.cards, *new))
             self._recorder.use_cards(self.deck)
+
+    def _entries(
+        self, footage: Footage, start: float, offset: float, progress: Callable[[int, int], None] | None
+    ) -> Iterator[tuple[float, Observation | Command]]:
+        """Print is read here, since it is too slow to be done under the lock."""
+        messages = MessageReader() if DEFINITIONS[self.match.state.key].reads_messages else None
+        for at, entry in super()._entries(footage, start, offset, progress):
+            if messages and isinstance(entry, Observation) and self.match.status != "finished":
+                for found in messages.look(entry, self.deck):
+                    if isinstance(found, Announcement):
+                        with self._step():
+                            self._notices.append(found)
+                    else:
+                        yield at, found
+            yield at, entry
 
     def _see(self, view: View) -> None:
         self.referee.see(view)

@@ -23,6 +23,15 @@ class NotSaved(Announcement):
 
 
 @dataclass(frozen=True)
+class MessageNotRead(Announcement):
+    kind = "warning"
+    remedy: str
+
+    def lines(self) -> list[str]:
+        return ["I can see a card, but cannot read its message.", self.remedy]
+
+
+@dataclass(frozen=True)
 class SavedAgain(Announcement):
     kind = "warning"
 

@@ -11,6 +11,7 @@ from companion.workers import Worker
 
 if TYPE_CHECKING:
     from companion.vision.reader import DeckReader
+    from companion.vision.symbols.reader import SymbolReader
     from companion.vision.watcher import Watcher
 
 
@@ -34,7 +35,7 @@ class FramePipeline:
         self._watcher: Watcher | None = None
         self._prepare_reader: Callable[[], object] | None = None
 
-    def use(self, reader: "DeckReader", *, handheld: bool) -> None:
+    def use(self, reader: "DeckReader | SymbolReader", *, handheld: bool) -> None:
         """Until there is a reader, an observation is only a picture."""
         from companion.vision.watcher import Watcher  # OpenCV is slow to import, and keys mode never needs it.
 

@@ -1,12 +1,15 @@
 """What the user types: the first letters of cards' names, perhaps after a player's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from companion.core.cards import Card, fold
+from companion.core.cards import Card, Deck, SymbolCard, fold
 from companion.core.fields import did_you_mean
 from companion.core.game import joined
+from companion.core.plain_cards import is_plain, without_plain_cards
+from companion.decks.symbols import singular
 from companion.errors import CompanionError
 from companion.refereeing.referee import Referee
 from companion.session.commands import Answer, Command, GiveRibbon, OfferCards, OfferNumber
@@ -50,6 +53,24 @@ def cards_named(text: str, cards: Sequence[Card]) -> list[Card]:
     """Several are separated by commas."""
     parts = [text] if cards_starting(text, cards) else [part for part in text.split(",") if part.strip()]
     return [card_named(part, cards) for part in parts]
+
+
+def symbol_cards_named(text: str, deck: Deck) -> list[Card]:
+    """As `cards_named`, but any may be given by its symbols, as in "3 hearts", "1 h" or "none"."""
+    own, plain = without_plain_cards(deck).cards, [card for card in deck.all(SymbolCard) if is_plain(card)]
+
+    def named(part: str) -> Card:
+        typed = re.fullmatch(r"(\d{1,3}) ?(\D*)|none|no symbols?", fold(part))
+        if not typed or any(fold(part) in (fold(card.id), fold(card.name)) for card in own):
+            return card_named(part, own)
+        count, symbol = int(typed[1] or 0), singular(typed[2] or "")
+        fits = [card for card in plain if card.count == count and (not count or fold(card.symbol).startswith(symbol))]
+        if not fits:
+            symbols = joined(sorted({card.symbol for card in plain} - {""}), "or")
+            raise CompanionError(f'No card has "{part.strip()[:40]}".', f"Type a number and {symbols}, as in 3 hearts.")
+        return card_named(str(count) if count else "no", [card for card in fits if card.symbol == symbol] or fits)
+
+    return list(map(named, [text] if cards_starting(text, own) else filter(str.strip, text.split(","))))
 
 
 def parse_line(line: str, referee: Referee[Any]) -> list[Command]:

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from companion import paths
 from companion.core.cards import TABLE_CARDS, Card, SymbolCard, fold
+from companion.core.plain_cards import CLOSE_UP_SIZE
 from companion.decks.rows import Cells, cells_of
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS
 from companion.frames import Frame
@@ -20,12 +22,16 @@ from companion.sources.opening import is_live, plain_source
 from companion.sources.photos import in_natural_order, is_photo, load_photo, with_folders_listed
 from companion.teaching.deck_teacher import SMALL_PICTURE, DeckTeacher, new_id
 from companion.teaching.fields.field import letters_of, likeness
-from companion.teaching.proposals import PrintReader, Proposal
-from companion.teaching.spreads import FoundCard, find_cards, the_one_card
+from companion.teaching.proposals import PrintReader, Proposal, bella_sara_proposal
+from companion.teaching.spreads import FoundCard, find_cards, the_one_card, upright_crop
+from companion.vision import geometry
 from companion.vision.artwork.reader import ArtworkReader, is_same_face
+from companion.vision.artwork.thumbnails import thumbnails_of
 from companion.vision.codes.codebook import Codebook
 from companion.vision.codes.decoders import decode_all
+from companion.vision.geometry import Array
 from companion.vision.pictures import scaled
+from companion.vision.symbols.faces import reread
 from companion.vision.text import models
 from companion.vision.text.card_text import CardText, read_card, text_of
 
@@ -35,6 +41,7 @@ _EXAMPLE_LENGTH = 2000  # pixels, of a taught card's picture, which may be a pho
 _EXAMPLES_OF_A_KIND = 2  # the second settles which is which, where the first shows one number twice
 _MATCHING_WIDTH = 200  # pixels, at which a card is compared with the deck's
 _OF_ANY_LENGTH = "name", "home", "modifiers", "count", "message"  # a part of these may be missed unnoticed
+_ALIKE = 0.6  # correlation of two thumbnails, below which a closer look is not needed
 _SAME_PRINT = 0.95  # likeness of all the words on two pictures of one card
 
 
@@ -50,6 +57,18 @@ class NewCard:
     """Upright, if its print was read."""
     text: CardText | None
     proposal: Proposal
+    is_bella_sara: bool = False
+
+    @property
+    def can_be_saved(self) -> bool:
+        """Without a look at it. A Bella Sara card needs only its symbols to be played with."""
+        unsure = self.proposal.unsure
+        return not self.proposal.needs_form and ("count" not in unsure if self.is_bella_sara else not unsure)
+
+    @cached_property
+    def thumbnail(self) -> Array:
+        thumbnail: Array = thumbnails_of(self.crop)[0]
+        return thumbnail
 
 
 class PhotoCount(NamedTuple):
@@ -58,7 +77,7 @@ class PhotoCount(NamedTuple):
 
 
 class Batch:
-    """Not for two threads at once. Without text recognition every card needs its form."""
+    """Not for two threads at once. Without text recognition every card but a Bella Sara one needs its form."""
 
     def __init__(self, teacher: DeckTeacher) -> None:
         self.teacher = teacher
@@ -73,7 +92,7 @@ class Batch:
 
     def add_photo(self, photo: Frame, name: str, progress: Callable[[int, int], object] | None = None) -> PhotoCount:
         """Call `read` once the photos are in."""
-        found, before = find_cards(photo), len(self.cards)
+        found, before = find_cards(photo, with_symbols=self.teacher.deck.kind == "symbols"), len(self.cards)
         taught = ArtworkReader(self.teacher.deck, paths.cache())
         printed = Codebook([*TABLE_CARDS, *self.teacher.deck])
         for done, found_card in enumerate(found):
@@ -90,23 +109,42 @@ class Batch:
         """A card that has been cut out already, and is known to be new."""
         self.cards.append(self._new_card(FoundCard(crop, (0, 0)), ""))
 
+    def add_counted(self, close_ups: Sequence[Frame], progress: Callable[[int, int], object] | None = None) -> None:
+        """Bella Sara cards that a count has cut out, each upright and with a little table round it."""
+        taught = ArtworkReader(self.teacher.deck, paths.cache())
+        for done, close_up in enumerate(close_ups):
+            if progress:
+                progress(done, len(close_ups))
+            whole = geometry.rectangle((close_up.shape[1], close_up.shape[0]))
+            face = reread(close_up, geometry.enlarged(whole, 1 / CLOSE_UP_SIZE))
+            card = self._new_card(
+                FoundCard(upright_crop(face.pose), (0, 0), face=face) if face.pose else FoundCard(close_up, (0, 0)),
+                "the count",
+            )
+            if not self._is_taught(card, scaled(card.crop, _MATCHING_WIDTH / card.crop.shape[1]), taught):
+                self.cards.append(card)
+
     def read(self) -> None:
         """Gives every card its proposal, and drops those that turn out to have been photographed before."""
-        if not self.reads_print or not self.cards:
-            return
-        if (examples := self._examples()) != self._learnt:
-            self._reader.learn([(card, self._text_of(card)) for card in examples])
-            self._learnt = examples
-        proposals = self._reader.propose([card.text for card in self.cards if card.text], self.teacher.deck)
+        if lettered := [(card, card.text) for card in self.cards if card.text]:
+            if (examples := self._examples()) != self._learnt:
+                self._reader.learn([(card, self._text_of(card)) for card in examples])
+                self._learnt = examples
+            proposals = self._reader.propose([text for _, text in lettered], self.teacher.deck)
+            for (card, _), proposal in zip(lettered, proposals, strict=True):
+                card.proposal = proposal
         kept: list[NewCard] = []
-        for card, proposal in zip(self.cards, proposals, strict=True):
-            card.proposal = proposal
+        for card in self.cards:
+            proposal = card.proposal
             if min(card.crop.shape[:2]) < SMALL_PICTURE:
                 proposal.unsure = list(proposal.cells)
             elif card.is_cut_off:
                 proposal.unsure = [column for column in proposal.cells if column in (*proposal.unsure, *_OF_ANY_LENGTH)]
-            earlier = (other for other in kept if other.photo != card.photo)
-            if not self._has_twin_in_deck(card) and not any(_are_twins(card, other) for other in earlier):
+            is_read = card.text or card.is_bella_sara
+            earlier = (other for other in kept if is_read and other.photo != card.photo)
+            if not (card.text and self._has_twin_in_deck(card)) and not any(
+                _are_twins(card, other) for other in earlier
+            ):
                 kept.append(card)
         self.cards = kept
 
@@ -119,10 +157,14 @@ class Batch:
         return saved
 
     def save_unmarked(self) -> list[Card]:
-        """Saves every card that has no unsure field. Twins are saved once, as the reader could not tell them apart."""
-        ready = [card for card in self.cards if not card.proposal.unsure and not card.proposal.needs_form]
+        """Saves every card that can be, without any message that is in doubt. Twins are saved once."""
+        ready = sorted((card for card in self.cards if card.can_be_saved), key=lambda card: len(card.proposal.unsure))
         distinct = [card for at, card in enumerate(ready) if not any(_are_twins(card, other) for other in ready[:at])]
-        saved = self.teacher.add([(card.proposal.cells, card.crop) for card in distinct]) if distinct else []
+        rows = [
+            (card.proposal.cells | ({"message": ""} if "message" in card.proposal.unsure else {}), card.crop)
+            for card in distinct
+        ]
+        saved = self.teacher.add(rows) if rows else []
         self._forget(distinct, saved)
         self.cards = [card for card in self.cards if card not in ready]
         return saved
@@ -146,13 +188,16 @@ class Batch:
     @property
     def has_more_to_learn(self) -> bool:
         """Whether the deck has gained or lost an example since the last `read`."""
-        return self.reads_print and self._examples() != self._learnt
+        return any(card.text for card in self.cards) and self._examples() != self._learnt
 
     def _forget(self, cards: Sequence[NewCard], saved: Sequence[Card]) -> None:
         self._texts |= {taught.id: card.text for card, taught in zip(cards, saved, strict=True) if card.text}
         self.cards = [card for card in self.cards if card not in cards]
 
     def _new_card(self, found: FoundCard, photo: str) -> NewCard:
+        if found.face:
+            proposal = bella_sara_proposal(found.face, reads_print=self.reads_print)
+            return NewCard(photo, found.centre, found.place, found.is_cut_off, found.crop, None, proposal, True)
         text = read_card(found.crop) if self.reads_print else None
         crop = np.rot90(found.crop, text.turns if text else 0).copy()
         columns = FORM_COLUMNS[""] if self.teacher.deck.all(SymbolCard) else SHOW_COLUMNS
@@ -178,6 +223,8 @@ class Batch:
 
     def _is_taught(self, card: NewCard, small: Frame, taught: ArtworkReader) -> bool:
         """Cards may share their artwork and differ in a word or a digit, or in a row of symbols, so both have a say."""
+        if card.is_bella_sara:
+            return any(_agrees_in_symbols(card.proposal, cells_of(other)) for other in taught.lookalikes(small))
         if card.text is None:
             return any(sighting.card for sighting in taught.read(small).sightings)
         texts = map(self._text_of, taught.lookalikes(small)[:2])
@@ -212,5 +259,18 @@ def _agrees(proposal: Proposal, cells: dict[str, str | int] | Cells) -> bool:
     return all(fold(proposal.cells.get(column, "")) == fold(str(cells.get(column, ""))) for column in columns)
 
 
+def _agrees_in_symbols(proposal: Proposal, cells: dict[str, str | int] | Cells) -> bool:
+    return "count" in proposal.unsure or all(
+        proposal.cells[key] == str(cells.get(key, "")) for key in ("symbol", "count")
+    )
+
+
 def _are_twins(one: NewCard, other: NewCard) -> bool:
-    return one.proposal.cells == other.proposal.cells and is_same_face(one.crop, other.crop)
+    """Two looks at a Bella Sara card's small print may differ, so its symbols and its picture decide."""
+    if one.is_bella_sara and other.is_bella_sara:
+        is_alike = (
+            _agrees_in_symbols(one.proposal, other.proposal.cells) and float(one.thumbnail @ other.thumbnail) > _ALIKE
+        )
+    else:
+        is_alike = one.proposal.cells == other.proposal.cells
+    return is_alike and is_same_face(one.crop, other.crop)

@@ -1,5 +1,6 @@
 """Reads the values off cards, by the layouts of the cards that were typed in."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,12 +16,17 @@ from companion.teaching.fields.modifiers import Vocabulary, read_modifiers
 from companion.teaching.fields.phrases import read_name, read_type
 from companion.teaching.fields.symbols import read_symbols
 from companion.teaching.layouts import FITS, CardLayout, used_words
+from companion.vision.symbols.faces import Face
+from companion.vision.text.captions import Caption, read_captions
 from companion.vision.text.card_text import CardText
 
 _FITS_WELL = 0.72  # the least fit to a layout while some kind has no example yet
 _OTHER_KIND = 0.06  # a second kind that fits within so much of the best leaves the kind unsure
 _MOST_MISREAD_TBS = 4  # horses that share a TB; with more, the deck simply has no unique TBs
 _KINDS_OF_SHOW_CARD = 3
+_CLOSE_UPS = dict.fromkeys(("symbol", "count"), (38, 0, 57, 6)) | dict.fromkeys(("name", "message"), (5, 70, 52, 82))
+_CLOSE_UP_PER_MM = 6
+_ACTIVATION_CODE = re.compile(r"\b(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{8,}\b", re.IGNORECASE)
 
 
 @dataclass
@@ -34,6 +40,17 @@ class Proposal:
     """By column, the part of the card that was read."""
     needs_form: bool = True
     """Whether it is like no card that was typed in, so that its cells are guesses at best."""
+
+
+def bella_sara_proposal(face: Face, *, reads_print: bool) -> Proposal:
+    """These cards need no example. Without text recognition, one is named after its symbols."""
+    assert face.pose and face.guess
+    card, unsure = face.guess, [] if face.is_sure else ["symbol", "count"]
+    name, message = read_captions(face.pose) if reads_print else (Caption(card.name, True), Caption("", True))
+    unsure = ["name"] * (not name.is_sure) + unsure + ["message"] * (not message.is_sure)
+    cells = {"name": name.text or card.name, "symbol": card.symbol, "count": str(card.count), "message": message.text}
+    close_ups = {column: face.pose.view(area, _CLOSE_UP_PER_MM) for column, area in _CLOSE_UPS.items()}
+    return Proposal(cells, unsure, close_ups, needs_form=False)
 
 
 @dataclass
@@ -134,6 +151,9 @@ def _doubt_shared_tbs(horses: Sequence[_Card], deck: Deck) -> None:
 
 def _proposal(card: _Card) -> Proposal:
     columns = FORM_COLUMNS[card.kind] if card.kind is not None else SHOW_COLUMNS
+    for column, read in card.fields.items():
+        if column in ("name", "message") and _ACTIVATION_CODE.search(read.text):
+            card.fields[column] = read._replace(text=" ".join(_ACTIVATION_CODE.sub("", read.text).split()), sure=False)
     cells = {column: card.fields.get(column, Field()).text for column in columns}
     # Tags and a message are only looked for if the example has them in print.
     unprinted = Field(sure=True)

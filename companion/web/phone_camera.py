@@ -40,6 +40,7 @@ class PhoneCamera:
         self.readers: dict[PhoneSource, float] = {}
         """Each open source, with the frames a second that it wants."""
         self._offered_at = math.inf
+        self._photographed_at = -math.inf
         self._reached = self._page_opened = False
         self._device = ""
         self._newest: Frame | None = None
@@ -52,6 +53,12 @@ class PhoneCamera:
     def sending(self) -> bool:
         with self.changed:
             return bool(self._arrivals) and not self._fault and self.clock() - self._arrivals[-1] < _SILENCE_SECONDS
+
+    @property
+    def takes_photos(self) -> bool:
+        """Whether the last thing that it sent to this screen was a photo, so that no frames are to be expected."""
+        with self.changed:
+            return self._photographed_at > max([-math.inf, *self._arrivals, *(reader.began for reader in self.readers)])
 
     @property
     def in_use(self) -> bool:
@@ -83,6 +90,9 @@ class PhoneCamera:
 
     def note_page_opened(self) -> None:
         self._page_opened = True
+
+    def note_photo(self) -> None:
+        self._photographed_at = self.clock()
 
     def is_free_for(self, device: str) -> bool:
         with self.changed:
@@ -123,6 +133,8 @@ class PhoneCamera:
             if self.sending:
                 news = self._news if self.clock() - self._news_at < _NEWS_SECONDS else ""
                 return self.picture_fault or news or self._slowness()
+            if self.takes_photos:
+                return ""
             if self._fault:
                 return self._fault
             if self._arrivals:
@@ -161,7 +173,7 @@ class PhoneSource:
 
     def __init__(self, camera: PhoneCamera) -> None:
         self._camera = camera
-        self._began = camera.clock()
+        self.began = camera.clock()
         self._closed = threading.Event()
         self._given: Frame | None = None
         with camera.changed:
@@ -184,7 +196,7 @@ class PhoneSource:
             self._camera.changed.notify_all()
 
     def _now(self) -> float:
-        return self._camera.clock() - self._began
+        return self._camera.clock() - self.began
 
     def _next(self) -> TimedFrame | None:
         camera = self._camera

@@ -2,8 +2,9 @@
 
 import asyncio
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -20,16 +21,26 @@ from companion.core.fields import Json
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.session.aim import Aim
-from companion.session.commands import Answer, GiveRibbon, Reveal, Undo
+from companion.session.commands import Answer, GiveRibbon, NextPile, NoCard, OfferCards, Reveal, SaveCount, Undo
+from companion.session.count_session import CountSession
 from companion.sources.photos import READ_AT, photo_from_bytes
-from companion.web import diagnosis, limits
+from companion.web import diagnosis, limits, pictures
 from companion.web.access import UploadReader
 from companion.web.orientation import OrientationKeeper
 from companion.web.phone_camera import TAKEN_OVER, PhoneCamera
 from companion.web.scoreboard_routes import app_of, asset_routes, page_route, watching_routes
 from companion.web.session_link import RemoteCommand, SessionLink
 
-_COMMANDS: dict[str, type[RemoteCommand]] = {"answer": Answer, "ribbon": GiveRibbon, "reveal": Reveal, "undo": Undo}
+_COMMANDS: dict[str, type[RemoteCommand]] = {
+    "answer": Answer,
+    "ribbon": GiveRibbon,
+    "reveal": Reveal,
+    "undo": Undo,
+    "cards": OfferCards,
+    "no-card": NoCard,
+    "next": NextPile,
+    "save": SaveCount,
+}
 _REMOTE_HEAD = '<link rel="stylesheet" href="phone/remote.css"><script defer src="phone/remote.js"></script>'
 _SMALLEST_FRAME_SIDE = 120
 """Pixels. No camera gives less, and the readers expect a real picture."""
@@ -40,7 +51,7 @@ _NOT_IN_USE = "The laptop is not using this picture now. Choose “My phone” t
 class _Press(msgspec.Struct):
     """A button of the remote control. The command's own fields stand beside these: {"do": "ribbon", "seat": 0}."""
 
-    do: Literal["answer", "ribbon", "reveal", "undo"]
+    do: Literal["answer", "ribbon", "reveal", "undo", "cards", "no-card", "next", "save"]
     seen: str | None = None
     """The revision that was on show. If the game has moved on since, the answer is 409."""
 
@@ -54,6 +65,8 @@ def phone_app(link: SessionLink, camera: PhoneCamera, secret: str) -> Starlette:
             Route("/camera", uploads.greet),
             Route("/frame", uploads.frame, methods=["POST"]),
             Route("/photo", uploads.photo, methods=["POST"]),
+            Route("/pile.jpg", partial(_close_up, link, lambda count: count.close_ups.photo)),
+            Route("/unread.jpg", partial(_close_up, link, lambda count: count.unread_picture)),
             Route("/fault", uploads.fault, methods=["POST"]),
             Route("/command", uploads.command, methods=["POST"]),
             *asset_routes("phone"),
@@ -100,10 +113,15 @@ class _Uploads:
     async def photo(self, request: Request) -> Response:
         self._photos.check_headers(request)
         take = self._camera.on_photo
+        if take is None and (count := self._link.count):
+            take = partial(count.take_photo, again="again" in request.query_params)
         if take is None:
-            raise CompanionError("No photo is wanted now.", "Choose to teach cards on the laptop first.")
+            raise CompanionError(
+                "No photo is wanted now.", "Choose to count a pile or to teach cards on the laptop first."
+            )
         data = await self._photos.read(request)
         await asyncio.to_thread(lambda: take(photo_from_bytes(data, "The photo", READ_AT)))
+        self._camera.note_photo()
         return Response(status_code=204)
 
     async def fault(self, request: Request) -> Response:
@@ -123,6 +141,14 @@ class _Uploads:
         seen = self._link.seen_with(command) if press.seen is None else press.seen
         await asyncio.to_thread(self._link.send, command, seen)
         return Response(status_code=204)
+
+
+async def _close_up(link: SessionLink, picture_of: Callable[[CountSession], Frame | None], _: Request) -> Response:
+    """Only the phone's address has these, since the scoreboard's shows nothing that a camera has seen."""
+    picture = await asyncio.to_thread(picture_of, count) if (count := link.count) else None
+    if picture is None:
+        raise HTTPException(404)
+    return Response(await asyncio.to_thread(pictures.jpeg_of, picture), media_type="image/jpeg")
 
 
 def _device(request: Request) -> str:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from companion.core.cards import Card
 from companion.decks.face import Area
+from companion.frames import Frame
 from companion.printing.art import anatomy
 from companion.printing.art.coats import coat_for
 from companion.printing.art.horses import draw_horse
@@ -46,6 +47,10 @@ def card_jpeg(card: Card) -> bytes:
         crop = crop_card(load_photo(card.image, longest=_TAUGHT_PIXELS))
         picture = None if crop is None else Image.fromarray(crop[:, :, ::-1])
     return _encoded(picture or render_face(card, dpi=_CARD_DPI), "JPEG", quality=88)
+
+
+def jpeg_of(frame: Frame) -> bytes:
+    return _encoded(Image.fromarray(frame[:, :, ::-1]), "JPEG", quality=88)
 
 
 @cache

@@ -13,11 +13,12 @@ from companion.core.cards import Card, Deck
 from companion.errors import CompanionError
 from companion.session.aim import Aim
 from companion.session.base import Session, Update
-from companion.session.commands import Answer, GiveRibbon, Reveal, Undo
+from companion.session.commands import Answer, GiveRibbon, NextPile, NoCard, OfferCards, Reveal, SaveCount, Undo
+from companion.session.count_session import CountSession
 from companion.session.snapshot import Snapshot
 from companion.web.broadcast import Broadcast
 
-RemoteCommand = Answer | GiveRibbon | Reveal | Undo
+RemoteCommand = Answer | GiveRibbon | Reveal | Undo | OfferCards | NoCard | NextPile | SaveCount
 
 _REACTION_SECONDS = 0.7
 """Nobody has taken in a state that is newer than this. The two taps of a double tap come closer together."""
@@ -62,6 +63,12 @@ class SessionLink:
                 is_left = at_rest.status != "finished" and at_rest.game != "preview"
                 self._show(replace(at_rest, trouble=_LEFT if is_left else ""), last.deck, stopped=is_left)
 
+    @property
+    def count(self) -> CountSession | None:
+        """The session, if it is one that takes photos of piles."""
+        session = self._session
+        return session if isinstance(session, CountSession) else None
+
     def aim(self) -> Aim | None:
         """The newest. The session begins to work it out only when it is first asked for."""
         with self._lock:
@@ -81,6 +88,8 @@ class SessionLink:
         session = self._session
         if session is None:
             raise CompanionError("No game is being played.", "Start one on the laptop.")
+        if isinstance(command, OfferCards) and not self.count:
+            raise CompanionError("No pile is being counted.")
         session.send(command, seen)
 
     def _hear(self, session: Session, update: Update) -> None:

@@ -5,3 +5,5 @@ from pathlib import Path
 
 FOLDER = Path(os.environ.get("COMPANION_REAL_PICTURES", "real-pictures"))
 PHOTOS, FILMS = FOLDER / "photos", FOLDER / "films"
+BELLA_SARA = FOLDER / "bella-sara"
+"""It holds faces/ and truth.json."""

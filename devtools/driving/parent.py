@@ -63,6 +63,6 @@ async def teach_all(pilot, spreads, patience=60):
                 await press(*(truth[:1] if field.id in ("kind", "event") else truth) or ["backspace"])
             await press("enter")
         elif isinstance(chosen, NewCard):
-            await press("enter" if chosen.proposal.unsure else "s")
+            await press("s" if chosen.can_be_saved else "enter")
         else:
             return keys

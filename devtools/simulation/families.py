@@ -72,6 +72,7 @@ def family_game(
     stack: int | None = None,
     camera: Camera | None = None,
     pause: float = 2.2,
+    deck: Deck | None = None,
 ) -> FilmedGame:
     """Whatever is not given is chosen by the seed.
 
@@ -81,7 +82,7 @@ def family_game(
     chosen, rng = _habits(game, seed, habits, without), Random(f"{game} {seed}")
     table = _set_table(game, players, chosen, rng, camera)
     names = NAMES[: len(table.players)]
-    deck = load_deck("horse-show" if game == "horse-show" else "symbols")
+    deck = deck or load_deck("horse-show" if game == "horse-show" else "symbols")
     match: Match[Any]
     if game == "horse-show":
         match = _horse_show(deck, names, chosen, rng)

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.teaching.spreads import card_outlines, find_cards
+from companion.teaching.spreads import find_cards
+from companion.vision.artwork.spread import outlines_in
 from companion.vision.geometry import overlap
 from devtools.simulation import boxes
 from devtools.simulation.bought import bought_face
@@ -38,7 +39,7 @@ def test_near_and_far_cards_are_cut_out_along_their_own_edges(paper):
     face = cv2.copyMakeBorder(bought_face(1)[90:370, 28:-28], 40, 180, 20, 20, cv2.BORDER_CONSTANT, value=paper)
     laid = [Laid(face, 76 * (at % 2) - 38, 100 * (at // 2) - 120, at - 2) for at in range(6)]
     camera = Camera((440, 660), 250, tilt=25, cloth="light", jpeg=90)
-    outlines = card_outlines(camera.photograph(laid))
+    outlines, _ = outlines_in(camera.photograph(laid))
     for card in laid:
         corners = np.float32([camera.project(*corner) for corner in card.corners])
         assert max(overlap(corners, each) for each in outlines) > 0.9

@@ -6,19 +6,21 @@ import pytest
 
 from companion.core.cards import SEAT_CARDS
 from companion.decks.loading import load_deck
+from companion.session.count_session import CountSession
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.simulation.faces import printed
 from companion.sources.photos import load_photo, save_photo
 from companion.teaching.deck_teacher import DeckTeacher
+from companion.tui.screens.count import CountScreen
 from companion.tui.screens.table import TableScreen
 from companion.tui.screens.teach import TeachScreen
 from companion.tui.screens.teach_form import CardForm
 from companion.vision.text import models
-from devtools.driving.app import on_screen, running, until
+from devtools.driving.app import enter, on_screen, running, until
 from devtools.driving.parent import Spreads, form_of, teach_all
-from devtools.simulation import boxes
-from devtools.simulation.bought import bought_face
+from devtools.simulation import bordered, boxes
+from devtools.simulation.bought import bought_face, pip_face
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid
 from tests.web.devices import request
@@ -183,3 +185,18 @@ def test_a_horse_is_asked_about_if_an_event_that_was_taught_earlier_misspells_it
     )
     (slip,) = teacher.slips(horse | {"name": "Thunder"})
     assert 'on Cup, "Thundr" fits no horse' in slip.cause and not teacher.slips(horse | {"name": "Maple"})
+
+
+async def test_an_unread_card_is_typed_and_one_key_adds_the_counted_pile_to_the_familys_cards(cli, tmp_path):
+    cards = bordered.collection(3)
+    faces = [bordered.face_of(*pair, copy=copy) for copy, pair in enumerate([*cards, cards[0]])]
+    save_photo(bordered.photograph([*faces, pip_face(3)])[0], tmp_path / "pile.jpg")
+    async with running(lambda: CountScreen(CountSession(load_deck("symbols")), str(tmp_path / "pile.jpg"))) as pilot:
+        await until(pilot, "Which symbols are on the card")
+        await enter(pilot, "1 moon")
+        await until(pilot, "on 5 cards")
+        await pilot.press("f4")
+        await until(pilot, "Added 3 new cards")
+    assert sorted(card.symbols for card in load_deck("bella-sara")) == sorted(card.symbols for card, _ in cards)
+    save_photo(bordered.photograph(faces, width=90)[0], tmp_path / "table.jpg")
+    assert len(cli("scan", tmp_path / "table.jpg", "--deck", "bella-sara", "--json").json[0]["cards"]) == 4

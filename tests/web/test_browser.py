@@ -29,6 +29,8 @@ from devtools.driving.browser import (
     table_picture,
     until,
 )
+from devtools.simulation import bordered
+from devtools.simulation.bought import pip_face
 from tests.web.devices import jpeg
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
@@ -398,3 +400,25 @@ def test_the_phone_finds_its_main_lens_keeps_a_chosen_one_and_reports_its_camera
     camera.show(table_picture())
     button(phone, "Stop").click()
     both_say("Press Start camera")
+
+
+def test_two_piles_are_photographed_and_settled_and_the_winner_crowned(web, device):
+    def photo(cards, *others):
+        picture = bordered.photograph([*(bordered.face_of(*pair) for pair in cards), *others])[0]
+        return {"name": "pile.jpg", "mimeType": "image/jpeg", "buffer": jpeg(picture)}
+
+    cards = bordered.collection(3)
+    with closing(CountSession(load_deck("symbols"), ["Ann", "Ben"])) as count:
+        web.follow(count)
+        phone = device(web.phone_url(), {"width": 360, "height": 640})
+        phone.get_by_label("Take a photo of Ann’s pile").set_input_files(photo(cards[:1], pip_face(3)))
+        expect(phone.get_by_role("img", name=f"The pile: {cards[0][0].count}, ?")).to_be_visible()
+        expect(phone.get_by_role("img", name="The card that was not read")).not_to_have_js_property("naturalWidth", 0)
+        phone.get_by_role("button", name="4 horseshoes").click()
+        phone.get_by_role("button", name="That is the whole pile").click()
+        phone.get_by_label("Take a photo of Ben’s pile").set_input_files(photo(cards[1:2]))
+        phone.get_by_role("button", name="That is the whole pile").click()
+        expect(phone.get_by_role("heading", name="Ann wins")).to_be_visible()
+        symbols = [pile["symbols"] for pile in count.result()["piles"].values()]
+        assert symbols == [cards[0][0].count + 4, cards[1][0].count]
+        assert phone.request.get(f"{web.scoreboard_url()}/pile.jpg").status == 404

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class BellaDefinition(Definition):
     rules = Bella
+    reads_messages = True
 
     def referee(self) -> "type[Referee[Any]]":
         from companion.games.bella.referee import BellaReferee

@@ -56,6 +56,7 @@ class CeremonyScreen(Screen[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "choose('again')", "Rematch"),
         Binding("s", "choose('save')", "Save as a game"),
+        Binding("k", "choose('keep')", "Keep the cards", tooltip="Add the cards that were counted to the family's own"),
         Binding("p", "choose('results')", "Print the results"),
         Binding("h,enter", "choose('leave')", "Home"),
         Binding("escape", "dismiss('')", "Back", tooltip="Back to the table"),

@@ -12,8 +12,10 @@ from textual.widgets import Footer
 
 from companion.core.cards import counted
 from companion.core.game import joined
+from companion.counting import board
 from companion.counting.board import CountDetails
 from companion.counting.messages import RULES, UNREAD_DECIDES
+from companion.decks.loading import BUILT_IN
 from companion.errors import CompanionError
 from companion.session import commands
 from companion.session.base import Update
@@ -24,12 +26,14 @@ from companion.tui.background import paced
 from companion.tui.base import SessionPage
 from companion.tui.keys import function_key, key_name
 from companion.tui.screens.ceremony import CeremonyScreen
-from companion.tui.theme import GOLD, RED, symbol_style
+from companion.tui.theme import GOLD, GREEN, RED, symbol_style
 from companion.tui.widgets.announcer import latest_news, news_text
 from companion.tui.widgets.big_text import BigText
-from companion.tui.widgets.picture import Picture
+from companion.tui.widgets.picture import Mark, Picture
 from companion.tui.widgets.words import CardLine, Words
 
+_FAMILY_DECK = "bella-sara"
+"""Where counted cards are kept, unless the count was given a deck of the family's own."""
 _MOST_PLACES = 3
 """Of unread cards, for how many it is said where they lie."""
 
@@ -38,6 +42,8 @@ class CountScreen(SessionPage[CountSession]):
     BINDINGS: ClassVar[list[BindingType]] = [
         replace(function_key(2, "add_copy", "One more", tooltip="One more of the last card"), key_display="+"),
         Binding("ctrl+z", "undo", "Take off", key_display="-", priority=True, tooltip="Take off the last card"),
+        function_key(3, "no_card", "No card", tooltip="What was not read is no card of the pile"),
+        function_key(4, "keep", "Keep cards", tooltip="Add the cards that were counted to the family's own"),
         function_key(5, "next_pile", "Next pile"),
         function_key(6, "save", "Save", tooltip="Save as a game"),
         function_key(7, "share", "Share", tooltip="Scoreboard on a TV or tablet"),
@@ -57,14 +63,17 @@ class CountScreen(SessionPage[CountSession]):
             with Vertical(id="totals"):
                 yield BigText()
                 yield Words(id="tally")
-            yield Picture()
+            yield Picture(id="camera")
+            yield Picture(id="unread")
         yield Words(id="trouble", classes="hint")
         yield Words(self.session.snapshot.prompt if self._source else "", id="news")
-        yield CardLine(lambda: self.session.deck.cards, self._hotkey, self._take, "Type a card to add it…")
+        yield CardLine(
+            lambda: self.session.deck.cards, self._hotkey, self._take, "Type a card, or its symbols: 3 hearts"
+        )
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.query_one(Picture).display = bool(self._source)
+        self._show()
         self.session.watch_frames(paced(self, self._see))
         self.follow(self._source or None)
         if self._share and self.app.screen is self:
@@ -74,7 +83,7 @@ class CountScreen(SessionPage[CountSession]):
         return RULES.text("show" if self._source else "keys")
 
     def typed_keys(self) -> Iterable[tuple[str, str]]:
-        return [("app Enter", "Type a card's first letters")]
+        return [("app Enter", "Type a card's first letters, or 3 hearts")]
 
     def hear(self, update: Update) -> None:
         if news := latest_news(update.said):
@@ -82,7 +91,16 @@ class CountScreen(SessionPage[CountSession]):
         self._show()
 
     def _see(self, observation: Observation) -> None:
-        self.query_one(Picture).show_observation(observation)
+        if self.session.close_ups.photo is None:
+            self.query_one("#camera", Picture).show_observation(observation)
+
+    def _show_pictures(self, pile: CountDetails) -> None:
+        camera, close_up = self.query_one("#camera", Picture), self.query_one("#unread", Picture)
+        photo, unread = self.session.close_ups.photo, self.session.unread_picture
+        camera.display, close_up.display = bool(self._source) or photo is not None, unread is not None
+        close_up.show(unread)
+        if photo is not None:
+            camera.show(photo, [_mark(mark, photo.shape[1], photo.shape[0]) for mark in pile.marks])
 
     def _show(self) -> None:
         count = self.session.snapshot
@@ -98,14 +116,15 @@ class CountScreen(SessionPage[CountSession]):
         self.query_one("#heading", Words).show(heading)
         self.query_one(BigText).show(big, GOLD)
         self.query_one("#tally", Words).show(Text("\n").join(lines))
-        self.query_one("#trouble", Words).show(count.trouble)
+        asked = f"{pile.asked} Type them, or press {key_name(3)}." if pile.asked else ""
+        self.query_one("#trouble", Words).show("\n".join(filter(None, (count.trouble, pile.advice, asked))))
+        self._show_pictures(pile)
         self.refresh_bindings()
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
             is_saved = self._save and self._send(commands.SaveCount(), seen=count.revision)
-            self.app.push_screen(
-                CeremonyScreen(count.ceremony, ["leave"] if is_saved else ["leave", "save"]), self.run_chosen
-            )
+            actions = ["leave", *["save"] * (not is_saved), *["keep"] * bool(pile.untaught)]
+            self.app.push_screen(CeremonyScreen(count.ceremony, actions), self.run_chosen)
 
     def _send(self, command: commands.Command, control: Hashable = None, seen: str | None = None) -> bool:
         try:
@@ -128,7 +147,22 @@ class CountScreen(SessionPage[CountSession]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         pile = self.session.snapshot.details
         assert isinstance(pile, CountDetails)
-        return action != "save" or pile.can_save
+        return bool({"save": pile.can_save, "no_card": pile.asked, "keep": pile.untaught}.get(action, True))
+
+    def action_no_card(self) -> None:
+        self._send(commands.NoCard(), "no card")
+
+    def action_keep(self) -> None:
+        from companion.teaching.deck_teacher import DeckTeacher
+        from companion.tui.screens.teach import TeachScreen
+
+        deck = self.session.deck
+        try:
+            teacher = DeckTeacher(_FAMILY_DECK if deck.name in BUILT_IN else deck.origin or deck.name)
+        except CompanionError as error:
+            self.complain(error)
+            return
+        self.app.push_screen(TeachScreen(teacher, "", counted=list(self.session.close_ups.untaught.values())))
 
     def action_add_copy(self) -> None:
         self._send(commands.AddCopy(), "add")
@@ -144,6 +178,13 @@ class CountScreen(SessionPage[CountSession]):
 
     def action_share(self) -> None:
         self.app.show_address("scoreboard")
+
+
+def _mark(mark: board.Mark, width: int, height: int) -> Mark:
+    x, y = (sum(axis) / 4 for axis in zip(*mark.corners, strict=True))
+    if mark.count is None:
+        return Mark((x * width, y * height), "?", GOLD if mark.is_asked else RED)
+    return Mark((x * width, y * height), str(mark.count)[:1], GREEN)
 
 
 def _heading(count: Snapshot) -> str:

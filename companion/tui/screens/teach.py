@@ -1,7 +1,7 @@
 """Teaching bought cards: photograph a spread, type in one of each kind, and confirm what is read off the rest."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -49,8 +49,9 @@ def unknown_card(observation: Observation) -> Frame | None:
 
 class TeachScreen(SessionPage[PreviewSession]):
     about = (
-        "Lay out up to 20 cards, a finger's width apart, and take a close photo. Type in the first card of each kind, "
-        "and the others are read for you. Check the values that have a question mark, then save them all."
+        "Lay out up to 20 cards, a finger's width apart, and take a close photo. Bella Sara cards are read at once. "
+        "Of others, type in the first of each kind, and the rest are read for you. "
+        "Check the values that have a question mark, then save them all."
     )
     AUTO_FOCUS = "CardGrid"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -72,12 +73,25 @@ class TeachScreen(SessionPage[PreviewSession]):
     TeachScreen #advice-line { height: 3; padding: 0 1; }
     """
 
-    def __init__(self, teacher: DeckTeacher, source: str, crop: Frame | None = None, *, just_one: bool = False) -> None:
-        """`crop` is a card to start with. `just_one` leaves as soon as a card is saved."""
+    def __init__(
+        self,
+        teacher: DeckTeacher,
+        source: str,
+        crop: Frame | None = None,
+        *,
+        just_one: bool = False,
+        counted: Sequence[Frame] = (),
+    ) -> None:
+        """`crop` is a card to start with. `just_one` leaves as soon as a card is saved.
+
+        `counted` are the close-ups of a count, which take the place of a source and are saved at once.
+        """
         super().__init__(PreviewSession())
         self._batch = Batch(teacher)
         self._source, self._crop, self._just_one = source, crop, just_one
-        self._photos = photos_named(source)
+        self._counted = counted
+        self._photos = [] if counted else photos_named(source)
+        self._has_camera = not (self._photos or counted)
         self._frame: Frame | None = None
         self._photos_taken = 0
         self._jobs: deque[Callable[[], str]] = deque()
@@ -100,13 +114,15 @@ class TeachScreen(SessionPage[PreviewSession]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.query_one("#camera").display = not self._photos
+        self.query_one("#camera").display = self._has_camera
         self._show()
         if self._crop is not None:
             self._queue(partial(self._add_crop, self._crop))
+        elif self._counted:
+            self._queue(self._keep_counted)
         else:
             self._queue(*(partial(self._add_file, Path(name)) for name in self._photos))
-        if not self._photos:
+        if self._has_camera:
             self.session.watch_frames(paced(self, self._see))
             self.follow(self._source)
         if plain_source(self._source) == PHONE:
@@ -140,14 +156,21 @@ class TeachScreen(SessionPage[PreviewSession]):
         self._batch.add_crop(crop)
         return ""
 
+    def _keep_counted(self) -> str:
+        batch = self._batch
+        batch.add_counted(self._counted, partial(self._show_progress, "the pile"))
+        batch.read()
+        saved, name = batch.save_unmarked(), batch.teacher.deck.name
+        return f"Added {counted(len(saved), 'new card')}. To play with them, choose the deck {name}."
+
+    def _show_progress(self, name: str, done: int, total: int) -> None:
+        self.call_later(self._say, f"Reading {name}: card {done + 1} of {total}…")
+
     def _add_file(self, path: Path) -> str:
         return self._add_photo(load_photo(path, PHOTO_LENGTH), path.name)
 
     def _add_photo(self, photo: Frame, name: str) -> str:
-        def progress(done: int, total: int) -> None:
-            self.call_later(self._say, f"Reading {name}: card {done + 1} of {total}…")
-
-        found, new = self._batch.add_photo(photo, name, progress)
+        found, new = self._batch.add_photo(photo, name, partial(self._show_progress, name))
         if not found:
             return f"No card was found in {name}. Lay them apart, on a plain table of another colour."
         return f"Found {counted(found, 'card')} in {name}{f', {found - new} of them taught already' * (new < found)}."
@@ -196,7 +219,7 @@ class TeachScreen(SessionPage[PreviewSession]):
             f"{marked} to check" if marked else "",
         )
         self.query_one("#heading", Words).show(" · ".join(filter(None, (f"Teaching {deck.name}", *counts))))
-        self.set_class(not (new or deck.cards or self._photos), "aiming")
+        self.set_class(self._has_camera and not (new or deck.cards), "aiming")
         self.query_one(CardGrid).show(new, deck, chosen)
         self._show_chosen()
         news, self._news = self._news, []
@@ -205,12 +228,14 @@ class TeachScreen(SessionPage[PreviewSession]):
         self._say("\n".join([self._next_step(marked), " ".join(news)]))
 
     def _next_step(self, marked: int) -> str:
+        if marked and all(card.can_be_saved for card in self._batch.cards):
+            return "S saves them all, without the messages that have a question mark. Enter checks a card."
         if marked:
             return "Enter checks a card that has a question mark. S saves all the others."
         if self._batch.cards:
             return "Look the values over. Enter corrects a card, and S saves them all."
-        if self._photos:
-            return f"Those are all the photos. The deck is {self._batch.teacher.path}"
+        if not self._has_camera:
+            return f"Those are all the {'photos' if self._photos else 'cards'}. The deck is {self._batch.teacher.path}"
         how = "tap Take a photo on the phone" if plain_source(self._source) == PHONE else "press Space"
         return f"Lay out up to 20 cards, a finger's width apart, so that they fill the picture. Then {how}."
 
@@ -238,7 +263,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         self.query_one("#chosen", Words).show(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (action == "photograph" and self._photos)
+        return action != "photograph" or self._has_camera
 
     def action_check(self) -> None:
         card, teacher = self.query_one(CardGrid).chosen, self._batch.teacher

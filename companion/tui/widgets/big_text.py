@@ -1,5 +1,6 @@
 """Words in block letters, as large as there is room for, to be read from across the table."""
 
+import textwrap
 import unicodedata
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from textual.widget import Widget
 from companion.tui.theme import CREAM
 
 _HEIGHT = 5
+_LINE_ROWS, _SHORTEST_LINE = 3, 16  # of a sentence's lines: rows of the screen, and letters
 # Each letter is five rows of dots.
 _SHAPES = """
 A .##. #..# #### #..# #..#   B ###. #..# ###. #..# ###.   C .### #... #... #... .###   D ###. #..# #..# #..# ###.
@@ -48,6 +50,28 @@ class BigText(Widget):
         lines = next(filter(None, in_blocks), [wordings[0].center(self.size.width)])
         above = "\n" * ((self.size.height - len(lines)) // 2)
         return Text(above + "\n".join(lines), f"bold {self._colour}", no_wrap=True)
+
+
+class BigSentence(Widget):
+    """In block letters, over as many lines as it needs. It is blank if they do not fit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+
+    def show(self, text: str) -> None:
+        self._text = text
+        self.refresh()
+
+    def render(self) -> Text:
+        width, height = self.size
+        for letters in range(_SHORTEST_LINE, width // 3):
+            rows = textwrap.wrap(self._text, letters, break_long_words=False)
+            blocks = [block_lines(row, width, _LINE_ROWS) for row in rows]
+            if all(blocks) and len(rows) * _LINE_ROWS <= height:
+                lines = [line for block in blocks for line in block]
+                return Text("\n" * ((height - len(lines)) // 2) + "\n".join(lines), f"bold {CREAM}", no_wrap=True)
+        return Text()
 
 
 @lru_cache(maxsize=64)

@@ -91,7 +91,7 @@ class PairingScreen(ModalScreen[None]):
 
     def _open_page(self) -> None:
         phone = self._page == "phone"
-        self._awaits_pictures = phone and not self._web.phone.sending
+        self._awaits_pictures = phone and not (self._web.phone.sending or self._web.phone.takes_photos)
         title = "A phone as the camera or the remote control" if phone else "A TV or tablet as the scoreboard"
         other = "the scoreboard for a TV" if phone else "the phone's code, to answer and undo"
         self.query_one("#title", Words).show(title)
@@ -111,7 +111,8 @@ class PairingScreen(ModalScreen[None]):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        if self._awaits_pictures and self._web.phone.sending and self.is_current:
+        phone = self._web.phone
+        if self._awaits_pictures and (phone.sending or phone.takes_photos) and self.is_current:
             self.dismiss()
             return
         if self._failure:
@@ -132,7 +133,9 @@ class PairingScreen(ModalScreen[None]):
                 ("Android: ", "bold"),
                 diagnosis.ANDROID_WARNING,
             ),
-            Text("3. Press Start camera." if phone.in_use else "3. Tap “Watch, answer and undo here”."),
+            Text(
+                "3. Press Start camera, or take a photo." if phone.in_use else "3. Tap “Watch, answer and undo here”."
+            ),
             Text(phone.trouble, GOLD) if phone.trouble else Text("✓ A phone is connected.", GREEN),
         ]
 

@@ -24,7 +24,7 @@ function showAim(aim, trouble) {
 // The canvas has the video's shape and is fitted to its box in the same way, so the two line up.
 function drawOutlines(outlines) {
   const video = document.querySelector("video");
-  const canvas = document.querySelector("canvas");
+  const canvas = byId("picture").querySelector("canvas");
   canvas.width = video.videoWidth;
   canvas.height = video.videoHeight;
   const pen = canvas.getContext("2d");

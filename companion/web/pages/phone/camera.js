@@ -193,14 +193,14 @@ function askToTakeOver(run) {
 }
 
 // The phone's own camera app takes the photo, at its full size.
-async function sendPhoto(input) {
+async function sendPhoto(input, path, thanks) {
   const news = byId("photo-news");
   const photo = input.files[0];
   if (!photo) return;
   news.textContent = "Sending the photo…";
   try {
-    const answer = await fetch("photo", { method: "POST", body: photo });
-    news.textContent = answer.ok ? "The photo is on the laptop, which shows the cards that it finds." : await answer.text();
+    const answer = await fetch(path, { method: "POST", body: photo });
+    news.textContent = answer.ok ? thanks : await answer.text();
   } catch (error) {
     news.textContent = "The photo did not get through. Check the Wi-Fi, and take it again.";
   }
@@ -218,6 +218,7 @@ function showGame(snapshot) {
   const headline = snapshot.stopped ? snapshot.trouble : headlineOf(snapshot);
   fill(byId("latest"), headline, () => withNames(headline, snapshot.players));
   showDoubts(snapshot);
+  showCounting(snapshot);
   if (lost && byId("advice").textContent === lost) advise("", "");
   lost = "";
 }
@@ -232,7 +233,7 @@ byId("lens").onchange = () => {
   thisPhone.lens = byId("lens").value;
   startCamera(false);
 };
-byId("photo").onchange = event => sendPhoto(event.target);
+byId("photo").onchange = event => sendPhoto(event.target, "photo", "The photo is on the laptop, which shows the cards that it finds.");
 document.addEventListener("visibilitychange", () => setAway(document.hidden ? "hidden" : null));
 window.addEventListener("pagehide", () => setAway("closed"));
 window.addEventListener("pageshow", () => setAway(document.hidden ? "hidden" : null));
