@@ -22,4 +22,4 @@ def reader_for(*decks: Deck, progress: Callable[[int, int], None] | None = None)
         return reader
     from companion.vision.symbols.reader import SymbolReader
 
-    return SymbolReader(reader)
+    return SymbolReader(reader, has_taught=any(card.image for card in cards))

@@ -148,7 +148,7 @@ def _play(folder, faces):
     with mock.patch.object(simulated_faces, "render_face", render):
         game = family_game("moonlight", _SEED, ["restless-arm"], moves=8, players=3, camera=camera, deck=deck)
         save_film(game.film, film, per_second=10)
-    truth = [sorted(card.id for card in flip.cards) for flip in game.match.moves]
+    truth = [sorted(card.id for card in entry.move.cards) for entry in game.match.moves]
     for run in ("first", "again"):
         players = ",".join(game.match.players)
         seconds, result = _run("play", "moonlight", "--players", players, "--deck", "collection", "--source", film)

@@ -10,10 +10,12 @@ from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.session.commands import NextPile, NoCard, TypeLine
 from companion.session.count_session import CountSession
+from companion.simulation.faces import printed
 from companion.sources.photos import save_photo
 from companion.vision.text import models
-from devtools.simulation.bordered import SERIES, face_of, held_up, photograph
+from devtools.simulation.bordered import SERIES, face_of, held_up, laid_out, photograph
 from devtools.simulation.bought import pip_face
+from devtools.simulation.things import Laid
 
 needs_text = pytest.mark.skipif(not models.is_installed(), reason="needs the text extra")
 MIRA = SymbolCard("mira", "Mirabel", "heart", 3, "Your dreams can carry you\nover any fence.")
@@ -41,6 +43,15 @@ def test_a_photo_is_counted_with_no_deck_and_its_trace_replays(cli, tmp_path):
     expected = {"cards": 5, "symbols": 11, "by_symbol": {"heart": 9, "moon": 2}, "unread": 1}
     assert cli("count", photo, "--json", "--trace", tmp_path / "pile.jsonl").json == expected
     assert cli("count", tmp_path / "pile.jsonl", "--json").json == expected
+
+
+def test_a_printed_card_among_bought_ones_is_counted_too(cli, tmp_path):
+    ours = load_deck("symbols").get("S02")
+    laid, camera = laid_out([FACES[MIRA], FACES[LUNA], FACES[TOBY]], gap=14)
+    laid[2] = Laid(printed(ours), laid[2].x, laid[2].y)
+    save_photo(camera.photograph(laid), tmp_path / "mixed.jpg")
+    counted = cli("count", tmp_path / "mixed.jpg", "--json").json
+    assert (counted["cards"], counted["symbols"], counted["unread"]) == (3, 5 + ours.count, 0)
 
 
 def test_cards_that_are_too_small_are_unread_and_it_says_to_come_closer(cli, tmp_path):

@@ -22,8 +22,10 @@ from companion.vision.symbols.search import likely_places, places_near
 
 _SQUAT = 1.455  # height to width; a card has 1.54, and the frame of its picture 1.37
 _FRAMES_TRIED, _PLACES_TRIED, _NEAR_TRIED, _SEARCHES = (4, 30), 30, 2, 3  # they bound the time, in a film and a photo
+_BETTER_PLANE = 1.3  # times more cards, by which the table's plane is known well enough for another search to find more
 _CARD_TO_PICTURE = CARD[2] / (PICTURE[2] - PICTURE[0])
 _SAME_OUTLINE, _SAME_SIZE = 0.925, 0.88  # intersection over union, and the ratio of two areas
+_SAMPLED = 4
 _SAME_CARD = 0.45  # share of the smaller outline that lies in the other
 _OUT_OF_SHAPE, _POKER_SIZE = 0.08, 0.05  # shares by which a card's shape seems off: at most, and for other games'
 _LEAST_SHOWN = 6, 5, 4, 3, 2
@@ -88,12 +90,17 @@ def read_faces(
     for _ in range(_SEARCHES if is_spread and faces else 0):
         known = [face.corners for face in faces if face.is_sure] or [face.corners for face in faces]
         before, faces = len(faces), tried(faces, likely_places(frame, known, _PLACES_TRIED))
-        if len(faces) <= before:
+        if len(faces) < _BETTER_PLANE * before:
             break
     usual += [face.corners for face in faces if face.shows_symbols]
     faces = [face for face in faces if face.shows_symbols or _stands_alone(face, faces, spread.cards, usual)]
     faces += [Face(geometry.upright(outline)) for outline in spread.cards if not lying_at(outline, [*faces, *others])]
     return faces + list(map(Face, leftovers(frame, [face.corners for face in (*faces, *others)]) if is_spread else ()))
+
+
+def has_symbols(frame: Frame, spread: Spread) -> bool:
+    """Whether one of its first few cards plainly does."""
+    return _show_symbols(_with_more([], (pose for card in spread.cards[:_SAMPLED] for pose in _poses(frame, card))))
 
 
 def reread(frame: Frame, corners: Corners) -> Face:
@@ -157,7 +164,6 @@ def _read(pose: Pose) -> Face:
 
 
 def lying_at(outline: Corners, faces: Sequence[Face], least: float = _SAME_CARD) -> list[Face]:
-    def shared(face: Face) -> float:
-        return max(geometry.share_inside(outline, face.corners), geometry.share_inside(face.corners, outline))
-
-    return [face for face in faces if shared(face) > least]
+    """Those with which it shares so much of the smaller of the two."""
+    shared = ((face, geometry.shared_area(outline, face.corners)) for face in faces)
+    return [face for face, area in shared if area and area > least * min(map(geometry.area, (outline, face.corners)))]

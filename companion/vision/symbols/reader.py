@@ -18,7 +18,7 @@ from companion.vision.artwork.spread import Spread, find_spread, outlines_in
 from companion.vision.artwork.unknown_cards import find_unknown_cards
 from companion.vision.geometry import Array, Corners
 from companion.vision.pictures import Crop, resized
-from companion.vision.symbols.faces import Face, lying_at, read_faces, reread
+from companion.vision.symbols.faces import Face, has_symbols, lying_at, read_faces, reread
 from companion.vision.symbols.layout import CARD, PICTURE, corners_of
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ _THUMBNAIL, _SAME_PICTURE = (12, 16), 0.7  # pixels, and the correlation of two 
 class SymbolReader:
     """A `CardReader` that gives a Bella Sara card as a plain card, and any other that the deck lacks with no name."""
 
-    def __init__(self, deck: "DeckReader") -> None:
-        self._deck = deck
+    def __init__(self, deck: "DeckReader", *, has_taught: bool) -> None:
+        self._deck, self._has_taught = deck, has_taught
         self._pictures: dict[Card, list[Array]] = defaultdict(list)
         """Those seen with each row of symbols. They number the copies, so that two horses are not taken for one."""
         self._width = 0.0
@@ -43,14 +43,29 @@ class SymbolReader:
 
     def read(self, frame: Frame, region: Box | None = None, known: Sequence[Sighting] = ()) -> Reading:
         """Without a region it is a photo, which gets the thorough search."""
-        reading = self._deck.read(frame, region, known)
-        named = [sighting for sighting in (*known, *reading.sightings) if sighting.card]
-        if region is None:
-            faces = read_faces(frame, find_spread(frame), list(map(_corners, named)))
-        elif any(sighting.stock == "printed deck" for sighting in named):
-            return reading  # A film of printed cards has no time for searches that find nothing.
+        spread = None if region else find_spread(frame)
+        if spread and not self._has_taught and has_symbols(frame, spread):
+            # The deck's reader is dear, and has nothing to add but printed cards among those that were not read.
+            faces = read_faces(frame, spread)
+            unread = [face.corners for face in faces if not face.card]
+            reading = self._deck.read(frame, _box_around(frame, np.vstack(unread))) if unread else Reading()
+            named = [Face(_corners(seen)) for seen in reading.sightings if seen.card]
+            faces = [face for face in faces if not lying_at(face.corners, named)]
         else:
-            faces = faces_in(frame, region, list(map(_corners, named)), self._width)
+            reading = self._deck.read(frame, region, known)
+            places = [_corners(seen) for seen in (*known, *reading.sightings) if seen.card]
+            if spread:
+                faces = read_faces(frame, spread, places)
+            elif region and not any(
+                seen.card and seen.stock == "printed deck" for seen in (*known, *reading.sightings)
+            ):
+                faces = faces_in(frame, region, places, self._width)
+            else:
+                return reading  # A film of printed cards has no time for searches that find nothing.
+        return self._joined(reading, faces)
+
+    def _joined(self, reading: Reading, faces: Sequence[Face]) -> Reading:
+        """With each card once. What has our layout is known best by it, and any other by the deck's reader."""
         laid_out = [face for face in faces if face.pose]
         self._width = min(geometry.sides(laid_out[0].corners)) if laid_out else self._width
         rest = [seen for seen in reading.sightings if seen.card or not lying_at(_corners(seen), laid_out)]
@@ -84,13 +99,18 @@ def faces_in(frame: Frame, region: Box, named: Sequence[Corners] = (), width: fl
 
     `width` is that of the cards so far, if there have been any.
     """
-    left, top, right, bottom = geometry.padded(region, _REGION_MARGIN * (region[2] - region[0]))
-    box = max(left, 0), max(top, 0), min(right, frame.shape[1]), min(bottom, frame.shape[0])
+    box = _box_around(frame, np.reshape(region, (2, 2)))
     crop = Crop.scaled(frame, box, min(1, _REGION_LENGTH / max(box[2] - box[0], box[3] - box[1], 1)))
     cards, frames = (list(map(crop.to_picture, outlines)) for outlines in outlines_in(crop.pixels))
     expected = (corners_of(CARD) - np.divide(CARD[2:], 2)) * (width or (box[2] - box[0]) / 2) / CARD[2]
     faces = read_faces(frame, Spread(cards, frames), named, expected + np.add(box[:2], box[2:]) / 2)
     return [face for face in faces if face.pose or find_unknown_cards(frame, [Outline(face.corners, 1, 1, 1)], named)]
+
+
+def _box_around(frame: Frame, points: Array) -> Box:
+    left, top, right, bottom = geometry.bounding_box(points)
+    left, top, right, bottom = geometry.padded((left, top, right, bottom), _REGION_MARGIN * (right - left))
+    return max(left, 0), max(top, 0), min(right, frame.shape[1]), min(bottom, frame.shape[0])
 
 
 def _corners(sighting: Sighting) -> Corners:
