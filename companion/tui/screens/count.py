@@ -116,7 +116,7 @@ class CountScreen(SessionPage[CountSession]):
         self.query_one("#heading", Words).show(heading)
         self.query_one(BigText).show(big, GOLD)
         self.query_one("#tally", Words).show(Text("\n").join(lines))
-        asked = f"{pile.asked} Type them, or press {key_name(3)}." if pile.asked else ""
+        asked = f"{pile.asked} Type them, or {key_name(3)} if it is no card." if pile.asked else ""
         self.query_one("#trouble", Words).show("\n".join(filter(None, (count.trouble, pile.advice, asked))))
         self._show_pictures(pile)
         self.refresh_bindings()

@@ -112,7 +112,8 @@ def _is_words(line: _Line) -> bool:
     signs = [sign for sign in line.text if sign.isalnum()]
     is_code = len(signs) > 5 and 2 * sum(map(str.islower, signs)) < len(signs)
     has_digit = len(line.text.split()) <= 2 and any(map(str.isdigit, signs))
-    return not (is_code or has_digit or _PUBLISHERS.search(line.text))
+    is_garbled = any(sum(not sign.islower() for sign in word if sign.isalnum()) > 3 for word in line.text.split())
+    return not (is_code or is_garbled or has_digit or _PUBLISHERS.search(line.text))
 
 
 def _agreed(readings: list[_Line], form: re.Pattern[str]) -> Caption:
