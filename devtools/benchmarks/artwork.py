@@ -17,8 +17,8 @@ from devtools.benchmarks import artwork_sets as sets
 from devtools.benchmarks import real_pictures
 from devtools.benchmarks.artwork_baseline import HashScanner
 
-SEED = 700
-"""Thresholds were tuned on seeds below 100, and on some of the real pictures."""
+SEED = 1200
+"""Thresholds were tuned on seeds below 1000, and on some of the real pictures."""
 
 Result = TypeVar("Result")
 
@@ -34,6 +34,9 @@ def main(quick: bool = False) -> None:
     if real_pictures.FILMS.is_dir():
         _compare("Real film: dealt", *sets.dealt_film())
         _compare("Real film: still", *sets.still_film())
+    for width in (110, 150, 220) if real_pictures.BELLA_SARA.is_dir() else ():
+        title = f"Real faces with a symbol more or fewer, {width} px"
+        _compare(title, *sets.with_other_symbols(real_pictures.BELLA_SARA, SEED, width))
     for seed, conditions in enumerate(sets.SIMULATED[: 1 if quick else None], SEED):
         with tempfile.TemporaryDirectory() as folder:
             cards = sets.simulated_deck(conditions, Path(folder), seed)

@@ -15,7 +15,7 @@ from companion.frames import Frame
 from companion.simulation.camera import Cloth
 from companion.sources.photos import load_photo
 from devtools.benchmarks import real_pictures
-from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial
+from devtools.simulation.bought import bought_face, pattern_face, pip_face, shiny, with_serial
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
 
@@ -59,6 +59,19 @@ def _renumbered(number: int) -> Frame:
     return bought_face(number // 4, numbers=[(first + number) % 9 + 1, *others])
 
 
+def _pattern(number: int) -> Frame:
+    return pattern_face(number * 7 % 81)
+
+
+def _shaken(face: Frame, seed: int) -> Frame:
+    """As a hand-held camera shows it: smeared by up to 3 mm, and with its colours paler or stronger."""
+    random = np.random.default_rng(seed)
+    smeared = cv2.blur(face, random.permutation([1, random.integers(1, 18)]).tolist()).astype(np.float32)
+    grey = smeared.mean(axis=2, keepdims=True)
+    coloured = (grey + random.uniform(0.6, 1.2) * (smeared - grey)).clip(0, 255)
+    return np.asarray(255 * random.uniform(0.6, 1) * (coloured / 255) ** random.uniform(0.8, 1.3), np.uint8)
+
+
 def _digits(seed: int) -> list[int]:
     return np.random.default_rng(seed).integers(1, 10, 4).tolist()
 
@@ -77,6 +90,8 @@ SIMULATED = (
     Conditions("Each copy has its own code", _with_serial, copy=with_serial),
     Conditions("Pip cards", pip_face, deck_size=24),
     Conditions("Pip cards, up to half covered", pip_face, covered=True, deck_size=24),
+    Conditions("Only shading, colour, number or shape differs", _pattern, deck_size=30),
+    Conditions("The same, shaken and dim", _pattern, deck_size=30, copy=_shaken, from_photos=True),
 )
 
 
@@ -85,6 +100,37 @@ def real_set(folder: Path) -> tuple[list[Card], Iterator[LabelledPicture]]:
     return _cards_in(folder / "deck.csv"), (
         (load_photo(folder / "photos" / name), names) for name, names in truth.items()
     )
+
+
+def with_other_symbols(
+    folder: Path, seed: int, card_width: int, part: slice = slice(None)
+) -> tuple[list[Card], Iterator[LabelledPicture]]:
+    """Simulated photos of real Bella Sara faces, each beside copies with one symbol fewer and one more."""
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))["faces"]
+    counts = {name: face["count"] for name, face in sorted(truth.items())[part] if face["count"]}
+
+    def pictures() -> Iterator[LabelledPicture]:
+        for number, (name, count) in enumerate(counts.items()):
+            face, random = (
+                cv2.resize(load_photo(folder / "faces" / name), (570, 880)),
+                np.random.default_rng([seed, number]),
+            )
+            fewer, more, top = face.copy(), face.copy(), slice(12, 48)
+            last, first, free = (slice(495 - 31 * place, 526 - 31 * place) for place in (0, count - 1, count))
+            fewer[top, first], more[top, free] = np.median(face[top, 250:400], axis=(0, 1)), face[top, last]
+            faces = [face, fewer, more][: 2 if count == 4 else 3]
+            camera = Camera(
+                table_width=1280 * 57 / card_width,
+                tilt=random.uniform(0, 20),
+                blur=random.uniform(0.6, 1.2),
+                glare=0.3,
+                cloth=_CLOTHS[number % 4],
+                seed=seed + number,
+            )
+            laid = [Laid(copy, 110 * at - 110, 0, random.uniform(0, 360), (57, 88)) for at, copy in enumerate(faces)]
+            yield camera.photograph(laid), [name, *[UNKNOWN] * (len(faces) - 1)]
+
+    return [Card(name, name, image=folder / "faces" / name) for name in counts], pictures()
 
 
 def dealt_film() -> tuple[list[Card], Iterator[LabelledPicture]]:

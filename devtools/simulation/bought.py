@@ -87,6 +87,25 @@ def pip_face(number):
     return face
 
 
+def pattern_face(number):
+    """One of 81 plain cards that differ only in the shading, colour, number or shape of their figures."""
+    shading, colour, count, shape = (number // 3**place % 3 for place in range(4))
+    ink = np.array([(45, 40, 220), (80, 160, 20), (140, 45, 100)][colour])
+    turn = np.linspace(0, 2 * np.pi, 80)
+    x, y = np.cos(turn), np.sin(turn)
+    outline = (
+        np.array([(-1, 0), (0, -1), (1, 0), (0, 1)]),
+        np.stack([np.sign(x) * np.abs(x) ** 0.55, np.sign(y) * np.abs(y) ** 0.7], 1),
+        np.stack([x, 0.7 * np.sign(y) * np.abs(y) ** 0.6 + 0.35 * np.sin(3.6 * x)], 1),
+    )[shape]
+    face, inside = np.full((HEIGHT, WIDTH, 3), 245, np.uint8), np.zeros((HEIGHT, WIDTH), np.uint8)
+    centres = [(WIDTH / 2, HEIGHT / 2 + 145 * (place - count / 2)) for place in range(count + 1)]
+    figures = [(centre + outline * (125, 56)).round().astype(np.int32) for centre in centres]
+    cv2.fillPoly(inside, figures, 1)
+    face[(inside > 0) & (np.arange(WIDTH) % 9 < (0, 2, 9)[shading])] = ink
+    return cv2.polylines(face, figures, True, ink.tolist(), 6, cv2.LINE_AA)
+
+
 def _pip(face, suit, centre, size, ink):
     """A diamond, a heart, a spade or a club."""
     turn = np.linspace(0, 2 * np.pi, 40)

@@ -10,7 +10,7 @@ from companion.core.cards import Assist, Card, EventType
 from companion.errors import CompanionError
 from companion.vision.artwork.quality import why_unrecognisable
 from companion.vision.artwork.reader import ArtworkReader
-from devtools.simulation.bought import bought_face, pip_face, shiny, with_serial, with_symbols
+from devtools.simulation.bought import bought_face, pattern_face, pip_face, shiny, with_serial, with_symbols
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
 
@@ -133,6 +133,39 @@ def test_other_symbols_make_another_card_although_another_code_does_not(tmp_path
     reading = reader.read(CAMERA.photograph(row(copy(1, 3, 1), copy(2, count, suit))))
     twin, other = sorted(reading.sightings, key=lambda sighting: sighting.center)
     assert (twin.card.id, other.card) == ("star", None)
+
+
+@pytest.mark.parametrize("ink", [(60, 220, 250), (150, 40, 130)], ids=["yellow", "purple, as dark as its ground"])
+@pytest.mark.parametrize("count", [1, 3], ids=["fewer", "more"])
+def test_one_symbol_of_3_mm_in_the_border_makes_another_card(tmp_path, count, ink):
+    def card(symbols):
+        face = cv2.copyMakeBorder(
+            bought_face(3)[40:-14, 14:-14], 40, 14, 14, 14, cv2.BORDER_CONSTANT, value=(60, 110, 70)
+        )
+        for place in range(symbols):
+            cv2.circle(face, (335 - 21 * place, 22), 9, ink, -1, cv2.LINE_AA)
+        return face
+
+    reader = ArtworkReader(teach(tmp_path, {"star": card(2)}))
+    twin, other = sorted(reader.read(CAMERA.photograph(row(card(2), card(count)))).sightings, key=lambda s: s.center)
+    assert (twin.card.id, other.card, other.candidates) == ("star", None, (twin.card,))
+
+
+@pytest.mark.parametrize("taught", [36, 40, 44, 47], ids=["open red", "striped green", "solid purple", "three solid"])
+def test_another_shading_colour_or_number_makes_another_card(tmp_path, taught):
+    reader = ArtworkReader(teach(tmp_path, {"card": pattern_face(taught)}))
+
+    def named(number):
+        return "card" in names(reader.read(replace(CAMERA, cloth="dark").photograph(row(pattern_face(number)))))
+
+    steps = ((place, value - taught // place % 3) for place in (1, 3, 9) for value in range(3))
+    assert {number for number in {taught + place * step for place, step in steps} if named(number)} == {taught}
+
+
+def test_a_photo_in_which_no_card_was_found_does_not_teach_the_cloth(tmp_path):
+    reader = ArtworkReader(teach(tmp_path, {"lost": Camera((960, 720), 210, cloth="patterned").photograph([])}))
+    frame = replace(CAMERA, cloth="patterned").photograph(row("horse-0", "horse-1", "horse-2"))
+    assert "lost" not in names(reader.read(frame))
 
 
 def test_another_digit_makes_another_card_and_a_glint_does_not(tmp_path):

@@ -103,7 +103,7 @@ def _around_frames(picture: Frame, candidates: Sequence[Candidate]) -> Iterator[
         others = [
             other.corners for other in frames if other is not frame and other.size * ROUGHLY_SAME_SIZE > frame.size
         ]
-        if found := card_around(picture, frame.corners, others):
+        if (found := card_around(picture, frame.corners, others)) and stands_out(picture, found[0]):
             yield found
 
 

@@ -3,35 +3,27 @@
 import cv2
 import numpy as np
 
-from companion.vision.artwork.differences import MARGIN, Layers
+from companion.vision.artwork.differences import MARGIN
 from companion.vision.geometry import Array
-from companion.vision.masks import dilated, eroded, inset, odd, opened, share
+from companion.vision.masks import dilated, eroded, inset, opened, share
 
 BORDER = 0.09  # card widths; the frame that most cards have round their picture
 _CORE = 0.16  # card widths from the edge; outside this, a sleeve or another edition may differ all the way round
 _HULL_SLACK = 1 / 16  # card widths; the card is taken to show this far beyond the detail that agrees
 _FOREIGN_ENTRY = 0.06  # card widths of edge; a fingertip of another colour crosses at least so much
 _BROAD_ENTRY, _BROAD_AREA = 0.25, 0.08  # card widths of edge, and card areas: a cover in the card's own colours
-_SMALL_COVER = 0.1  # of the card's core; so little may be hidden without touching its border or lines
+_SMALL_COVER = 0.1  # of the card's core; so little may be hidden without touching its border
 _MIDDLE_PER_BORDER = 2.5  # a cover hides at most this many times more of the middle than of the border
-_LINE_LENGTH = 1 / 5  # card widths; a shorter stroke is part of a picture or a letter
-_LINE_STEP, _LINE_STRAIGHTNESS = 14, 2.5  # a line's least Sobel step across, and that step over the one along it
-_LINE_DRAWN, _LINE_SEEN = 0.85, 0.6  # share of a line's length that is unbroken in the face, and in the frame
-_LEAST_LINES = 0.68  # card widths of hidden line; less says nothing about the layout
 _FINGER = 1 / 12  # card widths; nothing thinner covers a card
 _SHADOW = 1 / 5  # card widths; a cover's shadow and blurred edge reach half this far
 
 
-def uncovered_picture(face: Layers, seen: Layers, inked: Array, same: Array, differs: Array, foreign: Array) -> Array:
+def uncovered_picture(inked: Array, same: Array, differs: Array, foreign: Array) -> Array:
     """A mask of what shows of a richly drawn card. Any difference that comes in over its edge is a cover."""
-    width = same.shape[1]
     uncovered, middle = _not_reached_from_edge(differs, foreign, same), inset(same, BORDER)
     hidden = share(~uncovered, inset(same, _CORE))
-    # Whatever hides much of a card hides some of its border too, and the lines of its layout.
-    if hidden > _SMALL_COVER and (
-        hidden > _SMALL_COVER + _MIDDLE_PER_BORDER * share(~same & ~uncovered, inked & ~middle)
-        or _layout_goes_on(face, seen, dilated(middle & ~uncovered, BORDER * width))
-    ):
+    # Whatever hides much of a card hides some of its border too.
+    if hidden > _SMALL_COVER + _MIDDLE_PER_BORDER * share(~same & ~uncovered, inked & ~middle):
         return inset(same, MARGIN)
     return uncovered
 
@@ -64,22 +56,3 @@ def _not_reached_from_edge(differs: Array, foreign: Array, same: Array) -> Array
     cover[0] = False
     uncovered: Array = shown & ~cover[blobs.astype(np.intp)]
     return uncovered
-
-
-def _layout_goes_on(face: Layers, seen: Layers, covered: Array) -> bool:
-    """Whether the face's long lines, both across and down, still show in the part that seems covered.
-
-    Then nothing covers it, and this is another card of the same layout.
-    """
-    width = covered.shape[1]
-    for x, y in ((1, 0), (0, 1)):
-        along = (odd(_LINE_LENGTH * width) ** y, odd(_LINE_LENGTH * width) ** x)
-        lines = []
-        for layers in (face, seen):
-            step, slope = (np.abs(cv2.Sobel(layers.grey, cv2.CV_32F, *order)) for order in ((x, y), (y, x)))
-            on_line = (step > _LINE_STRAIGHTNESS * slope) & (step > _LINE_STEP)
-            lines.append(cv2.blur(on_line.astype(np.float32), along))
-        hidden = (lines[0] > _LINE_DRAWN) & covered
-        if np.count_nonzero(hidden) < _LEAST_LINES * width or share(lines[1] > _LINE_SEEN, hidden) < 1 / 2:
-            return False
-    return True

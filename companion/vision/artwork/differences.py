@@ -4,7 +4,6 @@ Fine detail is compared in brightness only, since cameras and JPEG keep colour a
 "contrast" is the mean square of its detail, in grey levels squared.
 """
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -30,7 +29,6 @@ _LEAST_AGREED = 0.12  # of the face's detail; so much agrees by chance
 _LEAST_TRUSTED = 60  # pixels; fewer cannot bear the fits of light and focus
 _GAIN_RANGE = (0.55, 1.5)  # factors by which sheen and shadow change contrast from place to place
 _NOISE, _NOISE_SHARE = 8, 0.25  # grey levels squared, and of the contrast: differences that mean nothing
-_BOLD = 0.15  # of the contrast; print is at least so bold, and a washed-out place is less
 _BEND_CELL = 8  # pixels; a bend is smooth, so it is measured once in each such square
 _MOST_BEND = 2  # pixels; more would let one digit be bent into another
 _STIFFNESS = 0.05  # of the mean squared slope; it keeps blank places from bending
@@ -67,16 +65,6 @@ class Differences:
     """From 0 for the same detail to 1 for unrelated detail."""
     noise: float
     """The error where the two agree, which tells how good the picture is."""
-    striking: Array
-    """Where both have bold detail: how far it differs, against how busy the surroundings are."""
-    blank: Array
-    """A mask of where the frame has no bold detail."""
-    residue: Array
-    """The frame's detail less the face's, in grey levels."""
-    amplitude: float
-    """The usual size of the frame's detail, in grey levels."""
-    gain: float
-    """The frame's contrast over the face's."""
 
 
 @lru_cache(maxsize=FACES_KEPT)
@@ -94,14 +82,14 @@ def find_differences(face: Layers, inked: Array, seen: Layers) -> Differences | 
     same = inked & _correlates(face, seen.detail, seen.energy)
     if share(same, inked) < _LEAST_AGREED:
         return None
-    detail = _unbent(face.detail, seen.detail, same)
+    detail = unbent(seen.detail, face.detail, seen.detail, same)
     same = inked & _correlates(face, detail, averaged(detail * detail, DETAIL_SIZE * width))
     trusted = sampled(eroded(same, 3))
     if len(trusted) < _LEAST_TRUSTED:
         return None
     contrast = quantile(seen.energy.ravel()[trusted])
     floor = _NOISE_SHARE * contrast + _NOISE
-    expected, gain = _refocused(face.detail, detail, trusted)
+    expected, _ = refocused(face.detail, detail, trusted)
     window = max(_LEAST_WINDOW, _WINDOW * width)
     both, own, other = (
         cv2.GaussianBlur(product, (odd(4 * window),) * 2, window)
@@ -111,17 +99,7 @@ def find_differences(face: Layers, inked: Array, seen: Layers) -> Differences | 
     own *= local_gain * local_gain
     mismatch = other - 2 * local_gain * both + own
     error = mismatch / (other + own + floor)
-    bold = np.minimum(other, own) > _BOLD * contrast
-    return Differences(
-        same=same,
-        error=error,
-        noise=quantile(error.ravel()[trusted]),
-        striking=mismatch * bold / (averaged(other, 2 * DETAIL_SIZE * width) + floor),
-        blank=other < _BOLD * contrast,
-        residue=detail - expected,
-        amplitude=math.sqrt(floor / _NOISE_SHARE),
-        gain=gain,
-    )
+    return Differences(same, error, quantile(error.ravel()[trusted]))
 
 
 def _correlates(face: Layers, detail: Array, energy: Array) -> Array:
@@ -130,8 +108,8 @@ def _correlates(face: Layers, detail: Array, energy: Array) -> Array:
     return correlates
 
 
-def _unbent(face: Array, seen: Array, same: Array) -> Array:
-    """The seen detail, moved by a smooth flow onto the face's: cards curl, and lenses distort."""
+def unbent(picture: Array, face: Array, seen: Array, same: Array) -> Array:
+    """The picture, moved by the flow that lays the seen detail on the face's. Cards curl, and lenses distort."""
     height, width = face.shape
     weight = same.astype(np.float32)
     dx, dy = (cv2.Sobel(face, cv2.CV_32F, x, 1 - x, scale=1 / 8) * weight for x in (1, 0))
@@ -150,15 +128,18 @@ def _unbent(face: Array, seen: Array, same: Array) -> Array:
     )
     across += np.arange(width, dtype=np.float32)
     down += np.arange(height, dtype=np.float32)[:, None]
-    return sample(seen, across, down)
+    return sample(picture, across, down)
 
 
-def _refocused(detail: Array, seen: Array, trusted: Array) -> tuple[Array, float]:
+def refocused(detail: Array, seen: Array, trusted: Array) -> tuple[Array, float]:
     """The face's detail, as strong and as blurred or sharpened in each direction as the frame's; and its gain."""
-    blurs = [cv2.GaussianBlur(detail, kernel, _DEFOCUS) - detail for kernel in ((7, 1), (1, 7), (7, 7))]
-    terms = np.array([detail, *blurs]).reshape(4, -1)
-    sample = terms[:, trusted].astype(np.float64)
-    factors = np.linalg.solve(
-        sample @ sample.T + _RELUCTANCE * len(trusted) * np.eye(4), sample @ seen.ravel()[trusted]
+    blurs = (cv2.GaussianBlur(detail, kernel, _DEFOCUS).reshape(detail.shape) for kernel in ((7, 1), (1, 7), (7, 7)))
+    terms = np.array([detail, *(blur - detail for blur in blurs)])
+    known = (
+        terms.reshape(len(terms), len(detail) * detail.shape[1], -1)[:, trusted]
+        .reshape(len(terms), -1)
+        .astype(np.float64)
     )
-    return (factors.astype(np.float32) @ terms).reshape(detail.shape), float(factors[0])
+    wanted = seen.reshape(len(seen) * seen.shape[1], -1)[trusted].ravel()
+    factors = np.linalg.solve(known @ known.T + _RELUCTANCE * len(trusted) * np.eye(len(terms)), known @ wanted)
+    return np.tensordot(factors.astype(np.float32), terms, 1), float(factors[0])

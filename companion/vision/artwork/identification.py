@@ -1,14 +1,15 @@
 """Decides which taught card, if any, lies at a place. Cards are known by their numbers in the list of artworks."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from companion.frames import Frame
-from companion.vision.artwork.comparison import Comparison
+from companion.vision.artwork.alignment import align
+from companion.vision.artwork.comparison import Comparison, compare
 from companion.vision.artwork.differences import FACES_KEPT, face_layers
-from companion.vision.artwork.fits import Fits
 from companion.vision.artwork.marks import has_other_mark
 from companion.vision.artwork.taught import Artwork
 from companion.vision.artwork.thumbnails import Thumbnails
@@ -18,26 +19,16 @@ from companion.vision.pictures import warp
 
 # Widths in pixels at which cards are compared. There are few, so that a face's layers can be kept for each.
 _WIDTHS = (56, 72, 88, 104, 128)
-_PICTURE_WIDTH, _PLAIN_WIDTH = 72, 88  # enough to know a picture, and a suit; only a rival's digit needs more
+_PICTURE_WIDTH, _PLAIN_WIDTH = 72, 88  # enough to know a picture, and a suit; a digit or a symbol needs more
+_SAME_PLACE = 0.025  # card widths; corners that differ less give the same comparison
 
 _LEAST_AGREED = 0.3  # of a face's detail, for a name: a half-covered card shows about 0.4
 _LEAST_AGREED_IF_PLAIN = 0.68  # plain cards are often alike in one whole half
 _LEAST_AGREED_FOR_DOUBT = 0.22  # a shared frame alone gives about so much
 _LEAST_SOLID = 0.2  # of a card's area; a shared text box gives less
-_LEAST_SOLID_IF_OTHER_PRINT = 0.3  # with other print too, less is an untaught card rather than a doubt
-_AMPLY_SOLID = 0.35  # more than any shared frame and text box give
-# Of a face's detail, and of its colours. Haze may take those from a whole card, but half a card needs them.
-_MOST_OF_FACE, _LEAST_SATURATION = 0.55, 0.6
-_OTHER_WORD = 0.36  # how striking other print is, at the least, when a word or symbol differs
-_CLEARLY_OTHER_WORD = 0.5  # the same, beyond what a poor picture of the same card gives
 _MOST_UNEXPLAINED = 0.1  # of a card's area; another picture in the same frame gives 0.15 or more
 _UNEXPLAINED_FOR_NAME, _UNEXPLAINED_FOR_DOUBT = 0.2, 0.35  # of the solid area: more may differ where more agrees
 _PLAIN_UNEXPLAINED_FOR_NAME, _PLAIN_UNEXPLAINED_FOR_DOUBT = 0.002, 0.015  # of a card's area: part of a pip, and a pip
-_SECOND_PATCH = 0.06  # how striking other ink may be beside the worst patch, in a perfect picture
-_OTHER_DIGIT, _DIGIT_PER_NOISE = 0.1, 20  # the same in the worst patch, where the edge of a streak may lie
-_SLEEVE_NOISE, _FOIL_NOISE = 0.014, 0.04  # with so much noise, shine gives marks as striking as another word's
-_FLAWLESS, _FLAW_PER_NOISE = 0.03, 5  # another digit rises above this line
-_OTHER_PRINT_COST = 0.1  # of a face's detail: what the worst other print costs when two fits are ranked
 _LEAST_LIKENESS = 0.6  # of thumbnails; a card that is less like the place is not worth a comparison
 _PLAIN_ALTERNATIVES = 4  # thumbnails tried for a plain card, since they hardly show a suit or a mirror
 
@@ -86,32 +77,23 @@ class Identifier:
     ) -> None:
         """The `exact` cards bear no code of their own, so a patch of other print on one makes it another card."""
         self._frame, self._artworks, self._thumbnails, self._exact = frame, artworks, thumbnails, exact
-        self._fits = Fits(frame, artworks)
+        # An untaught card is suggested again and again, by its edge, its frames and its keypoints.
+        self._made: defaultdict[tuple[int, int], list[Comparison]] = defaultdict(list)
+        self._marked: dict[Comparison, bool] = {}
 
     def identify(self, card: int, corners: Corners) -> Identification | None:
         """The suggestion may be the wrong card in the right place. None if nothing like a taught card is there."""
         width = _width_for(corners, _usual_width(self._artworks[card]))
-        best = self._fits.near(card, corners, width)
+        best = self._near(card, corners, width)
         if best is None:
             return None
         if not _is_convincing(best):
             card, best = self._best_alternative(card, best)
-        if best.agreed < _LEAST_AGREED_FOR_DOUBT:
+        if best.agreed < (_LEAST_AGREED_FOR_DOUBT if self._artworks[card].is_found else _LEAST_AGREED_IF_PLAIN):
             return None
         if _shares_only_layout(best):
             return Identification((), False, best)
         return self._against_rivals(card, best)
-
-    def examine(self, card: int, corners: Corners) -> Identification | None:
-        """`identify`, and a closer look: an untaught card may have a taught one's picture, and other symbols."""
-        found = self.identify(card, corners)
-        if found is None or not found.named or found.comparison.plain:
-            return found
-        card, close = found.cards[0], found.comparison
-        if (width := _width_for(close.corners, _WIDTHS[-1])) > close.width:
-            close = self._fits.finer(card, close, width)
-        is_other = has_other_mark(self._frame, self._artworks[card], close, may_bear_code=card not in self._exact)
-        return replace(found, named=not is_other)
 
     def _best_alternative(self, card: int, first: Comparison) -> tuple[int, Comparison]:
         """A shared frame may have led to the wrong card, and a symmetrical one to its mirror image."""
@@ -126,47 +108,64 @@ class Identifier:
         for other, corners in others:
             if (other, corners.tolist()) not in tried and not _is_convincing(best):
                 tried.append((other, corners.tolist()))
-                found = self._fits.near(other, corners, first.width)
+                found = self._near(other, corners, first.width)
                 if found and _merit(found) > _merit(best):
                     card, best = other, found
         return card, best
 
     def _against_rivals(self, card: int, best: Comparison) -> Identification:
-        """A card is named only if it fits better than each that looks much the same in the part that shows."""
+        """A card is named only if it has no other mark, and each lookalike either has one or fits clearly worse."""
         rivals = self._thumbnails.rivals(card, best.same & eroded(best.uncovered, _CLEAR_OF_COVER * best.width))
         if not best.plain:  # A plain card's own comparison leaves no difference unseen.
             rivals += [other for other in self._thumbnails.cropped_otherwise(card) if other not in rivals]
-            if rivals and (width := _width_for(best.corners, _WIDTHS[-1])) > best.width:
-                best = self._fits.finer(card, best, width)
-        elif best.agreed > _WHOLE and best.other_print < _FLAWLESS and best.noise < _SHARP:
+            best = self._closely(card, best.corners) or best
+        elif best.agreed > _WHOLE and best.noise < _SHARP:
             rivals = rivals[:1]  # only one that is all but the same card could fit as well
         if best.solid < _LEAST_SOLID and len(rivals) > _MOST_CANDIDATES:
             return Identification((), False, best)
         fits = {card: best}
-        tied: list[int] = []
         for rival in rivals[:_MOST_RIVALS]:
-            found = self._fits.near(rival, best.corners, best.width)
-            if found is None:
-                continue
-            fits[rival] = found
-            if _beats(best, found):
-                continue
-            if _lead(found, best) > _lead(best, found):
-                card, best = rival, found
-            tied = [other for other, fit in fits.items() if other != card and not _beats(best, fit)]
-            # What would tell them apart is hidden, so there is no use in going on.
-            if tied and _is_flawless(best):
-                tied += [other for other in rivals if other not in fits]
-                break
-        if _shares_only_layout(best) or (_has_other_print(best) and best.solid < _LEAST_SOLID_IF_OTHER_PRINT):
+            if found := self._near(rival, best.corners, best.width):
+                fits[rival] = found
+                if _lead(found, best) > _lead(best, found):
+                    card, best = rival, found
+        if _shares_only_layout(best):
             return Identification((), False, best)
-        # Where taught cards differ by a mere digit, an untaught one may too.
-        variants = [other for other, fit in fits.items() if other != card and fit.solid > _VARIANT * best.solid]
-        named = _is_convincing(best) and not tied and (best.plain or _is_flawless(best) or not variants)
-        if card in self._exact and _has_other_value(best):
-            named = False
-        beaten = tuple(variant for variant in variants if variant not in tied)
-        return Identification((card, *tied)[:_MOST_RIVALS], named, best, beaten)
+        tied = [card, *(other for other, fit in fits.items() if other != card and not _beats(best, fit))]
+        unmarked = [other for other in tied if _is_convincing(best) and not self._is_marked(other, fits[other])]
+        cards = tuple(unmarked or tied)
+        beaten = tuple(other for other, fit in fits.items() if other not in cards and fit.solid > _VARIANT * best.solid)
+        return Identification(cards, len(unmarked) == 1 and _is_convincing(fits[cards[0]]), fits[cards[0]], beaten)
+
+    def _is_marked(self, card: int, fit: Comparison) -> bool:
+        """Either way up, since a face that is much the same upside down may have been laid over the card wrongly."""
+        if fit not in self._marked:
+            close_fits = (self._closely(card, corners) for corners in (fit.corners, np.roll(fit.corners, 2, axis=0)))
+            self._marked[fit] = all(
+                has_other_mark(self._frame, self._artworks[card], close, card not in self._exact)
+                for close in close_fits
+                if close and close.agreed > _VARIANT * fit.agreed
+            )
+        return self._marked[fit]
+
+    def _closely(self, card: int, corners: Corners) -> Comparison | None:
+        return self._near(card, corners, _width_for(corners, _WIDTHS[-1]))
+
+    def _near(self, card: int, corners: Corners, width: int) -> Comparison | None:
+        """The comparison at a width in pixels, once the corners have been made exact."""
+        made = self._made[card, width]
+        if earlier := _at(corners, made):
+            return earlier
+        exact = align(self._frame, self._artworks[card].landmarks, corners)
+        if exact is None:
+            return None
+        if not (found := _at(exact, made)) and (found := compare(self._frame, self._artworks[card], exact, width)):
+            made.append(found)
+        return found
+
+
+def _at(corners: Corners, made: Sequence[Comparison]) -> Comparison | None:
+    return next((fit for fit in made if np.abs(fit.corners - corners).max() < _SAME_PLACE * sides(corners)[0]), None)
 
 
 def _usual_width(artwork: Artwork) -> int:
@@ -186,29 +185,7 @@ def _is_convincing(comparison: Comparison) -> bool:
         comparison.agreed >= (_LEAST_AGREED_IF_PLAIN if comparison.plain else _LEAST_AGREED)
         and comparison.solid >= _LEAST_SOLID
         and comparison.unexplained <= most
-        and (comparison.agreed > _MOST_OF_FACE or comparison.saturation > _LEAST_SATURATION)
-        and not _has_other_print(comparison)
     )
-
-
-def _has_other_print(comparison: Comparison) -> bool:
-    """Serial codes and blemishes are overlooked only when much else agrees."""
-    if comparison.solid < _AMPLY_SOLID and comparison.other_print > _OTHER_WORD:
-        return True
-    # A real card has faint marks here and there. Beside a whole other word, though, they are most likely its numbers.
-    if comparison.other_print > _CLEARLY_OTHER_WORD and comparison.other_ink > _OTHER_WORD / 2:
-        return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _FOIL_NOISE) ** 3
-    return comparison.more_other_ink > _SECOND_PATCH + (comparison.noise / _SLEEVE_NOISE) ** 2
-
-
-def _has_other_value(comparison: Comparison) -> bool:
-    """Whether even one patch has other ink. A plain card's own comparison leaves no such difference unseen."""
-    return not comparison.plain and comparison.other_ink > _OTHER_DIGIT + _DIGIT_PER_NOISE * comparison.noise
-
-
-def _is_flawless(comparison: Comparison) -> bool:
-    """Whether no other print, however fine, rises above the picture's noise."""
-    return comparison.other_print < _FLAWLESS + _FLAW_PER_NOISE * comparison.noise
 
 
 def _shares_only_layout(comparison: Comparison) -> bool:
@@ -221,7 +198,7 @@ def _allowance(comparison: Comparison, share_of_solid: float) -> float:
 
 
 def _merit(comparison: Comparison) -> float:
-    return comparison.agreed - comparison.unexplained - _OTHER_PRINT_COST * min(comparison.other_print, 1)
+    return comparison.agreed - comparison.unexplained
 
 
 def _beats(one: Comparison, other: Comparison) -> bool:

@@ -10,7 +10,6 @@ from companion.vision.masks import averaged, quantile, sampled
 
 _SHEEN_SIZE = 1 / 5  # card widths; shadow, sheen and a foil's rainbow change no faster than this
 _LEAST_WEIGHT = 0.05  # share of a window in which detail agrees; with less, no sheen is inferred there
-_LIGHTER = 10.0  # grey levels, in every colour; less is the error of the fit
 _SPREAD_SHARE = 0.55  # of the spread of the card's own colours; uneven light shifts a colour by up to so much
 _NOISE = 6  # grey levels; JPEG shifts a colour by about so much
 _RELUCTANCE = np.diag([1, 1e-4, 30])  # how far the fit avoids gain, offset and greying; the last is seldom large
@@ -25,10 +24,6 @@ class ColourDifference:
     """Allowing for shadow and white sheen."""
     foil: Array
     """Allowing for coloured sheen too."""
-    lighter: Array
-    """A mask of where the frame is lighter than the face in every colour."""
-    saturation: float
-    """How much of the face's colours is left once the lamp is allowed for: 1 for all, and 0 for grey."""
 
 
 def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
@@ -36,9 +31,8 @@ def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
     agrees = same[::2, ::2]
     weight, trusted = agrees.astype(np.float32), sampled(agrees)
     values = seen.reshape(-1, 3)[trusted]
-    lamp, saturation = _lamp(face.reshape(-1, 3)[trusted], values)
+    lamp = _lamp(face.reshape(-1, 3)[trusted], values)
     change: Array = seen - cv2.transform(face, lamp)
-    lighter = cv2.inRange(change, np.full(3, _LIGHTER), np.full(3, np.inf))
     window = _SHEEN_SIZE * face.shape[1]
     nearby = averaged(weight, window) + _LEAST_WEIGHT
     sheen = averaged(change * cv2.merge([weight] * 3), window) / cv2.merge([nearby] * 3)
@@ -46,16 +40,13 @@ def compare_colours(face: Array, seen: Array, same: Array) -> ColourDifference:
     matt, foil = (cv2.sqrt(cv2.transform(rest * rest, _SUM)) for rest in (change - white_sheen, change - sheen))
     spread = float(np.linalg.norm(cv2.meanStdDev(values[None])[1]))
     unit = _SPREAD_SHARE * spread + 2 * quantile(matt.ravel()[trusted]) + _NOISE
-    size = same.shape[::-1]
-    matt, foil, lighter = (cv2.resize(layer, size) for layer in (matt, foil, lighter))
-    return ColourDifference(matt / unit, foil / unit, lighter > 127, saturation)
+    return ColourDifference(*(cv2.resize(layer, same.shape[::-1]) / unit for layer in (matt, foil)))
 
 
-def _lamp(face: Array, seen: Array) -> tuple[Array, float]:
-    """A colour matrix that changes exposure, cast and saturation, but no hue; and its factor on the saturation."""
+def _lamp(face: Array, seen: Array) -> Array:
+    """A colour matrix that changes exposure, cast and saturation, but no hue."""
     terms = np.empty((3, 3, len(face)))
     terms[:, 0], terms[:, 1], terms[:, 2] = face.T, 1, face @ _SUM[0] / 3 - face.T
     normal = terms @ terms.transpose(0, 2, 1) + len(face) * _RELUCTANCE
     gain, offset, greying = np.linalg.solve(normal, terms @ seen.T[..., None])[..., 0].T
-    matrix = np.column_stack([np.diag(gain - greying) + greying[:, None] / 3, offset])
-    return matrix, float(1 - greying.sum() / max(gain.sum(), 1e-3))
+    return np.column_stack([np.diag(gain - greying) + greying[:, None] / 3, offset])

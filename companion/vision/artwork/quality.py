@@ -31,7 +31,7 @@ def picture_warning(card: Card, image: Path, cache: Path) -> str | None:
 
     def judge() -> bytes:
         crop, is_found = card_in(card, image)
-        warning = why_unrecognisable(crop, learnt_from(image, cache, lambda: crop))
+        warning = why_unrecognisable(crop, learnt_from(image, cache, lambda: (crop, is_found)))
         return (warning or ("" if is_found else _NO_OUTLINE)).encode()
 
     return cached(cache, f"warning {image.absolute()}", picture_state(image), judge).decode() or None

@@ -99,7 +99,8 @@ def _has_margin(photo: Frame, corners: Corners | None, quarters: int) -> bool:
     ink, outside = _ink_outside(photo, corners)
     printed = sum(share(*quarter) > _PRINTED for quarter in zip(_quarters(ink), _quarters(outside), strict=True))
     margin = inset(ink, _MARGIN[0]) & ~inset(ink, _MARGIN[1])
-    return printed >= quarters and share(ink, margin & outside) < share(ink & outside) / 2
+    # A strip that runs between the lines of a checked cloth still has half of its ink.
+    return printed >= quarters and share(ink, margin & outside) < share(ink & outside) / 4
 
 
 def _quarters(picture: Frame) -> list[Frame]:

@@ -132,7 +132,7 @@ class ArtworkSearch:
                 break
             corners = region.to_picture(suggestion.corners)
             if not found.is_taken(corners):
-                misses += not found.add(identifier.examine(suggestion.card, corners))
+                misses += not found.add(identifier.identify(suggestion.card, corners))
 
     def _try_keypoints(self, identifier: Identifier, region: Crop, found: FoundCards) -> None:
         features = find_features(
@@ -147,7 +147,7 @@ class ArtworkSearch:
             tries = sum(geometry.overlap(pose.corners, earlier) > _SAME_POSE for earlier in tried)
             if tries < _TRIES_A_PLACE and not found.explain(pose):
                 tried.append(pose.corners)
-                misses += not found.add(identifier.examine(pose.card, pose.corners))
+                misses += not found.add(identifier.identify(pose.card, pose.corners))
 
 
 def _lies_in(corners: Corners, mask: Array) -> bool:

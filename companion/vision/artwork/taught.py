@@ -24,7 +24,7 @@ from companion.vision.pictures import resized, scaled
 
 PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
-_VERSION = 16  # raise it when anything that `crop_card` or `study` gives changes
+_VERSION = 19  # raise it when anything that `crop_card` or `study` gives changes
 _LONGEST_PHOTO = 1600  # pixels; a card that fills a sixth of such a photo is still sharp enough
 _STUDIED_WIDTH = 256  # pixels; far more than any width at which keypoints are taken
 _KEYPOINT_WIDTHS = np.geomspace(42, 90, 6)  # pixels; a whole octave, since frames are searched in halving sizes
@@ -51,12 +51,14 @@ class Artwork:
     landmarks: Landmarks
     plain: bool
     """Whether it is a few marks on a blank ground, like most playing cards."""
+    is_found: bool = True
+    """Whether the card was found in its picture. If not, much of this face may be table."""
 
     def face(self) -> Frame:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
 
 
-def study(crop: Frame) -> Artwork:
+def study(crop: Frame, is_found: bool = True) -> Artwork:
     landscape = crop.shape[1] > crop.shape[0]
     if landscape:
         crop = cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE)
@@ -69,7 +71,8 @@ def study(crop: Frame) -> Artwork:
     kept = scaled(face, _KEPT_WIDTH / _STUDIED_WIDTH)
     jpeg = cv2.imencode(".jpg", kept, [cv2.IMWRITE_JPEG_QUALITY, _KEPT_QUALITY])[1]
     plain = len(points) < FEW_KEYPOINTS * proportion and _blank_share(face) > _MOSTLY_BLANK
-    return Artwork(jpeg, proportion, landscape, features, thumbnails_of(face), Landmarks.of(kept, proportion), plain)
+    landmarks = Landmarks.of(kept, proportion)
+    return Artwork(jpeg, proportion, landscape, features, thumbnails_of(face), landmarks, plain, is_found)
 
 
 def _blank_share(face: Frame) -> float:
@@ -88,11 +91,13 @@ def is_cut_out(card: Card, image: Path) -> bool:
 
 def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
     """The artwork in a scan or photo of the card, from the cache folder if it is there."""
-    return learnt_from(image, cache, lambda: card_in(card, image)[0])
+    return learnt_from(image, cache, lambda: card_in(card, image))
 
 
-def learnt_from(image: Path, cache: Path | None, crop: Callable[[], Frame]) -> Artwork:
-    return _unpacked(cached(cache, f"artwork {image.absolute()}", picture_state(image), lambda: _packed(study(crop()))))
+def learnt_from(image: Path, cache: Path | None, crop: Callable[[], tuple[Frame, bool]]) -> Artwork:
+    return _unpacked(
+        cached(cache, f"artwork {image.absolute()}", picture_state(image), lambda: _packed(study(*crop())))
+    )
 
 
 def picture_state(image: Path) -> str:
@@ -111,7 +116,7 @@ def card_in(card: Card, image: Path) -> tuple[Frame, bool]:
 
 
 def _packed(artwork: Artwork) -> bytes:
-    shape = np.array([artwork.proportion, artwork.landscape, artwork.plain])
+    shape = np.array([artwork.proportion, artwork.landscape, artwork.plain, artwork.is_found])
     features, landmarks = artwork.features, artwork.landmarks
     arrays = artwork.jpeg, shape, features.points, features.descriptors, artwork.thumbnails
     packed = io.BytesIO()
@@ -122,8 +127,10 @@ def _packed(artwork: Artwork) -> bytes:
 
 def _unpacked(packed: bytes) -> Artwork:
     stream = io.BytesIO(packed)
-    jpeg, (proportion, landscape, plain), points, descriptors, thumbnails, *landmarks = (
+    jpeg, (proportion, landscape, *flags), points, descriptors, thumbnails, *landmarks = (
         np.load(stream) for _ in range(7)
     )
     features = Features(points, descriptors)
-    return Artwork(jpeg, float(proportion), bool(landscape), features, thumbnails, Landmarks(*landmarks), bool(plain))
+    return Artwork(
+        jpeg, float(proportion), bool(landscape), features, thumbnails, Landmarks(*landmarks), *map(bool, flags)
+    )
