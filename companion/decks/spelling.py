@@ -20,7 +20,9 @@ _LIKENESS = 0.8
 _MOST_COMPARED = 100
 """Odd words for which a likelier one is sought, which is slow in a huge deck."""
 _HOME_WORDS = {"home", "host"}
-_GARBLED = re.compile(r"^[? ]{2,}$|\?\w|[a-z][À-ÖØ-ÞŒŠŽŸ]|[^\W\d][£¥¦¨¬¯±³¹¿¸ˆ‰‚„†‡˜][^\W\d]|[À-ÿ]{5}")
+_GARBLED = re.compile(
+    r"^[? ]{2,}$|\?\w|[a-z][À-ÖØ-ÞŒŠŽŸ]|[A-Za-z][ά-ώא-ت]{2}|[^\W\d][£¥¦¨¬¯±³¹¿¸ˆ‰‚„†‡˜][^\W\d]|[À-ÿ]{5}"
+)
 """What another code page makes of letters: "?atka" for Łatka, "CafŽ" for Café, and "Çâåçäà" for Звезда."""
 _UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xce-\xd1\xe2-\xed\xf0]")
 """The first byte of a letter in a common script."""

@@ -176,7 +176,9 @@ def test_only_english_words_get_english_plurals(saved):
     assert deck.get("b").matches(deck.get("c"))
 
 
-@pytest.mark.parametrize("name", ["Señor", "Søren", "Bella’s", "Bella – Sara", "Étoile", "Åsa", "½ Pint", "Coração"])
+@pytest.mark.parametrize(
+    "name", ["Noël", "Cœur", "Zoë", "Señor", "Søren", "Bella’s", "Bella – Sara", "Étoile", "Åsa", "½ Pint", "Coração"]
+)
 def test_western_letters_are_never_taken_for_another_code_page(saved, name):
     for encoding in ("cp1252", "utf-8"):
         assert load_deck(saved(f"id,name\na,{name}\n".encode(encoding))).get("a").name == name
@@ -206,7 +208,8 @@ def test_a_code_page_that_is_plain_is_read(saved, names, encoding):
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        *[("Łatka", "cp1250"), ("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
+        *[("Koń", "cp1250"), ("Kůň", "cp1250"), ("Saulė", "cp1257"), ("Łatka", "cp1250")],
+        *[("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
         *[("Mädchen", "mac-roman"), ("Café", "mac-roman"), ("Звезда", "cp1251"), ("星", "gb18030")],
     ],
 )
