@@ -8,10 +8,11 @@ from companion.core.bonus_pile import BonusPile
 from companion.core.cards import Deck, SymbolCard
 from companion.core.questions import Whereabouts
 from companion.counting.messages import CardCounted, CardNotCounted, CardUncounted, CountedAlready, PossibleTwin
+from companion.counting.stir import Stir
 from companion.refereeing.evidence import ASK_AFTER
 from companion.refereeing.handling import handling_of
-from companion.sightings import View, place_in_words
-from companion.tracking.landings import CLEAR_GAP, ON_TOP, Landing, Track
+from companion.sightings import Sighting, View, place_in_words
+from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
 from companion.tracking.tracker import Tracker
 
 LOOKS_A_SECOND = 8
@@ -21,6 +22,8 @@ _LAID_AGAIN = 0.5
 """Seconds for which such a card must rest, or be held up, to count a second time. A swept-up pile passes quicker."""
 _JUMP = 0.3
 """Seconds. A card that is at rest in a new pose this soon was not moved by a hand, and may be a twin on top."""
+_LOOKS_FOR_MORE = 4
+"""So many looks may have a card too many by mistake, as when a moving one is reported at its old place too."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,9 @@ class PileCounter:
     def see(self, view: View) -> None:
         if view.photo:
             self.next_source()
-        for landing in self._tracker.update(view):
+        landed = self._tracker.update(view)
+        self._stir.see((*self._seen, *self._shown), view.time)
+        for landing in landed:
             self._notice_landing(landing)
         printed: dict[SymbolCard, list[Track]] = defaultdict(list)
         for track in self._tracker.tracks:
@@ -106,14 +111,8 @@ class PileCounter:
             elif is_sure and track not in self._set_aside:
                 printed[track.card].append(track)
         for card, tracks in printed.items():
-            self._count_printed(card, tracks)
-        for landing in self._reported:
-            if landing.status.read_as:
-                self._unread.pop(landing, None)
-        for landing in self._tracker.lying():
-            is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= ASK_AFTER
-            if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
-                self._report(landing, place_in_words(landing.track.sighting.center, view.size))
+            self._count_printed(card, tracks, view)
+        self._notice_unread(view)
 
     def next_source(self) -> None:
         """Places in one picture or film say nothing about the next."""
@@ -125,10 +124,13 @@ class PileCounter:
         """When each card with artwork had last come into view, at the time that it was counted."""
         self._have_lain: set[SymbolCard] = set()
         self._reported: set[Landing] = set()
+        self._looks_with_more = 0
+        self._stir = Stir()
 
     def next_pile(self) -> None:
         """What still lies there belongs to the last pile, and is not counted again."""
         self.pile, self._unread, self._have_lain = BonusPile(), {}, set()
+        self._stir = Stir()
         self._codes.clear()
         self._printed.clear()
         self._set_aside = set(self._tracker.tracks)
@@ -161,14 +163,31 @@ class PileCounter:
         self.pile = self.pile.plus(card)
         self._announcements.append(CardCounted(card, self.pile))
 
-    def _report(self, unread: Landing, place: str) -> None:
+    def _notice_unread(self, view: View) -> None:
+        for landing in self._reported:
+            if landing.status.read_as:
+                self._unread.pop(landing, None)
+        for landing in self._tracker.lying():
+            is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= ASK_AFTER
+            if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
+                self._reported.add(landing)
+                self._list(landing, landing.track.sighting, view, was_there=landing.was_there)
+        # While cards are moved about, known ones blur and show their edges. Only one card too many is surely another.
+        unnamed = [sighting for sighting in view.sightings if not sighting.card]
+        if self._stir.is_on and unnamed and len(view.sightings) > len(self.pile.cards) + len(self._unread):
+            self._looks_with_more += 1
+            if self._looks_with_more > _LOOKS_FOR_MORE:
+                self._looks_with_more = 0
+                self._list(object(), unnamed[-1], view, was_there=False)
+
+    def _list(self, key: object, unread: Sighting, view: View, *, was_there: bool) -> None:
         """One that still lies where it did before a restart is not listed twice."""
-        before = [key for key, old_place in self._unread.items() if isinstance(key, int) and old_place == place]
-        if before and unread.was_there:
+        place = place_in_words(unread.center, view.size)
+        before = [old for old, old_place in self._unread.items() if isinstance(old, int) and old_place == place]
+        if before and was_there:
             del self._unread[before[0]]
-        self._reported.add(unread)
-        self._unread[unread] = place
-        self._announcements.append(CardNotCounted(Whereabouts(place), unread.track.sighting.candidates))
+        self._unread[key] = place
+        self._announcements.append(CardNotCounted(Whereabouts(place), unread.candidates))
 
     def _recognise_from_before(self, track: Track, card: SymbolCard) -> None:
         """A card that lay in view at a restart has been dealt with. That is said, since this may be its twin."""
@@ -192,13 +211,15 @@ class PileCounter:
 
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.status.previous
+        if not card and self._stir.is_on:
+            self._reported.add(landing)
         if not isinstance(card, SymbolCard):
             return
         has_jumped = previous and previous.seen_for > _LAID_AGAIN and landing.time - previous.status.last_seen < _JUMP
         if has_jumped and landing.track.sighting.twins_look_alike and not landing.came_from:
             self._announcements.append(PossibleTwin(card))
 
-    def _count_printed(self, card: SymbolCard, tracks: list[Track]) -> None:
+    def _count_printed(self, card: SymbolCard, tracks: list[Track], view: View) -> None:
         """There are as many copies as there have been codes, or as are in view together if that is more."""
         codes = self._codes[card]
         codes |= Counter(track.sighting.copy for track in tracks if track.sighting.copy)
@@ -206,6 +227,7 @@ class PileCounter:
         for _ in range(new):
             self._printed[card] += 1
             self._add(card)
+            self._stir = Stir(view.time)
         if new <= 0 and any(track.sighting.copy and track not in self._seen for track in tracks):
             self._announcements.append(CountedAlready(card))
         self._seen.update(tracks)
@@ -224,9 +246,38 @@ class PileCounter:
             is_due = bool(landing and landing.seen_for >= _LAID_AGAIN)
         else:
             is_due = seen_for >= _LAID_AGAIN / 2
-        if is_due or view.photo:
-            self._shown[track] = track.in_view_since
+        if not (is_due or view.photo):
+            return
+        if view.photo or not self._has_only_moved(track, card):
             self._add(card)
+            self._stir = Stir(view.time)
+            self._withdraw_doubt(track)
+        else:
+            self._announcements.append(CountedAlready(card))
+        self._shown[track] = track.in_view_since
+
+    def _has_only_moved(self, track: Track, card: SymbolCard) -> bool:
+        """Whether a card that has come into view is one that was counted, although the tracker had lost it."""
+        together = sum(other.visible and other.card == card for other in self._tracker.tracks)
+        if together > self.pile.cards.count(card):
+            return False
+        others = [other for other in self._tracker.tracks if other.card and other is not track]
+        others = [other for other in others if other.visible or other.lying]
+        lost = [old for old in self._shown if old.card == card and not (old is track or old.visible or old.lying)]
+        lost = [old for old in lost if track.in_view_since - old.last_seen < CARRIED]
+        # The tracker forgets a card that fingers hide before it has come to rest. Alone, it may be a twin held up.
+        is_uncovered = others and any(not old.landing and old.spot.distance(track.spot) < ON_TOP for old in lost)
+        is_stacked = (lost or track in self._shown) and any(
+            other.spot.distance(track.spot) < ON_TOP for other in others
+        )
+        return bool(self._stir.is_on or is_uncovered or is_stacked)
+
+    def _withdraw_doubt(self, track: Track) -> None:
+        """A card that was taken for this one just here, a moment ago, was this one."""
+        for doubt in self._reported:
+            is_recent = not doubt.track.visible and track.in_view_since - doubt.track.last_seen < CLEAR_GAP
+            if is_recent and track.card in doubt.track.sighting.candidates and doubt.spot.distance(track.spot) < ON_TOP:
+                self._unread.pop(doubt, None)
 
     def _was_taken_away(self, track: Track) -> bool:
         """Whether a card was out of sight with its place bare. Under fingers, it is only covered."""

@@ -273,3 +273,63 @@ def test_what_still_lies_there_after_a_restart_is_not_counted_again(deck, table,
     assert (restarted.pile, len(restarted.unread)) == (counter.pile, 1)
     later.lay("h3", copy=2, at=(-80, 0)), later.lay("m2", by="art", at=(-160, 0)), later.wait(2)
     assert restarted.pile.by_symbol == {"heart": 6, "moon": 4}
+
+
+def spread(table, *names):
+    cards = [table.lay(name, by="art", at=(120 * place - 200, 0)) for place, name in enumerate(names)]
+    table.wait(2)
+    return cards
+
+
+@pytest.mark.parametrize("hidden_for", [0.8, 1.5, 2.5])
+def test_a_spread_that_is_gathered_out_of_sight_and_put_down_counts_once(table, counter, hidden_for):
+    table.take(*spread(table, "h1", "m2", "s4"))
+    table.wait(hidden_for)
+    table.lay(None, by="art", at=(240, 160), angle=30), table.lay("m2", by="art", at=(200, 150))
+    table.wait(1.5)
+    assert (len(counter.pile.cards), counter.unread) == (3, ()) and "counted already" in said(counter)
+
+
+def test_a_card_that_is_picked_up_and_put_on_its_neighbour_counts_once(table, counter):
+    first, second = spread(table, "h1", "m2")
+    table.take(first), table.wait(1)
+    table.lay("h1", by="art", at=(second.x + 5, 5), angle=10), table.wait(2)
+    assert len(counter.pile.cards) == 2
+
+
+def test_a_twin_counts_after_a_gathered_spread_has_been_put_away_or_beside_its_first_copy(table, counter):
+    table.take(*spread(table, "h1", "m2"))
+    table.wait(4)
+    table.take(*spread(table, "h1", "s4"))
+    table.wait(1)
+    spread(table, "s4", "s4")
+    assert counter.pile.by_symbol == {"sun": 12, "heart": 2, "moon": 2}
+
+
+def test_a_card_that_fingers_hide_as_it_is_laid_counts_once(table, counter):
+    spread(table, "h1")
+    card = table.lay("m2", by="art", at=(100, 0))
+    for card.x in (100, 110, 120, 130):
+        table.wait(0.1)
+    for card.covered in (True, False):
+        table.wait(0.8)
+    assert len(counter.pile.cards) == 2
+
+
+def test_a_bump_of_the_camera_adds_no_card_and_hides_no_new_unread_one(table, counter):
+    spread(table, "h1", "m2", None)
+    table.camera = lambda x, y: (x + 690, y + 400)
+    table.wait(1.5)
+    assert (len(counter.pile.cards), len(counter.unread)) == (2, 1)
+    table.lay(None, by="art", at=(300, 0)), table.wait(5)
+    assert len(counter.unread) == 2
+
+
+def test_a_doubtful_card_that_is_turned_and_then_named_is_no_longer_unread(table, counter):
+    card = table.lay("h1", by="art")
+    card.card, card.candidates = None, (card.card,)
+    table.wait(2)
+    assert counter.unread
+    card.card, card.candidates, card.angle = card.candidates[0], (), 50
+    table.wait(1)
+    assert (len(counter.pile.cards), counter.unread) == (1, ())
