@@ -1,7 +1,7 @@
 """What a referee asks the table. The topics here can come up in any game."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from companion.core.cards import Card, EventType
@@ -67,9 +67,20 @@ class Offer(Topic):
 @dataclass(frozen=True)
 class WhoseCard(Topic):
     card: Card
+    guess: str = field(default="", compare=False)
+    """The likeliest player, if there is one. It stays the same question when the guess changes."""
 
     def text(self) -> str:
-        return f"Whose is {self.card.name}?"
+        return f"Whose is {self.card.name}?" + (f" I think it is {self.guess}'s." if self.guess else "")
+
+
+@dataclass(frozen=True)
+class DidShePlay(Topic):
+    player: str
+    card: Card
+
+    def text(self) -> str:
+        return f"Did {self.player} play {self.card.name}?"
 
 
 @dataclass(frozen=True)
@@ -98,9 +109,10 @@ class WasItPlayed(Topic):
 @dataclass(frozen=True)
 class WhichHorse(Topic):
     player: str
+    guess: Card = field(compare=False)
 
     def text(self) -> str:
-        return f"{self.player}: only one horse may enter. Which is it?"
+        return f"{self.player}: only one horse may enter. Is it {self.guess.name}?"
 
 
 @dataclass(frozen=True)

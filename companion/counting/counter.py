@@ -9,10 +9,10 @@ from companion.core.cards import Deck, SymbolCard
 from companion.core.questions import Whereabouts
 from companion.counting.messages import CardCounted, CardNotCounted, CardUncounted, CountedAlready, PossibleTwin
 from companion.counting.stir import Stir
-from companion.refereeing.evidence import ASK_AFTER
 from companion.refereeing.handling import handling_of
 from companion.sightings import Sighting, View, place_in_words
-from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
+from companion.tracking.landings import Landing, Track
+from companion.tracking.scales import CARRIED, CLEAR_GAP, MOMENT, ON_TOP
 from companion.tracking.tracker import Tracker
 
 LOOKS_A_SECOND = 8
@@ -168,7 +168,7 @@ class PileCounter:
             if landing.status.read_as:
                 self._unread.pop(landing, None)
         for landing in self._tracker.lying():
-            is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= ASK_AFTER
+            is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= MOMENT
             if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
                 self._reported.add(landing)
                 self._list(landing, landing.track.sighting, view, was_there=landing.was_there)

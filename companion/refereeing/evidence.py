@@ -1,38 +1,29 @@
-"""How every referee weighs what it has seen: beliefs, waiting, and sharing cards out among the players."""
+"""How every referee weighs what it has seen. Evidence is in log-odds and is added up, so that nothing is a veto."""
 
 import itertools
 from collections.abc import Mapping
 from typing import Generic, NamedTuple, TypeVar
 
-from companion.tracking.geometry import ramp
-
 _Thing = TypeVar("_Thing")
 
-# A belief runs from 0 to 1, and says how sure it is that a landing was a play.
-SURE = 0.9
-EVEN = 0.5
-_CERTAINTY = 4.0
-"""The log-odds of a belief of 1. Those of a belief of 0 are as far below zero."""
-CLEAR_LEAD = 1.2
-"""The log-odds by which one reading, or one owner of a card, must beat the next, or else the table is asked."""
+# The grades of evidence, for whatever has no fitted weight.
+SLIGHT = 0.5
+"""It only says which of two readings is offered first."""
+CLEAR_LEAD = 1.5
+"""By this much one reading, or one owner of a card, must beat the next, or else the table is asked."""
+STRONG = 3.0
+"""Right nineteen times in twenty. A card with these odds is plainly played."""
+DECISIVE = 6.0
+"""It takes two strong signs to outweigh it."""
+
 _MOST_OPTIONS = 4
 """How many things are tried for each seat. It bounds the work when a heap of cards is spilt."""
-ASK_AFTER = 1.0
-"""Seconds. Most doubts clear up by themselves in this time, as a hand leaves or a card is read."""
-
-
-def log_odds(belief: float) -> float:
-    return _CERTAINTY * (2 * belief - 1)
 
 
 def against_best(scores: list[float]) -> list[float]:
     """The same log-odds, shifted so that the likeliest is 0."""
-    return [score - max(scores) for score in scores]
-
-
-def wait_for(belief: float, if_sure: float, if_even: float) -> float:
-    """Seconds to wait before acting on a belief. A weak one gives a better card time to arrive."""
-    return if_even + (if_sure - if_even) * ramp(belief, EVEN, SURE)
+    best = max(scores)
+    return [score - best for score in scores]
 
 
 class Sharing(NamedTuple, Generic[_Thing]):
@@ -61,5 +52,5 @@ def close_sharings(options: Mapping[int, Mapping[_Thing, float]]) -> list[Sharin
 
 
 def seats_of(thing: _Thing, sharings: list[Sharing[_Thing]]) -> list[int]:
-    """The seats to which any of these sharings gives a thing."""
-    return sorted({seat for sharing in sharings for seat, given in sharing.things.items() if given is thing})
+    """The seats to which any of these sharings gives a thing, the likeliest first."""
+    return list({seat: None for sharing in sharings for seat, given in sharing.things.items() if given is thing})

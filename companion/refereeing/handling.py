@@ -1,6 +1,6 @@
 """How each kind of card is treated at the table, which is all that the tracker may know of it."""
 
-from companion.core.cards import PASS, Assist, Card, Event, Horse, SeatCard, SymbolCard
+from companion.core.cards import Assist, Card, Event, Horse, SeatCard, SymbolCard
 from companion.tracking.handling import Handling
 
 _BY_KIND: dict[type, Handling] = {
@@ -13,4 +13,4 @@ _BY_KIND: dict[type, Handling] = {
 
 
 def handling_of(card: Card | None) -> Handling:
-    return _BY_KIND.get(type(card), Handling(is_pushed_about=card == PASS))
+    return _BY_KIND.get(type(card), Handling())

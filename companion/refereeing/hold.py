@@ -18,5 +18,8 @@ class Hold:
     def reveal(self) -> None:
         """End the wait."""
 
+    def prolong(self, now: float) -> None:
+        """Somebody is typing what may be one more card."""
+
     def let_through(self, announcements: list[Announcement], now: float) -> list[Announcement]:
         return announcements

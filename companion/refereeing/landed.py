@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from types import UnionType
 
-from companion.refereeing.evidence import EVEN
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import Landing
+from companion.tracking.scales import EVEN, GLANCE, ON_TOP, TWO_LOOKS
 
 
 def of_kind(kind: type | UnionType, landings: Iterable[Landing]) -> list[Landing]:
@@ -21,6 +21,7 @@ def has_gone(landing: Landing) -> bool:
     return landing.status.cleared or landing.track.spot.distance(landing.spot) > ON_TOP
 
 
-def was_picked_up(landing: Landing, previous: Landing, seconds: float) -> bool:
-    """Whether a card was seen off the table between two landings, or left its place bare for so long."""
-    return landing.was_lifted or (previous.status.cleared and landing.time - previous.status.left > seconds)
+def was_picked_up(landing: Landing, previous: Landing) -> bool:
+    """Whether a card was seen off the table between two landings, or left its place bare for a while."""
+    was_away = previous.status.cleared and landing.time - previous.status.left > GLANCE + TWO_LOOKS
+    return landing.was_lifted or was_away or previous.status.is_missing

@@ -1,6 +1,6 @@
 """A question as a referee holds it, with what each answer does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from companion.core.questions import (
     NO,
     YES,
     Answer,
+    DidShePlay,
     Topic,
     UnreadCard,
     WasItPlayed,
@@ -43,15 +44,29 @@ def ask_unread(where: Whereabouts, candidates: Iterable[Card], settle: Callable[
 
 
 def ask_about(
-    laid: LaidCard, players: tuple[str, ...], where: Whereabouts, settle: Callable[[Card | None, int | None], object]
+    laid: LaidCard,
+    players: tuple[str, ...],
+    settle: Callable[[Card | None, int | None], object],
+    where: Whereabouts | None = None,
+    key_order: Callable[[Sequence[int]], list[int]] = sorted,
 ) -> Query:
-    """Put a card that is in doubt to the table. `settle` is given the card, or None if there was none, and its seat."""
+    """Put a card that is in doubt to the table. `settle` is given the card, or None if there was none, and its seat.
+
+    The question says what the best guess is. The answers keep one order, so that no key changes its meaning.
+    """
+    where, player = (
+        where or Whereabouts(laid.place, tuple(players[seat] for seat in laid.seats)),
+        players[laid.seat or 0],
+    )
     if laid.certainty == "unread":
         return ask_unread(where, laid.cards, lambda card: settle(card, laid.seat))
     if len(laid.seats) > 1:
-        return Query(WhoseCard(laid.card), by_player(players, laid.seats, partial(settle, laid.card)))
+        return Query(
+            WhoseCard(laid.card, player), by_player(players, key_order(laid.seats), partial(settle, laid.card))
+        )
     if len(laid.cards) > 1:
-        topic = WhichEvent() if laid.seat is None else WhichHorse(players[laid.seat])
-        return Query(topic, {card: partial(settle, card, laid.seat) for card in laid.cards})
+        topic = WhichEvent() if laid.seat is None else WhichHorse(player, laid.card)
+        cards = laid.cards if laid.seat is None else sorted(laid.cards, key=lambda card: card.name)
+        return Query(topic, {card: partial(settle, card, laid.seat) for card in cards})
     yes, no = partial(settle, laid.card, laid.seat), partial(settle, None, laid.seat)
-    return Query(WasItPlayed(where), {YES: yes, NO: no})
+    return Query(WasItPlayed(where) if laid.place else DidShePlay(player, laid.card), {YES: yes, NO: no})

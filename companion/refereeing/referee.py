@@ -1,7 +1,8 @@
 """What every referee does: watch, take typed cards, ask, announce, and keep the move log."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import Any, ClassVar, Generic
@@ -12,9 +13,8 @@ from companion.core.cards import TABLE_CARDS, Card, SeatCard
 from companion.core.fragments import Fragment, LaidCard
 from companion.core.match import Draft, LogEntry, Match, Origin, State
 from companion.core.prompts import AwaitAnswer, GameOver, LaySeat, MendLog, Mode, Prompt
-from companion.core.questions import Question, Whereabouts
+from companion.core.questions import Question, Topic, Whereabouts
 from companion.errors import CompanionError
-from companion.refereeing.evidence import ASK_AFTER
 from companion.refereeing.handling import handling_of
 from companion.refereeing.hold import Hold
 from companion.refereeing.queries import Query, ask_about, ask_unread
@@ -22,11 +22,14 @@ from companion.refereeing.seats import Seats
 from companion.sightings import View, place_in_words
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing, Track
+from companion.tracking.scales import MOMENT
 from companion.tracking.tracker import Tracker
 
 _NO_VIEW = View(0, (1, 1), ())
 _READ_FOR_SURE = 0.9
 """The summed confidence at which a card that is held up is taken: one good look, or two poor ones."""
+_STILL_ASKED = 6.0
+"""Seconds. A question that goes and comes back within this, as the cards stir, is not announced again."""
 
 
 class Referee(ABC, Generic[State]):
@@ -49,6 +52,8 @@ class Referee(ABC, Generic[State]):
         self._announcements: list[Announcement] = []
         self._query_put: Query | None = None
         self._questions_put = 0
+        self._asked: dict[Topic, float] = {}
+        """When each question was last open, since the last key."""
         self._shown: dict[Track, float] = {}
         """When each card that has been held up last came into view."""
         self._first_view_is_old = bool(match.moves)
@@ -150,6 +155,11 @@ class Referee(ABC, Generic[State]):
             self._attempt(self._query_put.actions[self.question.answers[number - 1]])
             self._step("keys")
 
+    def fits_old_answer(self, question_id: int) -> bool:
+        """For a trace that another edition wrote. Its questions had other ids, and some are no longer asked."""
+        asked = self.question
+        return bool(asked and (asked.holds_play or asked.topic.is_a_race or asked.id == question_id))
+
     @property
     def undo_label(self) -> str:
         """What `undo` would take back; empty if nothing."""
@@ -219,6 +229,10 @@ class Referee(ABC, Generic[State]):
 
     @abstractmethod
     def _query(self) -> Query | None: ...
+
+    def _key_order(self, seats: Sequence[int]) -> list[int]:
+        """The order in which players are offered as a card's owner."""
+        return sorted(seats)
 
     def _is_idle(self) -> bool:
         """Whether play has yet to begin. After that it goes on without a seat card, wherever the owner is plain."""
@@ -294,6 +308,7 @@ class Referee(ABC, Generic[State]):
         return self.state.status == "finished" and self.match.status != "finished"
 
     def _step(self, origin: Origin) -> None:
+        self._asked = {} if origin == "keys" or self.mode == "keys" else self._asked
         if not self.match.fault:
             self._advance(origin)
         self._put_question()
@@ -307,8 +322,10 @@ class Referee(ABC, Generic[State]):
         elif not self.question or (self.question.topic, self.question.answers) != (query.topic, tuple(query.actions)):
             self._questions_put += 1
             self.question = Question(self._questions_put, query.topic, tuple(query.actions))
-            if self.question.holds_play:
+            if self.question.holds_play and self._asked.get(query.topic, -math.inf) < self.view.time - _STILL_ASKED:
                 self._say(Asked(self.question))
+        if query:
+            self._asked[query.topic] = self.view.time
 
     def _note_draft(self) -> None:
         live = self._draft()
@@ -316,8 +333,7 @@ class Referee(ABC, Generic[State]):
 
     def _ask_about_carried_doubt(self) -> Query | None:
         for laid in self._carried_doubts:
-            where = Whereabouts(laid.place, tuple(self.players[seat] for seat in laid.seats))
-            return ask_about(laid, self.players, where, partial(self._settle_carried, laid))
+            return ask_about(laid, self.players, partial(self._settle_carried, laid), None, self._key_order)
         return None
 
     def _label(self, entry: LogEntry | None) -> str:
@@ -371,7 +387,7 @@ class Referee(ABC, Generic[State]):
     def _ask_about_held_card(self) -> Query | None:
         """Ask about a card that has been held up for a while and cannot be read."""
         for track in self.tracker.tracks if self.mode == "show" else ():
-            is_lasting = track.visible and self._has_passed(track.in_view_since + ASK_AFTER)
+            is_lasting = track.visible and self._has_passed(track.in_view_since + MOMENT)
             if not track.card and is_lasting and track not in self._shown:
                 return ask_unread(
                     self._whereabouts(track.spot), track.sighting.candidates, partial(self._settle_held_card, track)

@@ -6,22 +6,19 @@ from companion.core.cards import SeatCard
 from companion.refereeing.evidence import CLEAR_LEAD, against_best
 from companion.sightings import Quad
 from companion.tracking.geometry import Side, Spot
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import Landing
+from companion.tracking.scales import ON_TOP, OVERLAPS, REACH
 from companion.tracking.tracker import Tracker
 
 _NEARNESS = 7.0
 """Log-odds lost for each factor of e in a card's distance from a seat: a seat 25% further off loses about 1.5."""
 _DIRECTION = 4.0
 """Log-odds gained by the seat from whose side a card came, and lost by the seat opposite."""
-_AT_THE_SEAT = 0.5
-"""Card widths added to each distance, so that nearly touching a seat card is no more telling than lying beside it."""
-_UNSEEN_SEAT = 3.5
-"""Card widths. A card this far from every known seat is as likely to lie by one whose card has not been read."""
 
 
 class Seats:
     def __init__(self, tracker: Tracker, count: int) -> None:
-        self.count = count
+        self.count, self.all = count, range(count)
         self.places: dict[int, Spot] = {}
         """Each known seat's newest place, which is remembered while its card is covered or unreadable."""
         self.has_seat_cards = False
@@ -29,7 +26,7 @@ class Seats:
 
     @property
     def missing(self) -> list[int]:
-        return [seat for seat in range(self.count) if seat not in self.places]
+        return [seat for seat in self.all if seat not in self.places]
 
     @property
     def claimed(self) -> dict[int, Quad]:
@@ -55,7 +52,7 @@ class Seats:
         named = [landing for landing in landed if landing.card]
         if self.has_seat_cards or not self.missing:
             return [landing for landing in landed if not isinstance(landing.card, SeatCard)]
-        if len(named) == 1 and all(named[0].spot.distance(place) > 1 for place in self.places.values()):
+        if len(named) == 1 and all(named[0].spot.distance(place) > OVERLAPS for place in self.places.values()):
             self.places[self.missing[0]] = named[0].spot
         return []
 
@@ -65,13 +62,14 @@ class Seats:
 
     def odds(self, spot: Spot, side: Side | None = None) -> list[float]:
         """For each seat, the log-odds that a card there is that player's, against the likeliest player's."""
-        scores = []
-        for seat in range(self.count):
-            place = self.places.get(seat)
-            distance = spot.distance(place) if place else _UNSEEN_SEAT
-            direction = side.agreement(spot, place) if place and side else 0
-            scores.append(_DIRECTION * direction + _nearness(distance))
-        return against_best(scores)
+        # A card that is out of every known seat's reach may be by one that has not been read.
+        distances = (spot.distance(self.places[seat]) if seat in self.places else REACH for seat in self.all)
+        by_seat = zip(distances, self.sides(spot, side), strict=True)
+        return against_best([_nearness(distance) + _DIRECTION * agreement for distance, agreement in by_seat])
+
+    def sides(self, spot: Spot, side: Side | None) -> list[float]:
+        """For each seat, from 1 if a card surely came from there to -1 if it surely came from the opposite side."""
+        return [side.agreement(spot, self.places[seat]) if side and seat in self.places else 0 for seat in self.all]
 
     def likely(self, spot: Spot, side: Side | None = None) -> list[int]:
         """The seat of a card's owner; several if it is not plain."""
@@ -85,4 +83,5 @@ def nearest_seats(spot: Spot, places: dict[int, Spot]) -> list[int]:
 
 
 def _nearness(distance: float) -> float:
-    return -_NEARNESS * math.log(distance + _AT_THE_SEAT)
+    """Lying on a seat card is hardly more telling than lying beside it."""
+    return -_NEARNESS * math.log(distance + ON_TOP)

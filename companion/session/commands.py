@@ -40,6 +40,10 @@ class Reveal(_Command, frozen=True):
     """Show the sums that are being held back for the children to add up."""
 
 
+class Typing(_Command, frozen=True):
+    """A line is being typed, so a result that waits for a last assist waits on."""
+
+
 class OfferCards(_Command, frozen=True):
     """What a typed line of cards means. Without a seat, they are the cards of whoever is awaited."""
 
@@ -138,4 +142,4 @@ TracedCommand = (
     | AddCards
 )
 """The commands that can change a result, which a trace must therefore hold."""
-Command = TracedCommand | TypeLine | Reveal | SetCoach | SetAddFirst | SetVoid | SaveCount
+Command = TracedCommand | TypeLine | Typing | Reveal | SetCoach | SetAddFirst | SetVoid | SaveCount

@@ -22,7 +22,7 @@ from companion.session.commands import Command
 from companion.session.game_setup import GameSetup, is_recording, key_of_recording, lasting_name
 from companion.session.messages_on_cards import MessageReader
 from companion.session.notices import NotSaved
-from companion.session.opening import Opening, check_trace_carries_on, check_trace_fits, match_of_trace
+from companion.session.opening import EDITION, Opening, check_trace_carries_on, check_trace_fits, match_of_trace
 from companion.session.pipeline import Observation
 from companion.session.recorder import portable
 from companion.session.refereeing import pass_on, playable
@@ -60,6 +60,7 @@ class GameSession(Session):
         self._saver = Saver(game, history, is_replay=is_replay)
         self._header = opening.header(game.match) | {"key": game.key}
         self.referee = opening.referee(game.match)
+        self._has_old_answers = opening.edition != EDITION and opening.mode == "table"
         super().__init__(
             game.match.deck, self.referee.looks_a_second, handheld=self.referee.mode == "show", position=position
         )
@@ -183,6 +184,8 @@ class GameSession(Session):
     def end_of_input(self) -> None:
         with self._step():
             self.referee.end_last_call()
+            if not self.referee.hold.on:
+                self.referee.hold.reveal()
 
     def add_cards(self, deck: Deck) -> None:
         """Play on with the cards of this deck that the game's lacks. They are read from the next `follow` on."""
@@ -225,6 +228,11 @@ class GameSession(Session):
             case commands.Reveal():
                 self.referee.end_last_call()
                 self.referee.hold.reveal()
+            case commands.Typing():
+                self.referee.hold.prolong(self.now)
+            case commands.Answer(question, number) if self._has_old_answers and self.referee.question:
+                meant = self.referee.question.id if self.referee.fits_old_answer(question) else 0
+                pass_on(commands.Answer(meant, number), self.referee)
             case commands.SetAddFirst(on):
                 self.referee.hold.on = on
             case commands.SetVoid(on):
@@ -271,6 +279,7 @@ class GameSession(Session):
 
     def _finish(self) -> None:
         self.referee.hold.on = False
+        self.referee.hold.reveal()
         if self.match.winners:  # No tap could change them.
             self.referee.end_last_call()
         self._notices += self._saver.save()

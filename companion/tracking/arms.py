@@ -10,17 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.sightings import Patches, Quad, Sighting, View
-
-# Seconds.
-_REMEMBERED = 2.4
-_REACHING = 0.7
-"""For how long before a card comes to rest the arm that brings it is in view."""
-
-# Card widths from a card's middle.
-_ALONG_THE_ARM = 1.2, 3.6
-"""The ring round a card in which an arm is looked for."""
-_CLEAR_OF_CARDS = 1.0
-"""Other cards hide the table too, so places nearer to one than this say nothing."""
+from companion.tracking.scales import CARRIED, CLEAR_GAP, OVERLAPS, REACH
 
 _LEAST_ARM = 0.3
 """Square card widths that must be hidden, summed over the looks."""
@@ -42,27 +32,27 @@ class Arms:
         if (last.columns, len(last.cells)) != (view.bare.columns, len(view.bare.cells)):
             self._recent.clear()
         self._recent.append((view.time, view.bare))
-        while self._recent[0][0] < view.time - _REMEMBERED:
+        while self._recent[0][0] < view.time - CARRIED - CLEAR_GAP:
             self._recent.popleft()
 
     def reach(self, card: Sighting, landed: float, view: View) -> Reach | None:
         """From where something came to a card's place as it landed, be it an arm or the card itself in flight."""
         times = np.array([time for time, _ in self._recent])
-        reaching = times > landed - _REACHING
+        reaching = times >= landed - CLEAR_GAP
         if reaching.all():
             return None
         places = _cell_middles(view.bare)
         offsets = (places - complex(*card.center)) / card.width
-        near = np.flatnonzero((abs(offsets) > _ALONG_THE_ARM[0]) & (abs(offsets) < _ALONG_THE_ARM[1]))
+        near = np.flatnonzero(abs(offsets) < REACH)
         cards = np.array([complex(*seen.center) for seen in (card, *view.sightings)])
-        near = near[abs(places[near, None] - cards).min(axis=1) > _CLEAR_OF_CARDS * card.width]
+        near = near[abs(places[near, None] - cards).min(axis=1) > OVERLAPS * card.width]  # Cards hide the table too.
         hidden = np.array([np.frombuffer(bare.cells, np.uint8)[near] == 0 for _, bare in self._recent])
         # What was often hidden before is a thing that lies there, or an arm that never rests.
         weights = hidden[reaching].sum(axis=0) * (1 - hidden[~reaching].mean(axis=0)) ** 4
         if weights.sum() * (view.bare.cell_size / card.width) ** 2 < _LEAST_ARM:
             return None
         direction = complex(np.average(offsets[near] / abs(offsets[near]), weights=weights))
-        step = direction / (abs(direction) or 1) * card.width * _ALONG_THE_ARM[1]
+        step = direction / (abs(direction) or 1) * card.width * REACH
         a, b, c, d = ((x + step.real, y + step.imag) for x, y in card.corners)
         return Reach((a, b, c, d), abs(direction))
 

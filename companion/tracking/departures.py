@@ -5,19 +5,13 @@ from collections.abc import Callable
 
 from companion.sightings import Outline, View
 from companion.tracking.geometry import Spot
-from companion.tracking.identity import UNREAD_SAME_PLACE
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import Landing
+from companion.tracking.scales import ASKEW, CLEAR_GAP, ON_TOP, TWO_LOOKS
 
-_GONE_AFTER = 0.15
-"""Seconds for which a card's place must show bare, since one look may be wrong."""
-_GLIMPSE = 0.5
-"""Seconds. Something unread that is seen for less, and is then unseen for more, was a trick of the light."""
 _BARE = 0.6
 """The share of a card's place that must be bare for it to have gone: a finger may be on the rest."""
 _LEAST_BARE_POINTS = 4
 """Of the sixteen points of a card's place that are looked at. Fewer may be an error in an outline."""
-_SQUARELY = 0.25
-"""Card widths. A card that lies this nearly on another hides most of its code."""
 _CARD_MARGIN = 0.2
 """As a share of a card's side: the table is not known to be bare this near to a card."""
 
@@ -34,12 +28,13 @@ def notice_departures(landings: list[Landing], view: View, in_picture: Callable[
         if not landing.card and landing.lying:
             # An edge that showed beside a card that was already read is another card, tucked under that one.
             later = (card for card in in_view if card.time > landing.time)
-            status.read_as = next((card for card in later if card.spot.shift(landing.spot) < UNREAD_SAME_PLACE), None)
+            status.read_as = next((card for card in later if card.spot.shift(landing.spot) < ASKEW), None)
             status.left = view.time if status.read_as else math.inf
         is_bare = is_trusted and (_shows_through(landing) or _is_bare(in_picture(landing.spot), view))
         status.bare_since = min(status.bare_since, view.time) if is_bare else math.inf
-        has_gone = view.time - status.bare_since >= _GONE_AFTER or (is_bare and not landing.lying)
-        was_a_glimpse = not landing.card and landing.seen_for < _GLIMPSE < view.time - status.last_seen
+        has_gone = view.time - status.bare_since >= TWO_LOOKS or (is_bare and not landing.lying)
+        # Something unread that is seen briefly, and then no more, was a trick of the light.
+        was_a_glimpse = not landing.card and landing.seen_for < CLEAR_GAP < view.time - status.last_seen
         if has_gone or view.photo or was_a_glimpse:
             status.cleared, status.left = True, min(status.left, status.bare_since, view.time)
 
@@ -49,7 +44,7 @@ def _shows_through(top: Landing) -> bool:
     under = top.status.beneath
     if not (top.track.handling.is_piled and under and under.status.visible):
         return False
-    return not under.track.sighting.is_partly_hidden and under.spot.shift(top.spot) < _SQUARELY
+    return not under.track.sighting.is_partly_hidden and under.spot.shift(top.spot) < ASKEW
 
 
 def _is_bare(place: Outline, view: View) -> bool:

@@ -1,15 +1,15 @@
 """Places on the table. Distances are in card widths, so they hold for any camera."""
 
+import cmath
 import math
 from typing import NamedTuple
 
 from companion.decks import face
 from companion.sightings import Point, Quad
 from companion.tracking.plane import TablePlane
+from companion.tracking.scales import REACH
 
 _WIDTH_SHARE = face.WIDTH / (face.WIDTH + face.HEIGHT)
-_LONGEST_TURN = 2.2
-"""Card widths: more than a card's diagonal, which is as far as turning it on the spot can take a corner."""
 
 
 class Spot:
@@ -30,11 +30,10 @@ class Spot:
             self._center = sum(xs) / 4, sum(ys) / 4
         return self._center
 
-    @property
-    def facing(self) -> complex:
-        """On the table, from the card's bottom to its top."""
-        top, *_, bottom = (complex(*self._plane.place(corner)) for corner in self.outline)
-        return top - bottom
+    def facing_like(self, other: "Spot") -> float:
+        """From 1 if the two cards' tops point the same way in the picture, to -1 if they point opposite ways."""
+        own, others = (complex(*spot.outline[0]) - complex(*spot.outline[-1]) for spot in (self, other))
+        return math.cos(cmath.phase(own * others.conjugate()))
 
     def direction_to(self, other: "Spot") -> complex:
         """On the table, and of length 1."""
@@ -46,11 +45,6 @@ class Spot:
         if self._version == other._version == self._plane.version:  # It is asked hundreds of times a look.
             return math.dist(self._center, other._center)
         return math.dist(self.center, other.center)
-
-    def second_nearest_corner(self, other: "Spot") -> float:
-        """How far apart the second nearest pair of corners is, in the picture. Near 0, the two share a side."""
-        gaps = sorted(min(math.dist(corner, far) for far in other.outline) for corner in self.outline)
-        return gaps[1] / self._width_in_pixels
 
     @property
     def _width_in_pixels(self) -> float:
@@ -65,7 +59,7 @@ class Spot:
         """
         corners, width = self.outline, self._width_in_pixels
         moved = sum(map(math.dist, corners, other.outline)) / 4 / width
-        if _WIDTH_SHARE < moved < _LONGEST_TURN:
+        if _WIDTH_SHARE < moved < REACH:
             return sum(min(math.dist(corner, far) for far in other.outline) for corner in corners) / 4 / width
         return moved
 

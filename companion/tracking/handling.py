@@ -19,8 +19,6 @@ class Handling:
     is_tucked: bool = False
     """It may be slid out of sight, under a card that `hides_tucked`."""
     hides_tucked: bool = False
-    is_pushed_about: bool = False
-    """Its owner slides it a little way, often unseen under her hand."""
 
 
 HandlingOf = Callable[[Card | None], Handling]

@@ -8,13 +8,8 @@ from companion.core.cards import Card
 from companion.sightings import Sighting
 from companion.tracking.geometry import Side, Spot
 from companion.tracking.handling import Handling
+from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, GLANCE, ON_TOP
 
-ON_TOP = 0.6
-"""Card widths from centre to centre, within which one card lies on another rather than beside it."""
-CLEAR_GAP = 0.6
-"""Seconds. Out of sight for longer than this, a card has been put away and shown anew."""
-CARRIED = 2.0
-"""Seconds for which a card can be out of sight on its way from one place on the table to another."""
 _PATH_LENGTH = 16
 """Looks: enough to reach back to the hand that a card came from."""
 
@@ -32,8 +27,6 @@ class Landing:
     """The direction from which it came, going by `came_from` or else by the arm that brought it."""
     was_lifted: bool = False
     """Whether it was seen off the table on its way here, or seen to come from somewhere else."""
-    earlier_stops: int = 0
-    """How often it has stopped about here before, each time among held cards, as one that sways with them does."""
     is_presumed: bool = False
     """The reader never reported it. It is only known by the code that it hides."""
     was_there: bool = False
@@ -62,10 +55,6 @@ class Landing:
         return not self.status.visible and any(cover.lying for cover in self.status.covers)
 
     @property
-    def is_in_a_fan(self) -> bool:
-        return self.status.among_held_cards and self.status.sighting.is_partly_hidden
-
-    @property
     def seen_for(self) -> float:
         return self.status.last_seen - self.time
 
@@ -84,11 +73,13 @@ class Status:
     last_seen: float
     flatness: float = 0.0
     """From 0 to 1: how sure it is that the card is on the table, and not held still above it."""
+    rested: float = 0.0
+    """Its longest time quite still, in seconds."""
     among_held_cards: bool = False
     was_only_glimpsed: bool = False
     """Another card hid it before it could be seen to lie still."""
-    leeway: float = 0.0
-    """Card widths by which its place may be off, because the camera jumped while it was covered."""
+    is_displaced: bool = False
+    """Whether its place may be a little off, because the camera jumped while it was covered."""
 
     visible: bool = True
     last_hidden: float = -math.inf
@@ -96,6 +87,8 @@ class Status:
     left: float = math.inf
     """When the card was first known to have gone."""
     bare_since: float = math.inf
+    is_missing: bool = False
+    """It has not shown although nothing could have hidden it. In glare, the bare table may not show either."""
     cleared: bool = False
     """Whether the bare table has shown at its place for long enough to be believed."""
 
@@ -132,23 +125,45 @@ class Track:
     path: deque[tuple[float, Spot]] = field(default_factory=lambda: deque(maxlen=_PATH_LENGTH))
     """The last places at which it stopped or was seen moving, each with the time that it got there."""
     rest: float = 0.0
-    """Seconds for which it has been still at the end of its path, each weighted by how flat it lay."""
-    flatness: float | None = None
-    """How flat it lies at the end of its path; None until that is needed."""
+    """Seconds for which it has been seen to be still at `stop`."""
+    last_judged: float = -math.inf
+    """When it was last checked whether it lies flat."""
+
+    def __post_init__(self) -> None:
+        self.arrival = self.stop = self.last_seen, self.spot
+        """When and where it came to be about its present place, and when and where it last moved at all."""
 
     @property
     def lying(self) -> bool:
         return bool(self.landing and self.landing.lying)
 
+    @property
+    def is_moving(self) -> bool:
+        """Whether it has been seen anywhere since it last lay on the table."""
+        return not self.landing or self.last_seen > self.landing.status.last_seen
+
     def see(self, sighting: Sighting, spot: Spot, time: float) -> None:
-        if time - self.last_seen > CLEAR_GAP:
+        unseen_for, is_back = time - self.last_seen, self.landing and self.landing.status.cleared
+        if unseen_for > CLEAR_GAP:
             self.in_view_since = time
+        if unseen_for > CARRIED and (is_back or self.spot.distance(spot) > ON_TOP):
+            self.path.clear()  # Where it was so long ago says nothing of its side.
+        if spot.shift(self.arrival[1]) > ASKEW or (unseen_for > CLEAR_GAP and not self.lying):
+            self.arrival = time, spot
+        if self.path and spot.shift(self.stop[1]) <= sighting.precision.jitter:
+            self.rest += min(unseen_for, GLANCE)
+        else:
+            self.stop, self.rest = (time, spot), 0
+            self.path.append(self.stop)
         self.sighting, self.spot, self.last_seen, self.visible = sighting, spot, time, True
         self.copy = sighting.copy or self.copy
         if sighting.fresh:
             self.evidence += sighting.confidence
 
-    def rest_at(self, landing: Landing) -> None:
-        self.landing = landing
-        self.path.clear()
-        self.path.append((landing.time, landing.spot))
+    def set_off(self, sighting: Sighting, spot: Spot, time: float) -> None:
+        """It shows away from where it lay, so its way to the next landing starts here."""
+        assert self.landing
+        self.path = deque([(self.landing.time, self.landing.spot)], _PATH_LENGTH)
+        self.see(sighting, spot, time)
+        self.arrival = self.stop = time, spot
+        self.rest = 0

@@ -12,23 +12,11 @@ from dataclasses import dataclass
 from companion.sightings import Outline, Sighting, View
 from companion.tracking.geometry import Spot
 from companion.tracking.handling import Handling
-from companion.tracking.landings import CARRIED, ON_TOP, Landing, Status, Track
+from companion.tracking.landings import Landing, Status, Track
+from companion.tracking.scales import BESIDE, CARRIED, CLEAR_GAP, MOMENT, ON_TOP, OVERLAPS, REACH
 
-# Seconds.
-_NOTICED_AFTER = 0.7
-"""For how long no arm must be there, which gives the reader time to name the card on top."""
-_SAMPLED, _SAMPLES = 0.6, 5
-"""The gap between the earlier views that show what lies round a card with no arm there, and how many are kept."""
-
-# Card widths from a card's middle.
-_ALONG_AN_ARM = 1.1, 1.5, 1.9
-"""The points of each ray at which an arm is looked for."""
-_OVERLAPS = 1.3
-"""A card that lands this near may hide the code."""
-_FANNED = 0.9
-"""A card that was slid this far under another may have enough of its code out to be read only now and then."""
-
-_RAYS = [cmath.rect(1, turn * math.tau / 20) for turn in range(20)]
+_RING = [cmath.rect(reach, math.radians(turn)) for reach in (BESIDE, BESIDE + ON_TOP) for turn in range(0, 360, 15)]
+"""Where an arm is looked for, in card widths from a card's middle. No card that lies on it reaches so far."""
 
 
 @dataclass
@@ -36,8 +24,8 @@ class _Watch:
     """A card whose code has stopped showing."""
 
     since: float
-    clear_before: list[list[bool]]
-    """Along each ray, where the table or another card's face has lately shown."""
+    clear_before: list[bool]
+    """Where on the ring round it the table or another card's face has lately shown."""
     alone_since: float = math.inf
     """Since when no arm can have been over it."""
     overlay: Status | None = None
@@ -47,7 +35,7 @@ class _Watch:
 class Overlays:
     def __init__(self, in_picture: Callable[[Spot], Outline]) -> None:
         self._in_picture = in_picture
-        self._earlier: deque[View] = deque(maxlen=_SAMPLES)
+        self._earlier: deque[View] = deque(maxlen=round(CARRIED / CLEAR_GAP) + 1)
         self._watches: dict[Landing, _Watch] = {}
         self._open: list[Landing] = []
         """The cards whose codes showed in the last view."""
@@ -57,51 +45,41 @@ class Overlays:
         was_open, self._open = self._open, list(filter(_is_open, landings))
         for card in was_open:
             if not _is_open(card):
-                before = [self._clear_points(card, earlier) for earlier in self._earlier]
-                self._watches[card] = _Watch(
-                    view.time, [[any(seen) for seen in zip(*ray, strict=True)] for ray in zip(*before, strict=True)]
-                )
-        if not self._earlier or view.time - self._earlier[-1].time >= _SAMPLED:
+                before = zip(*(self._clear_points(card, earlier) for earlier in self._earlier), strict=True)
+                self._watches[card] = _Watch(view.time, list(map(any, before)))
+        if not self._earlier or view.time - self._earlier[-1].time >= CLEAR_GAP:
             self._earlier.append(view)
         found = []
         for card, watch in list(self._watches.items()):
             cause = card if _is_open(card) else _reported_cover(card, watch, landings)
-            if cause or not card.lying:
+            if cause or not card.lying or card.status.is_missing:
                 del self._watches[card]
                 if cause and watch.overlay:
                     watch.overlay.left, watch.overlay.read_as, watch.overlay.cleared = view.time, cause, True
-            elif _went_with_another(card, watch, landings) or self._may_be_under_an_arm(card, watch, view):
+            elif self._may_be_under_an_arm(card, watch, view):
                 watch.alone_since = math.inf
             elif watch.overlay:
                 watch.overlay.visible, watch.overlay.last_seen = True, view.time
             else:
                 watch.alone_since = min(watch.alone_since, view.time)
-                if view.time - watch.alone_since >= _NOTICED_AFTER:
+                is_lasting = view.time - watch.alone_since >= MOMENT  # The reader has had time to name what is on top.
+                card.status.is_missing = is_lasting and card.track.handling.is_unique and not card.status.visible
+                if is_lasting and not card.status.is_missing:
                     found.append(_unread_on(card, watch.alone_since, view.time))
                     watch.overlay = found[-1].status
         return found
 
     def _may_be_under_an_arm(self, card: Landing, watch: _Watch, view: View) -> bool:
-        rays = zip(watch.clear_before, self._clear_points(card, view), strict=False)
-        if not (view.sightings and any(map(any, watch.clear_before))):
-            return True
-        # A card that is laid squarely on another reaches none of the rays. One that is fanned over it reaches a few.
-        if card.track.handling.is_piled or not card.status.visible:
-            return any(before[0] and not now[0] for before, now in rays)
-        return any(sum(before) > 1 and not any(now) for before, now in rays)
+        points = zip(watch.clear_before, self._clear_points(card, view), strict=False)
+        return not (view.sightings and any(watch.clear_before)) or any(before > now for before, now in points)
 
-    def _clear_points(self, card: Landing, view: View) -> list[list[bool]]:
-        """Along each ray from a card, where the table or another card's face shows."""
+    def _clear_points(self, card: Landing, view: View) -> list[bool]:
         place = self._in_picture(card.spot)
-        (x, y), width = place.center, place.width
-        others = [seen for seen in view.sightings if ON_TOP < math.dist(seen.center, (x, y)) / width < 3]
-        faces = [seen for seen in others if not seen.is_partly_hidden]
-        clear = []
-        for ray in _RAYS:
-            points = [(x + ray.real * reach * width, y + ray.imag * reach * width) for reach in _ALONG_AN_ARM]
-            bare = zip(points, view.bare.contain(points), strict=True)
-            clear.append([is_bare or any(other.holds(point) for other in faces) for point, is_bare in bare])
-        return clear
+        points = [(place.center[0] + ray.real * place.width, place.center[1] + ray.imag * place.width) for ray in _RING]
+        near = (seen for seen in view.sightings if math.dist(seen.center, place.center) < REACH * place.width)
+        faces = [seen for seen in near if not seen.is_partly_hidden]
+        bare = zip(points, view.bare.contain(points), strict=True)
+        return [is_bare or any(face.holds(point) for face in faces) for point, is_bare in bare]
 
 
 def _is_open(card: Landing) -> bool:
@@ -109,28 +87,18 @@ def _is_open(card: Landing) -> bool:
 
 
 def _reported_cover(card: Landing, watch: _Watch, landings: list[Landing]) -> Landing | None:
-    """A named card that has landed where it would hide the code, or whose own code now shows there."""
+    """A named card that has landed where it could hide the code, or whose own code shows over it."""
     for other in landings:
         is_later = other.time > max(card.time, watch.since - CARRIED)
-        reach = _OVERLAPS if is_later else _FANNED if card.status.visible else ON_TOP
-        if other.card and other.lying and (is_later or _is_open(other)) and other.distance(card) < reach:
+        reach = BESIDE if is_later else OVERLAPS if _is_open(other) else 0
+        if other.card and other.lying and other.distance(card) < reach:
             return other
     return None
-
-
-def _went_with_another(card: Landing, watch: _Watch, landings: list[Landing]) -> bool:
-    """What hides one card wholly, and the code of the next as well, is larger than a card."""
-    hidden = (other for other in landings if other.card and other.lying and not other.status.visible)
-    return card.status.visible and any(
-        abs(other.status.last_seen - watch.since) < _NOTICED_AFTER and other.distance(card) < _OVERLAPS
-        for other in hidden
-    )
 
 
 def _unread_on(card: Landing, landed: float, now: float) -> Landing:
     sighting = Sighting.presumed(card.track.sighting.corners)
     track = Track(sighting, card.spot, None, Handling(), 0, now, landed)
     status = Status(sighting, card.spot, now, card.status.flatness, beneath=card)
-    landing = Landing(track, landed, status, is_presumed=True)
-    track.rest_at(landing)
-    return landing
+    track.landing = Landing(track, landed, status, is_presumed=True)
+    return track.landing

@@ -1,7 +1,7 @@
 """Camera-motion compensation: one homography takes each picture to the first, so a card at rest keeps its place.
 
 When most of the cards that were lying there have moved as one, it was the camera that wobbled, or was bumped, turned or
-mirrored. Until two cards lie in view, those that have not come to rest yet have to do, or none ever would.
+mirrored.
 """
 
 import itertools
@@ -12,20 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.sightings import Quad
+from companion.tracking.scales import BESIDE, ON_TOP, SAME_PLACE
 
 _Array = NDArray[Any]
 
 # Distances are in widths of the card concerned.
-_UNMOVED = 0.1
-"""A card that is off by less lies where it lay."""
 _NOISE = 0.012
 """A wobble below this is not worth following."""
 _MOVED_AS_ONE = 0.14
 """How exactly one move of the camera must explain a card. Cards that are pushed by different hands miss by more."""
-_WOBBLED_AS_ONE = 0.02
-"""How exactly it must explain cards that have not landed, and so may be in different hands."""
-_LEAST_SPAN = 2.5
-"""Cards nearer together than this may have been pushed by one hand."""
 _MOST_TRIED = 6
 """Of the cards that have moved, each pair of the weightiest is tried as the camera's move."""
 _WOBBLE_STIFFNESS, _BUMP_STIFFNESS = 0.3, 1e-4
@@ -33,7 +28,7 @@ _WOBBLE_STIFFNESS, _BUMP_STIFFNESS = 0.3, 1e-4
 
 
 class Landmark(NamedTuple):
-    """A card that is in view, and was seen before."""
+    """A card that lies on the table, and is in view."""
 
     remembered: Quad
     """In the steadied picture."""
@@ -54,44 +49,28 @@ class Stabilizer:
     def in_picture(self, outline: Quad) -> Quad:
         return _mapped_quad(self._to_picture, outline)
 
-    def follow(self, landmarks: Sequence[Landmark], loose: Sequence[Landmark]) -> float:
-        """Returns how many card widths the camera jumped, or 0 if it did no more than wobble.
-
-        The `landmarks` are lying on the table. The `loose` ones are not known to be, and were in the last view.
-        """
-        if len(landmarks) < 2:
-            self._follow_loose(landmarks, loose)
-            return 0
-        if sum(mark.weight * (1 if mark.seen in self._in_place else -1) for mark in landmarks) > 0:
-            return 0
-        remembered, seen, weights = self._arrays(landmarks)
+    def follow(self, landmarks: Sequence[Landmark]) -> bool:
+        """Returns whether the camera jumped, and did not only wobble."""
+        if (
+            len(landmarks) < 2
+            or sum(mark.weight * (1 if mark.seen in self._in_place else -1) for mark in landmarks) > 0
+        ):
+            return False
+        remembered, seen, weights = (np.array(column, float) for column in zip(*landmarks, strict=True))
+        seen = _mapped(self._to_steady, seen)
         errors = _errors(seen, remembered)
-        unmoved = errors < _UNMOVED
+        unmoved = errors < SAME_PLACE
         self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            together = _moved_as_one(seen, remembered, np.where(unmoved, 0, weights), _MOVED_AS_ONE, _BUMP_STIFFNESS)
+            together = _moved_as_one(seen, remembered, np.where(unmoved, 0, weights))
             if weights[together].sum() > weights[unmoved & ~together].sum():
                 self._apply(_fit(seen[together], remembered[together], _BUMP_STIFFNESS))
-                return float(errors[together].max())
+                return True
         if unmoved.sum() > 1 and (usual := np.median(errors[unmoved])) > _NOISE:
             # A card that is being nudged must not drag the picture with it.
             steady = unmoved & (errors <= 2 * usual)
             self._apply(_fit(seen[steady], remembered[steady], _WOBBLE_STIFFNESS))
-        return 0
-
-    def _follow_loose(self, landmarks: Sequence[Landmark], loose: Sequence[Landmark]) -> None:
-        if not loose:
-            return
-        remembered, seen, weights = self._arrays([*landmarks, *loose])
-        together = _moved_as_one(seen, remembered, weights, _WOBBLED_AS_ONE, _WOBBLE_STIFFNESS)
-        has_wobbled = together.any() and np.median(_errors(seen, remembered)[together]) > _NOISE
-        if has_wobbled and together[: len(landmarks)].all():
-            self._apply(_fit(seen[together], remembered[together], _WOBBLE_STIFFNESS))
-
-    def _arrays(self, landmarks: Sequence[Landmark]) -> tuple[_Array, _Array, _Array]:
-        """Their outlines as remembered and as seen, both in the steadied picture, and their weights."""
-        remembered, seen, weights = (np.array(column, float) for column in zip(*landmarks, strict=True))
-        return remembered, _mapped(self._to_steady, seen), weights
+        return False
 
     def _apply(self, correction: _Array) -> None:
         to_steady, self._in_place = correction @ self._to_steady, set()
@@ -100,13 +79,13 @@ class Stabilizer:
             self._to_picture = np.linalg.inv(self._to_steady)
 
 
-def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array, tolerance: float, stiffness: float) -> _Array:
+def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array) -> _Array:
     """The weightiest set of cards that one move of the camera explains: RANSAC, with every likely pair tried."""
     best = np.zeros(len(seen), bool)
     for pair in map(list, itertools.combinations(np.argsort(-weights)[:_MOST_TRIED], 2)):
-        if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > _LEAST_SPAN:
-            move = _fit(seen[pair], remembered[pair], stiffness)
-            explained = _errors(_mapped(move, seen), remembered) < tolerance
+        if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > BESIDE + ON_TOP:  # Or one hand pushed both.
+            move = _fit(seen[pair], remembered[pair], _BUMP_STIFFNESS)
+            explained = _errors(_mapped(move, seen), remembered) < _MOVED_AS_ONE
             if weights[explained].sum() > weights[best].sum():
                 best = explained
     return best

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.core.cards import Card
@@ -9,28 +10,19 @@ from companion.sightings import Outline, Quad, Sighting, View
 from companion.tracking import identity
 from companion.tracking.arms import Arms
 from companion.tracking.departures import notice_departures
-from companion.tracking.flatness import FlatnessGauge
+from companion.tracking.flatness import IN_THE_AIR, FlatnessGauge
 from companion.tracking.geometry import Side, Spot, ramp
 from companion.tracking.handling import HandlingOf
 from companion.tracking.hands import Hands, may_top_a_fan
-from companion.tracking.landings import CARRIED, CLEAR_GAP, ON_TOP, Landing, Track
+from companion.tracking.landings import Landing, Track
 from companion.tracking.overlays import Overlays
 from companion.tracking.plane import TablePlane
+from companion.tracking.scales import ASKEW, BESIDE, CARRIED, CLEAR_GAP, EVEN, GLANCE, MOMENT, ON_TOP
 from companion.tracking.settling import Settling
 from companion.tracking.stabilizer import Landmark, Stabilizer
 
-_FIRST_LOOKS = 0.5
-"""Seconds that the reader may take to find all the cards in a new picture."""
-_TEACHES_THE_PLANE = 1.2
-"""Seconds. Few hands hold a card still for this long."""
-_LEEWAY_A_JUMP, _MOST_LEEWAY = 0.25, 0.5
-"""Card widths by which a covered card's place may be off: for each width that the camera jumped, and at most."""
-_PLAIN_DIRECTION = 2.0
-"""Card widths. For a card that was seen to travel less, the arm that brought it says more of its side."""
 _ROUGH_DIRECTION = 0.6
 """The sureness of a side that an arm or a short path gives. That of a long path is 1."""
-_ONE_ARM = 0.6, 0.9
-"""From no evidence to full: how well what was hidden round a card agrees on one direction."""
 _FIXTURE_WEIGHT = 3
 """A fixture is seldom moved, so it says as much about the camera as this many other cards."""
 _REMEMBERED = 300
@@ -64,11 +56,18 @@ class Tracker:
         return Outline(self._stabilizer.in_picture(spot.outline))
 
     def is_first_look(self, time: float) -> bool:
-        """Whether a card that was first seen at this time was there when the camera started."""
-        return time <= self._started + _FIRST_LOOKS
+        """Whether a card that was first seen at this time was there before the reader had found them all."""
+        return time <= self._started + CLEAR_GAP
 
     def lying(self) -> list[Landing]:
         return [landing for landing in self.landings if landing.lying]
+
+    def on_their_way(self, now: float) -> list[Track]:
+        """The cards that are being carried, or have only just been put down. Those in a hand of cards are neither."""
+        moving = (track for track in self.tracks if track.is_moving and now - track.last_seen < GLANCE)
+        return [
+            track for track in moving if now - track.arrival[0] < MOMENT and not self._hands.is_among_held_cards(track)
+        ]
 
     def update(self, view: View, *, is_old_photo: bool = False) -> list[Landing]:
         """Returns the new landings. The cards in a photo count as just laid, unless it is said to be old."""
@@ -77,15 +76,13 @@ class Tracker:
             self._gauge.start(view.size, view.sightings[0].width)
         self._arms.note(view)
         moving = self._match_sightings(view)
-        is_a_table = not (self._handheld or view.photo)
-        if is_a_table:
-            self._notice_hands(view)
+        if is_a_table := not (self._handheld or view.photo):
+            in_view = [track for track in self.tracks if track.visible and not track.handling.is_fixture]
+            self._hands.note(in_view, view.time)
         notice_departures(self.landings, view, self.outline)
         settled = [track for track in moving if view.photo or self._settling.has_settled(track)]
         landed = [self._land(track, view, is_old_photo) for track in settled]
-        landed += [
-            self._land(track, view, is_old_photo) for track in self._settling.tucked_away(self.tracks, view.time)
-        ]
+        landed += [self._land(track, view, False) for track in self._settling.tucked_away(self.tracks, view.time)]
         for overlay in self._overlays.update(self.landings, view) if is_a_table else ():
             self.tracks.append(overlay.track)
             self.landings.append(overlay)
@@ -104,52 +101,43 @@ class Tracker:
         by_card: dict[Card | None, list[Track]] = defaultdict(list)
         for track in self.tracks:
             by_card[track.card].append(track)
-        jump = self._stabilizer.follow(*self._landmarks(view, by_card))
+        has_jumped = self._stabilizer.follow(list(self._landmarks(view, by_card)))
         for track in self.tracks:
             track.visible = False
         for landing in self.landings:
             landing.status.visible = False
-            landing.status.leeway = max(landing.status.leeway, min(jump * _LEEWAY_A_JUMP, _MOST_LEEWAY))
-        sightings = (
-            identity.named_by_its_past(seen, self.spot(seen.corners), self.tracks, view) if seen.candidates else seen
-            for seen in view.sightings
-        )
-        named_first = sorted(sightings, key=lambda sighting: sighting.card is None)
+            landing.status.is_displaced |= has_jumped
+        named_first = sorted(view.sightings, key=lambda sighting: sighting.card is None)
         placed = [(sighting, self.spot(sighting.corners), by_card[sighting.card]) for sighting in named_first]
         elsewhere = [found for found in placed if not self._find_in_place(*found, view)]
         return [self._follow(*found, view) for found in elsewhere]
 
-    def _landmarks(self, view: View, by_card: dict[Card | None, list[Track]]) -> tuple[list[Landmark], list[Landmark]]:
-        """The cards that were lying on the table, and the others that were in the last view."""
+    def _landmarks(self, view: View, by_card: dict[Card | None, list[Track]]) -> Iterator[Landmark]:
         if self._handheld or not any(sighting.fresh for sighting in view.sightings):
-            return [], []
-        seen, landmarks, loose = Counter(sighting.card for sighting in view.sightings), [], []
+            return
+        seen = Counter(sighting.card for sighting in view.sightings)
         for sighting in view.sightings:
-            if not sighting.card or not sighting.has_sure_top or seen[sighting.card] > 1:
-                continue
-            tracks = by_card[sighting.card]
-            weight = _FIXTURE_WEIGHT if any(track.handling.is_fixture for track in tracks) else 1
-            lying = [track.landing for track in tracks if track.landing and track.landing.lying]
-            if len(lying) == 1:
-                landmarks.append(Landmark(lying[0].spot.outline, sighting.corners, weight))
-            else:
-                loose += [Landmark(track.spot.outline, sighting.corners, weight) for track in tracks if track.visible]
-        return landmarks, loose
+            lying = [track.landing for track in by_card[sighting.card] if track.landing and track.landing.lying]
+            if sighting.card and sighting.has_sure_top and seen[sighting.card] == len(lying) == 1:
+                weight = _FIXTURE_WEIGHT if lying[0].track.handling.is_fixture else 1
+                yield Landmark(lying[0].spot.outline, sighting.corners, weight)
 
     def _find_in_place(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> bool:
-        if not sighting.card and identity.is_known_card(spot, self.landings):
+        if not sighting.card and identity.is_known_card(sighting, spot, self.landings):
             return True
         if (landing := identity.landing_at(sighting, spot, tracks, view)) is None:
             return False
-        status = landing.status
-        landing.track.rest_at(landing)
+        status, is_unsettled = landing.status, identity.is_unsettled(landing, view)
         is_better = (sighting.is_exact, sighting.confidence) > (status.sighting.is_exact, status.sighting.confidence)
-        if status.leeway or status.was_only_glimpsed or is_better:
-            status.spot, status.sighting, status.leeway, status.was_only_glimpsed = spot, sighting, 0, False
+        if is_unsettled:
+            status.spot = spot
+        if status.is_displaced or status.was_only_glimpsed or is_better:
+            status.spot, status.sighting, status.is_displaced, status.was_only_glimpsed = spot, sighting, False, False
             self._settling.judge_flatness(landing)
         status.visible, status.last_seen, status.left, status.bare_since = True, view.time, math.inf, math.inf
         status.read_as = None
         landing.track.see(sighting, spot, view.time)
+        status.rested = max(status.rested, landing.track.rest)
         return True
 
     def _follow(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track:
@@ -158,17 +146,10 @@ class Tracker:
             handling = self._handling_of(sighting.card)
             track = Track(sighting, spot, sighting.card, handling, sighting.copy, view.time, view.time)
             self.tracks.append(track)
-        self._settling.step(track, sighting, spot, view.time)
-        track.see(sighting, spot, view.time)
+        (track.see if track.is_moving else track.set_off)(sighting, spot, view.time)
+        if track.landing:
+            track.landing.status.left = min(track.landing.status.left, view.time)
         return track
-
-    def _notice_hands(self, view: View) -> None:
-        in_view = [track for track in self.tracks if track.visible and track.card and not track.handling.is_fixture]
-        self._hands.note(in_view, view.time)
-        for landing in (track.landing for track in in_view if track.landing and track.landing.status.visible):
-            if (is_held := self._hands.is_held(landing)) != landing.status.among_held_cards:
-                landing.status.among_held_cards = is_held
-                self._settling.judge_flatness(landing)
 
     def _land(self, track: Track, view: View, is_old_photo: bool) -> Landing:
         landing = self._settling.landing(track, among_held_cards=self._hands.is_among_held_cards(track))
@@ -190,15 +171,15 @@ class Tracker:
         if previous := landing.status.previous:
             previous.status.previous = previous.status.beneath = None
         self.landings = [*(other for other in self.landings if other is not track.landing), landing]
-        track.rest_at(landing)
+        track.landing = landing
         return landing
 
     def _side(self, landing: Landing, view: View) -> Side | None:
         origin = landing.came_from
-        if origin and origin.distance(landing.spot) > _PLAIN_DIRECTION:
+        if origin and origin.distance(landing.spot) > BESIDE:
             return Side(origin, 1)
         reach = self._arms.reach(landing.status.sighting, landing.time, view) if landing.card else None
-        if reach and (sureness := ramp(reach.agreement, *_ONE_ARM)):
+        if reach and (sureness := ramp(reach.agreement, EVEN, 1)):
             return Side(self.spot(reach.elbow), _ROUGH_DIRECTION * sureness)
         return Side(origin, _ROUGH_DIRECTION) if origin else None
 
@@ -222,12 +203,11 @@ class Tracker:
         if self._gauge.learn([(landing.spot.outline, landing.status.sighting) for landing in due]) and not view.photo:
             for landing in self.lying():
                 self._settling.judge_flatness(landing)
-            for track in self.tracks:
-                track.flatness = None
 
     def _has_lain_alone(self, landing: Landing) -> bool:
         """The top card of a steady fan would tilt the plane, and then no card that is played would fit it."""
-        return landing.seen_for >= _TEACHES_THE_PLANE and not may_top_a_fan(landing, self.tracks)
+        has_lain = landing.status.rested > MOMENT and landing.status.flatness > IN_THE_AIR
+        return has_lain and not may_top_a_fan(landing.spot, self.tracks)
 
     def _forget(self, view: View) -> None:
         kept = [track for track in self.tracks if _is_worth_keeping(track, view.time)]
@@ -241,7 +221,7 @@ def _is_same_card_unread(earlier: Landing, landing: Landing) -> bool:
     """Something unread that shows no more, just where a named card has landed, is that card."""
     if earlier.card or not landing.card or earlier.status.visible:
         return False
-    return earlier.spot.shift(landing.spot) < identity.UNREAD_SAME_PLACE
+    return earlier.spot.shift(landing.spot) < ASKEW
 
 
 def _backdated(landing: Landing, unread_selves: list[Landing]) -> float:
@@ -260,4 +240,5 @@ def _is_worth_keeping(track: Track, now: float) -> bool:
 
 def _what_referees_weigh(landing: Landing) -> object:
     status = landing.status
-    return landing, status.left, status.cleared, status.visible, status.flatness, status.sighting.is_partly_hidden
+    look = round(status.flatness, 1), status.among_held_cards, status.sighting.is_partly_hidden
+    return landing, status.left, status.cleared, status.visible, look

@@ -8,6 +8,7 @@ import argparse
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
+from random import Random
 
 import cv2
 import numpy as np
@@ -22,18 +23,19 @@ FIRST_UNSEEN_SEED = 5000
 GAMES_TO_PLAY = {"horse-show": 84, "moonlight": 28, "leonardo": 16, "count": 30}
 """Enough for 1,000 events, and 300 moves of each symbol game."""
 FOLDER = Path(tempfile.gettempdir()) / "companion-traces"
-_HEAD = ("Moves", *(mark.capitalize() for mark in Mark), "Median delay", "95th percentile")
+_HEAD = ("Moves", *(mark.capitalize() for mark in Mark), "Called again", "Median delay", "95th percentile")
 _SHEET_STEP, _SHEET_COLUMNS, _SHEET_TILES, _TILE_SIDE = 0.6, 3, 9, 640
 
 
-def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=False):
+def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=False, resumed=False):
     """Prints each failure as it is found, and then the tables."""
     rows, habit_rows = defaultdict(list), defaultdict(list)
     for case in cases:
         if not (trace := traced(case, folder, cached_only=cached_only)):
             continue
         listen = _print_announcement if said else None
-        marks = count_pile(trace, listen) if case.game == "count" else Follower(trace, listen).follow()
+        outages = _outages(trace, case.seed) if resumed else ()
+        marks = count_pile(trace, listen) if case.game == "count" else Follower(trace, listen, outages).follow()
         failures = []
         for index, marked in enumerate(marks):
             doubtful = index in trace.doubtful
@@ -49,6 +51,13 @@ def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=Fal
     _print_table("Game", rows)
 
 
+def _outages(trace, seed):
+    """In every third move, the app is off for a second or so while the cards are being laid."""
+    rng, spans = Random(seed), zip(trace.began, trace.landed, strict=False)
+    quits = [rng.uniform(max(began, landed - 2), landed) for began, landed in [*spans][1::3]]
+    return [(time, time + rng.uniform(0.3, 1.2)) for time in quits]
+
+
 def _share_right(marks):
     return sum(each.mark == Mark.RIGHT for each in marks) / len(marks)
 
@@ -59,6 +68,7 @@ def _print_table(title, rows):
         counts = Counter(each.mark for each in marks)
         delays = [each.delay for each in marks if each.delay is not None and each.mark == Mark.RIGHT]
         cells = [len(marks), f"{counts[Mark.RIGHT]} ({_share_right(marks):.1%})", *(counts[m] for m in list(Mark)[1:])]
+        cells.append(sum(marked.calls > 1 for marked in marks))
         cells += [f"{each:.2f} s" for each in np.percentile(delays, (50, 95))] if delays else ["", ""]
         print(f"| {name} | {' | '.join(map(str, cells))} |")
 
@@ -91,7 +101,7 @@ def main(quick=False):
     measure(Case(game, seed) for game in seeds for seed in seeds[game])
 
 
-def _seeds(text):
+def seeds_in(text):
     spans = [[int(end) for end in span.split("-")] for span in text.split(",")]
     return [seed for span in spans for seed in range(span[0], span[-1] + 1)]
 
@@ -103,7 +113,7 @@ def _habits(text):
 def _run_command_line():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", metavar="GAME", help=f"any of {', '.join(HABITS_OF)}; by default all")
-    parser.add_argument("--seeds", type=_seeds, default="0-4", help="such as 3,10-19")
+    parser.add_argument("--seeds", type=seeds_in, default="0-4", help="such as 3,10-19")
     parser.add_argument("--habits", type=_habits, help="exactly these, such as fans,thrown; by default a mix")
     parser.add_argument("--without", type=_habits, default=(), help="leave these habits out")
     parser.add_argument("--tidy", action="store_true", help="leave out every habit that hides or adds a card")
@@ -112,6 +122,7 @@ def _run_command_line():
     parser.add_argument("--cached", action="store_true", help="only replay the traces that are there, however old")
     parser.add_argument("--folder", type=Path, default=FOLDER, help="where traces are kept")
     parser.add_argument("--by-habit", action="store_true", help="add a row for each habit")
+    parser.add_argument("--resumed", action="store_true", help="quit and resume in the middle of every third move")
     parser.add_argument("--said", action="store_true", help="print each announcement")
     parser.add_argument("--sheet", type=float, metavar="SECOND", help="draw the film around this time instead")
     options = parser.parse_args()
@@ -123,7 +134,8 @@ def _run_command_line():
         for seed in options.seeds
     ]
     if options.sheet is None:
-        measure(cases, options.folder, cached_only=options.cached, by_habit=options.by_habit, said=options.said)
+        shown = {"by_habit": options.by_habit, "said": options.said}
+        measure(cases, options.folder, cached_only=options.cached, resumed=options.resumed, **shown)
     else:
         draw_sheet(cases[0], options.sheet, options.folder / "sheet.png")
 

@@ -8,14 +8,16 @@ from random import Random
 
 from companion.core.cards import DRAW, PASS
 from companion.core.match import Match
-from companion.core.questions import IGNORE, NO, YES, UnreadCard, WasItPlayed, WhoseCard
+from companion.core.questions import IGNORE, NO, YES, DidShePlay, UnreadCard, WasItPlayed, WhoseCard
 from companion.counting.counter import PileCounter
-from companion.games.horse_show.messages import NOT_PLAYED, DeadHeat, DealersChoice, WhoWon
+from companion.games.horse_show.messages import NOT_PLAYED, DeadHeat, DealersChoice, EventJudged, WhoWon
 from companion.games.horse_show.rules import Contest, TableRibbon
 from companion.games.leonardo.messages import HAND_EMPTY, ONE_LEFT, LastCard
 from companion.games.leonardo.rules import Turn
+from companion.games.moonlight.messages import NOBODY, MissedTap
 from companion.games.moonlight.rules import Flip
 from companion.games.registry import DEFINITIONS
+from companion.session.seat_moves import with_progress, write_progress
 
 _CHECKS_AFTER = 0.5
 """Seconds into the next move at which the family checks the screen. That move's first card is not down yet."""
@@ -41,6 +43,8 @@ class Marked:
     delay: float | None = None
     """Seconds from its last card's landing until the log held it."""
     detail: str = ""
+    calls: int = 0
+    """How often its result was announced, in Horse Show."""
 
     def lower(self, mark, detail):
         self.mark = max(self.mark, mark, key=list(Mark).index)
@@ -50,12 +54,15 @@ class Marked:
 class Follower:
     """The log is mended from the truth after each failure, so that no failure counts twice."""
 
-    def __init__(self, traced, listen=None):
-        """`listen` is called with the time of each announcement, and the announcement."""
-        self._traced, self._listen = traced, listen
+    def __init__(self, traced, listen=None, outages=()):
+        """`listen` is called with the time of each announcement, and the announcement.
+
+        Each of the `outages` is the second at which the app is quit, and the second at which it is resumed.
+        """
+        self._traced, self._listen, self._outages = traced, listen, list(outages)
         self._truth = [line.move for line in traced.match.moves]
         self._match = Match(traced.match.states[0], traced.match.deck)
-        self.referee = DEFINITIONS[self._match.state.key].referee()(self._match, "table", Random(0), attended=True)
+        self._resume()
         self.marks = [Marked() for _ in self._truth]
         self._checked = 0
         """How many moves of the log are known to be right."""
@@ -66,6 +73,11 @@ class Follower:
     def follow(self):
         presses, checks = list(self._traced.presses), list(enumerate(self._traced.began))[1:]
         for view in self._traced.views:
+            if self._outages and view.time > self._outages[0][0]:
+                if view.time < self._outages[0][1]:
+                    continue
+                del self._outages[0]
+                self._resume()
             while checks and checks[0][1] + _CHECKS_AFTER <= view.time:
                 self._check(checks.pop(0)[0], final=False)
             self.referee.see(view)
@@ -77,6 +89,11 @@ class Follower:
             self._attend(view.time + later)
         self._check(len(self._truth), final=True)
         return self.marks
+
+    def _resume(self):
+        start = Match(self._match.states[0], self._match.deck)
+        self._match = with_progress(start, **write_progress(self._match))
+        self.referee = DEFINITIONS[start.state.key].referee()(self._match, "table", Random(0), attended=True)
 
     def _press(self, press):
         if press.what == "tap":
@@ -97,6 +114,8 @@ class Follower:
                 self._answer(question, self._asked_about)
                 self._asked_at = time
         for announcement in self.referee.take_announcements():
+            if isinstance(announcement, EventJudged):
+                self.marks[min(len(announcement.state.outcomes), len(self.marks)) - 1].calls += 1
             if self._listen:
                 self._listen(time, announcement)
         for index in range(self._checked, min(len(self._match.moves), len(self._truth))):
@@ -122,6 +141,11 @@ class Follower:
             wanted = [players[winner.seat]] if (winner := after.verdicts[-1].winner) else []
         elif isinstance(topic, DealersChoice):
             wanted = [move.choice]
+        elif isinstance(topic, DidShePlay):
+            owned = _owned(move, self._traced.match.states[index])
+            wanted = [YES] if (players.index(topic.player), topic.card) in owned else []
+        elif isinstance(topic, MissedTap):
+            wanted = [NOBODY if move.tap is None else players[move.tap]]
         elif isinstance(topic, WasItPlayed):
             wanted = [YES] if index >= len(self._match.moves) else []
         elif isinstance(topic, UnreadCard) and index in self._traced.doubtful and isinstance(move, Contest):

@@ -43,7 +43,7 @@ _CHANCES = {
     Habit.ASSIST_BARELY_SHOWING: 0.1,
     Habit.HORSE_UNSEEN: 0.1,
     Habit.LONG_REACH: 0.15,
-    Habit.EARLY_ENTRIES: 0.15,
+    Habit.EARLY_ENTRIES: 0.05,
     Habit.PLAYOFF: 0.1,
     **dict.fromkeys(_WAYS_TO_COUNT, 0),
 }
@@ -51,6 +51,7 @@ _RULES_OUT: dict[Habit, set[Habit]] = {
     Habit.ONE_SIDE: {Habit.ROUND_TABLE},
     Habit.EVENT_ROW: {Habit.EVENT_ANYWHERE},
     Habit.EVENTS_STAY: {Habit.EVENT_ANYWHERE, Habit.RIBBON_LAST},
+    Habit.EARLY_ENTRIES: {Habit.PEEK, Habit.SLOW_PLAYER, Habit.CHANGE_OF_MIND},
     Habit.ONE_PILE: {Habit.UNSEEN_DRAWS, Habit.TOWARDS_MIDDLE},
     Habit.DEALT: {Habit.IDENTICAL_TWINS},
     Habit.HELD_UP: {Habit.IDENTICAL_TWINS, Habit.SWEPT_UP, Habit.LOW_CAMERA, Habit.RESTING_HAND},

@@ -27,6 +27,10 @@ class Show(Game):
         self.wait(wait)
         return things
 
+    def confer(self):
+        """For as long as the judges wait when the cards have come one at a time."""
+        self.wait(2.3)
+
     def play(self, event, *horses):
         self.take(*self.enter(event, *horses))
         self.wait(0.5)

@@ -6,10 +6,9 @@ from companion import score_record
 from tests.ideal_table import ANN, BEN, CLEO, Game
 
 
-def guess(show, winner_first=True):
-    """An event that play goes past with an unread card by Ann's horse."""
-    horses = ("H9", "H8") if winner_first else ("H8", "H9")
-    things = [*show.enter("E1", horses[0], wait=0), show.lay(None, ANN, "assist"), show.lay(horses[1], BEN)]
+def guess(show):
+    """An event that play goes past with an unread card by Ben's horse, which could make him the winner."""
+    things = [*show.enter("E1", "H9", wait=0), show.lay(None, BEN, "assist"), show.lay("H8", BEN)]
     show.wait(3)
     show.take(*things)
     show.wait(2)
@@ -56,7 +55,7 @@ def test_cards_that_were_read_are_kept_whether_or_not_they_still_lie_there(show,
     show.take(*things * swept_up)
     show.wait(2)
     show.lay("H2", BEN)
-    show.wait(2)
+    show.confer()
     assert show.entries == [["H1 A1", "H2"]] and not show.asked
 
 
@@ -73,7 +72,7 @@ def test_a_horse_that_is_laid_after_resuming_takes_the_place_of_the_one_that_was
 @pytest.mark.parametrize(("typed", "entry"), [("A1", "H1 A1"), ("1", "H1")])
 def test_the_question_about_an_unread_card_is_asked_again(show, typed, entry):
     things = [*show.enter("E1", "H1", wait=0), show.lay(None, ANN, "assist"), show.lay("H2", BEN)]
-    show.wait(3)
+    show.wait(3.5)
     asked = show.asked
     show.take(*things)
     show.restart()
@@ -85,7 +84,7 @@ def test_the_question_about_an_unread_card_is_asked_again(show, typed, entry):
 
 def test_the_question_about_a_late_card_is_asked_again_and_makes_the_result_a_guess_meanwhile(show):
     things = [*show.enter("E1", "H1", "H2"), show.lay(None, ANN, "assist")]
-    show.wait(3)
+    show.wait(3.5)
     show.take(*things)
     show.restart()
     assert "can't read a card" in show.asked and show.result["events"][0]["guess"]
@@ -121,7 +120,7 @@ def test_undoing_an_answer_about_an_earlier_event_keeps_the_open_one(show):
     show.answer("Ann")
     show.referee.undo()
     show.lay("H2", BEN)
-    show.wait(2)
+    show.confer()
     assert show.entries == [["H1", "H2"]] and "Who won it?" in show.asked
 
 
@@ -196,7 +195,7 @@ def test_whose_card_it_is_in_leonardos_game_is_asked_again(deck):
     table.type("h1", "draw", "h2")
     asked = table.asked
     table.restart()
-    assert table.asked == asked == "Whose is heart 2?"
+    assert table.asked == asked == "Whose is heart 2? I think it is Cleo's."
     table.answer("Cleo")
     assert table.record["turns"] == [{"draw": True}, {"play": "h2"}] and "doubts" not in table.result
 
@@ -264,3 +263,55 @@ def test_half_a_flip_that_still_lies_there_is_completed_and_play_goes_on(deck):
             card and table.lay(card, seat)
         table.wait(2)
     assert [" ".join(flip["cards"].values()) for flip in table.record["rounds"]] == ["h1 m2 s3", "h2 m3 s4", "h3 m4 s1"]
+
+
+@pytest.mark.parametrize("then", ["the film ends", "play goes on"])
+def test_a_win_that_nobody_confirmed_is_in_doubt_if_draws_have_gone_unseen(deck, then):
+    table = Game("leonardo", 3, deck=deck, attended=False)
+    for card, seat in ("h1", ANN), ("h2", CLEO):
+        table.lay(card, seat)
+        table.wait(2)
+    table.type("Ann: 1")
+    table.lay("h3", ANN, angle=9)
+    table.wait(2)
+    if then == "the film ends":
+        table.referee.source_ended()
+        table.restart()
+        assert table.record["turns"][-1] == {"play": "h3"} and len(table.result["doubts"]) == 1
+    else:
+        table.lay("h4", BEN)
+        table.wait(2)
+        assert table.record["turns"][-1] == {"play": "h4"}
+    assert table.result["status"] == "playing" and "wins the game" not in table.said
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+def test_a_card_that_was_flipped_while_the_app_was_off_is_offered_and_mixes_no_flips(deck, is_answered):
+    table = Game("moonlight", deck=deck)
+    for cards in ("h1", "m2"), ("h2", None):
+        for seat, card in enumerate(cards):
+            card and table.lay(card, seat, angle=5 * len(table.things))
+        table.wait(2)
+    table.restart()
+    table.lay("s3", BEN, angle=-9)
+    table.wait(2.5)
+    assert table.asked == "Did Ben play sun 3?"
+    if is_answered:
+        table.answer("Yes")
+    table.lay("m4", BEN, angle=4)
+    table.wait(0.4)
+    table.lay("h3", ANN)
+    table.wait(2)
+    assert [" ".join(flip["cards"].values()) for flip in table.record["rounds"]] == ["h1 m2", "h2 s3", "h3 m4"]
+
+
+def test_after_resuming_the_top_of_a_face_up_stable_is_no_entry(show):
+    show.lay("H9", BEN, "assist")
+    show.wait(1)
+    show.enter("E1", "H1")
+    show.restart()
+    show.wait(2.8)
+    assert show.entries == [] and "Horse 9" not in show.said
+    show.lay("H2", BEN)
+    show.confer()
+    assert show.entries == [["H1", "H2"]]

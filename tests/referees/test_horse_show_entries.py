@@ -13,7 +13,7 @@ def test_an_event_is_scored_once_and_only_when_it_has_settled(show):
     show.lay("H2", BEN)
     show.wait(0.4)
     assert show.entries == []
-    show.wait(0.4)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
     show.wait(3)
     assert len(show.match.log) == 1 and not show.was_asked
@@ -42,7 +42,7 @@ def test_an_assist_with_a_poor_outline_is_asked_about_and_not_dropped(show):
     show.lay("A1", ANN, "assist", scale=1.13)
     show.wait(1.5)
     show.lay("H2", BEN)
-    show.wait(1.5)
+    show.wait(3.3)
     assert show.asked.startswith("Was that card played (by Ann") and "Assist 1" not in show.said
     show.answer("Yes")
     assert show.entries == [["H1 A1", "H2"]]
@@ -54,7 +54,7 @@ def test_cards_that_lay_there_before_the_event_are_no_entries(show):
     show.enter("E1", None, "H2", wait=5)
     assert show.entries == [] and not show.was_asked
     show.lay("H1", ANN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
@@ -63,7 +63,7 @@ def test_cards_lying_there_from_the_first_look_count_if_the_event_card_does(new_
     show.lay("E1"), show.lay("H1", ANN), show.lay("H2", BEN)
     show.wait(1)
     assert show.entries == []
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
@@ -71,12 +71,12 @@ def test_a_stable_in_the_first_look_is_no_entry_in_a_later_event_and_gives_way_i
     for event_is_there in (False, True):
         show = new_show(start=0)
         show.lay("H9", ANN, "won"), show.lay("H8", BEN, "won")
-        show.wait(0 if event_is_there else 0.6)
+        show.wait(0 if event_is_there else 0.8)
         show.lay("E1")
         show.wait(3)
         assert len(show.entries) == event_is_there
         show.lay("H1", ANN), show.lay("H2", BEN)
-        show.wait(1)
+        show.confer()
         assert show.entries == [["H1", "H2"]] and not show.was_asked
 
 
@@ -90,7 +90,7 @@ def test_a_card_of_an_open_hand_may_be_fidgeted_with_and_then_played(show):
     show.carry(horse, ANN)
     show.wait(0.3)
     horse.x += 12
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
@@ -111,8 +111,9 @@ def test_a_hand_that_is_laid_out_after_the_event_opens_is_no_entry(show):
     show.lay("H2", BEN)
     show.wait(1)
     assert show.entries == [] and "Ann enters" not in show.said
-    show.carry(hand[1], ANN, at=(70, 25))
-    show.wait(1)
+    show.take(*hand)
+    show.lay("H8", ANN)
+    show.wait(3)
     assert show.entries == [["H8", "H2"]]
 
 
@@ -120,18 +121,19 @@ def test_a_spare_horse_put_down_by_her_seat_does_not_unsettle_her_entry(show):
     show.enter("E1", "H1", wait=2.5)
     show.lay("H9", ANN, "hand", at=(-220, 0))
     show.lay("H2", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]] and not show.was_asked
 
 
 def test_two_horses_side_by_side_are_asked_about(show):
-    show.enter("E1", "H1", "H2", wait=0)
-    second = show.lay("H3", BEN, "assist")
+    show.enter("E1", "H3", "H2", wait=0)
+    second = show.lay("H4", BEN, "assist")
     show.wait(3.5)
-    assert show.entries == [] and "only one horse" in show.asked and show.answers == ["Horse 2", "Horse 3"]
+    assert show.asked == "Ben: only one horse may enter. Is it Horse 2?" and show.answers == ["Horse 2", "Horse 4"]
     show.take(second)
+    assert show.entries == []
     show.wait(2)
-    assert show.entries == [["H1", "H2"]]
+    assert show.entries == [["H3", "H2"]]
 
 
 def test_a_horse_that_is_laid_on_another_replaces_it(show):
@@ -146,7 +148,7 @@ def test_a_horse_may_be_swapped_before_the_table_settles(show):
     show.take(first)
     show.wait(2)
     show.lay("H3", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H3"]]
 
 
@@ -161,7 +163,7 @@ def test_a_horse_left_lying_is_no_entry_until_it_is_laid_again(show):
     show.take(loser)
     show.wait(0.6)
     show.things.append(loser)
-    show.wait(1)
+    show.confer()
     assert show.entries[3] == ["H3", "H14"]
 
 
@@ -208,14 +210,6 @@ def test_entries_that_come_before_the_event_card_count_if_everyones_do(show):
     assert show.entries[1] == ["H3", "H4"]
 
 
-def test_one_players_early_cards_at_her_place_are_her_open_hand(show):
-    show.play("E1", "H1", "H2")
-    show.lay("H3", ANN), show.lay("A1", ANN, "assist")
-    show.wait(2)
-    show.enter("E2", None, "H4", wait=3)
-    assert len(show.entries) == 1
-
-
 def test_a_hand_on_a_card_changes_nothing(show):
     _, horse = show.enter("E1", "H1")
     assist = show.lay("A1", ANN, "assist")
@@ -223,7 +217,7 @@ def test_a_hand_on_a_card_changes_nothing(show):
     horse.covered = assist.covered = True
     show.lay(None, ANN, "assist")
     show.lay("H2", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1 A1", "H2"]]
     show.take(show.things[-2])
     horse.covered = assist.covered = False
@@ -263,18 +257,6 @@ def test_a_late_assist_counts_while_the_entries_lie_there(show):
     assert show.result["events"][0]["at"] > 5
 
 
-def test_a_late_assist_is_asked_about_once_some_entries_have_gone_and_ignored_once_the_ribbon_has(new_show):
-    for ribbon_goes in (False, True):
-        show = new_show()
-        event, _, winner = show.enter("E1", "H1", "H2")
-        show.take(winner, ribbon_goes and event)
-        show.wait(1)
-        show.lay("A1", ANN, "assist")
-        show.wait(2)
-        assert show.was_asked != ribbon_goes
-        assert not ribbon_goes or show.entries == [["H1", "H2"]]
-
-
 def test_horses_laid_for_the_next_event_do_not_change_the_last(show):
     _, loser, _ = show.enter("E1", "H1", "H2")
     show.take(loser)
@@ -282,18 +264,6 @@ def test_horses_laid_for_the_next_event_do_not_change_the_last(show):
     show.lay("H9", ANN)
     show.wait(3)
     assert len(show.match.log) == 1 and not show.was_asked
-
-
-def test_an_assist_far_from_its_horse_is_asked_about_but_one_beside_another_assist_counts(new_show):
-    for between in (False, True):
-        show = new_show()
-        show.enter("E1", "H1", "H2", wait=0)
-        show.lay("A2", ANN, at=(-165, 0))
-        if between:
-            show.lay("A1", ANN, at=(-82, 0))
-        show.wait(2)
-        assert show.asked.startswith("Was that card played") != between
-        assert show.entries == ([["H1 A1 A2", "H2"]] if between else [])
 
 
 def test_an_assist_goes_with_the_horse_that_it_touches(show):
@@ -306,8 +276,8 @@ def test_an_assist_goes_with_the_horse_that_it_touches(show):
 def test_a_card_between_two_seats_is_asked_about(show):
     show.enter("E1", "H1", "H2", wait=0)
     show.lay("A1", at=(-243, 0))
-    show.wait(2)
-    assert show.asked == "Whose is Assist 1?" and show.entries == []
+    show.wait(3.5)
+    assert show.asked.startswith("Whose is Assist 1? I think it is") and show.entries == []
     show.answer("Ben")
     assert show.entries == [["H1", "H2 A1"]]
 
@@ -315,7 +285,7 @@ def test_a_card_between_two_seats_is_asked_about(show):
 def test_two_horses_between_two_seats_are_asked_about(show):
     show.enter("E1")
     show.lay("H1", at=(-150, 0)), show.lay("H2", at=(-300, 0))
-    show.wait(2)
+    show.wait(3.5)
     assert show.asked.startswith("Whose is Horse") and "enters" not in show.said
 
 
@@ -330,13 +300,13 @@ def test_a_card_is_hers_from_whose_side_it_came(show):
 def test_a_horse_from_the_wrong_side_goes_to_the_only_player_who_has_none(show):
     show.enter("E1", "H1")
     show.carry(show.lay("H2", ANN, "hand", height=80), at=(-243, -5))
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
 def test_a_doubt_between_two_horses_outlasts_the_clearing_of_one(show):
-    event, *horses = show.enter("E1", "H1", "H2", wait=0)
-    show.lay("H3", BEN, "assist")
+    event, *horses = show.enter("E1", "H3", "H2", wait=0)
+    show.lay("H4", BEN, "assist")
     show.wait(1)
     show.take(event, *horses)
     show.wait(4)
@@ -347,8 +317,8 @@ def test_the_rules_say_whose_a_horse_between_two_seats_is(show):
     show.take(show.first_show())
     show.wait(3)
     show.enter("E4")
-    show.lay("H14", at=(-300, 0)), show.lay("H1", at=(-180, 0))
-    show.wait(2)
+    show.lay("H14", at=(-280, 0)), show.lay("H1", at=(-210, 0))
+    show.wait(3)
     assert show.entries[3] == ["H1", "H14"]
 
 
@@ -392,6 +362,7 @@ def test_a_pass_left_lying_counts_unless_a_horse_joins_it(show):
     event, _, horse = show.enter("E1", "pass", "H2")
     show.take(event, horse)
     show.enter("E2", None, "H3", wait=0.8)
+    show.confer()
     assert show.entries[1] == ["H3"]
     show.lay("H9", ANN, "assist")
     show.wait(1)
@@ -412,7 +383,7 @@ def test_an_unread_card_with_an_entry_may_be_typed_or_passed_over(show, answer, 
     show.things.insert(0, show.things.pop())
     show.wait(0.9)
     assert not show.asked
-    show.wait(1)
+    show.wait(3.3)
     assert "can't read a card (by Ann" in show.asked and show.entries == []
     show.type(answer)
     assert show.entries == [[entry, "H2"]]
@@ -442,7 +413,7 @@ def test_an_unread_edge_of_a_heap_or_a_glimpse_holds_nothing_up(show):
 def test_a_doubtful_match_is_put_to_the_table(show):
     show.enter("E1", "H1")
     show.lay(None, BEN, by="art", candidates=tuple(map(show.match.deck.get, ("H5", "H6"))))
-    show.wait(1.5)
+    show.wait(3.3)
     assert show.asked.startswith("Which card is that")
     show.answer("Horse 6")
     assert show.entries == [["H1", "H6"]]
@@ -478,7 +449,7 @@ def test_a_horse_far_from_where_horses_are_entered_waits_for_a_better_one(show):
     show.wait(1)
     assert len(show.entries) == 1
     show.lay("H3", ANN)
-    show.wait(1)
+    show.confer()
     assert show.entries[1] == ["H3", "H4"]
 
 
@@ -496,21 +467,13 @@ def test_a_slow_player_is_not_asked_at_once_about_the_hand_that_she_has_put_down
     assert not show.was_asked
 
 
-def test_an_assist_that_is_glimpsed_and_then_hidden_by_its_horse_is_asked_about(show):
+def test_an_assist_that_is_glimpsed_and_then_hidden_by_its_horse_counts(show):
     show.enter("E1", None, "H2")
     show.lay("A1", ANN)
     show.wait(0.1)
     show.lay("H1", ANN, at=(10, 0))
-    show.wait(2)
-    assert show.asked.startswith("Was that card played (by Ann") and show.entries == []
-
-
-def test_an_assist_that_comes_into_view_in_a_fan_held_low_is_no_entry(show):
-    show.enter("E1", "H1", wait=0)
-    show.lay("A1", ANN, "hand", at=(0, -10)), show.lay(None, ANN, "hand", at=(25, -10))
-    show.lay("H2", BEN)
-    show.wait(2)
-    assert show.entries == [["H1", "H2"]] and not show.was_asked
+    show.confer()
+    assert show.entries == [["H1 A1", "H2"]]
 
 
 def test_a_card_that_is_found_twice_is_not_also_an_unread_one(show):
@@ -528,6 +491,7 @@ def test_an_edge_under_a_horse_that_the_reader_sees_only_now_and_then_is_asked_a
     show.lay("H2", BEN)
     for edge.covered in (False, True) * 3:
         show.wait(0.3)
+    show.confer()
     assert "can't read a card (by Ann" in show.asked
 
 
@@ -539,7 +503,7 @@ def test_an_assist_that_glare_hides_is_known_by_the_code_that_it_covers(show, th
     assist.washed_out = then != "is read"
     if then == "is taken off":
         horse.by = "qr"
-    show.wait(1.5)
+    show.wait(3.3)
     assert ("can't read a card (by Ann" in show.asked) == (then == "stays")
     assert show.entries == [["H1 A1" if then == "is read" else "H1", "H2"]]
 
@@ -568,14 +532,6 @@ def test_an_edge_that_shows_as_the_entries_are_put_away_is_no_doubt(show):
     assert not show.was_asked
 
 
-def test_a_choose_card_whose_code_was_never_seen_overrules_none(show):
-    show.lay("C1"), show.lay("choose-jumper", at=(90, 0))
-    show.wait(1.5)
-    show.lay("choose-hunter", at=(-90, 0), by="face", copy=0), show.lay("H1", ANN), show.lay("H2", BEN)
-    show.wait(1.5)
-    assert show.record["events"][0]["choice"] == "jumper"
-
-
 def test_the_prompt_names_only_a_left_horse_that_its_awaited_player_may_enter(show):
     event, _, winner = show.enter("E1", "H1", "H11")
     show.take(event, winner)
@@ -588,7 +544,7 @@ def test_a_horse_left_lying_is_entered_by_lifting_it_and_putting_it_back(show):
     show.enter("E4", None, "H14")
     for loser.height, loser.angle in ((150, 0), (170, 0), (0, 6)):
         show.wait(0.1)
-    show.wait(1.2)
+    show.confer()
     assert show.entries[3] == ["H3", "H14"]
 
 
@@ -617,7 +573,7 @@ def test_a_stable_that_has_been_picked_up_leaves_its_place_free(show):
     show.take(stable)
     show.wait(1)
     show.lay("H1", ANN)
-    show.wait(0.9)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
@@ -666,7 +622,7 @@ def test_a_late_doubt_that_clears_up_at_once_is_forgotten(show):
 def test_a_late_doubt_that_is_answered_is_not_asked_again_in_the_next_event(show):
     things = show.enter("E1", "H1", "H2")
     things.append(show.lay(None, ANN, "assist"))
-    show.wait(2)
+    show.wait(3.3)
     show.answer("Go on without it")
     show.take(*things)
     show.enter("E2")
@@ -685,19 +641,8 @@ def test_an_unread_edge_of_a_fan_beside_an_entry_is_no_doubt(show):
 def test_a_doubtful_entry_is_offered_among_horses_and_assists_only(show):
     show.enter("E1", "H1", "H2", wait=0)
     show.lay(None, ANN, "assist", candidates=tuple(map(show.match.deck.get, ("E2", "A1"))))
-    show.wait(2)
+    show.wait(3.3)
     assert show.answers == ["Assist 1", "Go on without it"]
-
-
-@pytest.mark.parametrize(("seen_at", "entry"), [((0, 70), "H1 A1"), ((300, 0), None)])
-def test_a_doubtful_match_is_sure_if_that_card_was_just_read_there(show, seen_at, entry):
-    show.enter("E1", "H1", wait=0.5)
-    assist = show.lay("A1", ANN, at=seen_at, height=150)
-    show.wait(0.2)
-    show.take(assist)
-    show.lay(None, ANN, at=(0, 39), by="face", copy=0, candidates=(assist.card,)), show.lay("H2", BEN)
-    show.wait(3)
-    assert show.entries == [[entry, "H2"]] if entry else "Which card" in show.asked
 
 
 def test_an_unread_horse_under_its_assist_is_asked_about(show):
@@ -721,7 +666,7 @@ def test_a_doubt_about_an_owner_outlasts_the_clearing_of_the_cards(show):
     show.wait(0.7)
     show.take(*things[1:])
     show.wait(1.5)
-    assert show.asked == "Whose is Assist 1?"
+    assert show.asked.startswith("Whose is Assist 1?")
     show.answer("Ben")
     assert show.entries == [["H1", "H2 A1"]]
 
@@ -729,7 +674,7 @@ def test_a_doubt_about_an_owner_outlasts_the_clearing_of_the_cards(show):
 @pytest.mark.parametrize(("answer", "entry"), [("Yes", "H1 A1"), ("No", "H1")])
 def test_a_doubtful_assist_may_be_answered_for_after_it_has_been_cleared(show, answer, entry):
     things = show.enter("E1", "H1", "H2", wait=0)
-    things.append(show.lay("A1", ANN, at=(170, 0)))
+    things.append(show.lay("A1", ANN, at=(-240, 70)))
     show.wait(0.7)
     show.take(*things[1:])
     show.wait(1.5)

@@ -88,6 +88,7 @@ def test_two_event_cards_that_lay_there_at_first_are_asked_about(new_show):
     show = new_show(start=0)
     show.lay("E2", at=(80, 0))
     show.enter("E1", "H1", "H2", wait=2)
+    show.confer()
     assert show.asked.startswith("Which event")
 
 
@@ -96,7 +97,7 @@ def test_event_cards_that_are_turned_one_after_the_other_are_rivals_unless_time_
         show = new_show()
         show.enter("E2", wait=pause)
         show.lay("E1", at=(80, 0)), show.lay("H1", ANN), show.lay("H2", BEN)
-        show.wait(2)
+        show.wait(3.3)
         assert show.asked.startswith("Which event") == are_rivals
 
 
@@ -105,7 +106,7 @@ def test_the_rival_that_was_not_played_is_the_next_event(show):
     show.lay("E1", at=(80, 0))
     show.wait(0.5)
     horses = [show.lay("H1", ANN), show.lay("H2", BEN)]
-    show.wait(2)
+    show.wait(3.3)
     show.answer("Event 1")
     show.take(*horses)
     show.wait(1)
@@ -133,6 +134,7 @@ def test_an_unfinished_event_is_over_when(new_show, sign):
         show.take(*horses)
     if sign == "the ribbon is won":
         show.carry(event, BEN, "won")
+        show.take(horses[1])
     else:
         show.take(event)
     if sign == "the next card comes":
@@ -248,17 +250,19 @@ def test_the_last_result_is_announced_again_when_its_own_doubt_is_settled(show):
     assert show.record["events"] == [{"event": "E1", "entries": {"Ann": ["H1"], "Ben": ["H2"]}}, {"winner": "Ann"}]
 
 
-@pytest.mark.parametrize(("event", "horses"), [("C1", ("H1", "H2")), ("D", ("H18", "H19"))])
-def test_an_event_without_its_choice_or_ruling_is_guessed_to_have_no_winner(show, event, horses):
-    show.take(*show.enter(event, *horses, wait=0.8))
+def test_an_event_without_its_choice_is_guessed_to_have_no_winner(show):
+    show.take(*show.enter("C1", "H1", "H2", wait=0.8))
     show.enter("E2")
     assert show.entries == [[]] and "Who won it?" in show.asked
+    show.answer("Ann")
+    assert show.record["events"] == [{"winner": "Ann"}]
 
 
 def test_a_playoffs_ribbon_is_not_guessed_to_be_an_onlookers(new_show):
     show = new_show(3)
     show.type(*"121212121233")
-    event, _ = show.enter("E1", "H1")
+    event, horse = show.enter("E1", "H1")
+    show.take(horse)
     show.carry(event, CLEO, "won")
     show.wait(2)
     assert "Who won it?" in show.asked and "Cleo" not in show.answers and not show.match.fault
@@ -300,10 +304,7 @@ def test_undoing_a_late_assist_leaves_the_event_in_the_log(show):
 
 def test_undoing_while_the_next_event_is_open_does_not_take_its_cards_for_the_last(show):
     show.play("E1", "H1", "H2")
-    things = show.enter("E2", "H3", "H4", wait=0.3)
-    show.lay(None, ANN, "assist")
-    show.take(*things[1:])
-    show.wait(0.3)
+    show.enter("E2", "H3", wait=0.3)
     show.referee.undo()
     show.wait(2)
     assert show.entries == [] and "taken back" not in show.asked

@@ -24,7 +24,7 @@ def test_the_next_event_card_may_be_turned_while_a_player_is_still_choosing(show
     show.lay("E2", at=(80, 0))
     show.wait(2)
     show.lay("H2", BEN)
-    show.wait(1)
+    show.confer()
     assert show.record["events"] == [{"event": "E1", "entries": {"Ann": ["H1"], "Ben": ["H2"]}}]
     assert show.referee.lineup.event.id == "E2" and not show.was_asked
 
@@ -34,7 +34,7 @@ def test_an_event_card_that_is_pushed_into_place_has_not_been_won(show):
     show.carry(event, at=(0, 80))
     show.wait(2)
     show.lay("H2", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]] and not show.was_asked
 
 
@@ -46,7 +46,7 @@ def test_an_event_card_may_be_picked_up_to_be_read(show, first_horse):
     show.things.append(event)
     show.wait(1)
     show.lay("H2", BEN), first_horse or show.lay("H1", ANN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]] and not show.asked
 
 
@@ -62,6 +62,7 @@ def test_an_event_with_untaught_cards_costs_one_key_once_it_is_cleared(show):
 def test_two_event_cards_turned_up_together_are_asked_about(show):
     show.lay("E2", at=(80, 0))
     show.enter("E1", "H1", "H2", wait=1.5)
+    show.confer()
     assert show.asked.startswith("Which event") and show.entries == []
     show.answer("Event 1")
     assert show.record["events"][0]["event"] == "E1"
@@ -230,7 +231,7 @@ def test_an_event_that_is_taken_back_is_not_scored_again_until_a_card_changes(sh
     show.take(horse)
     show.wait(0.5)
     show.lay("H3", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H3"]]
 
 
@@ -401,7 +402,7 @@ def test_an_event_card_that_is_turned_after_an_entry_is_the_next_and_no_rival(sh
     show.lay("E1"), show.lay("H1", ANN)
     show.wait(1.6)
     show.lay("E2", at=(80, 0)), show.lay("H2", BEN)
-    show.wait(1.5)
+    show.confer()
     assert show.record["events"][0]["event"] == "E1" and not show.was_asked
 
 
@@ -418,12 +419,11 @@ def test_a_dealers_choice_is_not_hurried_while_a_player_is_still_choosing(show):
     assert not show.was_asked
 
 
-@pytest.mark.parametrize(("event", "horses"), [("C1", ("H1", "H2")), ("D", ("H18", "H19"))])
-def test_an_event_that_is_cleared_without_its_choice_or_ruling_is_asked_about(show, event, horses):
-    show.take(*show.enter(event, *horses, wait=0.8))
+def test_a_dead_heat_that_play_goes_past_is_settled_by_one_key_and_keeps_its_cards(show):
+    show.take(*show.enter("D", "H18", "H19", wait=0.8))
     show.enter("E2")
     show.answer("Ann")
-    assert show.record["events"] == [{"winner": "Ann"}]
+    assert show.record["events"] == [{"event": "D", "entries": {"Ann": ["H18"], "Ben": ["H19"]}, "winner": "Ann"}]
 
 
 def test_a_ribbon_taken_by_a_player_who_is_not_level_settles_no_dead_heat(new_show):

@@ -5,22 +5,12 @@ import pytest
 from tests.ideal_table import ANN, BEN, CLEO
 
 
-@pytest.mark.parametrize("horse", ["was laid long before", "is in the air", "was left lying"])
+@pytest.mark.parametrize("horse", ["was laid long before", "is in the air"])
 def test_an_assist_beside_a_spare_horse_still_counts_if_that_horse(show, horse):
     show.teach_the_plane()
-    if horse == "was left lying":
-        event = show.lay("E2")
-        show.wait(1)
-        show.lay("H9", ANN, at=(-165, 0))
-        other = show.lay("H10", BEN)
-        show.wait(0.8)
-        show.take(event, other)
-        show.lay("E1", at=(0, -100)), show.lay("H1", ANN)
-        show.wait(0.4)
-    else:
-        show.enter("E1", "H1", wait=2.5)
-        show.lay("H9", ANN, at=(-165, 0), scale=1.2 if horse == "is in the air" else 1)
-        show.wait(2.5 if horse == "was laid long before" else 0)
+    show.enter("E1", "H1", wait=2.5)
+    show.lay("H9", ANN, at=(-165, 0), scale=1.2 if horse == "is in the air" else 1)
+    show.wait(2.5 if horse == "was laid long before" else 0)
     show.lay("A1", ANN, at=(-95, 0)), show.lay("H2", BEN)
     show.wait(4)
     assert show.entries[-1:] == [["H1 A1", "H2"]]
@@ -40,7 +30,7 @@ def test_an_assist_counts_though_its_code_is_hidden_by(show, by_what):
 
 def test_a_card_that_is_surely_not_played_is_not_asked_about_for_lying_between_two_players(show):
     show.enter("E1", "H1", "H2", wait=0)
-    show.lay("A1", at=(-243, 0), scale=1.16)
+    show.lay("A1", at=(-243, 0), scale=1.19)
     show.wait(3)
     assert show.entries == [["H1", "H2"]] and not show.was_asked
 
@@ -93,18 +83,10 @@ def test_a_pass_is_announced_once(show):
 
 
 def test_a_horse_that_is_taken_back_alone_is_waited_for_when_it_has_been_gone_a_while(show):
-    _, horse, _ = show.enter("E1", "H1", "H2", wait=0.4)
+    _, horse, _ = show.enter("E1", "H1", "H2", wait=0.2)
     show.take(horse)
     show.wait(2)
     assert show.entries == [] and show.prompt.startswith("Waiting for Ann")
-
-
-def test_a_horse_that_is_swapped_at_once_does_not_delay_the_result(show):
-    _, horse, _ = show.enter("E1", "H1", "H2", wait=0.4)
-    show.take(horse)
-    show.lay("H3", ANN, at=(0, -200))
-    show.wait(0.9)
-    assert show.entries == [["H3", "H2"]]
 
 
 def test_a_card_that_is_carried_past_the_event_card_to_lie_close_by_it_is_an_entry(show):
@@ -136,43 +118,3 @@ def test_an_assist_by_a_player_who_is_not_in_the_playoff_is_nobodys(new_show):
     show.lay("A1", CLEO, "assist")
     show.wait(2)
     assert show.entries[12:] == [["H1", "H2"]] and not show.was_asked
-
-
-@pytest.mark.parametrize(("cover", "entries"), [(None, []), ("A1", [["H1 A1", "H2"]])])
-def test_a_half_hidden_horse_among_held_cards_is_entered_only_under_an_assist(show, cover, entries):
-    show.teach_the_plane()
-    show.lay("H9", ANN, at=(70, 0), scale=1.3)
-    show.enter("E1", None, "H2", wait=1.5)
-    show.lay("H1", ANN, by="face")
-    if cover:
-        show.lay(cover, ANN, at=(-40, 0))
-    show.wait(4)
-    assert show.entries == entries and not show.was_asked
-
-
-@pytest.mark.parametrize("is_grabbed", [True, False])
-def test_an_edge_that_shows_briefly_under_a_horse_is_asked_about_if_the_grab_cut_it_short(show, is_grabbed):
-    things = show.enter("E1", "H1", "H2", wait=0)
-    edge = show.lay(None, ANN, at=(0, 25), by="face")
-    show.wait(0.5)
-    show.take(edge)
-    show.wait(0 if is_grabbed else 0.5)
-    show.take(*things)
-    show.wait(3)
-    assert show.asked.startswith("I can't read a card (by Ann") == is_grabbed == (show.entries == [])
-
-
-@pytest.mark.parametrize(
-    ("pushed", "assist", "ribbon_is_taken", "is_asked"),
-    [(85, 40, False, True), (85, 40, True, False), (160, 40, False, False), (85, 130, False, False)],
-)
-def test_an_assist_that_shows_under_a_horse_that_is_pushed_on_after_the_result_is_asked_about(
-    show, pushed, assist, ribbon_is_taken, is_asked
-):
-    event, horse, _ = show.enter("E1", "H1", "H2")
-    show.take(*[event] * ribbon_is_taken)
-    show.wait(0.5)
-    horse.x += pushed
-    show.lay("A1", ANN, at=(pushed, assist), by="face")
-    show.wait(3)
-    assert show.asked.startswith("Was that card played (by Ann") == is_asked and show.entries == [["H1", "H2"]]

@@ -52,7 +52,7 @@ def test_an_assist_goes_with_its_own_horse_in_either_order(show, steps, entries)
 
 def test_an_assist_that_could_be_either_players_is_asked_about(show):
     hold_up(show, "H1", 0.5, "A1", "H2", "H3")
-    assert show.asked == "Whose is Assist 1?"
+    assert show.asked == "Whose is Assist 1? I think it is Ann's."
     show.answer("Ben")
     assert show.entries == [["H1", "H2 A1", "H3"]]
 

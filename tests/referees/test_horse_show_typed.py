@@ -104,7 +104,7 @@ def test_a_typed_card_stands_only_for_its_own_players_unread_one(show):
     show.lay(None, ANN, "assist")
     show.wait(2)
     show.type("Ben: A1")
-    show.wait(1.2)
+    show.wait(3.3)
     assert "can't read a card (by Ann" in show.asked
 
 
@@ -127,7 +127,7 @@ def test_settling_a_missed_event_leaves_the_open_one_as_it_is(new_show):
     show.enter("E2", "H2", "H3")
     show.answer("It was not played")
     show.lay("H4", CLEO)
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H2", "H3", "H4"]] and "wins Event 2" in show.said
 
 

@@ -152,7 +152,7 @@ def test_on_one_pile_a_card_after_a_draw_is_asked_about_and_play_goes_on(empty):
     play(empty, "h1", None), play(empty, "h2", None, angle=10)
     empty.type("1")
     play(empty, "h3", None, angle=20)
-    assert empty.asked == "Whose is heart 3?" and empty.answers == ["Cleo", "Ann"]
+    assert empty.asked == "Whose is heart 3? I think it is Ann's." and empty.answers == ["Cleo", "Ann"]
     play(empty, "h4", None, angle=30)
     assert turns(empty) == ["h2", "draw", "h3", "h4"]
 
@@ -281,7 +281,7 @@ def test_among_lookalike_twins_a_shifted_top_card_is_asked_about_on_her_turn(tab
     table.lay("s1", ANN, "hand", height=150), table.lay("s1", BEN, "hand", height=150)
     round_of_hearts(table).x += 15
     table.wait(2)
-    assert table.asked.startswith("Was that card played (by Ben")
+    assert table.asked == "Did Ben play heart 2?"
     table.answer(answer)
     assert turns(table)[-1] == last and not table.asked
 

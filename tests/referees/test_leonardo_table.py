@@ -261,22 +261,6 @@ def test_on_one_pile_a_draw_card_settles_whose_the_last_card_was(empty):
     assert turns(empty) == ["h2", "draw h3", "draw"] and not empty.asked
 
 
-def test_on_one_pile_the_player_with_an_open_hand_is_known_by_its_cards(deck):
-    table = Game("leonardo", 2, deck=deck, start=0)
-    hand = [table.lay(card, at=(-300, 30 * n - 30)) for n, card in enumerate(("h2", "h4", "m3", "s2"))]
-    table.wait(1)
-
-    def from_the_same_side(card):
-        table.carry(card if card in hand else table.lay(card, at=(-300, 0), height=90, angle=9 * len(table.things)))
-        table.wait(1.2)
-
-    for card in ("h1", hand[0], "h3", hand[1], "m4", hand[2], "s3"):
-        from_the_same_side(card)
-    table.type("1")
-    from_the_same_side(hand[3])
-    assert turns(table)[-1] == "draw s2" and not table.was_asked
-
-
 def test_a_buried_card_that_shows_again_a_little_aside_is_no_play(one_pile):
     own_codes(one_pile)
     buried = one_pile.things[-2]
@@ -325,7 +309,7 @@ def test_two_cards_with_one_code_show_that_twins_look_alike_though_some_have_the
     table.lay("s2", ANN, "hand", height=150), table.lay("s2", BEN, "hand", height=150)
     round_of_hearts(table).x += 15
     table.wait(2)
-    assert table.asked.startswith("Was that card played")
+    assert table.asked == "Did Ben play heart 2?"
 
 
 def test_an_unread_card_that_the_next_player_covers_is_still_asked_about(one_pile):
@@ -466,3 +450,8 @@ def test_a_pile_that_was_given_to_the_wrong_player_goes_to_the_one_who_has_none(
     for card, seat in (("m4", ANN), ("m1", BEN), ("m2", CLEO), ("m3", ANN), ("s3", BEN)):
         play(table, card, seat, angle=9 * len(table.things))
     assert turns(table) == ["draw", "h2", "h3", "draw", "h4", "m4", "m1", "m2", "m3", "s3"] and not table.was_asked
+
+
+def test_on_one_pile_a_card_from_the_next_players_own_side_shows_a_skip_at_once(one_pile):
+    throw(one_pile, "h4", ANN), throw(one_pile, "m4", CLEO)
+    assert turns(one_pile)[2:] == ["h4", "draw", "m4"] and not one_pile.was_asked and "Taken" not in one_pile.said

@@ -8,7 +8,7 @@ from queue import Queue
 import pytest
 
 from companion.errors import CompanionError
-from companion.session.commands import Answer, GiveRibbon, Redo, Reveal, SetAddFirst, SetCoach, TypeLine, Undo
+from companion.session.commands import Answer, GiveRibbon, Redo, Reveal, SetAddFirst, SetCoach, TypeLine, Typing, Undo
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.storage.history import History
@@ -25,6 +25,8 @@ def session():
 def type_in(session, *lines):
     for line in lines:
         session.send(TypeLine(line))
+    if session.snapshot.details.phase == "conferring":
+        session.send(Reveal())
 
 
 def heard_by_a_listener(session):
@@ -50,7 +52,7 @@ def test_a_move_is_saved_before_anybody_hears_of_it(session, monkeypatch):
     session.subscribe(listen, essential=True)
     type_in(session, *FIRST_EVENT)
     session.close()
-    assert order == ["saved", "heard"]
+    assert order[:2] == ["saved", "heard"]
 
 
 def test_a_stuck_listener_and_a_failing_one_hold_up_nothing_and_a_slow_one_loses_nothing(session):
@@ -185,3 +187,18 @@ def test_saving_goes_on_with_nothing_lost_once_the_history_can_be_written_again(
     assert session.save() and len(History.usual().load(1).match.moves) == 2
     session.close()
     assert [each.text[:9] for each in said if each.kind == "warning"] == ["Not saved", "The game "]
+
+
+def test_the_last_player_gets_her_chance_to_type_an_assist_before_the_one_result(session):
+    said = heard_by_a_listener(session)
+    for line in FIRST_EVENT:
+        session.send(TypeLine(line))
+    for command in Typing(), Typing(), TypeLine("A02"):
+        session.now += 2
+        session.send(command)
+        assert session.snapshot.details.phase == "conferring" and session.snapshot.details.winner is None
+    session.now += 3
+    session.send(SetCoach(False))
+    assert session.snapshot.details.phase == "judged" and len(session.snapshot.details.entries[1].assists) == 1
+    session.close()
+    assert [news.kind for news in said].count("result") == 1 and "late" not in said[-1].text

@@ -16,15 +16,6 @@ def test_a_hidden_code_is_under_an_unread_card_if_the_neighbour(table, neighbour
     assert table.names == ["H02", "H01", None]
 
 
-def test_two_cards_that_vanish_together_with_no_arm_in_sight_are_under_another(table):
-    cards = table.lay("H01"), table.lay("A01", at=(40, 0), by="face")
-    table.wait(4)
-    for card in cards:
-        card.washed_out = True
-    table.wait(3)
-    assert table.names == ["H01", "A01", None]
-
-
 def test_a_card_that_lay_on_another_and_has_gone_does_not_explain_its_hidden_code(table):
     horse = table.lay("H01")
     table.wait(4)
@@ -32,7 +23,7 @@ def test_a_card_that_lay_on_another_and_has_gone_does_not_explain_its_hidden_cod
     table.wait(0.4)
     table.take(assist)
     table.wait(0.4)
-    horse.washed_out = True
+    horse.by = "face"
     table.wait(3)
     assert table.names == ["H01", "A01", None]
 
@@ -93,3 +84,10 @@ def test_a_card_that_is_laid_where_it_was_picked_up_long_ago_has_not_hovered_the
     table.lay("A01", at=(0, 20))
     table.wait(0.4)
     assert table.names == ["A01", "A01"]
+
+
+def test_a_card_that_has_been_missing_with_no_arm_near_is_laid_anew_though_the_table_never_showed(table):
+    horse = table.lay("H01")
+    for horse.washed_out in (False, True, False):
+        table.wait(3)
+    assert table.names == ["H01", "H01"] and table.landed[0].status.is_missing

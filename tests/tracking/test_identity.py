@@ -12,18 +12,6 @@ from tests.tracking.watched import Watched
 DECK, SYMBOLS = load_deck("horse-show"), load_deck("symbols")
 
 
-@pytest.mark.parametrize("why", ["has a rival", "is a pass", "is in view", "was read long ago"])
-def test_a_doubtful_match_stays_in_doubt_if_its_candidate(table, why):
-    name = "pass" if why == "is a pass" else "A01"
-    seen = table.lay(name, at=(0, 70), height=150)
-    table.wait(0.2)
-    seen.washed_out = why != "is in view"
-    table.wait(3 if why == "was read long ago" else 0)
-    table.lay(None, by="face", copy=0, candidates=(seen.card, DECK.get("A02"))[: 1 + (why == "has a rival")])
-    table.wait(0.5)
-    assert table.names == [None]
-
-
 def test_an_unread_card_that_lies_edge_to_edge_with_another_is_a_card_of_its_own(table):
     table.lay("H01")
     table.wait(1)

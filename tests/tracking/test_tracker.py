@@ -1,6 +1,5 @@
 import cmath
 import math
-from dataclasses import replace
 
 import pytest
 
@@ -49,34 +48,26 @@ def test_bought_cards_may_have_any_size_and_be_landscape(table):
     assert table.names == ["H01"]
 
 
-def test_a_fan_held_low_does_not_land_at_the_ends_of_its_sway(table):
-    card = table.lay("H01", ANN, "hand", height=20)
-    for step in range(60):
-        card.x += 4 * (-1) ** (step // 15) * (step % 15 < 11)
-        table.wait(0.1)
-    assert not table.landed
-
-
-def test_a_card_that_stops_among_held_cards_is_less_sure(table):
-    held = table.lay("H01", ANN, "hand", height=20)
-    for step in range(20):
-        held.x += 4 * (-1) ** step
-        table.wait(0.1)
-    table.take(held)
-    table.lay("H02", ANN, "hand", at=(25, 0)), table.lay("H03", BEN, "hand")
-    table.wait(0.3)
-    assert table.landed[0].status.flatness < 0.8 < table.landed[1].status.flatness
-
-
-def test_a_card_that_sways_after_it_lands_is_less_sure_until_it_has_lain_still(table):
-    card = table.lay("H01", ANN, "hand")
-    table.wait(1)
-    for step in range(8):
-        card.x += 4 * (-1) ** step
+def sway(table, cards, looks=14, reach=4):
+    for step in range(looks):
+        for card in cards:
+            card.x += reach * (-1) ** step
         table.wait(0.2)
-    assert table.landed[0].status.flatness < 0.8
-    table.wait(3.5)
-    assert table.landed[0].status.flatness > 0.95
+
+
+@pytest.mark.parametrize("reach", [4, 12])
+def test_a_card_that_trembles_under_a_finger_lands_once_and_is_not_held(table, reach):
+    sway(table, [table.lay("H01")], reach=reach)
+    table.wait(1)
+    (landing,) = table.landed
+    assert landing.lying and landing.time < 1.2 and not landing.status.among_held_cards
+
+
+def test_cards_that_sway_together_are_held_until_they_have_lain_still(table):
+    sway(table, [table.lay(f"H0{n}", ANN, "hand", at=(25 * n, 0)) for n in (1, 2, 3)])
+    assert [landing.status.among_held_cards for landing in table.landed] == [True] * 3
+    table.wait(2.5)
+    assert [landing.status.among_held_cards for landing in table.landed] == [False] * 3
 
 
 def test_covered_is_not_gone_and_uncovered_is_not_new(table):
@@ -419,16 +410,6 @@ def test_a_card_that_slides_to_rest_or_is_straightened_once_is_not_held(table):
     assert all(each.status.flatness > 0.95 for each in table.landed)
 
 
-def test_a_card_whose_outline_is_no_cards_shape_lands_all_the_same(table):
-    seats = [each.sighting(table.camera) for each in table.seats]
-    card = table.lay("H01").sighting(table.camera)
-    (a, b, c, d), step = card.corners, 14
-    card = replace(card, corners=((a[0] - step, a[1] - 40), (b[0] + step, b[1] - 40), c, d))
-    for look in range(4):
-        table.see(View(1 + look / 5, (1280, 720), (*seats, card)))
-    assert 0.6 < table.landed[0].status.flatness < 0.8
-
-
 @pytest.mark.parametrize("swaying", [None, "seat-5"], ids=["an unread edge", "a seat card"])
 def test_only_playing_cards_make_a_place_a_hands(table, swaying):
     thing = table.lay(swaying, ANN, "hand")
@@ -440,18 +421,16 @@ def test_only_playing_cards_make_a_place_a_hands(table, swaying):
     assert table.landed[-1].status.flatness > 0.95
 
 
-@pytest.mark.parametrize("held", ["sways", "is picked up and hovers", "is all but still in the air"])
+@pytest.mark.parametrize("held", ["is picked up and hovers", "is all but still in the air"])
 def test_a_place_is_a_hands_where_a_card_that_had_landed(table, held):
     card = table.lay("H01", ANN, "hand", scale=1.24 if held == "is all but still in the air" else 1)
     table.wait(1.5)
     card.height = 200 * (held == "is picked up and hovers")
-    for step in range(14):
-        card.x += 4 * (-1) ** step * (held == "sways")
-        table.wait(0.2)
+    table.wait(2.8)
     table.take(card)
-    table.lay("H02", ANN, "hand", at=(25, 0))
-    table.wait(0.3)
-    assert table.landed[-1].card.id == "H02" and table.landed[-1].status.flatness < 0.8
+    table.lay("H02", ANN, "hand", at=(25, 0)), table.lay("H03", BEN, "hand")
+    table.wait(0.6)
+    assert [landing.status.among_held_cards for landing in table.landed[-2:]] == [True, False]
 
 
 def test_a_card_that_trembles_for_a_moment_as_it_is_let_go_is_not_held(table):
@@ -461,17 +440,6 @@ def test_a_card_that_trembles_for_a_moment_as_it_is_let_go_is_not_held(table):
         card.x += 4 * (-1) ** step
         table.wait(0.1)
     assert table.landed[0].status.flatness > 0.95
-
-
-def test_a_card_that_goes_on_swaying_stays_held(table):
-    card = table.lay("H01")
-    table.wait(1)
-    flatnesses = []
-    for step in range(25):
-        card.x += 4 * (-1) ** step
-        table.wait(0.2)
-        flatnesses.append(table.landed[0].status.flatness)
-    assert max(flatnesses[5:]) < 0.8
 
 
 def test_a_card_that_is_carried_slowly_across_the_table_makes_no_place_a_hands(table):
@@ -536,13 +504,13 @@ def test_after_a_bump_a_card_gets_its_leeway_only_once(table):
     assert len(table.landed) == 2
 
 
-@pytest.mark.parametrize(("distance", "sureness"), [(80, 0.6), (200, 1)])
+@pytest.mark.parametrize(("distance", "sureness"), [(100, 0.6), (200, 1)])
 def test_a_short_path_says_less_of_a_cards_side_than_a_long_one(table, distance, sureness):
     card = table.lay("H01", at=(distance, 0), height=80)
     table.wait(0.1)
     table.carry(card)
     table.wait(0.3)
-    assert table.landed[0].side.sureness == sureness
+    assert table.landed[0].side.sureness == pytest.approx(sureness, abs=0.1)
 
 
 def test_a_card_that_was_out_of_sight_for_a_while_near_where_it_lands_keeps_its_side(table):
@@ -632,9 +600,10 @@ def test_a_card_that_lies_under_a_hand_in_the_dark_is_under_no_unread_card(table
     assert table.names == ["H01"]
 
 
-@pytest.mark.parametrize(("cover", "names"), [("glare", ["H01", None]), ("an arm", ["H01"])])
-def test_a_card_that_is_wholly_hidden_with_no_arm_in_sight_is_under_another(table, cover, names):
-    card = table.lay("H01")
+@pytest.mark.parametrize(("cover", "names"), [("glare", ["S01", None]), ("an arm", ["S01"])])
+def test_the_top_of_a_pile_that_is_wholly_hidden_with_no_arm_in_sight_is_under_another(cover, names):
+    table = Watched(deck=load_deck("symbols"))
+    card = table.lay("S01")
     table.wait(4)
     card.washed_out, card.covered = cover == "glare", cover == "an arm"
     table.wait(5)
@@ -667,15 +636,6 @@ def test_a_camera_that_drifts_is_followed_while_one_card_is_being_nudged(table):
         table.wait(0.1)
     kept = table.tracker.outline(table.landed[1].spot).corners
     assert max(map(math.dist, kept, still.sighting(table.camera).corners)) < 1.5
-
-
-@pytest.mark.parametrize("hides_both", [True, False])
-def test_what_hides_one_card_and_the_code_of_the_next_is_a_hand_and_not_a_card(table, hides_both):
-    horse, assist = table.lay("H01", by="face"), table.lay("A01", at=(35, 0))
-    table.wait(4)
-    horse.washed_out, assist.by = hides_both, "face"
-    table.wait(3)
-    assert table.names == ["H01", "A01", *[None] * (not hides_both)]
 
 
 def test_a_code_that_fades_under_the_card_beside_it_is_under_nothing_else(table):

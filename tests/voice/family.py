@@ -2,7 +2,7 @@
 
 import queue
 
-from companion.session.commands import Answer, SetCoach, TypeLine
+from companion.session.commands import Answer, Reveal, SetCoach, TypeLine
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.voice.script import Script
@@ -36,7 +36,11 @@ class Family:
         return " ".join(each.text for each in self.said[before:] if each.kind == "coach")
 
     def type(self, *lines):
-        return " ".join(filter(None, [self.send(TypeLine(line)) for line in lines]))
+        """Nobody has a last assist, so Enter ends the wait for one."""
+        tips = [self.send(TypeLine(line)) for line in lines]
+        if getattr(self.session.snapshot.details, "phase", "") == "conferring":
+            tips.append(self.send(Reveal()))
+        return " ".join(filter(None, tips))
 
     def play(self, move):
         tips = self.type(*typed_lines(self.session.match.state, move))

@@ -7,10 +7,18 @@ from typing import Any, Literal, Self
 from companion.core.board import Details, ShownCard, Term, shown_card
 from companion.core.cards import PASS, Assist, Card, Deck, Event, EventType, Horse
 from companion.core.match import Match
+from companion.core.prompts import Prompt
 from companion.core.speech import Phrases
 from companion.games.horse_show.judging import Verdict
 from companion.games.horse_show.lineup import Lineup
-from companion.games.horse_show.messages import DEALERS_CHOICE, RIBBON_WON, event_type_called
+from companion.games.horse_show.messages import (
+    CONFERRING,
+    DEALERS_CHOICE,
+    RIBBON_WON,
+    AddItUp,
+    Conferring,
+    event_type_called,
+)
 from companion.games.horse_show.rules import HorseShow
 
 
@@ -45,8 +53,9 @@ class ShownEntry:
 class HorseShowDetails(Details):
     """The open event, or else the last one until the next opens."""
 
-    phase: Literal["waiting", "entering", "adding", "judged"]
-    """It is "waiting" only before the first event, and "adding" while the sums are held back for the children."""
+    phase: Literal["waiting", "entering", "conferring", "adding", "judged"]
+    """It is "waiting" only before the first event, "conferring" while a last assist may still come, and "adding" while
+    the sums are held back for the children."""
     number: int
     """From 1 to 12, or 13 for the playoff."""
     host: int
@@ -72,12 +81,13 @@ class HorseShowDetails(Details):
         return event_type_called(event.type) if event and event.type and is_picked else ""
 
     def openings(self, players: Sequence[str], deck: Deck, phrases: Phrases) -> list[str]:
-        return [*map(event_type_called, EventType), DEALERS_CHOICE, *phrases.coming(RIBBON_WON, players)]
+        return [*map(event_type_called, EventType), DEALERS_CHOICE, *CONFERRING, *phrases.coming(RIBBON_WON, players)]
 
 
-def describe(match: Match[HorseShow], lineup: Lineup | None, *, sums_held: bool) -> HorseShowDetails:
+def describe(match: Match[HorseShow], lineup: Lineup | None, prompt: Prompt) -> HorseShowDetails:
     """`lineup` is the open event, if there is one."""
     state, seats = match.state, range(len(match.players))
+    is_conferring, sums_held = isinstance(prompt, Conferring), isinstance(prompt, Conferring | AddItUp) and not lineup
     is_over = bool(state.outcomes) and lineup is None
     before = match.states[-2] if is_over else state
     known = (before if sums_held else state).outcomes
@@ -91,7 +101,12 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, *, sums_held: bool)
     if not is_over:
         event = _event(lineup.event, lineup.type) if lineup and lineup.event else None
         entries = tuple(_open_entry(seat, lineup.cards(seat) if lineup and event else None, before) for seat in seats)
-        return HorseShowDetails("entering" if event else "waiting", event=event, entries=entries, **common)
+        return HorseShowDetails(
+            "conferring" if is_conferring else "entering" if event else "waiting",
+            event=event,
+            entries=entries,
+            **common,
+        )
     outcome = state.outcomes[-1]
     if not isinstance(outcome, Verdict):
         entries = tuple(_open_entry(seat, None, before) for seat in seats)
@@ -102,7 +117,7 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, *, sums_held: bool)
     if sums_held:
         cards = {own.entry.seat: own.entry.cards for own in outcome.sums}
         entries = tuple(_open_entry(seat, cards.get(seat, [PASS]), before) for seat in seats)
-        return HorseShowDetails("adding", event=event, entries=entries, **common)
+        return HorseShowDetails("conferring" if is_conferring else "adding", event=event, entries=entries, **common)
     entries = tuple(_judged_entry(seat, outcome, before) for seat in seats)
     return HorseShowDetails(
         "judged", event=event, entries=entries, winner=outcome.winning_seat, by=outcome.by, **common

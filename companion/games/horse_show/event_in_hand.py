@@ -1,29 +1,33 @@
 """The event that is being played or has just been announced, and what stands in the way of its result."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, EventType
 from companion.core.fragments import Certainty, LaidCard
-from companion.core.questions import IGNORE, UnreadCard, Whereabouts
-from companion.games.horse_show.assessment import Assessment, Doubt, PlayDoubt, UnreadDoubt, card_in_doubt
+from companion.core.questions import IGNORE, Whereabouts
+from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.messages import ALLOW, SCORE_AGAIN, BarredCard, DeadHeat, DealersChoice, TakenBack
 from companion.games.horse_show.rules import Contest, HorseShow
-from companion.refereeing.evidence import ASK_AFTER
 from companion.refereeing.queries import Actions, Query, ask_about, by_player
 from companion.tracking.geometry import Spot
+from companion.tracking.scales import MOMENT
 
 _SLOW_PLAYER = 3.0
-"""Seconds for which a player is waited for, before a card that may be her horse is asked about."""
-_SLOW_HOST = 6.0
-"""Seconds for which a choose card is waited for, once all the entries are in."""
+"""Seconds for which a doubt must last while the cards lie there, since a better card may come or a hand leave."""
+
+Assess = Callable[[HorseShow, EntryForm], Assessment]
 
 
 class EventInHand:
-    def __init__(self, before: HorseShow, typed: Lineup, whereabouts: Callable[[Spot], Whereabouts]) -> None:
+    def __init__(
+        self, before: HorseShow, typed: Lineup, assess: Assess, whereabouts: Callable[[Spot], Whereabouts]
+    ) -> None:
         self.before = before
         """The game before this event."""
         self.form = EntryForm(typed)
@@ -39,44 +43,58 @@ class EventInHand:
         """As it stood when it was undone. It is not scored again until something changes."""
         self.told = set(typed.played)
         """The entries that have been announced."""
-        self._whereabouts = whereabouts
+        self._assess, self._whereabouts = assess, whereabouts
         self._changed = 0.0
+
+    @property
+    def told_of(self) -> Lineup:
+        """Without the cards that may yet be in a hand."""
+        return replace(self.lineup, played=tuple(entered for entered in self.lineup.played if entered in self.told))
+
+    @property
+    def awaited(self) -> list[int]:
+        return self.lineup.awaited(self.before.entrants) if self.is_open else []
 
     @property
     def is_complete(self) -> bool:
         if self.is_open:
             return self.lineup.complete(self.before.entrants)
-        return all(self.lineup.horses(seat) for seat, card in self.lineup.played if card != PASS)
+        riders = (seat for seat, card in (*self.lineup.played, *self.told) if card != PASS)
+        return not self.lineup.awaited(riders)
 
     @property
     def is_unscored(self) -> bool:
         return self.is_open or bool(self.scored and not self.lineup.is_as_scored(self.scored))
 
-    def update(self, read: Assessment, ribbon_taker: int | None, now: float) -> list[tuple[int, Card]]:
-        """Returns the entries that are new and sure enough to be named."""
-        replaced = {
-            seat for seat in self.has_new_horse(read) if not Lineup(played=tuple(self.seen_before)).awaited([seat])
-        }
-        self.seen_before = [(seat, card) for seat, card in self.seen_before if seat not in replaced]
-        lineup = Lineup(played=tuple(self.seen_before)).overlaid(read.lineup) if self.seen_before else read.lineup
-        lineup = lineup.overlaid(self.form.lineup)
-        if lineup.ruling is None and not self.taken_back:
-            lineup = replace(lineup, ruling=ribbon_taker)
-        if (set(lineup.played), read.doubts) != (set(self.lineup.played), self.read.doubts):
+    @property
+    def can_be_answered_for(self) -> bool:
+        """Whether one key for each doubt would make it whole."""
+        in_doubt = {seat for doubt in self.read.doubts for seat in doubt.laid.seats}
+        return {*self.awaited} <= in_doubt and all(doubt.laid.cards for doubt in self.read.doubts)
+
+    @property
+    def afresh(self) -> set[int]:
+        """The seats with a sure horse or pass that was not seen before the game was resumed."""
+        new = (entered for entered in self.read.lineup.played if entered not in self.seen_before)
+        return {seat for seat, card in new if not isinstance(card, Assist) and card not in self.read.unsure}
+
+    def update(self, now: float) -> list[tuple[int, Card]]:
+        """Read it again. Returns the entries that are new and sure enough to be named."""
+        old, read = self.read, self._assess(self.before, self.form)
+        self.read, riders = read, {seat for seat, card in self.seen_before if not isinstance(card, Assist)}
+        self.seen_before = [(seat, card) for seat, card in self.seen_before if seat not in riders & self.afresh]
+        lineup = replace(read.lineup, played=tuple(self.seen_before)).overlaid(read.lineup).overlaid(self.form.lineup)
+        if self.taken_back:
+            lineup = replace(lineup, ruling=self.form.lineup.ruling)
+        if (lineup.named, {doubt.stay for doubt in read.doubts}) != (self.lineup.named, {d.stay for d in old.doubts}):
             self._changed = now
-        self.read, self.lineup = read, lineup
-        unsure = read.unsure - self.form.lineup.named
+        self.lineup, unsure = lineup, read.unsure - self.form.lineup.named - {card for _, card in self.seen_before}
         new = [(seat, card) for seat, card in lineup.played if (seat, card) not in self.told and card not in unsure]
         self.told.update(new)
         return new
 
-    def has_new_horse(self, read: Assessment) -> set[int]:
-        """The seats with a horse or a pass that was not seen before the game was resumed."""
-        new = (entered for entered in read.lineup.played if entered not in self.seen_before)
-        return {seat for seat, card in new if not isinstance(card, Assist)}
-
     def close(self, contest: Contest) -> None:
-        """The event is in the log, and only a late card can change it now."""
+        """The event is in the log, and only a late card or an answer can change it now."""
         for seat, card in self.seen_before:
             if (seat, card) in self.lineup.played:
                 self.form.enter(card, seat)
@@ -87,8 +105,7 @@ class EventInHand:
 
     def laid_cards(self) -> Iterator[LaidCard]:
         """All of it that is not in the log, for the draft."""
-        lineup, typed = self.lineup, self.form.lineup
-        doubted = [self._card_in_doubt(doubt) for doubt in self.read.doubts]
+        lineup, typed, doubted = self.told_of, self.form.lineup, list(map(self._laid, self.read.doubts))
         logged = Lineup.of(self.scored) if self.scored else Lineup()
         cards: list[tuple[int | None, Card]] = [(None, lineup.event)] if self.is_open and lineup.event else []
         cards += [(None, card) for card in CHOICE_CARDS if card.type == lineup.choice != logged.choice]
@@ -100,10 +117,27 @@ class EventInHand:
                 yield LaidCard.of(certainty, card, seat)
         yield from doubted
 
-    def obstacle(self) -> Query | None:
-        """What has to be settled before the event can be scored."""
+    def has_harmless_doubts(self, assists: list[Assist]) -> bool:
+        """Whether only doubts are left, and none could change the winner. An unread card may be any of these."""
+        doubts, lineup = [doubt.laid for doubt in self.read.doubts], self.lineup
+        if not (0 < len(doubts) <= len(self.before.players)) or self.obstacle(besides_doubts=True):
+            return False
+        strongest = sorted((card for card in assists if card.type == lineup.type), key=lambda card: card.points)[-1:]
+        sure = [entered for entered in lineup.played if not any(entered[1] in laid.cards for laid in doubts)]
+        winners, ways = {(Lineup.of(self.scored) if self.scored else lineup).winner(self.before)}, []
+        for laid in doubts:
+            cards = (*laid.cards, *strongest) if laid.certainty == "unread" else laid.cards
+            is_optional = laid.certainty == "unread" or len(cards) * len(laid.seats) < 2
+            ways.append([*product(laid.seats, cards), *([None] if is_optional else [])])
+        for choices in product(*ways):
+            settled = replace(lineup, played=tuple(sure)).overlaid(Lineup(played=tuple(filter(None, choices))))
+            winners.add(settled.winner(self.before) if len(settled.entries()) == len(lineup.entries()) else None)
+        return len(winners) == 1 and None not in winners and all(laid.seats for laid in doubts)
+
+    def obstacle(self, *, besides_doubts: bool = False) -> Query | None:
+        """What has to be settled before the event can be scored for good."""
         lineup, before, form = self.lineup, self.before, self.form
-        if self.read.doubts:
+        if self.read.doubts and not besides_doubts:
             return self._ask_about(self.read.doubts[0])
         if not self.is_unscored:
             return None
@@ -127,30 +161,30 @@ class EventInHand:
         if query is None:
             return None
         if isinstance(query.topic, DealersChoice):
-            is_overdue = self.is_complete and has_passed(self._changed + _SLOW_HOST)
+            is_overdue = self.is_complete and has_passed(self._changed + 2 * _SLOW_PLAYER)
             return query._replace(topic=replace(query.topic, is_overdue=is_overdue))
-        awaited = set(self.lineup.awaited(self.before.entrants)) if self.is_open else set()
-        in_doubt = {seat for doubt in self.read.doubts for seat in card_in_doubt(doubt).seats}
-        is_barred = isinstance(query.topic, BarredCard) and bool(self.lineup.played)
-        is_plain = is_barred or not awaited or isinstance(query.topic, UnreadCard)
-        is_due = has_passed(self._changed + (ASK_AFTER if is_plain else _SLOW_PLAYER))
-        return query if is_due and (is_barred or awaited <= in_doubt) else None
+        doubts, is_over = [doubt.laid for doubt in self.read.doubts], self.read.settles_at == -math.inf
+        patience = _SLOW_PLAYER * (2 if any(doubt.is_unlikely for doubt in self.read.doubts) else 1)
+        is_due = has_passed(self._changed + (patience if doubts and not is_over else MOMENT))
+        is_everyone_in = {*self.awaited} <= {seat for laid in doubts for seat in laid.seats}
+        is_barred = isinstance(query.topic, BarredCard) and self.lineup.played
+        return query if is_due and (is_barred or (is_everyone_in and has_passed(self.read.settles_at))) else None
 
-    def _card_in_doubt(self, doubt: Doubt) -> LaidCard:
-        place = self._whereabouts(doubt.landing.spot).in_picture if isinstance(doubt, PlayDoubt | UnreadDoubt) else ""
-        return replace(card_in_doubt(doubt), place=place)
+    def _laid(self, doubt: Doubt) -> LaidCard:
+        """A card that has no name, or must not be given one, is known by its place."""
+        is_nameless = doubt.may_be_held or doubt.laid.certainty == "unread"
+        return replace(
+            doubt.laid, place=self._whereabouts(doubt.stay.spot).in_picture if doubt.stay and is_nameless else ""
+        )
 
     def _ask_about(self, doubt: Doubt) -> Query:
-        landing = doubt.landing if isinstance(doubt, PlayDoubt | UnreadDoubt) else None
-
         def settle(card: Card | None, seat: int | None) -> None:
             if card is None:
-                assert landing
-                self.form.dismiss(landing)
+                assert doubt.stay
+                self.form.dismiss(doubt.stay)
             elif seat is None:
                 self.form.fill_in(event=card)
             else:
-                self.form.enter(card, seat, landing if isinstance(doubt, UnreadDoubt) else None)
+                self.form.enter(card, seat, None if doubt.laid.certainty == "doubted" else doubt.stay)
 
-        where = self._whereabouts(landing.spot) if landing else Whereabouts("")
-        return ask_about(card_in_doubt(doubt), self.before.players, where, settle)
+        return ask_about(self._laid(doubt), self.before.players, settle)

@@ -1,43 +1,49 @@
-"""The "add it up first" option, which holds back an event's result so that children can race the judge."""
+"""Holds an event's result back: while a last assist may still be typed, and with the "add it up first" option."""
 
 from dataclasses import replace
 
 from companion.core.announcements import Announcement
 from companion.core.prompts import Prompt
 from companion.games.horse_show.judging import Verdict
-from companion.games.horse_show.messages import AddItUp, CardEntered, EventJudged, SumsHeld
+from companion.games.horse_show.messages import AddItUp, CardEntered, Conferring, EventJudged, SumsHeld
 from companion.refereeing.hold import Hold
 
-_HOLD_SECONDS = 10
+_ADDING_SECONDS, _TYPING_SECONDS = 10, 2.5
 
 
 class HeldSums(Hold):
     def __init__(self) -> None:
         super().__init__()
         self._result: EventJudged | None = None
+        self._is_for_adding = False
         self._until = 0.0
 
     @property
     def prompt(self) -> Prompt | None:
-        return AddItUp() if self._result else None
+        return None if self._result is None else AddItUp() if self._is_for_adding else Conferring()
 
     def reveal(self) -> None:
         self._until = -1
 
+    def prolong(self, now: float) -> None:
+        self._until = max(self._until, now + _TYPING_SECONDS)
+
     def let_through(self, announcements: list[Announcement], now: float) -> list[Announcement]:
         """Anything but a late card means that the table has gone on, so the result comes out before it."""
-        through = self._release() if now >= self._until or not self.on else []
+        through = self._release() if now >= self._until or (self._is_for_adding and not self.on) else []
         is_new = False
-        for announcement in announcements:
-            if self._result and isinstance(announcement, EventJudged) and announcement.again:
-                self._result = replace(announcement, again=self._result.again)
+        for news in announcements:
+            if self._result and isinstance(news, EventJudged) and news.again:
+                self._result = replace(news, again=self._result.again)
+                self.prolong(now)
                 continue
-            if not isinstance(announcement, CardEntered):
+            if not isinstance(news, CardEntered):
                 through += self._release()
-            if self.on and isinstance(announcement, EventJudged) and _has_new_sums(announcement):
-                self._result, self._until, is_new = announcement, now + _HOLD_SECONDS, True
+            if isinstance(news, EventJudged) and _has_new_sums(news) and (self.on or news.has_last_call):
+                self._result, self._is_for_adding, is_new = news, self.on, self.on
+                self._until = now + (_ADDING_SECONDS if self.on else _TYPING_SECONDS)
             else:
-                through.append(announcement)
+                through.append(news)
         return [*through, SumsHeld()] if is_new and self._result else through
 
     def _release(self) -> list[Announcement]:

@@ -17,6 +17,7 @@ class Lineup:
     """Horses, assists and passes, each with its seat, in the order that they came."""
     choice: EventType | None = None
     ruling: int | None = None
+    """The seat that the table named as the winner, or that took the ribbon."""
     allowed: frozenset[Card] = frozenset()
     """Barred cards that the table has let in."""
 
@@ -69,7 +70,7 @@ class Lineup:
         lineup = self
         for seat, card in typed.played:
             lineup = lineup.plus(seat, card)
-        ruling = lineup.ruling if typed.ruling is None else typed.ruling
+        ruling = self.ruling if typed.ruling is None else typed.ruling
         return Lineup(
             typed.event or self.event, lineup.played, typed.choice or self.choice, ruling, self.allowed | typed.allowed
         )
@@ -84,10 +85,16 @@ class Lineup:
         found = [state.violation(self.event) if self.event else None, *state.violations(self.entries())]
         return [violation for violation in found if violation and violation.card not in self.allowed]
 
+    def winner(self, state: HorseShow) -> int | None:
+        return best[0] if len(best := self._best(state)) == 1 else None
+
     def dead_heat(self, state: HorseShow) -> list[int]:
         """The seats that are level on points and TB, if more than one."""
-        best = judge(self.event, self.type, self.entries(), state.host).best if self.event and self.type else []
-        return [own.entry.seat for own in best] if len(best) > 1 else []
+        return best if len(best := self._best(state)) > 1 else []
+
+    def _best(self, state: HorseShow) -> list[int]:
+        verdict = judge(self.event, self.type, self.entries(), state.host) if self.event and self.type else None
+        return [own.entry.seat for own in verdict.best] if verdict else []
 
     def undecided(self, state: HorseShow) -> list[int]:
         """The seats of a dead heat on which the table has yet to rule."""
@@ -100,12 +107,12 @@ class Lineup:
         ruling = self.ruling if self.ruling in self.dead_heat(state) else None
         return Contest(self.event, self.entries(), None if self.event.type else self.choice, ruling, override)
 
-    def best_guess(self, state: HorseShow, ribbon_taker: int | None) -> Contest | TableRibbon | None:
+    def best_guess(self, state: HorseShow) -> Contest | TableRibbon | None:
         """What to log for an event that was left in doubt: as read, by who took the ribbon, or as won by nobody."""
         if self.complete(state.entrants) and self.type and not self.undecided(state):
             return self.contest(state)
-        if ribbon_taker is not None and ribbon_taker in state.entrants:
-            return TableRibbon(ribbon_taker)
+        if self.ruling is not None and self.ruling in state.entrants:
+            return TableRibbon(self.ruling)
         if self.event and not state.violation(self.event):
             return Contest(self.event, (), None if self.event.type else next(iter(EventType)))
         return None

@@ -13,6 +13,7 @@ from companion.games.horse_show.judging import Verdict, signed
 from companion.games.horse_show.rules import EVENTS, EVENTS_A_SHOW, HorseShow, Violation
 
 RIBBON_WON = ("{} wins!", "{} takes the ribbon!", "{} has it!", "{} takes this one!", "{} wins the ribbon!")
+CONFERRING = ("The judges confer.", "Drum roll!", "And the ribbon goes to...")
 DEALERS_CHOICE = "Dealer's choice!"
 _CLOSE = ("So close! {horse}, {points}.", "{horse}, by a nose! {points}.", "{horse} only just did it, {points}.")
 _CLEAR = ("{horse} scores {points}.", "Well ridden on {horse}! {points}.", "That's {horse}, with {points}.")
@@ -85,6 +86,8 @@ class EventJudged(Announcement):
     """Whether this replaces a result that was announced before, as after a late assist."""
     in_doubt: bool = False
     """Whether the game would be over, were it not for an open question."""
+    has_last_call: bool = False
+    """Whether its last card was typed just now, so that an assist may follow."""
 
     def lines(self) -> list[str]:
         late = ["A late card has changed the sums."] if self.again else []
@@ -188,6 +191,20 @@ class AddingUp(Prompt):
 
     def cues(self) -> tuple[str, ...]:
         return ("Adding up...",)
+
+
+@dataclass(frozen=True)
+class Conferring(Prompt):
+    """Every horse is in, but the cards came one at a time, so one more assist may follow."""
+
+    def text(self) -> str:
+        return "The judges are conferring… Any last assists?"
+
+    def cues(self) -> tuple[str, ...]:
+        return "The judges confer...", "Judging..."
+
+    def speech(self, phrases: Phrases) -> Call:
+        return Call(phrases.next(CONFERRING))
 
 
 @dataclass(frozen=True)

@@ -5,28 +5,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.core.cards import PASS, Assist, Card
-from companion.games.horse_show.assessment import Assessment, Doubt, OwnerDoubt
+from companion.core.fragments import LaidCard
+from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.rules import HorseShow
+from companion.refereeing.evidence import CLEAR_LEAD, STRONG
 from companion.tracking.landings import Track
+from companion.tracking.scales import GLANCE
 
 _TIME_FOR_ASSISTS = 2.5
-"""Seconds after a player has lowered her card, before the next player is called or the result is announced."""
-_LONGEST_SHOWING = 3.0
-"""Seconds after which a card that is still held up is taken to have been lowered."""
-_SHORTEST_GAP = 0.3
-"""Seconds added to each gap between two cards, so that two short gaps are not told apart by noise."""
-
-# Log-odds that an assist between two horses goes with the later one.
+"""Seconds after a player has lowered her card, before the next is called. No showing counts for longer."""
 _NEARER = 2.5
-"""Gained for each factor of e by which the assist was nearer in time to the later horse."""
-_CALLED = 1.0
-"""Gained if the later horse's player had been called already, and otherwise lost."""
-_HABIT = 2.0
-"""Gained if this family shows assists before their horses, and lost if after."""
-_BARRED = 4.0
-"""Lost by a player whom the rules forbid to use the assist."""
+"""Log-odds that an assist goes with the later of two horses, for each factor of e by which it was nearer in time."""
 _IN_DOUBT = 0.5
 """The table is asked if the odds end up this near to even."""
 
@@ -61,7 +52,7 @@ class ShownCards:
     def assess(self, state: HorseShow, form: EntryForm, *, announced: bool) -> Assessment:
         for showing in self._showings:
             if showing.track and showing.track.in_view_since <= showing.last_raised:
-                showing.end = min(showing.track.last_seen, showing.last_raised + _LONGEST_SHOWING)
+                showing.end = min(showing.track.last_seen, showing.last_raised + _TIME_FOR_ASSISTS)
         showings = [showing for showing in self._showings if showing.card not in form.dismissed]
         riders = self._riders(showings, state, form.lineup)
         played = [(seat, showing.card) for seat, showing in riders.items()]
@@ -72,7 +63,7 @@ class ShownCards:
                 seats = self._owners(assist, showings, riders, awaited, state) or self._last_rider(form.lineup)
                 played += [(seat, assist.card) for seat in seats[:1]]
                 if len(seats) > 1:
-                    doubts.append(OwnerDoubt(assist.card, tuple(sorted(seats))))
+                    doubts.append(Doubt(LaidCard("doubted", (assist.card,), tuple(seats))))
         last = max(showings, key=lambda showing: showing.end, default=None)
         self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
         settles_at = -math.inf
@@ -109,14 +100,14 @@ class ShownCards:
             self._habit = 1 if before is None else -1 if riders[before].start < assist.start else self._habit
             return [seat for seat in (after, before, *awaited) if seat is not None][:1]
         since = _longest_gap([shown for shown in showings if riders[before].start <= shown.start <= assist.start])
-        odds = _CALLED if since > _TIME_FOR_ASSISTS else -_CALLED
+        odds = 1.0 if since > _TIME_FOR_ASSISTS else -1.0  # Whether the next player had been called yet.
         if after is not None:
             until = _longest_gap([shown for shown in showings if assist.start <= shown.start <= riders[after].start])
-            odds += _NEARER * math.log((since + _SHORTEST_GAP) / (until + _SHORTEST_GAP))
+            odds += _NEARER * math.log((since + GLANCE) / (until + GLANCE))
         following = awaited[0] if after is None else after
-        odds += _HABIT * self._habit if since > 0 else 0
-        odds += _BARRED if state.violation(assist.card, before) else 0
-        odds -= _BARRED if state.violation(assist.card, following) else 0
+        odds += CLEAR_LEAD * self._habit if since > 0 else 0
+        odds += STRONG if state.violation(assist.card, before) else 0
+        odds -= STRONG if state.violation(assist.card, following) else 0
         seats = [following, before] if odds > 0 else [before, following]
         return seats if after is not None and abs(odds) < _IN_DOUBT else seats[:1]
 

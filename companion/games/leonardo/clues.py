@@ -6,44 +6,16 @@ from dataclasses import dataclass, field
 from companion.core.cards import Card, SymbolCard
 from companion.core.match import Origin
 from companion.games.leonardo.rules import Recount
-from companion.refereeing.evidence import ASK_AFTER, SURE, wait_for
+from companion.refereeing.evidence import CLEAR_LEAD, STRONG
 from companion.refereeing.landed import has_gone, is_flat, of_kind
-from companion.refereeing.piles import is_uncovered
-from companion.tracking.landings import ON_TOP, Landing
+from companion.refereeing.piles import is_uncovered, look_odds
+from companion.tracking.landings import Landing
+from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, MOMENT, ON_TOP, OVERLAPS, TWO_LOOKS
 from companion.tracking.tracker import Tracker
 
-# Seconds.
-_SETTLES = 0.2, 1.6
-"""For how long a card must lie before it is taken for a play: if it is surely one, and if barely so."""
-_LAID_OUT = 2.5
-"""Cards that land side by side within this are a hand being laid out."""
-AT_ONCE = 0.5
-"""No two turns come within this of one another."""
-_SNATCHED = 1.0
-"""A card that is taken away within this was never let go of."""
-_HIDDEN_LONG = 1.0
-"""A card that shows this long after the one beneath was last seen may have lain there unread."""
 _HINDSIGHT = 15.0
-"""For how long what happens to a card still says whether it was played. Later, it is only being tidied."""
-
-# Card widths.
-_BESIDE = 1.3
-"""From centre to centre, the furthest that two cards lie when they are side by side."""
-_FANNED = 0.25, 1.0
-"""From centre to centre, the least and the most between two cards of a fan."""
-
-_ON_BARE_TABLE = 0.7
-"""The belief in a card that lands on no other, which says for how long it is left to settle."""
-
-# Log-odds.
-_OFF_THE_TABLE = 14.0
-"""Lost as a card's flatness falls by 1."""
-_READ_LATE = 1.5
-"""Lost by a card for having landed earlier than it was read."""
-_BACK_ON_TOP = 4.2
-"""Gained by a buried card that shows again instead of the top one, since that can only be its twin."""
-_UNREAD = 1.5
-"""The most for something that has lain unread for a while. Until it has, the most is as far below zero."""
+"""Seconds for which what happens to a card still says whether it was played. Later, it is only being tidied."""
+_IN_A_ROW = OVERLAPS + ASKEW
 
 
 @dataclass(eq=False)
@@ -115,9 +87,9 @@ class Clues:
         """Judge the recent landings again, by all that has been seen since."""
         for clue in self.all:
             if (landing := clue.landing) and not clue.is_final:
-                clue.odds = round(_OFF_THE_TABLE * min(landing.status.flatness - SURE, 0), 1)
-                clue.odds -= _READ_LATE if clue.is_backdated else 0
-                clue.odds += _BACK_ON_TOP if clue.is_a_second_look and self._is_back_on_top(clue, landing) else 0
+                clue.odds = round(look_odds(landing), 1)
+                clue.odds -= CLEAR_LEAD if clue.is_backdated else 0
+                clue.odds += STRONG + CLEAR_LEAD if clue.is_a_second_look and self._is_back_on_top(clue, landing) else 0
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
                 clue.is_kept = clue.is_kept or self._is_kept(landing, now)
                 clue.came_with_others |= now < _settles_at(landing) and self._came_with_others(landing)
@@ -134,7 +106,7 @@ class Clues:
         """It was no move. Nor was anything else that is known of the same card, or that lies unread at its place."""
         for other in self.all:
             if other.landing and clue.landing:
-                is_as_unread = not (other.card or clue.card) and other.landing.distance(clue.landing) < _BESIDE
+                is_as_unread = not (other.card or clue.card) and other.landing.distance(clue.landing) < _IN_A_ROW
                 other.is_dismissed |= other.subject is clue.subject or is_as_unread
 
     def forget(self, now: float) -> None:
@@ -149,7 +121,7 @@ class Clues:
         self.add(Clue(now if landing.card else landing.time, landing.card, landing=landing))
         beneath = landing.status.beneath
         earliest = min(landing.time, beneath.status.last_seen if beneath else now)
-        if landing.card and earliest < now - _HIDDEN_LONG:
+        if landing.card and earliest < now - MOMENT:
             self.add(Clue(earliest, landing.card, landing=landing, is_backdated=True))
 
     def _most_odds_unread(self, landing: Landing, now: float) -> float:
@@ -160,13 +132,14 @@ class Clues:
         read_there = (other.time for other in later if other.distance(landing) < ON_TOP)
         unread_for = min([landing.status.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
-        patience = 2 * ASK_AFTER if landing.is_presumed else ASK_AFTER
+        patience = CARRIED if landing.is_presumed else MOMENT
         is_lasting = (now == math.inf and not landing.seen_for) or unread_for >= patience
-        return _UNREAD if is_lasting else -_UNREAD
+        return CLEAR_LEAD if is_lasting else -CLEAR_LEAD
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
+        """A buried card that shows again in place of the top one can only be its twin."""
         over = [cover.status.last_seen for cover in landing.status.covers if cover.lying]
-        return max(over, default=math.inf) < clue.time < landing.status.last_seen - _HIDDEN_LONG
+        return max(over, default=math.inf) < clue.time < landing.status.last_seen - MOMENT
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
         """The first card of a pile lies by itself on the bare table."""
@@ -175,7 +148,7 @@ class Clues:
         if lies_on_another or hid_another or landing.status.among_held_cards:
             return True
         if not landing.card:
-            return any(other is not landing and other.distance(landing) < _BESIDE for other in self._tracker.lying())
+            return any(other is not landing and other.distance(landing) < _IN_A_ROW for other in self._tracker.lying())
         return self._is_in_a_fan(landing, now) or self._is_in_a_row(landing)
 
     def _is_in_a_fan(self, landing: Landing, now: float) -> bool:
@@ -183,25 +156,25 @@ class Clues:
             return False
         overlapping = (track for track in self._tracker.tracks if track.visible)
         return any(
-            _FANNED[0] < track.spot.distance(landing.spot) < _FANNED[1]
+            ASKEW < track.spot.distance(landing.spot) < OVERLAPS
             for track in overlapping
             if not track.card or landing.status.sighting.is_partly_hidden
         )
 
     def _is_in_a_row(self, landing: Landing) -> bool:
         """An open hand is laid out card by card, and later grows by one."""
-        beside = (other for other in self._others(landing) if ON_TOP < other.distance(landing) < _BESIDE)
+        beside = (other for other in self._others(landing) if ON_TOP < other.distance(landing) < _IN_A_ROW)
         return any(
-            (abs(other.time - landing.time) < _LAID_OUT and not other.was_there)
+            (abs(other.time - landing.time) < CARRIED + CLEAR_GAP and not other.was_there)
             or (other.time < landing.time and self._is_beside_another(other, landing))
             for other in beside
         )
 
     def _is_beside_another(self, card: Landing, besides: Landing) -> bool:
-        return any(other.distance(card) < _BESIDE < other.distance(besides) for other in self._others(besides))
+        return any(other.distance(card) < _IN_A_ROW < other.distance(besides) for other in self._others(besides))
 
     def _came_with_others(self, landing: Landing) -> bool:
-        at_once = (other for other in self._others(landing) if abs(other.time - landing.time) < AT_ONCE)
+        at_once = (other for other in self._others(landing) if abs(other.time - landing.time) < CLEAR_GAP)
         on_bare_table = (not (other.status.beneath or other.status.previous) for other in at_once)
         return not landing.status.previous and any(on_bare_table)
 
@@ -212,10 +185,10 @@ class Clues:
 
 
 def _most_odds(landing: Landing, now: float) -> float:
-    was_snatched_back = landing.status.left < landing.time + _SNATCHED and has_gone(landing)
+    was_snatched_back = landing.status.left < landing.time + MOMENT and has_gone(landing)
     return -math.inf if was_snatched_back or now < _settles_at(landing) else math.inf
 
 
 def _settles_at(landing: Landing) -> float:
     lies_on_another = landing.status.beneath and landing.status.beneath.track is not landing.track
-    return landing.time + wait_for(landing.status.flatness * (1 if lies_on_another else _ON_BARE_TABLE), *_SETTLES)
+    return landing.time + (TWO_LOOKS if lies_on_another and look_odds(landing) > -CLEAR_LEAD else MOMENT)

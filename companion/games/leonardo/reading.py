@@ -70,6 +70,11 @@ class Reading:
             after = self._with_cards_left(1)._with_card(clue, clue.card, seat)
         return replace(after, plays=(*self.plays, Play(clue, seat)), before=self)
 
+    def with_win_guessed(self) -> Self:
+        """For a last card that nobody is there to confirm."""
+        won = self._with_cards_left(0)
+        return replace(won, moves=(*won.moves[:-1], Move(won.moves[-1].step, "guess")))
+
     def _recounted(self, recount: Recount) -> Self:
         if self.last_card and self.last_card.seat == recount.seat:
             return self._with_cards_left(recount.hand)
@@ -101,7 +106,9 @@ class Reading:
         if not isinstance(card, SymbolCard):
             return hers._with(Turn(draw=card == DRAW), clue.origin)
         after = hers._with(Turn(play=card), clue.origin)
-        must_ask = self.is_attended and after.state.status == "finished"
+        # A family that lets draws go unsignalled may also have drawn and played unseen, so the count may be short.
+        is_count_unsure = self.is_attended or any(move.origin == "inferred" for move in hers.moves)
+        must_ask = is_count_unsure and after.state.status == "finished"
         return replace(self, last_card=Play(clue, seat)) if must_ask else after
 
     def _skipped_to(self, seat: int) -> Self:

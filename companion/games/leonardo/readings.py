@@ -6,15 +6,16 @@ from typing import NamedTuple
 from companion.core.cards import SymbolCard
 from companion.games.leonardo.clues import Clue
 from companion.games.leonardo.reading import Reading
-from companion.games.leonardo.weighing import HOPELESS, PLAIN, Weighing
+from companion.games.leonardo.weighing import HOPELESS, Weighing
+from companion.refereeing.evidence import CLEAR_LEAD
 
 _BEAM_WIDTH = 12
 
 
 class Doubt(NamedTuple):
     clue: Clue
-    seats: set[int | None]
-    """Whose move it is in each of the best readings. None is nobody's."""
+    seats: list[int | None]
+    """Whose move it is in each of the best readings, the likeliest first. None is nobody's."""
 
 
 class Readings:
@@ -58,14 +59,14 @@ class Readings:
         """The first card that could not be read, or else the first on which the best readings disagree."""
         best, *others = self._beams[-1]
         if unread := _unread(best):
-            return Doubt(unread, set())
-        close = (other for other in others if other.score > best.score - PLAIN and not _unread(other))
+            return Doubt(unread, [])
+        close = (other for other in others if other.score > best.score - CLEAR_LEAD and not _unread(other))
         different = (other for other in close if _outcome(other) != _outcome(best))
         rivals = [other for other in different if not any(pile.is_unproven for pile in other.piles)]
         owners = [{clue.subject: seat for clue, seat in reading.plays} for reading in (best, *rivals)]
         cards = (clue for rival in rivals for clue, _ in best.plays + rival.plays if isinstance(clue.card, SymbolCard))
         for clue in sorted(cards, key=lambda clue: clue.time):
-            if len(seats := {owner.get(clue.subject) for owner in owners}) > 1:
+            if len(seats := [*{owner.get(clue.subject): 0 for owner in owners}]) > 1:
                 return Doubt(clue, seats)
         return None
 

@@ -1,6 +1,7 @@
 """Keeps the log of Leonardo's Game in step with the best reading of the table, and asks when two are close."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -11,7 +12,7 @@ from companion.core.cards import DRAW, PASS, Card, SymbolCard
 from companion.core.fragments import LaidCard
 from companion.core.match import Draft, Origin
 from companion.core.prompts import Prompt
-from companion.core.questions import Reply, Whereabouts
+from companion.core.questions import Reply
 from companion.games.leonardo.board import LeonardoDetails
 from companion.games.leonardo.clues import Clue, Clues
 from companion.games.leonardo.messages import (
@@ -29,13 +30,14 @@ from companion.games.leonardo.readings import Doubt, Readings
 from companion.games.leonardo.rules import CARDS, Leonardo, Recount, Start, Step, Turn
 from companion.games.leonardo.signals import Signals
 from companion.games.leonardo.weighing import Weighing, pile_under
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
 from companion.refereeing.piles import shows_lookalike_twins
 from companion.refereeing.queries import Actions, Query, ask_about
 from companion.refereeing.referee import Referee
 from companion.tracking.landings import Landing
 
-_MAY_HAVE_TWINS, _OWN_CODES = -2.0, -8.0
-"""Log-odds that twins look alike: if the deck is big enough to have none, and if a second copy has its own code."""
+_OWN_CODES = -DECISIVE - STRONG
+"""The log-odds that twins look alike, once a second copy has been seen to have a code of its own."""
 
 
 class LeonardoReferee(Referee[Leonardo]):
@@ -95,8 +97,8 @@ class LeonardoReferee(Referee[Leonardo]):
         if clue.landing and not seats:
             return LaidCard("unread", clue.landing.status.sighting.candidates, (), place)
         assert isinstance(clue.card, Card)
-        seats.sort(key=lambda seat: (seat - 1) % len(self.players) in doubt.seats)
-        return LaidCard("doubted", (clue.card,), tuple(seats), place)
+        is_named = bool(clue.landing and clue.landing.status.beneath and not clue.landing.status.among_held_cards)
+        return LaidCard("doubted", (clue.card,), tuple(seats), "" if is_named else place)
 
     @property
     def _now(self) -> float:
@@ -117,7 +119,7 @@ class LeonardoReferee(Referee[Leonardo]):
             isinstance(landing.card, SymbolCard) and landing.track.copy > 1 for landing in landed
         )
         needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
-        odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else _MAY_HAVE_TWINS
+        odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else -CLEAR_LEAD
         self._weighing.alike_twins = 0 if self._has_lookalike_twins else odds
         if self._weighing.alike_twins > _OWN_CODES:
             self._clues.look_again(
@@ -143,6 +145,8 @@ class LeonardoReferee(Referee[Leonardo]):
         best, doubt = self._readings.best, self._readings.doubt()
         is_held_back = doubt and best.plays and best.plays[-1].clue is doubt.clue
         must_guess = doubt and doubt.seats and self._has_ended and not self._attended
+        if best.last_card and self._has_ended and not self._attended:
+            best = best.with_win_guessed()
         self._log(best.before if best.before and is_held_back and not must_guess else best)
         for clue, error in () if doubt else best.refused:
             if clue.subject not in self._refused:
@@ -245,8 +249,11 @@ class LeonardoReferee(Referee[Leonardo]):
             else:
                 self._name(clue, card)
 
-        where = self._whereabouts(clue.landing.spot) if clue.landing else Whereabouts("")
-        return ask_about(laid, self.players, where, settle)
+        where = self._whereabouts(clue.landing.spot) if clue.landing else None
+        return ask_about(laid, self.players, settle, where, self._key_order)
+
+    def _key_order(self, seats: Sequence[int]) -> list[int]:
+        return sorted(seats, key=lambda seat: ((seat - 1) % len(self.players) in seats, seat))
 
     def _waiting_card(self) -> bool:
         """Whether a card has been played, and is not in the log until the table answers."""

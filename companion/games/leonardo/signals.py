@@ -9,12 +9,8 @@ from companion.games.leonardo.rules import Leonardo
 from companion.refereeing.seats import Seats
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Track
+from companion.tracking.scales import GLANCE, OVERLAPS
 from companion.tracking.tracker import Tracker
-
-_SEEN = 0.3
-"""Seconds for which a draw or pass card must stay by a seat. It may be held there, so it need not land."""
-_MOVED = 1.0
-"""Card widths. Such a card that has moved this far is being shown again, and not only nudged."""
 
 
 class _Signal(NamedTuple):
@@ -42,13 +38,13 @@ class Signals:
             signal = self._signals.get(track)
             was_covered = signal and track.landing and track.lying and track.landing.time < track.in_view_since
             was_away = signal and track.in_view_since > signal.since and not was_covered
-            if signal is None or was_away or signal.spot.distance(track.spot) > _MOVED:
+            if signal is None or was_away or signal.spot.distance(track.spot) > OVERLAPS:
                 signal = self._signals[track] = _Signal(track.spot, track.last_seen, is_taken=False)
-            if signal.is_taken or now < signal.since + _SEEN:
+            if signal.is_taken or now < signal.since + GLANCE:  # It may be held there, so it need not land.
                 continue
             self._signals[track] = signal._replace(is_taken=True)
             if state.to_match is None or self._tracker.is_first_look(signal.since):
                 self._idle.append(track.spot)
-            elif all(track.spot.distance(idle) > _MOVED for idle in self._idle):
+            elif all(track.spot.distance(idle) > OVERLAPS for idle in self._idle):
                 side = track.landing.side if track.landing and track.lying else None
                 yield Clue(signal.since, track.card, seats=dict(enumerate(self._seats.odds(track.spot, side))))

@@ -6,61 +6,28 @@ from dataclasses import replace
 
 from companion.core.cards import DRAW, SymbolCard
 from companion.errors import CompanionError
-from companion.games.leonardo.clues import AT_ONCE, Clue
+from companion.games.leonardo.clues import Clue
 from companion.games.leonardo.manners import odds_by_manner
 from companion.games.leonardo.reading import Pile, Reading
 from companion.games.leonardo.rules import Turn
-from companion.refereeing.evidence import SURE
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG
+from companion.refereeing.landed import is_flat
 from companion.refereeing.piles import is_nudged
 from companion.refereeing.seats import Seats
 from companion.tracking.geometry import ramp
-from companion.tracking.landings import ON_TOP, Landing
+from companion.tracking.landings import Landing
+from companion.tracking.scales import CARRIED, GLANCE, ON_TOP, OVERLAPS, SAME_PLACE
 
-# Log-odds that a card was played, against its being no move at all.
-_ON_A_PILE = 6.0
+# Log-odds. A card on a pile is decisively a play.
 _BEGINS_A_PILE = 5.0
-_BEGINS_AMONG_KEPT_CARDS = -6.0
-"""For a first card that looks like part of a hand or a stack. One more card played onto it makes up for this."""
-_LOOK_WITHOUT_A_PILE = 1.5
-"""By how many times more a poor look counts against a card that lies on no pile."""
 _CERTAIN = 30.0
 """For a card that was typed, shown or confirmed."""
-_TWIN_LAID, _TWIN_NUDGED, _TWIN_STIRRED, _TWIN_UNMOVED = 5.5, -0.2, -2.0, -4.2
-"""For a card that has been played already, where twins look alike: if it was seen to be laid, if it only lies a
-little differently, if it stirred and lies as it did, and if it was only hidden for a while."""
 HOPELESS = -12.0
 """A reading that is this far behind the best is given up."""
-PLAIN = 1.5
-"""The lead at which a reading is taken without asking."""
-
-# Log-odds that are lost.
-_SKIP, _SKIP_ON_ONE_PILE = 2.5, 8.0
-"""Lost by a move that skips a player. On one pile, turn order gives the owner unless a card is plainly another's."""
-_FURTHER_SKIP = 0.4
-"""Lost for each further player that a move skips."""
-_ODD_OWNER = 4.0
-"""The most that a card loses for lying on a pile that seems to be nobody's. It was played all the same."""
-_SHOWN_AGAIN = 2.0
-"""Lost by a draw or pass card for being shown for a turn that is in the log already."""
-_JUST_DREW = 0.5
-"""Lost by a player who has just drawn, against the next: most drawn cards are kept."""
-_SECOND_PILE = 5.5
-"""Lost by a card that would begin a pile for a player who has one."""
-_ASIDE = 8.0
-"""Lost by a card that would begin a pile while all share one, or that may be a drawn card joining an open hand."""
-_ASKEW = 4.0
-"""Lost by a card at the very edge of a pile."""
-_IN_THE_MIDDLE = 4.5
+_SKIP = 2.5
+"""Lost by a move that skips a player. On one pile it takes decisive evidence to go against the order of turns."""
+_IN_THE_MIDDLE = 4.3
 """A pile is in the middle of the table if, by distance, the other seats trail the nearest by less on average."""
-
-# Card widths.
-_SQUARELY, _OFF_THE_PILE = 0.5, 1.0
-"""From a pile's top card: a card that lies well on it, and one that is no longer part of it."""
-_SAME_POSE = 0.1
-"""A card whose corners have moved less than this lies as it did."""
-
-_HID_A_STACK = 2.0
-"""Seconds. If a pile's only card is moved within this of another's showing there, that one lay beneath it."""
 
 
 class Weighing:
@@ -81,7 +48,7 @@ class Weighing:
             try:
                 played = reading.after(clue, seat)
             except CompanionError as error:
-                if hers == max(odds.values()) and hers >= PLAIN and not clue.is_backdated:
+                if hers == max(odds.values()) and hers >= CLEAR_LEAD and not clue.is_backdated:
                     piles = _piles_after(reading, clue, pile, seat) if reading.state.to_match else reading.piles
                     unplayed = replace(reading, piles=piles, refused=(*reading.refused, (clue, error)))
                 continue
@@ -98,7 +65,7 @@ class Weighing:
             could_be_drawn = (
                 reading.is_attended and isinstance(clue.card, SymbolCard) and reading.has_just_drawn(drawer)
             )
-            return {reading.on_turn: _CERTAIN} | ({drawer: _CERTAIN - _JUST_DREW} if could_be_drawn else {})
+            return {reading.on_turn: _CERTAIN} | ({drawer: _CERTAIN - SLIGHT} if could_be_drawn else {})
         if not clue.is_certain and clue.most_odds == -math.inf:
             return {}
         played = _CERTAIN if clue.is_certain else self._odds_of_a_play(reading, clue, clue.landing, pile)
@@ -106,8 +73,8 @@ class Weighing:
             return {}
         owners = self._on_a_pile(reading, clue, pile) if pile else self._for_a_new_pile(reading, clue.landing)
         odds = {seat: hers - self._out_of_turn(reading, clue, seat, pile) for seat, hers in owners.items()}
-        if pile:
-            played += max(-_ODD_OWNER - max(odds.values()), 0)
+        if pile:  # If it seems to be nobody's pile, the card was played all the same.
+            played += max(-STRONG - max(odds.values()), 0)
         odds = {seat: played + hers for seat, hers in odds.items()}
         return odds if clue.card else {seat: min(hers, clue.most_odds) for seat, hers in _only_the_best(odds).items()}
 
@@ -120,13 +87,13 @@ class Weighing:
             return -math.inf
         if not pile:
             if _looks_kept(clue, reading):
-                return _BEGINS_AMONG_KEPT_CARDS if landing.card else -math.inf
-            return _BEGINS_A_PILE + _LOOK_WITHOUT_A_PILE * clue.odds
-        if abs(clue.time - pile.top.time) < AT_ONCE:
+                return -DECISIVE if landing.card else -math.inf  # One more card played onto it makes up for this.
+            return _BEGINS_A_PILE + 2 * clue.odds  # With no pile to go by, its look counts double.
+        if abs(clue.time - pile.top.time) <= GLANCE:
             return -math.inf
         if not landing.card and not landing.is_presumed and pile.top.track.last_seen > landing.time:
             return -math.inf  # It is the edge of a card further down.
-        return _ON_A_PILE + clue.odds - _ASKEW * ramp(pile.top.distance(landing), _SQUARELY, _OFF_THE_PILE)
+        return DECISIVE + clue.odds - STRONG * ramp(pile.top.distance(landing), ON_TOP, OVERLAPS)
 
     def _on_a_pile(self, reading: Reading, clue: Clue, pile: Pile) -> dict[int, float]:
         """The log-odds that a card is each player's, turn order aside."""
@@ -148,23 +115,24 @@ class Weighing:
         piles = [pile for pile in reading.piles if not pile.top.status.cleared]
         owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
         for seat in odds if is_shared else owners:
-            odds[seat] -= _ASIDE if is_shared or reading.has_just_drawn(seat) else _SECOND_PILE
+            # Nobody needs a second pile, least of all for a card that may be a drawn one joining an open hand.
+            odds[seat] -= _BEGINS_A_PILE + (STRONG if is_shared or reading.has_just_drawn(seat) else SLIGHT)
         return odds
 
     def _out_of_turn(self, reading: Reading, clue: Clue, seat: int, pile: Pile | None) -> float:
         if isinstance(clue.card, SymbolCard | None) and reading.has_just_drawn(seat):
-            return _JUST_DREW
+            return SLIGHT  # Most drawn cards are kept.
         skipped = (seat - reading.on_turn) % self._seats.count
         is_the_one_pile = pile and len(reading.piles) == 1 and self._is_central(pile.top)
-        first = _SKIP_ON_ONE_PILE if is_the_one_pile or any(other.is_shared for other in reading.piles) else _SKIP
-        return first + _FURTHER_SKIP * (skipped - 1) if skipped else 0
+        first = DECISIVE if is_the_one_pile or any(other.is_shared for other in reading.piles) else _SKIP
+        return first * math.sqrt(skipped)
 
     def _odds_of_a_repeat(self, reading: Reading, clue: Clue) -> float:
         """A draw or pass card may be shown for a turn that is in the log already."""
         state = reading.state
         is_a_signal = clue.origin == "camera" and not clue.landing and state.previous in clue.seats
         is_a_repeat = is_a_signal and state.last == Turn(draw=clue.card == DRAW)
-        return _CERTAIN + clue.seats[state.previous] - _SHOWN_AGAIN if is_a_repeat else 0
+        return _CERTAIN + clue.seats[state.previous] - CLEAR_LEAD - SLIGHT if is_a_repeat else 0
 
     def _is_central(self, landing: Landing) -> bool:
         return sum(self._seats.odds(landing.spot)) > -_IN_THE_MIDDLE * (self._seats.count - 1)
@@ -177,12 +145,18 @@ def _only_the_best(odds: dict[int, float]) -> dict[int, float]:
 
 def _may_be_the_same(first: Landing, second: Landing) -> bool:
     has_same_code = first.card == second.card and first.track.copy == second.track.copy
-    return first.track is second.track or (has_same_code and first.distance(second) < _OFF_THE_PILE)
+    return first.track is second.track or (has_same_code and first.distance(second) < OVERLAPS)
 
 
 def _is_only_nudged(landing: Landing) -> bool:
     before = landing.status.previous
-    return bool(before and before.status.flatness >= SURE and is_nudged(landing) and before.distance(landing) < ON_TOP)
+    return bool(
+        before
+        and is_flat(before)
+        and not before.status.among_held_cards
+        and is_nudged(landing)
+        and before.distance(landing) < ON_TOP
+    )
 
 
 def _looks_kept(clue: Clue, reading: Reading) -> bool:
@@ -190,17 +164,18 @@ def _looks_kept(clue: Clue, reading: Reading) -> bool:
 
 
 def _as_a_twin(landing: Landing, before: Landing, pile: Pile) -> float:
-    if landing.spot.shift(before.spot) < _SAME_POSE:
-        return _TWIN_UNMOVED if landing is before else _TWIN_STIRRED
-    return _TWIN_LAID if landing.was_lifted or pile.top.track is not landing.track else _TWIN_NUDGED
+    """Where twins look alike, for a card that has been played already: it was only hidden, stirred, laid or nudged."""
+    if landing.spot.shift(before.spot) < SAME_PLACE:
+        return -STRONG - CLEAR_LEAD if landing is before else -CLEAR_LEAD - SLIGHT
+    return DECISIVE if landing.was_lifted or pile.top.track is not landing.track else -SLIGHT
 
 
 def pile_under(landing: Landing, reading: Reading) -> Pile | None:
     pile = min(reading.piles, key=lambda pile: pile.top.distance(landing), default=None)
-    if pile is None or pile.top.distance(landing) > (_SQUARELY if pile.is_unproven else _OFF_THE_PILE):
+    if pile is None or pile.top.distance(landing) > (ON_TOP if pile.is_unproven else OVERLAPS):
         return None
     was_moved = pile.top.track.spot.distance(pile.top.spot) > ON_TOP
-    was_a_stack = pile.has_one_card and was_moved and pile.top.status.left < landing.time + _HID_A_STACK
+    was_a_stack = pile.has_one_card and was_moved and pile.top.status.left < landing.time + CARRIED
     return None if was_a_stack else pile
 
 
@@ -223,9 +198,7 @@ def _piles_after(reading: Reading, clue: Clue, pile: Pile | None, seat: int) -> 
 def _with_top_moved(reading: Reading, landing: Landing) -> Reading:
     """A pile goes where its top card is pushed."""
     for pile in reading.piles:
-        if landing.status.previous is pile.top and (
-            pile.top.status.cleared or pile.top.distance(landing) < _OFF_THE_PILE
-        ):
+        if landing.status.previous is pile.top and (pile.top.status.cleared or pile.top.distance(landing) < OVERLAPS):
             return replace(
                 reading, piles=tuple(other._replace(top=landing) if other is pile else other for other in reading.piles)
             )

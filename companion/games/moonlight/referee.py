@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from companion.core.announcements import Refused
 from companion.core.board import Details
@@ -9,7 +10,7 @@ from companion.core.cards import Card, SymbolCard
 from companion.core.fragments import LaidCard
 from companion.core.match import Draft, Gap, Origin
 from companion.core.prompts import AwaitCards, Prompt
-from companion.core.questions import IGNORE, Question, WhoseCard
+from companion.core.questions import IGNORE, Question
 from companion.errors import CompanionError
 from companion.games.moonlight import board
 from companion.games.moonlight.messages import (
@@ -26,10 +27,11 @@ from companion.games.moonlight.messages import (
 )
 from companion.games.moonlight.rules import PASSES, Flip, Moonlight
 from companion.games.moonlight.table import MoonlightTable, Stacks
-from companion.refereeing.evidence import ASK_AFTER
-from companion.refereeing.queries import Query, ask_unread, by_player
+from companion.refereeing.landed import of_kind
+from companion.refereeing.queries import Query, ask_about, ask_unread, by_player
 from companion.refereeing.referee import Referee
 from companion.tracking.landings import Landing
+from companion.tracking.scales import MOMENT
 
 _TAP_KEEPS = 3.0
 """Seconds for which a tap that beat the camera waits for its flip."""
@@ -66,6 +68,7 @@ class MoonlightReferee(Referee[Moonlight]):
 
     def _prepare(self) -> None:
         self._table = MoonlightTable(self.tracker, self.seats, self._has_passed)
+        self._first_look: list[Landing] = []
         self._typed_for_gap: dict[tuple[int, int], SymbolCard] = {}
         """The cards typed for a missed flip, by the gap's id and the seat."""
 
@@ -102,18 +105,36 @@ class MoonlightReferee(Referee[Moonlight]):
                 (self._seen_before if is_on_trial else self._given)[laid.seat] = laid.card
 
     def _notice(self, landed: list[Landing]) -> None:
+        self._first_look += [landing for landing in of_kind(SymbolCard | None, landed) if landing.was_there]
+        if self._first_look and self._has_passed(self._first_look[0].time + MOMENT):
+            self._find_piles()
         for landing in landed:
-            last = self.state.last.cards if self.state.last and landing.was_there else ()
-            flipped = (self._seen_before | self._given).items() if landing.was_there else ()
-            if seats := [seat for seat, card in flipped if card == landing.card]:  # It was resumed in mid-flip.
-                seat = max(seats, key=self.seats.odds(landing.spot).__getitem__)
-                self._table.give(landing, seat)
-                self._given |= _cards({seat: landing})
-            elif landing.card in last:  # The game has been resumed, and this is a pile.
-                seats = [seat for seat, card in enumerate(last) if card == landing.card]
-                self._table.give(landing, max(seats, key=self.seats.odds(landing.spot).__getitem__))
-            else:
+            if not landing.was_there:
                 self._infer_tap(self._table.note(landing))
+
+    def _find_piles(self) -> None:
+        """In what lay there at the first look. Unless a player's pile shows as the log has it, she may have flipped."""
+        lying, self._first_look, flipped = self._first_look, [], self._seen_before | self._given
+        this_pass = [after.last for after in takewhile(lambda after: not after.shuffle_due, self.match.states[::-1])]
+        tops = {
+            seat: card for flip in this_pass[::-1] if flip for seat, card in enumerate(flip.cards) if seat != flip.tap
+        }
+        won = {
+            after.last.cards[after.last.tap] for after in self.match.states if after.last and after.last.tap is not None
+        }
+        found = set()
+        for seat, card in (tops | flipped).items():
+            twins = {landing: self.seats.odds(landing.spot)[seat] for landing in lying if landing.card == card}
+            if top := max(twins, key=twins.__getitem__, default=None):
+                lying.remove(top)
+                found.add(seat)
+                (self._table.carry_on_with if seat in flipped else self._table.give)(top, seat)
+        for landing in lying:
+            seat = self.seats.odds(landing.spot).index(0)
+            if (flipped or seat in tops) and seat not in found and landing.card not in won:
+                self._table.carry_on_with(landing, seat, is_sure=False)
+            else:
+                self._table.note(landing)
 
     def _infer_tap(self, seat: int | None) -> None:
         """Taking her card off its pile counts as a player's tap."""
@@ -135,7 +156,11 @@ class MoonlightReferee(Referee[Moonlight]):
         table.share_out(self._given)
         if (unfinished := table.take_unfinished_flip()) is not None:
             # One card out of three or four is more likely a slip than a flip.
-            if 2 * len(cards := _cards(unfinished) | self._given) >= len(self.players):
+            if not self._awaited(
+                cards := _cards(unfinished) | self._given
+            ):  # Play has gone on, so its tap is asked for.
+                self._play(flip := _flip(cards), "guess" if any(map(flip.may_tap, cards)) else "camera")
+            elif 2 * len(cards) >= len(self.players):
                 self.match.miss(tuple(LaidCard.of("seen", card, seat) for seat, card in cards.items()))
             self._start_flip()
             table.share_out(self._given)
@@ -236,9 +261,11 @@ class MoonlightReferee(Referee[Moonlight]):
             self._offer(card, seat, "keys")
         self._table.dismiss(landing)
 
-    def _settle_owner(self, landing: Landing, seat: int) -> None:
-        self._table.give(landing, seat)
-        self._given |= _cards({seat: landing})
+    def _settle_contested(self, landing: Landing, card: Card | None, seat: int | None) -> None:
+        self._table.dismiss(landing)
+        if card and seat is not None:
+            self._table.give(landing, seat)
+            self._given |= _cards({seat: landing})
 
     def _prompt(self) -> Prompt:
         if self.last_call:
@@ -251,11 +278,11 @@ class MoonlightReferee(Referee[Moonlight]):
         return CallFlip(shuffle)
 
     def _query(self) -> Query | None:
-        if (contested := self._table.contested) and self._has_passed(contested[0].time + ASK_AFTER):
+        if (contested := self._table.contested) and self._has_passed(contested[0].time + MOMENT):
             landing, seats = contested
             assert landing.card
-            owners = by_player(self.players, seats, partial(self._settle_owner, landing))
-            return Query(WhoseCard(landing.card), owners)
+            laid = LaidCard("doubted", (landing.card,), tuple(seats))
+            return ask_about(laid, self.players, partial(self._settle_contested, landing))
         if unread := self._unread():
             where = self._whereabouts(unread[0].spot)
             return ask_unread(where, unread[0].status.sighting.candidates, partial(self._settle_unread, *unread))

@@ -1,40 +1,18 @@
 """Which landings in Moonlight's Game make up a flip, and which are won cards on their way to a bonus pile."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from companion.core.cards import SymbolCard
-from companion.refereeing.evidence import (
-    ASK_AFTER,
-    CLEAR_LEAD,
-    EVEN,
-    SURE,
-    against_best,
-    close_sharings,
-    log_odds,
-    seats_of,
-    wait_for,
-)
-from companion.refereeing.landed import has_gone
-from companion.refereeing.piles import NUDGED, Piles
+from companion.games.moonlight.piles import Piles
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG, against_best, close_sharings, seats_of
+from companion.refereeing.landed import has_gone, is_flat
 from companion.refereeing.seats import Seats
+from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
+from companion.tracking.scales import CLEAR_GAP, MOMENT, OVERLAPS, TWO_LOOKS
 from companion.tracking.tracker import Tracker
-
-# Seconds.
-_SETTLES = 0.15, 0.8
-"""For how long a card must lie before it is taken for a flip: if it is surely one, and if barely so."""
-_TOGETHER = 1.2
-"""Cards that land within this of one another were flipped on the same count."""
-_STRAGGLER_WAIT = 0.6
-"""A card that completes a flip long after the others may really be the first of the next, which then follows."""
-
-_WITH_THE_OTHERS = 0.35
-"""The belief that a card gains by landing together with other players' flips."""
-_HER_PILE = 8.0
-"""Log-odds by which a card on a player's own pile is hers, wherever the seats are."""
-_OFF_THE_STACK = 1.0
-"""Card widths from every stack, beyond which a card that was its top has been moved to a pile."""
 
 
 class Stacks(NamedTuple):
@@ -55,10 +33,12 @@ class MoonlightTable:
         self.flip: dict[int, Landing] = {}
         """The next flip so far, by seat."""
         self.contested: tuple[Landing, list[int]] | None = None
-        """A card of that flip whose owner is not plain, with the seats that it may belong to."""
+        """A card of that flip that is in doubt, with the seats that it may belong to."""
         self.settles_at = 0.0
         self._undecided: list[Landing] = []
-        self._beliefs: dict[Landing, float] = {}
+        self._odds: dict[Landing, float] = {}
+        self._resumed: dict[Landing, tuple[int, bool]] = {}
+        """For each card that was carried on with: its seat, and whether it surely belongs to this flip."""
         self._last_flip: dict[int, Landing] = {}
         self._opening: list[dict[int, Landing]] = []
         """The flips so far, while they are so few that the first may have been the tops of face-up stacks."""
@@ -66,7 +46,7 @@ class MoonlightTable:
     def note(self, landing: Landing) -> int | None:
         """Returns a seat if this is her flipped card, moved off its pile while the others lie there."""
         seat = next((seat for seat, card in self._last_flip.items() if card.track is landing.track), None)
-        if seat is None or self._piles.pile_at(landing.spot) is not None or landing.status.flatness < EVEN:
+        if seat is None or self._piles.pile_at(landing.spot) is not None or not is_flat(landing):
             if isinstance(landing.card, SymbolCard | None):
                 self._undecided.append(landing)
             return None
@@ -75,39 +55,45 @@ class MoonlightTable:
         others_lie = all(card.lying for other, card in self._last_flip.items() if other != seat)
         return seat if others_lie and not may_be_a_stack else None
 
+    def carry_on_with(self, landing: Landing, seat: int, *, is_sure: bool = True) -> None:
+        """A card that lay there when the game was resumed is, or may be, this player's part of the next flip."""
+        self._undecided.append(landing)
+        self._resumed[landing] = seat, is_sure
+
     def share_out(self, given: Collection[int]) -> None:
         """Work out the flip from the undecided landings. The `given` seats' cards are known by other means."""
-        self._beliefs = beliefs = self._weigh(bool(given))
-        later = {cover for first, belief in beliefs.items() if belief >= SURE for cover in first.status.covers}
-        played = {card: log_odds(belief) for card, belief in beliefs.items() if card not in later}
+        self._odds = odds = self._weigh(bool(given))
+        firsts = (first for first in odds if odds[first] > STRONG or first in self._resumed)
+        played = odds.keys() - {cover for first in firsts for cover in first.status.covers}
         options = {
-            seat: {card: odds + self._owner_odds(card)[seat] for card, odds in played.items()}
-            for seat in range(self._seats.count)
+            seat: {card: odds[card] + self._owner_odds(card)[seat] for card in odds if card in played}
+            for seat in self._seats.all
             if seat not in given
         }
         sharings = close_sharings(options)
         self.flip, self.contested = sharings[0].things, None
         for landing in self.flip.values() if len(self.flip) == len(options) else ():
-            if len(seats := seats_of(landing, sharings)) > 1:
+            if len(seats := seats_of(landing, sharings)) > 1 or not self._resumed.get(landing, (0, True))[1]:
                 self.contested = landing, seats
         times = [card.time for card in self.flip.values()]
-        waits = [card.time + wait_for(beliefs[card], *_SETTLES) for card in self.flip.values()]
-        if times and (len(self._opening) == 1 or max(times) - min(times) > _TOGETHER):
-            waits.append(max(times) + _STRAGGLER_WAIT)
+        waits = [card.time + (TWO_LOOKS if odds[card] > STRONG else CLEAR_GAP) for card in self.flip.values()]
+        # A card that completes a flip long after the others may really be the first of the next, which then follows.
+        if times and (len(self._opening) == 1 or max(times) - min(times) > MOMENT):
+            waits.append(max(times) + CLEAR_GAP)
         self.settles_at = max(waits, default=0)
 
     def take_unfinished_flip(self) -> dict[int, Landing] | None:
         """If a player has flipped again onto her card, the flip before was not read whole. Returns what was."""
         pairs = ((first, second) for first in self.flip.values() for second in first.status.covers)
-        first, second = next((pair for pair in pairs if self._beliefs.get(pair[1], 0) >= SURE), (None, None))
+        first, second = next((pair for pair in pairs if self._odds.get(pair[1], 0) > STRONG), (None, None))
         if second is None:
             return None
-        next_began = second.time - _STRAGGLER_WAIT
+        next_began = second.time - CLEAR_GAP
         earlier = {seat: card for seat, card in self.flip.items() if card is first or card.time < next_began}
-        self._opening = [] if self._piles.tops else [earlier]
+        self._opening = [] if self._piles.tops or self._resumed else [earlier]
         for seat, landing in earlier.items():
             self.give(landing, seat)
-        self._last_flip = {}
+        self._last_flip, self._resumed = {}, {}
         return earlier
 
     def left_alone(self) -> int | None:
@@ -135,7 +121,7 @@ class MoonlightTable:
             for seat, top in first.items()
             for landing in self._tracker.lying()
             if landing.card == top.card and landing.time > top.status.last_seen
-            if all(landing.distance(stack) > _OFF_THE_STACK for stack in first.values())
+            if all(landing.distance(stack) > OVERLAPS for stack in first.values())
         }
         if moved.keys() != first.keys():
             return None
@@ -164,34 +150,39 @@ class MoonlightTable:
         """Something that has lain unread for a while where one of these players' cards should be, with her seat."""
         began = min((card.time for card in self.flip.values()), default=0)
         for landing in self._undecided:
-            is_lasting = landing.status.visible and self._has_passed(max(landing.time, began) + ASK_AFTER)
-            if not landing.card and is_lasting and landing.time > began - _TOGETHER:
+            is_lasting = landing.status.visible and self._has_passed(max(landing.time, began) + MOMENT)
+            if not landing.card and is_lasting and landing.time > began - MOMENT:
                 seats = [seat for seat in awaited if self._owner_odds(landing)[seat] > -CLEAR_LEAD]
-                if seats and self._piles.belief(landing) > EVEN:
+                if seats and self._odds_alone(landing) > 0:
                     return landing, seats[0]
         return None
 
     def _weigh(self, has_begun: bool) -> dict[Landing, float]:
         """Everyone flips at once, so a doubtful landing is a flip only in company, read or not."""
         self._undecided = [card for card in self._undecided if card.lying]
-        alone = {card: self._piles.belief(card) for card in self._undecided}
-        likely = [card for card, belief in alone.items() if belief > EVEN]
-        beliefs = {}
-        for landing, belief in alone.items():
-            if not landing.card:
-                continue
+        alone = {card: self._odds_alone(card) for card in self._undecided}
+        likely, weighed = [card for card, odds in alone.items() if odds > 0], {}
+        for landing, odds in ((card, odds) for card, odds in alone.items() if card.card):
             others = [other for other in likely if other is not landing]
-            in_company = has_begun or any(abs(other.time - landing.time) < _TOGETHER for other in others)
-            is_awaited = belief > EVEN and any(other.card for other in others)
-            if belief >= SURE or (belief >= NUDGED * SURE and in_company) or is_awaited:
-                beliefs[landing] = min(belief + _WITH_THE_OTHERS, 1) if in_company else belief
-            elif self._has_passed(landing.time + _TOGETHER) and (belief < EVEN or self._piles.tops):
+            in_company = has_begun or any(abs(other.time - landing.time) <= MOMENT for other in others)
+            is_awaited = odds > 0 and (landing in self._resumed or any(other.card for other in others))
+            if odds > STRONG or (odds > -STRONG and in_company) or is_awaited:
+                weighed[landing] = odds + (STRONG if in_company and landing not in self._resumed else 0)
+            elif self._has_passed(landing.time + MOMENT) and (odds < 0 or self._piles.tops):
                 self.dismiss(landing)
                 self._piles.keep(landing)
-        return beliefs
+        return weighed
+
+    def _odds_alone(self, landing: Landing) -> float:
+        if landing in self._resumed:  # Of her stack and her pile, the pile is likelier to be the nearer to the middle.
+            return DECISIVE if self._resumed[landing][1] else SLIGHT + 1 / (1 + math.hypot(*landing.spot.center))
+        odds = self._piles.odds(landing)
+        return odds + STRONG if landing.status.beneath in self._resumed else odds
 
     def _owner_odds(self, landing: Landing) -> list[float]:
+        if landing in self._resumed:
+            return [0 if seat == self._resumed[landing][0] else -math.inf for seat in self._seats.all]
         odds = self._seats.odds(landing.spot, landing.side)
-        if (pile := self._piles.pile_at(landing.spot)) is not None:
-            odds[pile] += _HER_PILE * (1 - min(landing.distance(self._piles.tops[pile]), 1))
+        if (pile := self._piles.pile_at(landing.spot)) is not None:  # It is hers, wherever the seats are.
+            odds[pile] += (DECISIVE + STRONG) * ramp(landing.distance(self._piles.tops[pile]), OVERLAPS, 0)
         return against_best(odds)

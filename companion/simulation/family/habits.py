@@ -67,6 +67,7 @@ class Habit(StrEnum):
     LATE_ASSIST = "late-assist"
     IDLE_ASSIST = "idle-assist"
     """An assist of another type is played, and scores nothing."""
+    SLOW_PLAYER = "slow-player"
     PEEK = "peek"
     """Somebody picks up another player's horse to read it, and puts it down elsewhere."""
     CHANGE_OF_MIND = "change-of-mind"

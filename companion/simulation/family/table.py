@@ -42,7 +42,7 @@ class Timing:
     landed: list[float] = field(default_factory=list)
     """When its last card came to rest, or came out from under the hand that laid it."""
     entered: list[dict[str, float]] = field(default_factory=list)
-    """For each event of Horse Show, when each card of its entries came to rest there, by its id."""
+    """For each event of Horse Show, when each card was entered, by its id. A horse may have been taken back."""
     presses: list[KeyPress] = field(default_factory=list)
     doubtful: set[int] = field(default_factory=set)
     """The moves with a card that never showed well, about which a question is the right outcome."""

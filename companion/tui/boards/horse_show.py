@@ -16,6 +16,7 @@ from companion.tui.widgets.rosette import Rosette
 from companion.tui.widgets.words import Words
 
 _WITHOUT_A_HORSE = {"idle": "", "awaited": "… waiting", "sits out": "sits out", "watching": "watching the playoff"}
+_BEFORE_THE_SUMS = "conferring", "adding"
 
 
 class _EntryRow(Horizontal):
@@ -44,7 +45,7 @@ class _EntryRow(Horizontal):
         elif entry.total is not None:
             self.query_one(BigText).show(signed(entry.total), GOLD if won else CREAM)
         else:
-            self.query_one(BigText).show("?" if event.phase == "adding" and entry.horse else "")
+            self.query_one(BigText).show("?" if event.phase in _BEFORE_THE_SUMS and entry.horse else "", GOLD)
         self.set_class(won, "lit")
 
 
@@ -75,7 +76,7 @@ class HorseShowBoard(Board):
         ]
 
     def awaits_sums(self, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.details, HorseShowDetails) and snapshot.details.phase == "adding"
+        return isinstance(snapshot.details, HorseShowDetails) and snapshot.details.phase in _BEFORE_THE_SUMS
 
     def show(self, snapshot: Snapshot, deck: Deck) -> None:
         details = snapshot.details
@@ -103,6 +104,8 @@ class HorseShowBoard(Board):
         spotlight.query_one(Picture).display, spotlight.query_one(Rosette).display = bool(horse), not horse
         if is_guess:
             caption = Text("Who won?" if details.winner is None else f"{self.players[details.winner]}? A guess", GOLD)
+        elif details.phase == "conferring":
+            caption = Text("The judges confer…", f"bold {GOLD}")
         elif details.winner is None:
             caption = Text("Who will win it?" if details.phase != "judged" else "Nobody entered", DIM)
         else:

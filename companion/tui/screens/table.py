@@ -190,6 +190,10 @@ class TableScreen(GamePage):
         self._set(commands.Reveal())
         return True
 
+    def on_input_changed(self, event: CardLine.Changed) -> None:
+        if event.value:
+            self.session.send(commands.Typing())
+
     def _hotkey(self, key: str) -> bool:
         question, buzzers = self._shown.question, self._board.buzzers
         if key == "?":

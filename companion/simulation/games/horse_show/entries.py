@@ -15,7 +15,7 @@ from companion.simulation.pieces import CardPiece
 
 _STEPS = {
     None: ((66, 90), (-12, 12), (-6, 6)),
-    Habit.ASSIST_APART: ((90, 150), (-40, 40), (-15, 15)),
+    Habit.ASSIST_APART: ((90, 195), (-40, 40), (-15, 15)),
     Habit.ASSIST_FANNED: ((23, 58), (-8, 8), (0, 22)),
     Habit.ASSIST_ON_TOP: ((0, 14), (-62, -33), (-10, 10)),
     Habit.ASSIST_TUCKED: ((0, 10), (33, 60), (-8, 8)),
@@ -69,12 +69,14 @@ class EntryActor:
                 table.timing.doubtful.add(len(table.timing.began) - 1)
                 player.hand.remove(own[0])
                 continue
+            if not together and table.does(Habit.SLOW_PLAYER, 0.2):
+                self._film.wait(rng.uniform(1, 6))
             style = self._style() if own[1:] else None
             style, poses = self._find_room(seat, own, style)
             self.also_avoid += [Footprint(pose) for pose in poses]
             placings, has_time = list(zip(own, poses, strict=True)), not together and seat != seats[-1]
             if has_time and table.does(Habit.CHANGE_OF_MIND, 0.15):
-                self._try_a_spare_horse(player, own, poses[0])
+                entered |= self._try_a_spare_horse(player, own, poses[0])
             if style == Habit.ASSIST_BARELY_SHOWING:
                 table.timing.doubtful.add(len(table.timing.began) - 1)
             elif own[1:] and (assists_last or (not late and table.does(Habit.LATE_ASSIST, 0.4))):
@@ -99,13 +101,16 @@ class EntryActor:
         table.timing.entered.append(entered)
         return landed
 
-    def _try_a_spare_horse(self, player: Player, entry: list[CardPiece], pose: Pose) -> None:
+    def _try_a_spare_horse(self, player: Player, entry: list[CardPiece], pose: Pose) -> dict[str, float]:
         spares = [card for card in player.hand if isinstance(card.card, Horse) and card not in entry]
-        if spares:
-            spare = self._rng.choice(spares)
-            self._film.wait_until(player.play([(spare, pose)], "laid") + self._rng.uniform(0.3, 2))
-            player.pick_up([spare])
-            self._table.wait_for([player])
+        if not spares:
+            return {}
+        spare = self._rng.choice(spares)
+        landed = player.play([(spare, pose)], "laid")
+        self._film.wait_until(landed + self._rng.uniform(0.3, 2))
+        player.pick_up([spare])
+        self._table.wait_for([player])
+        return {spare.card.id: landed}
 
     def _peek(self, reader: Player, horse: CardPiece) -> None:
         table, rng = self._table, self._rng

@@ -7,6 +7,7 @@ const SECONDS_A_TERM = 0.55;
 const TERMS_IN_TWO_ROWS = 4;
 const RACE_RIBBONS = 7; // So many win any game, so the finishing line stands there.
 const WITHOUT_A_HORSE = { idle: "", awaited: "Choosing…", entered: "", "sits out": "Sits out", watching: "Watching" };
+const BEFORE_THE_SUMS = { conferring: "Judging…", adding: "Add it up!" };
 
 let resultShown = null;
 let resultToldAt = 0;
@@ -83,7 +84,8 @@ function withoutASum(entry, phase, wins, guessed) {
   if (wins) return guessed ? make("p.note", "Only a guess") : make("p.note.ready", "The winner!");
   if (phase === "waiting") return make("p.note", "Saddling up");
   if (!entry.horse) return make("p.note", WITHOUT_A_HORSE[entry.state]);
-  return phase === "adding" ? [make("p.note", "Add it up!"), make(".total.guess", "?")] : make("p.note.ready", "Ready!");
+  const note = BEFORE_THE_SUMS[phase];
+  return note ? [make("p.note", note), make(".total.guess", "?")] : make("p.note.ready", "Ready!");
 }
 
 // Every player's first term comes at once, then every second term, so the lead can change hands on the way.

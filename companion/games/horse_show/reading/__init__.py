@@ -1,1 +1,0 @@
-"""Scores the possible readings of an episode's landings against the rules."""

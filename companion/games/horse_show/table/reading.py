@@ -1,0 +1,189 @@
+"""The best reading of an episode: each player's one horse, then the assists, then what is unread."""
+
+import math
+
+from companion.core.cards import PASS, Assist, Card, ChoiceCard, Event, Horse
+from companion.core.fragments import Fragment, LaidCard
+from companion.games.horse_show.assessment import Assessment, Doubt
+from companion.games.horse_show.entry_form import EntryForm
+from companion.games.horse_show.lineup import Lineup
+from companion.games.horse_show.rules import HorseShow
+from companion.games.horse_show.table.episode import WITHDRAWN, Episode
+from companion.games.horse_show.table.stays import Stay, nearest
+from companion.games.horse_show.table.weights import Features
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG, close_sharings, seats_of
+from companion.tracking.landings import Track
+from companion.tracking.scales import CLEAR_GAP, EVEN, MOMENT, ON_TOP, OVERLAPS
+
+_TOGETHER = 0.85
+"""Seconds within which all the entries land, on the count of three."""
+AT_ONCE, CONFER = 0.5, 2.15
+"""Seconds from the last card to the result: if the cards came together, and if another may be on its way."""
+_PRESUMED = (CLEAR_LEAD + STRONG) / 2
+"""The log-odds of a horse that counts, but only until a sure one comes."""
+
+
+class Reading:
+    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm, now: float, kept: Fragment | None) -> None:
+        """`kept` is the stored draft of a resumed game. Any other card that lay there is at most a question."""
+        self.weighed: dict[Stay, list[Features]] = {}
+        self.episode, self._state, self._typed, self._now = episode, state, form.lineup, now
+        self._kept = None if kept is None else {laid.card for laid in kept if laid.is_sure}
+        ring = [stay for stay in episode.in_the_ring(now) if not {stay, stay.card} & form.dismissed]
+        typed = {card: seat for seat, card in form.lineup.played if card != PASS}
+        # A horse that was called although it was not sure gives way to one that is.
+        called = {stay: seat for stay, seat in (episode.called or {}).items() if stay.card not in form.dismissed}
+        self.entries = {stay: seat for stay, seat in called.items() if stay not in episode.called_unsure}
+        self.entries |= {stay: typed[stay.card] for stay in (*self.entries, *ring) if stay.card in typed}
+        self._odds: dict[Stay, float] = {}
+        self._doubts: list[Doubt] = []
+        taken = {stay.last.track for stay in self.entries}
+        ring = [stay for stay in dict.fromkeys((*called, *ring)) if stay.last.track not in taken]
+        if episode.cleared == math.inf:  # Until then these have no chance, so the time is saved.
+            ring = [stay for stay in ring if stay in called or not episode.is_old(stay)]
+        self._share_horses([stay for stay in ring if not isinstance(stay.card, Assist | None)])
+        # Nearest first, since a second assist may lie beside the first and not beside the horse.
+        horses = [stay.spot for stay in self.entries]
+        for stay in sorted(ring, key=lambda stay: (not stay.card, stay.left < math.inf, nearest(stay.spot, horses))):
+            if isinstance(stay.card, Assist | None) and not (stay.card and stay.card in self._cards()):
+                self._share_assist(stay)
+
+    @property
+    def riders(self) -> tuple[int, int]:
+        """How many players surely have a horse or a pass, and how many may have."""
+        horses = {stay for stay in self.entries if not isinstance(stay.card, Assist)}
+        return len(horses - {doubt.stay for doubt in self._doubts}), len(horses)
+
+    @property
+    def last_came(self) -> float:
+        return max([self.episode.last_came, *(stay.since for stay in self._odds)])
+
+    def first_places(self) -> dict[Track, Stay]:
+        """The episode's, brought up to date for the stays that have been weighed."""
+        places = {track: stay for track, stay in self.episode.first_places.items() if stay not in self.weighed}
+        plain = (stay for stay, odds in self._odds.items() if odds > CLEAR_LEAD and stay.card != PASS)
+        return places | {stay.last.track: self.episode.first_place(stay) for stay in plain if not stay.first.was_there}
+
+    def assessment(self) -> Assessment:
+        episode, typed = self.episode, self._typed
+        events = tuple(stay.card for stay in episode.events if isinstance(stay.card, Event))
+        rivals = [Doubt(LaidCard("doubted", events))] if events[1:] and not typed.event else []
+        in_order = sorted(self.entries, key=lambda stay: stay.since)
+        event, choose_cards = next(iter(events), None), self._choose_cards(typed.event or next(iter(events), None))
+        choices = {stay.card.type for stay in choose_cards if isinstance(stay.card, ChoiceCard)}
+        played = tuple((self.entries[stay], stay.card) for stay in in_order if stay.card)
+        unsure = {stay.card for stay, odds in self._odds.items() if odds < STRONG}
+        unsure |= {card for doubt in self._doubts for card in doubt.laid.cards}
+        riders = (*typed.played, *(entered for entered in played if entered[1] not in unsure))
+        horseless = Lineup(played=riders).awaited(self._state.entrants)
+        unsure |= {card for seat, card in played if seat in horseless}
+        times = [episode.first_place(stay).since for stay in self._odds]
+        is_plain = bool(episode.called) or not (unsure or max(times, default=0) > min(times, default=0) + _TOGETHER)
+        last = max([episode.opened, self.last_came, *(stay.since for stay in choose_cards)])
+        gone = [stay.left + WITHDRAWN for stay in self._odds if stay.left < math.inf]
+        settles_at = max([last + (AT_ONCE if is_plain else CONFER), *gone]) if self._odds or choose_cards else -math.inf
+        return Assessment(
+            Lineup(event, played, choices.pop() if len(choices) == 1 else None),
+            rivals + sorted(self._doubts, key=lambda doubt: [card.id for card in doubt.laid.cards]),
+            -math.inf if episode.cleared < math.inf else settles_at,
+            unsure,
+            is_conferring=not is_plain,
+        )
+
+    def _cards(self) -> set[Card | None]:
+        return {stay.card for stay in self.entries}
+
+    def _by_seat(self, stay: Stay) -> dict[int, float]:
+        """The log-odds that it is part of each entrant's entry."""
+        self.weighed[stay], card = self.episode.features(stay, self.entries), stay.card
+        odds = {seat: self.weighed[stay][seat].log_odds() for seat in self._state.entrants}
+        if self.episode.called and stay in self.episode.called:
+            return {seat: _PRESUMED if seat == self.episode.called[stay] else -math.inf for seat in odds}
+        most = _PRESUMED if self._kept is None or card in (*self._kept, PASS) else 0
+        excess = max(0, max(odds.values()) - most) if self.episode.is_presumed(stay) else 0
+        barred = [
+            seat for seat in odds if card and card not in self._typed.allowed and self._state.violation(card, seat)
+        ]
+        # A barred card loses so little that one which was plainly played is pointed out, but not one pushed aside.
+        is_pushed_aside = stay.before and stay.distance(stay.before) > ON_TOP and self.weighed[stay][0].put_away
+        loss = DECISIVE if is_pushed_aside else STRONG
+        return {seat: hers - excess - (loss if seat in barred else 0) for seat, hers in odds.items()}
+
+    def _share_horses(self, stays: list[Stay]) -> None:
+        """Each player enters exactly one, so the question is which, and not whether each one passes."""
+        is_over, odds = self.episode.cleared < math.inf, {stay: self._by_seat(stay) for stay in stays}
+        # A card that has moved has two stays for a moment, and is taken at the likelier.
+        best = {stay.last.track: stay for stay in sorted(stays, key=lambda stay: max(odds[stay].values()))}
+        stays = [stay for stay in best.values() if not (stay.card != PASS and self._is_replaced(stay, stays))]
+        so_far = Lineup(played=tuple((seat, stay.card) for stay, seat in self.entries.items() if stay.card))
+        options: dict[int, dict[Stay, float]] = {}
+        for seat in so_far.overlaid(self._typed).awaited(self._state.entrants):
+            hers = {
+                stay: self._once_over(stay, seat, odds[stay][seat]) if is_over else odds[stay][seat] for stay in stays
+            }
+            has_a_horse = any(odds > STRONG and stay.card != PASS for stay, odds in hers.items())
+            options[seat] = {stay: odds for stay, odds in hers.items() if not (has_a_horse and stay.card == PASS)}
+        sharings = close_sharings(options)
+        for seat in options:
+            rivals = list(dict.fromkeys(sharing.things.get(seat) for sharing in sharings))
+            if (horse := next(filter(None, rivals), None)) is None:
+                continue
+            # A second horse that may well be hers is not ruled out by where it lies.
+            spare = (stay for stay in options[seat] if stay not in sharings[0].things.values() and stay.card != PASS)
+            rivals += [stay for stay in spare if options[seat][stay] > max(CLEAR_LEAD, options[seat][horse] - STRONG)]
+            if horse not in sharings[0].things.values() or horse is rivals[0]:
+                self.entries.setdefault(horse, seat)
+                self._odds[horse] = options[seat][horse]
+            cards = tuple(dict.fromkeys(stay.card for stay in rivals if stay and stay.card))
+            if len({stay and stay.card for stay in rivals}) > 1:
+                seats = seats_of(horse, sharings)
+                self._doubt(horse, cards[:1] if seats[1:] else cards, seats)
+
+    def _once_over(self, stay: Stay, seat: int, odds: float) -> float:
+        """The event was played, so she had a horse. A legal one that lay at her place is at worst a question."""
+        is_at_her_place = nearest(stay.spot, self.episode.layout.horse_spots[seat]) < OVERLAPS
+        is_legal = isinstance(stay.card, Horse) and not self._state.violation(stay.card, seat)
+        return max(odds + STRONG, 0 if is_at_her_place and is_legal and stay.flatness > EVEN else -math.inf)
+
+    def _is_replaced(self, horse: Stay, stays: list[Stay]) -> bool:
+        covers = (stay for stay in stays if stay.first in horse.last.status.covers and isinstance(stay.card, Horse))
+        return any(horse.last.status.last_seen < cover.last.status.last_seen for cover in covers)
+
+    def _share_assist(self, stay: Stay) -> None:
+        """Assists are optional, so each is weighed against its not being played. So is whatever lies unread."""
+        horses = {entry: seat for entry, seat in self.entries.items() if not isinstance(entry.card, Assist)}
+        out = {seat for entry, seat in horses.items() if entry.card == PASS or entry.left < stay.since}
+        out |= {seat for seat, card in self._typed.played if card == PASS}
+        out |= set() if self.episode.called is None else {*self._state.entrants} - {*horses.values()}
+        odds = {seat: hers for seat, hers in self._by_seat(stay).items() if seat not in out}
+        best = max(odds.values(), default=-math.inf)
+        if best < (-CLEAR_LEAD if stay.card else CLEAR_LEAD):
+            return
+        seats = sorted((seat for seat in odds if odds[seat] > best - CLEAR_LEAD), key=lambda seat: -odds[seat])
+        self._odds[stay] = best
+        if not stay.card:
+            candidates = (card for card in stay.last.status.sighting.candidates if isinstance(card, Horse | Assist))
+            if best > STRONG + CLEAR_LEAD:  # Otherwise it is only waited for, in case it is being brought.
+                self._doubts.append(Doubt(LaidCard("unread", tuple(candidates), (seats[0],)), stay))
+            return
+        if best >= CLEAR_LEAD:
+            self.entries[stay] = seats[0]
+        if best < CLEAR_LEAD or seats[1:]:
+            self._doubt(stay, (stay.card,), seats if best >= CLEAR_LEAD else seats[:1])
+
+    def _doubt(self, stay: Stay, cards: tuple[Card, ...], seats: list[int]) -> None:
+        is_unlikely = self._odds.get(stay, 0) <= 0 and not isinstance(stay.card, Assist)
+        may_be_held = stay.flatness <= EVEN or stay.last.status.among_held_cards
+        self._doubts.append(Doubt(LaidCard("doubted", cards, tuple(seats)), stay, may_be_held, is_unlikely))
+
+    def _choose_cards(self, event: Event | None) -> list[Stay]:
+        """The last that were laid, even if only to be shown to the camera, or else any that lie ready."""
+        episode = self.episode
+        end = min([self._now, *episode.departures()]) if episode.called else self._now
+        stays = episode.stays if event and not event.type else []
+        shown = [
+            stay for stay in stays if isinstance(stay.card, ChoiceCard) and stay.flatness > EVEN and stay.since <= end
+        ]
+        laid = [stay for stay in shown if stay.since > episode.opened - CLEAR_GAP and not stay.first.was_there]
+        last = [stay for stay in laid if stay.since > laid[-1].since - CLEAR_GAP]
+        return last or [stay for stay in shown if stay.left > min(end, episode.cleared) - MOMENT]

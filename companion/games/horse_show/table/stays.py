@@ -1,0 +1,82 @@
+"""A card's time at one place on the table, and where this family puts things."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from companion.core.cards import Card, Horse
+from companion.games.horse_show.rules import EVENTS_A_SHOW
+from companion.refereeing.landed import has_gone, is_flat, was_picked_up
+from companion.refereeing.seats import Seats
+from companion.tracking.geometry import Spot
+from companion.tracking.landings import Landing
+from companion.tracking.scales import ASKEW
+
+
+@dataclass(eq=False)
+class Stay:
+    """Being covered, nudged or straightened does not end it."""
+
+    first: Landing
+    last: Landing
+    before: "Stay | None"
+    """The same card's stay before this one."""
+
+    def __post_init__(self) -> None:
+        self.card: Card | None = self.first.card
+        self.since = self.first.time
+
+    @property
+    def spot(self) -> Spot:
+        return self.last.spot
+
+    @property
+    def left(self) -> float:
+        """Infinite while it lasts."""
+        last = self.last
+        return last.status.left if last.latest is not last or not self.card or has_gone(last) else math.inf
+
+    @property
+    def flatness(self) -> float:
+        return max(self.first.status.flatness, self.last.status.flatness)
+
+    def distance(self, other: "Stay") -> float:
+        return self.last.distance(other.last)
+
+    def goes_on_with(self, landing: Landing) -> bool:
+        """A landing there that does not lie flat may only be a poor outline."""
+        is_laid_anew = is_flat(landing) and (not is_flat(self.first) or was_picked_up(landing, self.last))
+        return self.last.distance(landing) < ASKEW and not is_laid_anew
+
+
+class Layout:
+    """What the events so far have shown. It remembers a show's worth of places, as event cards may lie in a row."""
+
+    def __init__(self, seats: Seats) -> None:
+        self.seats = seats
+        self.entered: set[Stay] = set()
+        """Earlier events' entries, which may have been left lying."""
+        self.horse_spots: dict[int, deque[Spot]] = defaultdict(lambda: deque(maxlen=EVENTS_A_SHOW))
+        self._event_spots: deque[Spot] = deque(maxlen=EVENTS_A_SHOW)
+
+    def learn(self, event: Stay | None, entries: dict[Stay, int]) -> None:
+        if event and not event.first.was_there:
+            self._event_spots.append(event.spot)
+        for stay, seat in entries.items():
+            if isinstance(stay.card, Horse) and not stay.first.was_there:
+                self.horse_spots[seat].append(stay.spot)
+                # Until her seat card can be read, where she lays her horse says where she sits.
+                self.seats.places.setdefault(seat, stay.spot)
+
+    def is_event_place(self, spot: Spot) -> bool:
+        """Whether a spot is nearer to where events are turned up than to the players, who keep the ribbons."""
+        seats = list(self.seats.places.values())
+        if self._event_spots:
+            return nearest(spot, self._event_spots) < nearest(spot, seats) / 2
+        distances = [spot.distance(seat) for seat in seats]
+        return bool(distances) and min(distances) > max(distances) / 2
+
+
+def nearest(spot: Spot, others: Iterable[Spot]) -> float:
+    return min(map(spot.distance, others), default=math.inf)

@@ -1,0 +1,66 @@
+"""A multinomial logistic model of whether a card is part of an entry, and of whose.
+
+No feature is a veto: their weights are added. `python -m devtools.benchmarks.weights` fits them to simulated families.
+"""
+
+from math import fsum
+from operator import mul
+from typing import NamedTuple
+
+
+class Features(NamedTuple):
+    """Of one stay, as one player's entry. Each runs from 0 to 1 unless it says otherwise."""
+
+    is_a_horse: float
+    """Or a pass card."""
+    is_an_assist: float
+    """Or an unread card."""
+    nearer_another: float
+    """The log-odds by which its place favours another seat."""
+    from_anothers_side: float
+    in_the_air: float
+    among_held_cards: float
+    trembles: float
+    """It has not been still since it came."""
+    lay_there: float
+    """Since before the last event was over, or since before this one and away from where entries go."""
+    came_early: float
+    """Between the two events, and where entries go."""
+    came_after_the_call: float
+    on_a_heap: float
+    """It overlaps a stable, a hand or a ribbon."""
+    among_spare_horses: float
+    """How many of her other horses came down beside it at about the same time, up to two."""
+    off_her_place: float
+    """How far it lies from where she usually plays, and how near to the table's edge."""
+    put_away: float
+    """The same, for a card that comes straight from an earlier event's entries."""
+    taken_back: float
+    """It was entered already, and has been put down by a heap."""
+    apart_from_her_entry: float
+    nearer_another_entry: float
+
+    def log_odds(self) -> float:
+        """Against its being no part of any entry."""
+        return fsum(map(mul, self, WEIGHTS))
+
+
+WEIGHTS = Features(
+    is_a_horse=6.7,
+    is_an_assist=7.5,
+    nearer_another=-1.2,
+    from_anothers_side=-4.0,
+    in_the_air=-8.5,
+    among_held_cards=-4.1,
+    trembles=-1.9,
+    lay_there=-10.8,
+    came_early=-4.3,
+    came_after_the_call=-1.3,
+    on_a_heap=-6.9,
+    among_spare_horses=-2.0,
+    off_her_place=-5.8,
+    put_away=-8.0,
+    taken_back=-5.0,
+    apart_from_her_entry=-9.8,
+    nearer_another_entry=-3.0,
+)

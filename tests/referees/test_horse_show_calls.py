@@ -1,0 +1,140 @@
+"""When a result is called, and what is asked before and after that."""
+
+import pytest
+
+from tests.ideal_table import ANN, BEN, CLEO
+
+
+def results(show):
+    return [news for news in show.heard if news.kind == "result"]
+
+
+def questions(show):
+    return [str(news) for news in show.heard if news.kind == "question"]
+
+
+def test_cards_that_come_together_are_judged_within_a_second(show):
+    show.enter("E1", "H1", wait=0.4)
+    show.lay("H2", BEN), show.lay("A1", BEN, "assist")
+    show.wait(0.8)
+    assert show.entries == [["H1", "H2 A1"]]
+
+
+@pytest.mark.parametrize("gap", [1, 1.5])
+def test_cards_that_come_one_at_a_time_get_one_result_within_three_seconds_of_the_last(show, gap):
+    show.enter("E1", wait=0)
+    for card in (("H1", ANN), ("H2", BEN), ("A1", BEN, "assist"), ("A2", ANN, "assist")):
+        show.lay(*card)
+        show.wait(gap)
+        assert not results(show)
+    assert "conferring" in show.prompt and show.referee.describe()[1].phase == "conferring"
+    show.wait(3 - gap)
+    assert show.entries == [["H1 A2", "H2 A1"]] and len(results(show)) == 1
+
+
+def test_an_assist_that_a_hand_is_still_bringing_is_waited_for(show):
+    show.enter("E1", "H1", "H2", wait=0.3)
+    assist = show.lay("A1", ANN, at=(0, 190), height=90)
+    for _ in range(8):
+        assist.x, assist.y = assist.x + 9, assist.y - 23
+        show.wait(0.1)
+    assist.height = 0
+    show.confer()
+    assert show.entries == [["H1 A1", "H2"]] and len(results(show)) == 1
+
+
+def test_cards_that_are_grabbed_while_the_judges_confer_are_judged_at_once(show):
+    things = [*show.enter("E1", "H1"), show.lay("H2", BEN)]
+    show.wait(1)
+    show.take(*things)
+    show.wait(0.4)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+@pytest.mark.parametrize("away", [126, 180])
+def test_an_assist_two_cards_widths_from_its_horse_counts(show, away):
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay("A1", ANN, at=(-away, 0))
+    show.confer()
+    assert show.entries == [["H1 A1", "H2"]] and not show.was_asked
+
+
+def test_a_horse_with_a_trembling_finger_on_it_is_entered(show):
+    _, horse, _ = show.enter("E1", "H1", "H2", wait=0)
+    for step in range(12):
+        horse.x += 9 * (-1) ** step
+        show.wait(0.1)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked
+
+
+def test_a_horse_that_another_player_reads_and_puts_down_by_herself_is_still_its_owners(new_show):
+    show = new_show(3)
+    _, horse, _ = show.enter("E1", "H1", "H2")
+    show.carry(horse, CLEO, "assist")
+    show.wait(3)
+    assert show.prompt == "Waiting for Cleo."
+    show.lay("H3", CLEO)
+    show.confer()
+    assert show.entries == [["H1", "H2", "H3"]] and not show.was_asked
+
+
+def test_a_loser_may_be_entered_in_a_later_show_at_the_very_same_place(show):
+    show.take(show.first_show())
+    show.wait(1)
+    show.play("E4", "H3", "H14"), show.play("E5", "H1", "H15")
+    assert show.entries[3:] == [["H3", "H14"], ["H1", "H15"]] and not show.was_asked
+
+
+@pytest.mark.parametrize("is_answered_late", [False, True])
+def test_a_legal_horse_at_her_place_is_at_worst_one_question_which_keeps_the_record(show, is_answered_late):
+    loser = show.first_show()
+    show.take(loser, *show.enter("E4", None, "H14", wait=3))
+    show.wait(4)
+    if is_answered_late:
+        show.play("E5", "H5", "H15")
+    assert questions(show) == [show.asked] == ["Did Ann play Horse 3?"]
+    show.answer("Yes")
+    assert show.entries[3:] == [["H3", "H14"], *[["H5", "H15"]] * is_answered_late]
+    assert "doubts" not in show.result and not show.asked
+
+
+@pytest.mark.parametrize(("rival", "is_called"), [("H9", True), ("H2", False)])
+def test_a_doubt_holds_up_the_call_only_if_it_could_change_the_winner(show, rival, is_called):
+    show.enter("E1", "H1", rival, wait=0)
+    show.lay("A1", at=(-243, 0))
+    show.wait(3.5)
+    assert bool(results(show)) == is_called and show.asked.startswith("Whose is Assist 1? I think it is")
+    show.answer("Ann")
+    assert show.entries == [["H1 A1", rival]] and len(questions(show)) == 1 and "doubts" not in show.result
+
+
+def test_a_question_that_comes_and_goes_is_announced_once(show):
+    show.enter("E1", "H1", "H2", wait=0)
+    show.lay("A1", at=(-243, 0))
+    show.wait(4)
+    show.lay("A2", BEN, "assist")
+    show.wait(1)
+    assert not show.asked
+    show.wait(4)
+    assert questions(show) == [show.asked]
+
+
+def test_a_harmless_doubt_that_nobody_answers_is_no_guess_at_the_winner(show):
+    things = [*show.enter("E1", "H1", "H9", wait=0), show.lay(None, BEN, "assist")]
+    show.wait(3.5)
+    assert "can't read a card" in show.asked and "doubts" not in show.result
+    show.restart()
+    assert "can't read a card" in show.asked
+    show.answer("Go on without it")
+    show.take(*things)
+    show.play("E2", "H3", "H4")
+    assert show.entries == [["H1", "H9"], ["H3", "H4"]] and "doubts" not in show.result
+
+
+def test_after_an_undo_the_next_events_assists_do_not_join_an_earlier_one(show):
+    show.play("E1", "H1", "H2"), show.play("E2", "H3", "H4")
+    show.enter("E3")
+    show.referee.undo()
+    show.lay("H5", ANN), show.lay("A1", ANN, "assist")
+    show.wait(3)
+    assert show.entries == [["H1", "H2"]]
