@@ -45,6 +45,7 @@ _LEGIBLE = 300  # pixels across a published picture
 def main(quick=False, parts=("counting", "collection")):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["COMPANION_HOME"] = folder
+        _run("count", Path(__file__).parents[2] / "samples" / "bonus-pile.jpg")  # It fills the caches.
         if "counting" in parts:
             _counting(Path(folder), 2 if quick else 8)
         if "collection" in parts:
@@ -89,7 +90,10 @@ def _counting(folder, photos):
                     name, message = captions.read_captions(seen.pose)
                     truths = (name, card.name), (message, card.message.replace("\n", " "))
                     tally.update(names=1, named=name.text == card.name)
-                    tally["unmarked"] += sum(read.is_sure and read.text != truth for read, truth in truths)
+                    for read, truth in truths:
+                        if read.is_sure and read.text != truth:
+                            tally["unmarked"] += 1
+                            print(f"{read.text!r} for {truth!r}", file=sys.stderr)
         print(
             f"| {title} | {tally['right']} of {20 * photos} | {tally['unread']} | {tally['wrong']} | {tally['unseen']} "
             f"| {tally['named']} of {tally['names']} | {tally['unmarked']} | {seconds:.1f} s |",
@@ -162,7 +166,9 @@ def _play(folder, faces):
 def _run(*arguments):
     """The CPU seconds of a command, and its JSON."""
     before = sum(os.times()[2:4])
-    done = subprocess.run([sys.executable, "-m", "companion", *arguments, "--json"], capture_output=True, check=True)
+    command = [sys.executable, "-m", "companion", *arguments, "--json"]
+    # An installed program has its modules compiled.
+    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""})
     return sum(os.times()[2:4]) - before, json.loads(done.stdout)
 
 

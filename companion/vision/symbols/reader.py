@@ -45,9 +45,9 @@ class SymbolReader:
         """Without a region it is a photo, which gets the thorough search."""
         spread = None if region else find_spread(frame)
         if spread and not self._has_taught and has_symbols(frame, spread):
-            # The deck's reader is dear, and has nothing to add but printed cards among those that were not read.
+            # The deck's reader is dear, and has nothing to add but printed cards among those of another layout.
             faces = read_faces(frame, spread)
-            unread = [face.corners for face in faces if not face.card]
+            unread = [face.corners for face in faces if not face.pose]
             reading = self._deck.read(frame, _box_around(frame, np.vstack(unread))) if unread else Reading()
             named = [Face(_corners(seen)) for seen in reading.sightings if seen.card]
             faces = [face for face in faces if not lying_at(face.corners, named)]

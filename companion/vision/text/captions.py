@@ -119,6 +119,8 @@ def _is_words(line: _Line) -> bool:
 def _agreed(readings: list[_Line], form: re.Pattern[str]) -> Caption:
     texts = [line.text for line in readings]
     best = max(readings, key=lambda line: (bool(form.fullmatch(line.text)), texts.count(line.text), line.confidence))
-    is_sure = best.confidence > _SURE and len(set(texts)) == 1 and bool(form.fullmatch(best.text))
+    is_sure = all(line.confidence > _SURE and line.text == best.text for line in readings) and bool(
+        form.fullmatch(best.text)
+    )
     is_sure = is_sure and not _ODD_CASE.search(best.text)
     return Caption(best.text.strip(), is_sure)
