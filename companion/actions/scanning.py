@@ -15,8 +15,12 @@ from companion.sources.photos import READ_AT, load_shrunk
 from companion.vision.card_reader import CardReader
 
 
+def decks_to_scan(deck: Deck | None) -> list[Deck]:
+    return [deck] if deck else [load_deck(name) for name in BUILT_IN]
+
+
 def scanner(deck: Deck | None, progress: Callable[[int, int], None] | None = None) -> CardReader:
-    return reader_for(*([deck] if deck else map(load_deck, BUILT_IN)), progress=progress)
+    return reader_for(*decks_to_scan(deck), progress=progress)
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Scan:
                     "name": sighting.card.name,
                     "center": self._center(sighting),
                     "by": "qr" if sighting.by == "qr" else "art",  # Also for a printed face whose code is hidden.
-                    "copy": sighting.copy or 1,
+                    "copy": sighting.copy or None,
                 }
                 for sighting in sightings
                 if sighting.card

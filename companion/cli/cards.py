@@ -17,6 +17,7 @@ from companion.cli.output import (
     say,
     warn,
 )
+from companion.errors import CompanionError
 
 commands = typer.Typer()
 _deck_commands = typer.Typer(help="Check a deck, or write it out for editing.", no_args_is_help=True)
@@ -24,20 +25,30 @@ commands.add_typer(_deck_commands, name="deck")
 _Deck = Annotated[str, typer.Argument(metavar="DECK", help="A built-in or saved deck's name, or a deck file.")]
 
 
-@commands.command(epilog=examples("scan table.jpg", "scan *.jpg --deck ours.csv --json"))
+@commands.command(
+    epilog=examples("scan table.jpg", "scan *.jpg --deck ours.csv --json", "scan table.jpg --picture why.png")
+)
 def scan(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO...")],
     deck: DeckOption = None,
     host: Annotated[int | None, typer.Option(min=1, max=6, help="The seat that gets a home advantage.")] = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Draw what each stage of the reader saw in one photo.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Name the cards in photos, and score the event."""
-    from companion.actions.scanning import Scan, scanner
+    from companion.actions.scanning import Scan, decks_to_scan, scanner
     from companion.decks.loading import load_deck
     from companion.sources.photos import with_folders_listed
 
+    photos, chosen = with_folders_listed(photos), load_deck(deck) if deck else None
+    if picture and len(photos) > 1:
+        raise CompanionError(f"--picture draws one photo, but {len(photos)} were given. Scan that one by itself.")
+    if picture and picture.suffix.lower() != ".png":
+        raise CompanionError(f"{picture}: --picture writes a PNG file. Give it a name that ends in .png.")
     with progress("Learning the cards") as show:
-        reader = scanner(load_deck(deck) if deck else None, lambda done, total: show(done, total))
+        reader = scanner(chosen, lambda done, total: show(done, total))
 
     def read(name: str) -> Scan:
         nonlocal show
@@ -45,10 +56,14 @@ def scan(
             return Scan.of(name, reader, host and host - 1)
 
     reports = []
-    for name, found in each_file(with_folders_listed(photos), read):
+    for name, found in each_file(photos, read):
         reports.append(found.report() if isinstance(found, Scan) else {"file": name, "error": str(found)})
         if isinstance(found, Scan) and not as_json:
             say(*found.lines())
+        if isinstance(found, Scan) and picture:
+            from companion.actions.stage_picture import draw_stages
+
+            draw_stages(found, decks_to_scan(chosen), picture)
     if as_json:
         emit(reports)
     raise typer.Exit(BAD_INPUT if any("error" in report for report in reports) else 0)

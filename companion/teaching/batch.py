@@ -27,10 +27,10 @@ from companion.teaching.spreads import FoundCard, find_cards, the_one_card, upri
 from companion.vision import geometry
 from companion.vision.artwork.reader import ArtworkReader, is_same_face
 from companion.vision.artwork.thumbnails import thumbnails_of
-from companion.vision.codes.codebook import Codebook
-from companion.vision.codes.decoders import decode_all
 from companion.vision.geometry import Array
 from companion.vision.pictures import scaled
+from companion.vision.printed.codebook import Codebook
+from companion.vision.printed.decoders import decode
 from companion.vision.symbols.faces import reread
 from companion.vision.text import models
 from companion.vision.text.card_text import CardText, read_card, text_of
@@ -99,7 +99,7 @@ class Batch:
             if progress:
                 progress(done, len(found))
             small = scaled(found_card.crop, _MATCHING_WIDTH / min(found_card.crop.shape[:2]))
-            if not any(map(printed.get, decode_all(found_card.crop))):
+            if not any(printed.get(code.text) for code in decode(found_card.crop)):
                 card = self._new_card(found_card, name)
                 if not self._is_taught(card, small, taught):
                     self.cards.append(card)

@@ -10,8 +10,7 @@ import numpy as np
 from companion.core.cards import SeatCard
 from companion.frames import Frame
 from companion.sightings import Point, Sighting, place_in_words
-from companion.vision import plane
-from companion.vision.face_pose import CARD, foreshortening, pose_from
+from companion.tracking.plane import TablePlane
 from companion.vision.outlines import distance
 
 _LOW, _TOO_LOW = 57, 66
@@ -70,11 +69,11 @@ def _lies_alone_unread(sighting: Sighting, all_sightings: Sequence[Sighting]) ->
 
 def _tilt(frame: Frame, sightings: Sequence[Sighting]) -> float:
     """Degrees from straight down in the middle of the picture, as the printed cards show it. 0 without any."""
-    poses = [pose_from(CARD, seen.corners) for seen in sightings if seen.card and seen.stock != "bought deck"]
-    if not poses:
+    outlines = [seen.corners for seen in sightings if seen.card and seen.stock != "bought deck"]
+    if not outlines:
         return 0
-    middle = frame.shape[1] / 2, frame.shape[0] / 2
-    return math.degrees(math.acos(min(foreshortening(plane.pose_at(middle, poses)), 1)))
+    plane = TablePlane.around((frame.shape[1] / 2, frame.shape[0] / 2), np.array(outlines), "table cards")
+    return math.degrees(math.acos(1 / plane.stretch))
 
 
 def _about_the_light(frame: Frame, card_width: float | None) -> list[str]:

@@ -11,8 +11,7 @@ class CardReader(Protocol):
     """Positions are always the whole frame's.
 
     `known` are the cards that have been confirmed in this very frame. They give the scale and need not be reported
-    again, and other cards may lie on them or under them. For `read`, those that are `fresh` are on the move, so
-    nothing is sought under them, and those with no name have been tried enough.
+    again, and other cards may lie on them or under them. Those that are `fresh` are on the move.
     """
 
     def read(self, frame: Frame, region: Box | None = None, known: Sequence[Sighting] = ()) -> Reading:

@@ -10,7 +10,6 @@ from companion.frames import Frame
 from companion.sightings import Sighting
 from companion.vision.geometry import Array
 from companion.vision.pictures import binned
-from companion.vision.swaying import Shake
 
 TONE_STEPS = 140
 """Steps of a tone picture for each factor of e in brightness."""
@@ -77,12 +76,6 @@ class Miniature:
             self._outlines[key] = (np.array(sighting.showing_outline()) // self.scale).astype(np.int32)
         return self._outlines[key]
 
-    def share_of(self, sighting: Sighting, mask: Array) -> float:
-        """How much of the box round a card a mask takes up."""
-        left, top, width, height = cv2.boundingRect(np.array(sighting.corners, np.float32) / self.scale)
-        window = mask[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
-        return np.count_nonzero(window) / (width * height)
-
     def fitted(self, mask: Array) -> Array:
         """A mask of another size over the same frame."""
         return cv2.resize(mask, self.grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
@@ -101,10 +94,6 @@ class Miniature:
             return np.zeros_like(differs)
         return cv2.dilate(differs, NEIGHBOURS, iterations=2)
 
-    def copy_into(self, earlier: Array, mask: Array) -> None:
-        """Brings part of some earlier tones up to date. They keep their own exposure."""
-        cv2.copyTo(_shifted(self.tones, -self.exposure_since(earlier)), mask, earlier)
-
     def exposure_since(self, earlier: Array) -> int:
         differences = np.subtract(self.tones[::12, ::12], earlier[::12, ::12], dtype=np.int16).ravel()
         return int(np.partition(differences, len(differences) // 2)[len(differences) // 2])
@@ -117,13 +106,12 @@ class ChangeDetector:
         self._previous, self._reference = first.tones, first.tones.copy()
         self._looks = 0
 
-    def update(self, now: Miniature, shake: Shake) -> tuple[Array, Array]:
+    def update(self, now: Miniature, shake: complex) -> tuple[Array, Array]:
         """Returns what has moved since the last frame, and what has changed, however slowly."""
         moving = now.differs_from(self._previous)
-        middle = complex(*now.grey.shape[::-1]) * now.scale / 2
-        if abs(shake.at(middle)) > _TREMBLE * now.scale:
+        if abs(shake) > _TREMBLE * now.scale:
             # The cards may have been wrong about the camera, as when only a hand of them is in view.
-            steadied = now.differs_from(_shaken(self._previous, shake, now.scale))
+            steadied = now.differs_from(_shaken(self._previous, shake / now.scale))
             if cv2.countNonZero(steadied) < cv2.countNonZero(moving):
                 moving, self._reference = steadied, now.tones.copy()
         self._previous = now.tones
@@ -142,7 +130,6 @@ def _shifted(picture: Array, steps: int) -> Array:
     return np.asarray(cv2.add(picture, steps)) if steps else picture
 
 
-def _shaken(picture: Array, shake: Shake, scale: int) -> Array:
-    shift, turn = shake.shift / scale, 1 + shake.turn
-    move = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+def _shaken(picture: Array, shift: complex) -> Array:
+    move = np.array([[1, 0, shift.real], [0, 1, shift.imag]])
     return cv2.warpAffine(picture, move, picture.shape[::-1], borderMode=cv2.BORDER_REPLICATE)

@@ -4,14 +4,14 @@ It is the inverse compositional form, for a homography, with further terms for t
 """
 
 from dataclasses import replace
-from typing import Literal
 
 import cv2
 import numpy as np
 
 from companion.sightings import Sighting
 from companion.vision.changes import Miniature
-from companion.vision.geometry import Array, as_quad, homography, project
+from companion.vision.geometry import Array, as_quad, homography, project, zoom
+from companion.vision.pictures import warp
 
 _COLUMNS, _ROWS = 20, 28
 """Samples over a card: about one for each pixel of a miniature."""
@@ -35,6 +35,8 @@ _NOISE = 4
 """Grey levels added to a patch's standard deviation, so that a plain one does not seem to change with its noise."""
 _UNCHANGED = 0.12
 """If no sample has changed by this share of the patch's standard deviation, nothing can have moved."""
+_FAR_OFF, _SLIDE = 0.5, 6
+"""A change, in standard deviations of the patch, after which the card is sought up to so many samples away."""
 _BORDER = 2
 """Pixels along the edge of a miniature in which samples do not count."""
 
@@ -55,8 +57,6 @@ def _softening(samples: int) -> Array:
 
 
 _SOFTEN_DOWN, _SOFTEN_ACROSS = _softening(_ROWS), _softening(_COLUMNS)
-
-Outcome = Literal["same", "moved", "changed"]
 
 
 class Follower:
@@ -84,20 +84,22 @@ class Follower:
         soft *= self._counts.ravel()
         self._solver = cv2.invert(soft.dot(self._terms.T) + _DAMPING)[1].dot(soft)
 
-    def follow(self, miniature: Miniature) -> Outcome:
-        """Brings `sighting` up to date, unless the card's looks have changed and it must be read again."""
+    def follow(self, miniature: Miniature) -> bool:
+        """Brings `sighting` up to date. False if the card's looks have changed, so that it must be read again."""
         patch = self._patch(miniature)
         if cv2.norm(patch, self._last, cv2.NORM_INF) < _UNCHANGED * self._spread:
             return self._stay()
+        if cv2.norm(patch, self._last) > _FAR_OFF * self._spread * patch.size**0.5:
+            patch = self._slide(miniature)
         for steps_left in reversed(range(_MOST_STEPS)):
             amounts = self._solver.dot(patch.ravel())
             contrast = float(amounts[_GAIN])
             if contrast < _LEAST_CONTRAST * self._spread:
-                return "changed"
+                return False
             x, xx, xy, y, yx, yy, slant_x, slant_y = (amounts[_MOVE] * (2 / _ROWS / contrast)).tolist()
             step = max(abs(x) + abs(xx) + abs(xy), abs(y) + abs(yx) + abs(yy)) * _ROWS / 2
             if step > _FARTHEST:
-                return "changed"
+                return False
             nudge = np.array([[1 + xx, xy, x], [yx, 1 + yy, y], [-slant_x, -slant_y, 1]])
             self._warp = self._warp.dot(_UNCENTRED).dot(cv2.invert(nudge)[1]).dot(_CENTRED)
             if step < _SETTLED or not steps_left:
@@ -106,7 +108,7 @@ class Follower:
         residual = (patch - amounts.dot(self._terms).reshape(_ROWS, _COLUMNS)) * self._counts
         different = _DIFFERENT if self.sighting.card else _DIFFERENT_UNNAMED
         if cv2.norm(cv2.blur(abs(residual), (2, 2)), cv2.NORM_INF) > different * contrast:
-            return "changed"
+            return False
         self._last = patch
         corners = (project(self._warp, self._corners) + 0.5) * miniature.scale - 0.5
         if abs(corners - self.sighting.corners).max() < _MOVED:
@@ -114,23 +116,29 @@ class Follower:
         moves = corners - self._read_at
         self.drift, self.distortion = float(abs(moves).max()), float(abs(moves - moves.mean(axis=0)).max())
         self.sighting = replace(self.sighting, corners=as_quad(corners), fresh=True)
-        return "moved"
+        return True
 
-    def _stay(self) -> Outcome:
+    def _slide(self, miniature: Miniature) -> Array:
+        """Lucas-Kanade only finds a move of a sample or so. Block matching finds that of a swaying hand."""
+        around = self._patch(miniature, margin=_SLIDE)
+        _, _, _, (across, down) = cv2.minMaxLoc(cv2.matchTemplate(around, self._last, cv2.TM_CCOEFF_NORMED))
+        self._warp = self._warp.dot(zoom(1, across - _SLIDE, down - _SLIDE))
+        return around[down : down + _ROWS, across : across + _COLUMNS].copy()
+
+    def _stay(self) -> bool:
         if self.sighting.fresh:
             self.sighting = replace(self.sighting, fresh=False)
-        return "same"
+        return True
 
-    def _patch(self, miniature: Miniature) -> Array:
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        patch = cv2.warpPerspective(miniature.grey, self._warp, (_COLUMNS, _ROWS), None, flags, cv2.BORDER_REPLICATE)
-        return patch.astype(np.float32)
+    def _patch(self, miniature: Miniature, margin: int = 0) -> Array:
+        to_miniature = self._warp.dot(zoom(1, -margin, -margin)) if margin else self._warp
+        return warp(miniature.grey, to_miniature, (_COLUMNS + 2 * margin, _ROWS + 2 * margin)).astype(np.float32)
 
 
-def _clear_of_the_border(warp: Array, miniature: Miniature) -> Array:
+def _clear_of_the_border(to_miniature: Array, miniature: Miniature) -> Array:
     """1 for each sample that is well inside the picture. A hand of cards mostly sways in and out of it."""
     rows, columns = miniature.grey.shape
-    x, y = project(warp, _SAMPLES).T
+    x, y = project(to_miniature, _SAMPLES).T
     inside = (np.minimum(x, columns - 1 - x) > _BORDER) & (np.minimum(y, rows - 1 - y) > _BORDER)
     return np.asarray(inside, np.float32).reshape(_ROWS, _COLUMNS)
 

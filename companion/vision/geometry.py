@@ -74,6 +74,10 @@ def area(corners: Corners) -> float:
     return cv2.contourArea(corners.astype(np.float32))
 
 
+def is_mirrored(corners: Quad) -> bool:
+    return cv2.contourArea(np.array(corners, np.float32), oriented=True) < 0
+
+
 def shared_area(one: Corners, other: Corners) -> float:
     (ax, ay), _, (cx, cy), _ = one.tolist()
     (px, py), _, (rx, ry), _ = other.tolist()

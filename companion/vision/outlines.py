@@ -3,21 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from companion.sightings import Box, Point, Sighting
+from companion.sightings import Sighting
 
 _SAME_PLACE = 0.3
 """Card widths between two centres within which two sightings with no different names are of one card."""
-
-
-def is_inside(point: Point, box: Box) -> bool:
-    left, top, right, bottom = box
-    return left <= point[0] < right and top <= point[1] < bottom
-
-
-def gap(sighting: Sighting, box: Box) -> float:
-    """Pixels from a card's middle to the nearest point of a box."""
-    (x, y), (left, top, right, bottom) = sighting.center, box
-    return math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom))
 
 
 def merged(first: Iterable[Sighting], second: Iterable[Sighting]) -> tuple[Sighting, ...]:
@@ -36,9 +25,21 @@ def accounts_for(one: Sighting, other: Sighting) -> bool:
     return is_same_place(one, other)
 
 
+def says_as_much(old: Sighting, new: Sighting) -> bool:
+    """Whether a new account of a card adds nothing to an old one: no name, no other candidates and no exact corners."""
+    if not (old.card or new.card):
+        return is_same_place(old, new) and old.candidates == new.candidates
+    return accounts_for(old, new) and (old.is_exact or not new.is_exact)
+
+
 def is_same_place(one: Sighting, other: Sighting) -> bool:
     return distance(one, other) < _SAME_PLACE * min(one.width, other.width)
 
 
 def distance(one: Sighting, other: Sighting) -> float:
     return math.dist(one.center, other.center)
+
+
+def is_beside(sighting: Sighting, others: Iterable[Sighting], widths: float = 1.1) -> bool:
+    """By default, as near as two cards of one fan."""
+    return any(distance(other, sighting) < widths * other.width for other in others)

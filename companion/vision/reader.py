@@ -7,8 +7,8 @@ from companion.core.cards import TABLE_CARDS, Card
 from companion.frames import Frame
 from companion.sightings import Box, Reading, Sighting
 from companion.vision.card_reader import CardReader
-from companion.vision.outlines import merged
-from companion.vision.printed import PrintedReader
+from companion.vision.outlines import is_beside, merged
+from companion.vision.printed.reader import PrintedReader
 
 
 class DeckReader:
@@ -19,6 +19,7 @@ class DeckReader:
     ) -> None:
         cards = list(cards)
         self._printed = PrintedReader([*TABLE_CARDS, *cards], cache, progress)
+        self._all_bought = all(card.image for card in cards)
         self._taught: CardReader | None = None
         if taught := [card for card in cards if card.image]:
             from companion.vision.artwork.reader import ArtworkReader
@@ -39,7 +40,10 @@ class DeckReader:
         taught = self._taught.read(
             frame, region, [sighting for sighting in (*known, *printed.sightings) if sighting.card]
         )
-        return Reading(merged(printed.sightings, taught.sightings), printed.other_codes)
+        bought = [seen for seen in (*known, *taught.sightings) if seen.by == "art"]
+        # A bought card's dark border can pass for a bar of our frame.
+        ours = (seen for seen in printed.sightings if seen.card or not (self._all_bought or is_beside(seen, bought)))
+        return Reading(merged(ours, taught.sightings), printed.other_codes)
 
     def glance(self, frame: Frame, region: Box, known: Sequence[Sighting] = ()) -> tuple[Sighting, ...]:
         """Taught artwork has no quick way to be read."""

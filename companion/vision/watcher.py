@@ -1,7 +1,7 @@
 """Frames to views of a table that is never still, reading only what has changed.
 
 Each look explains the picture as cheaply as it can. Cards from the last look are followed by their pixels, and
-rechecked if those have changed. New print gets a glance at once, and a full search as soon as it rests.
+rechecked if those have changed. Only print that no named card explains is searched.
 """
 
 import cv2
@@ -48,18 +48,18 @@ class Watcher:
     def _start(self, frame: Frame, miniature: Miniature, time: float) -> Patches:
         """Every card is found first, lest it be learnt as part of the table."""
         width = max(self._size) / (_CARDS_ACROSS_HANDHELD if self._handheld else _CARDS_ACROSS)
-        self._cards = VisibleCards(self._reader, frame, miniature, width)
+        self._cards = VisibleCards(self._reader, miniature, width)
         self._changes = ChangeDetector(miniature)
         self._schedule = SearchSchedule(miniature, time, handheld=self._handheld)
-        self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings, searched=True)
+        self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings)
         places = miniature.mask_of(self._cards.sightings)
         self._tabletop = Tabletop(frame, places)
         return self._tabletop.update(frame, places, time)
 
     def _update(self, frame: Frame, miniature: Miniature, time: float) -> Patches:
-        cards, schedule = self._cards, self._schedule
+        cards = self._cards
         followed = cards.follow(frame, miniature)
-        moving, changed = self._changes.update(miniature, cards.shake)
+        moving, changed = self._changes.update(miniature, followed.shake)
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
         lines, table = miniature.lines(cards.width), miniature.fitted(self._tabletop.bare)
         pattern = lines & miniature.fitted(self._tabletop.surely_bare)
@@ -67,19 +67,13 @@ class Watcher:
             lines &= ~pattern
         else:
             table &= ~lines  # From afar a code may have a plain table's very colour.
-        explained = miniature.mask_of(followed.unchanged) | table
-        if followed.lost:
-            changed |= miniature.mask_of(followed.lost)
-        changed &= ~explained
-        schedule.advance(miniature, time, changed, followed, cards.width)
-
-        new_lines = lines & changed
-        for region in schedule.to_glance_at(lines & ~explained, new_lines):
-            cards.add(self._reader.glance(frame, region, cards.named), searched=False)
-        cards.recheck_covered(new_lines)
-
-        lines[cv2.dilate(miniature.mask_of(cards.named), NEIGHBOURS, iterations=2) > 0] = 0
-        for region in schedule.to_search(lines, moving):
-            found = self._reader.read(frame, region, cards.known_to_a_search(region)).sightings
-            schedule.note_found(found, cards.add(found, searched=True))
+        changed |= miniature.mask_of(followed.lost)
+        changed &= ~(miniature.mask_of(followed.unchanged) | table)
+        named = miniature.mask_of(seen for seen in cards.sightings if seen.card)
+        lines[cv2.dilate(named, NEIGHBOURS) > 0] = 0
+        for box, is_at_rest in self._schedule.regions(lines, changed, moving, time, cards.width, miniature.scale):
+            known = cards.known()
+            cards.add(
+                self._reader.read(frame, box, known).sightings if is_at_rest else self._reader.glance(frame, box, known)
+            )
         return bare

@@ -3,7 +3,19 @@
 import argparse
 import importlib
 
-NAMES = ("reach", "faces", "games", "cost", "artwork", "symbols", "commands", "printing", "scoreboard", "voice")
+NAMES = (
+    "reach",
+    "faces",
+    "stages",
+    "games",
+    "cost",
+    "artwork",
+    "symbols",
+    "commands",
+    "printing",
+    "scoreboard",
+    "voice",
+)
 
 parser = argparse.ArgumentParser(description="Print the tables of docs/performance.md.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; by default all")

@@ -1,4 +1,4 @@
-"""Seeded, simulated photos of printed cards whose codes are hidden, each with the truth about it."""
+"""Seeded, simulated photos of printed cards that are partly covered, each with the truth about it."""
 
 import math
 import random
@@ -18,21 +18,20 @@ from companion.printing.faces import render_face
 from companion.sightings import Point
 from companion.simulation.sightlines import Sightlines
 from devtools.simulation.families import family_game
+from devtools.simulation.home_prints import PRINTS, SURROUNDINGS, flowered_cloth, hard_light, home_print
 from devtools.simulation.reach_scenes import FACE_DPI, Setting, corners_in, random_camera
 from devtools.simulation.things import Hand, Laid
 
-Cover = Literal["tucked", "fanned", "back", "hand"]
-"""Squarely under a card with the top showing, under one at any angle, under a face-down card, or under a hand."""
+Cover = Literal["tucked", "fanned", "askew", "back", "hand"]
+"""Squarely under a card with the top showing; under one that is shifted any way, and turned a little or by any angle;
+under a face-down card; or under a hand."""
 
 TABLE = Setting((1280, 720), 850, (0, 30))
 _PLACES = [(x, y) for x in (-240, 0, 240) for y in (-110, 100)]
 _TONES = (140, 170, 220), (90, 125, 175), (60, 85, 125)
-_MOST_OF_THE_CODE = 0.55
-"""With more of it showing, the code itself may be read."""
 _SETTLED = 0.5
 """Seconds after the last card of an event has landed."""
 _POINTS = np.mgrid[0.5 : face.WIDTH : 1.5, 0.5 : face.HEIGHT : 1.5].reshape(2, -1).T
-_IN_CODE = (abs(_POINTS - np.add(face.CODE[:2], face.CODE.width / 2)) < face.CODE.width / 2).all(axis=1)
 
 
 class Hidden(NamedTuple):
@@ -67,7 +66,8 @@ def covered_photos(
     setting: Setting = TABLE,
     low_ink: bool = False,
     top_cards: Sequence[Card] = (),
-    seat_in_view: bool = True,
+    home_printed: str = PRINTS[0],
+    surroundings: str = SURROUNDINGS[0],
 ) -> Iterator[CoveredPhoto]:
     """Six of `cards` a photo, or two under hands. Of each, a share between the two `shares` shows."""
     for seed in seeds:
@@ -76,21 +76,25 @@ def covered_photos(
         places = [(-200, 0), (200, 0)] if cover == "hand" else _PLACES
         things: list[Laid | Hand] = []
         hidden, others = [], []
-        if cover != "tucked" and cover != "fanned" and seat_in_view:
+        if surroundings == "flowers":
+            things.append(Laid(flowered_cloth(chance), 0, 0, size=(1000, 1000)))
+        if cover in ("back", "hand"):
             things.append(
                 Laid(printed(SEAT_CARDS[0], low_ink), chance.choice((-1, 1)) * 365, -10, chance.uniform(-9, 9))
             )
             others.append(SEAT_CARDS[0])
         for (x, y), card in zip(places, chance.sample(cards, len(places)), strict=True):
-            under = Laid(printed(card, low_ink), x, y, chance.uniform(0, 360))
+            under = Laid(home_print(printed(card, low_ink), home_printed, chance), x, y, chance.uniform(0, 360))
             top = chance.choice([other for other in top_cards or cards if other != card])
-            over, share = _covering(
-                under, back_of(top) if cover == "back" else printed(top, low_ink), cover, shares, chance
-            )
+            picture = home_print(back_of(top) if cover == "back" else printed(top, low_ink), home_printed, chance)
+            over, share = _covering(under, picture, cover, shares, chance)
             things += [under, over]
             hidden.append(Hidden(card, corners_in(camera, under), share))
-            others += [top] if cover in ("tucked", "fanned") else []
-        yield CoveredPhoto(camera.photograph(things), hidden, others)
+            others += [] if cover in ("back", "hand") else [top]
+        photo = camera.photograph(things)
+        if gain := {"hard shadow": 0.45, "sunbeam": 2.4}.get(surroundings):
+            photo = hard_light(photo, gain, chance)
+        yield CoveredPhoto(photo, hidden, others)
 
 
 def family_entries(seeds: range) -> Iterator[CoveredPhoto]:
@@ -119,13 +123,15 @@ def _covering(
         across, down, angle = chance.uniform(-60, 60), chance.uniform(-60, 70), chance.uniform(0, 360)
         if cover == "tucked":
             across, down, angle = chance.uniform(-3, 3), chance.uniform(0, 50), chance.uniform(-4, 4)
+        if cover == "fanned":
+            angle = chance.gauss(0, 15)
         x = under.x + across * math.cos(turn) - down * math.sin(turn)
         y = under.y + across * math.sin(turn) + down * math.cos(turn)
         over: Laid | Hand = Laid(picture, x, y, under.angle + angle)
         if cover == "hand":
             over = Hand(x, y, chance.choice((90, 270)) + chance.uniform(-30, 30), chance.choice(_TONES))
         shows = ~_is_under(over, _on_table(under))
-        if shares[0] <= shows.mean() <= shares[1] and shows[_IN_CODE].mean() < _MOST_OF_THE_CODE:
+        if shares[0] <= shows.mean() <= shares[1]:
             return over, float(shows.mean())
 
 

@@ -19,7 +19,7 @@ from companion.decks.codes import code_of
 from companion.decks.loading import check_deck
 from companion.decks.rows import COLUMNS
 from companion.decks.snapshots import deck_from, snapshot
-from companion.vision.codes.codebook import Codebook
+from companion.vision.printed.codebook import Codebook
 from tests.fuzzing import fuzzed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

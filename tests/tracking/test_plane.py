@@ -5,9 +5,7 @@ import pytest
 
 from companion.decks import face
 from companion.tracking.plane import TablePlane
-from companion.vision.face_pose import CARD, outline, pose_from
-from companion.vision.geometry import area, project
-from companion.vision.plane import pose_at
+from companion.vision.geometry import project
 
 LOW_CAMERA = np.array([[80, 0, 0], [0, 50, 0], [0, -0.06, 1]])
 MIRROR = np.diag([-1, 1, 1])
@@ -35,12 +33,3 @@ def test_the_shape_of_bought_cards_is_measured(length):
     outlines = np.array([filmed(*card, length=length) for card in LAID])
     shorter, longer = TablePlane.around((0, 0), outlines, "bought deck").bought_card_size
     assert longer / shorter == pytest.approx(length, rel=0.01)
-
-
-@pytest.mark.parametrize("camera", [LOW_CAMERA, MIRROR @ LOW_CAMERA], ids=["plain", "mirrored"])
-def test_a_reader_is_told_how_a_card_would_look_where_none_has_been_seen(camera):
-    poses = [pose_from(CARD, filmed(*card, camera=camera)) for card in LAID]
-    place = project(camera, np.array([(1, 4)]))[0]
-    expected = pose_at(tuple(place.tolist()), poses)
-    assert area(np.array(outline(expected))) == pytest.approx(area(filmed(1, 4, camera=camera)), rel=0.02)
-    assert np.linalg.det(expected / expected[2, 2]) * np.linalg.det(camera) > 0

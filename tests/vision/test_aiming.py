@@ -6,7 +6,7 @@ import pytest
 
 from companion.core.cards import SEAT_CARDS
 from companion.vision.aiming import check_aim
-from companion.vision.codes.reader import CodeReader
+from companion.vision.printed.reader import PrintedReader
 from companion.vision.reader import DeckReader
 from companion.vision.watcher import Watcher
 from devtools.simulation.photos import Camera
@@ -20,7 +20,7 @@ CARDS = known_cards()[:4]
 def advice_for(camera, *others):
     laid = scatter(GOOD, [face_of(card) for card in CARDS], random.Random(1))
     picture = camera.photograph([*others, *laid])
-    return check_aim(picture, CodeReader(CARDS).read(picture).sightings)
+    return check_aim(picture, PrintedReader(CARDS).read(picture).sightings)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_each_fault_gets_its_own_verdict(fault, words):
 
 @pytest.mark.parametrize("setting", SETTINGS[:3], ids=str)
 def test_a_picture_that_reads_well_gets_no_advice(setting):
-    reader = CodeReader(known_cards())
+    reader = PrintedReader(known_cards())
     for photo in photos(setting, range(2), cards_each=4):
         assert check_aim(photo.picture, reader.read(photo.picture).sightings) == ()
 

@@ -30,7 +30,7 @@ def test_every_damaged_entry_is_made_again(tmp_path, damage):
     use(cards, cache)
     sound = {path: path.read_bytes() for path in sorted(cache.rglob("*")) if path.is_file()}
     paths = list(sound)
-    assert len(paths) == 16  # Two pictures, what `deck check` says of each, and the table cards' faces.
+    assert len(paths) == 28  # Two pictures, what `deck check` says of each, and the table cards in both inks.
     for path, other in zip(paths, paths[1:] + paths[:1], strict=True):
         path.write_bytes(DAMAGE[damage](sound[path], sound[other]))
     use(cards, cache)

@@ -15,7 +15,7 @@ from companion.core.cards import PASS, Card
 from companion.decks.codes import code_of
 from companion.printing.faces import render_face
 from companion.sightings import Reading
-from companion.vision.codes.reader import CodeReader
+from companion.vision.printed.reader import PrintedReader
 from devtools.simulation.photos import Camera
 from devtools.simulation.reach_scenes import SETTINGS, corners_in, face_of, known_cards, photos, scatter
 from devtools.simulation.things import Hand, Laid
@@ -27,7 +27,7 @@ ONE, OTHER = known_cards()[:2]
 
 @pytest.fixture(scope="module")
 def reader():
-    return CodeReader(known_cards())
+    return PrintedReader(known_cards())
 
 
 def cards_in(reading):
@@ -114,7 +114,7 @@ def test_recheck_follows_a_nudge_but_not_a_swap(reader):
 
 def test_of_two_cards_with_one_code_the_first_is_taken():
     renamed = Card("x", "Renamed", code=code_of(ONE))
-    assert cards_in(CodeReader([renamed, ONE]).read(CAMERA.photograph([Laid(face_of(ONE), 0, 0)]))) == [renamed]
+    assert cards_in(PrintedReader([renamed, ONE]).read(CAMERA.photograph([Laid(face_of(ONE), 0, 0)]))) == [renamed]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (120, 160)])
@@ -129,8 +129,8 @@ def test_the_second_decoder_is_optional_and_silent(tmp_path, prelude):
     laid = scatter(CAMERA, [face_of(ONE)], random.Random(0))
     np.save(tmp_path / "picture.npy", replace(CAMERA, blur=1.9).photograph(laid))
     script = f"""import sys, numpy; {prelude}
-from companion.vision.codes.reader import CodeReader
-print([sighting.card for sighting in CodeReader([]).read(numpy.load(sys.argv[1])).sightings])"""
+from companion.vision.printed.reader import PrintedReader
+print([sighting.card for sighting in PrintedReader([]).read(numpy.load(sys.argv[1])).sightings])"""
     done = subprocess.run(
         [sys.executable, "-c", script, tmp_path / "picture.npy"],
         capture_output=True,

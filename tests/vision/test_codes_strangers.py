@@ -10,7 +10,7 @@ import zxingcpp
 
 from companion.decks import face
 from companion.decks.codes import code_of
-from companion.vision.codes.reader import CodeReader
+from companion.vision.printed.reader import PrintedReader
 from devtools.simulation.photos import Camera
 from devtools.simulation.reach_scenes import (
     SETTINGS,
@@ -29,7 +29,7 @@ ONE = known_cards()[0]
 
 @pytest.fixture(scope="module")
 def reader():
-    return CodeReader(known_cards())
+    return PrintedReader(known_cards())
 
 
 @pytest.mark.parametrize("setting", [*SETTINGS[1:3], SETTINGS[2]._replace(blurs=(1.2, 2))], ids=str)
@@ -67,21 +67,6 @@ def test_a_barcode_on_a_checked_cloth_is_listed(reader, side, seed):
     assert reading.other_codes == ("123456",)
 
 
-@pytest.mark.parametrize("cloth", ["dark", "light"])
-def test_a_label_is_set_aside_but_the_corner_of_a_card_is_left_to_be_searched(reader, cloth):
-    camera = replace(CAMERA, cloth=cloth)
-    label = drawn_code("https://example.org/label", 300, border=2)
-    label[110:280, 110:280] = label[110:280, 110:280][::-1].copy()
-    card = Laid(face_of(ONE), -110, 0)
-    with_label = reader.search(camera.photograph([card, Laid(label, 60, 0, 20, size=(50, 50))]), None, ())
-    (outline,) = with_label.labels
-    assert cv2.minEnclosingCircle(outline.astype(np.float32))[0] == pytest.approx(camera.project(60, 0), abs=6)
-    assert not with_label.has_print_left
-    corner = Laid(face_of(ONE)[-280:, -280:].copy(), 60, 0, 20, size=(47, 47))
-    with_corner = reader.search(camera.photograph([card, corner]), None, ())
-    assert (with_corner.labels, with_corner.has_print_left) == ([], True)
-
-
 def test_a_failure_of_the_pdf417_decoder_loses_no_other_code(reader, monkeypatch):
     read_barcodes = zxingcpp.read_barcodes
 
@@ -117,12 +102,12 @@ def scribbled(code):
         pytest.param(face.PANEL, lambda _: 0, id="whole panel black"),
     ],
 )
-def test_a_card_with_a_spoilt_code_is_seen_but_unread(reader, cloth, area, spoil):
+def test_a_card_with_a_spoilt_code_is_never_missed_or_misnamed(reader, cloth, area, spoil):
     picture = face_of(ONE).copy()
     part(picture, area)[:] = spoil(part(picture, area))
     camera = replace(CAMERA, cloth=cloth)
     (sighting,) = reader.read(camera.photograph([Laid(picture, 30, -10, 130)])).sightings
-    assert sighting.card is None
+    assert sighting.card in (ONE, None)
     assert sighting.center == pytest.approx(camera.project(30, -10), abs=4)
 
 

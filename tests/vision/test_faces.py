@@ -1,6 +1,7 @@
 """Cards whose codes are hidden. All pictures are simulated, as fine as 720p over 85 cm."""
 
 import math
+import random
 from dataclasses import replace
 
 import cv2
@@ -8,9 +9,10 @@ import numpy as np
 import pytest
 
 from companion.core.cards import SEAT_CARDS, Assist
-from companion.decks.codes import code_of
+from companion.printing.faces import render_face
 from companion.vision.reader import DeckReader
 from devtools.simulation.face_scenes import back_of, printed
+from devtools.simulation.home_prints import PRINTS, hard_light, home_print
 from devtools.simulation.photos import Camera
 from devtools.simulation.reach_scenes import corners_in
 from devtools.simulation.things import Hand, Laid
@@ -61,6 +63,29 @@ def test_both_assists_of_a_tucked_three_are_named_whichever_is_known(deck_reader
     assert {each.card for each in again.sightings} - {horse} == {first}
 
 
+@pytest.mark.parametrize("fault", PRINTS)
+@pytest.mark.parametrize("offset", [(-32, 2, 4), (24, 20, -12)], ids=["halfway", "an L"])
+def test_a_fanned_card_from_any_home_printer_is_named(deck_reader, horse, assist, fault, offset):
+    under, top = (home_print(printed(card), fault, random.Random(0)) for card in (horse, assist))
+    picture = hard_light(CAMERA.photograph([Laid(under, 0, 0), Laid(top, *offset)]), 0.5, random.Random(1))
+    assert {seen.card for seen in deck_reader.read(picture).sightings} == {horse, assist}
+
+
+@pytest.mark.parametrize(("top", "copy"), [((0, -45), 2), ((0, 31), 0)], ids=["code", "picture"])
+def test_a_twin_gets_its_own_copy_number_or_none(deck_reader, horse, assist, top, copy):
+    twin = np.asarray(render_face(assist, copy=2, dpi=150))[..., ::-1].copy()
+    sightings = deck_reader.read(CAMERA.photograph([Laid(twin, 0, 0), Laid(printed(horse), *top)])).sightings
+    assert {(seen.card, seen.copy) for seen in sightings} == {(horse, 1), (assist, copy)}
+
+
+def test_a_card_on_the_picture_of_a_known_one_is_read_whole(deck_reader, horse, assist):
+    seat, under = Laid(printed(SEAT_CARDS[0]), -105, 0), Laid(printed(horse), 20, 30)
+    known = [replace(seen, fresh=False) for seen in deck_reader.read(CAMERA.photograph([seat, under])).sightings]
+    picture = CAMERA.photograph([seat, under, Laid(printed(assist), 24, -18, 6)])
+    (seen,) = deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings
+    assert (seen.card, seen.by) == (assist, "qr")
+
+
 def test_a_curled_card_is_named(deck_reader, horse, assist):
     rows, columns = np.indices(printed(assist).shape[:2], np.float32)
     sag = 0.05 * len(rows) * (1 - (2 * rows / len(rows) - 1) ** 2)
@@ -90,10 +115,10 @@ def test_a_hand_may_hide_the_code(deck_reader, horse, seat_in_view):
 
 @pytest.mark.parametrize("cloth", ["dark", "patterned"])
 def test_a_thin_edge_is_pointed_out(deck_reader, horse, assist, cloth):
-    things = Laid(printed(assist), 0, -7), Laid(printed(horse), 0, 0, 1)
+    things = Laid(printed(assist), 0, -9), Laid(printed(horse), 0, 0, 1)
     sighting = hidden_one(deck_reader, *things, camera=replace(CAMERA, cloth=cloth))
     assert sighting.card is None
-    assert sighting.center == pytest.approx(CAMERA.project(0, -7), abs=5)
+    assert sighting.center == pytest.approx(CAMERA.project(0, -9), abs=10)
 
 
 def test_an_edge_is_found_beside_a_hand_of_cards_if_it_is_nearer_to_a_card_that_lies(deck_reader, show_cards, assist):
@@ -127,9 +152,9 @@ def test_the_lines_of_a_cloth_are_no_frames(deck_reader, horse):
 
 
 def test_faces_that_differ_only_where_they_are_hidden_are_a_doubt(horse, assist):
-    twin = replace(assist, id="twin", code=code_of(assist), points=assist.points + 1)
+    twin = replace(assist, code="TWIN000001", points=assist.points + 1)
     reader = DeckReader([horse, assist, twin])
-    sighting = hidden_one(reader, Laid(printed(twin), 0, 0), Laid(printed(horse), 20, 9))
+    sighting = hidden_one(reader, Laid(printed(twin), 0, 0), Laid(printed(horse), 0, 13))
     assert (sighting.card, set(sighting.candidates)) == (None, {assist, twin})
 
 

@@ -56,7 +56,7 @@ def test_a_card_is_reported_at_once_then_repeated_and_gone_when_taken(table, one
     card = Laid(printed(one), -40, 0, 20)
     first = table.look(card)[one]
     assert first.fresh
-    assert max(map(math.dist, first.corners, corners_in(CAMERA, card))) < 1.5
+    assert max(map(math.dist, first.corners, corners_in(CAMERA, card))) < 0.03 * first.width
     assert table.look(card, times=3)[one] == replace(first, fresh=False)
     assert table.look() == {}
 
@@ -66,7 +66,7 @@ def test_a_swaying_card_has_fresh_corners_in_every_look(table, one):
         card = Laid(printed(one), -60 + step, 0.5 * step, 0.3 * step)
         sighting = table.look(card)[one]
         assert sighting.fresh
-        assert max(map(math.dist, sighting.corners, corners_in(CAMERA, card))) < 1.5
+        assert max(map(math.dist, sighting.corners, corners_in(CAMERA, card))) < 0.03 * sighting.width
 
 
 def test_a_card_laid_exactly_on_another_takes_its_place(table, one, other):
@@ -80,7 +80,7 @@ def test_a_tucked_card_is_named_in_the_second_look(table, one, other):
 
 
 def test_an_edge_slid_under_a_resting_card_is_reported_steadily_until_it_goes(table, one, other):
-    top, under = Laid(printed(one), -60, 0), Laid(printed(other), -60, -12)
+    top, under = Laid(printed(one), -60, 0), Laid(printed(other), -60, -9)
     table.look(top, times=12)
     edge = table.look(under, top, times=3)[None]
     assert table.look(under, top, times=4)[None].corners == edge.corners
@@ -126,12 +126,13 @@ def test_a_card_is_found_on_a_pile_right_beside_a_hand_of_cards(deck_reader, sho
     assert above in seen
 
 
-def test_a_card_keeps_its_copy_while_its_code_is_covered(table, one):
+def test_a_card_is_known_by_its_face_while_its_code_is_covered(table, one):
     card = Laid(np.asarray(render_face(one, copy=3, dpi=150))[..., ::-1].copy(), -80, -60)
     table.look(card, times=2)
-    covered = table.look(card, Hand(-80, -8, angle=10))[one]
-    assert (covered.by, covered.copy) == ("face", 3)
-    assert table.look(card)[one].by == "qr"
+    covered = table.look(card, Hand(-80, -8, angle=10), times=2)[one]
+    assert (covered.by, covered.copy) == ("face", 0)
+    uncovered = table.look(card)[one]
+    assert (uncovered.by, uncovered.copy) == ("qr", 3)
 
 
 @pytest.mark.parametrize("cloth", ["dark", "wood", "patterned"])

@@ -1,1 +1,0 @@
-"""Reads our printed cards: finds the frame, aligns it, and matches the code against the known deck."""
