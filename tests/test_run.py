@@ -178,6 +178,7 @@ def test_every_library_has_one_tested_version_that_the_project_allows(python, sy
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
     pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate(machine)]
     project = tomllib.loads(RUN.with_name("pyproject.toml").read_text())["project"]
+    del project["optional-dependencies"]["train"]  # Only the finder's training needs it.
     for needed in map(Requirement, sum(project["optional-dependencies"].values(), project["dependencies"])):
         if needed.name != project["name"]:
             tested = [

@@ -39,6 +39,9 @@ class Decoded(NamedTuple):
         x, y = self.corners.mean(axis=0).tolist()
         return x, y
 
+    def is_same(self, other: "Decoded") -> bool:
+        return self.text == other.text and math.dist(self.middle, other.middle) < math.dist(*self.corners[:2]) / 2
+
     @property
     def poses(self) -> list[Array]:
         """Of a card of ours that bore it: as printed, and in a mirror."""
@@ -70,12 +73,8 @@ def decode_beside(frame: Frame, box: Box, cards: Sequence[Quad], *, every_format
         return decode(whole.pixels, whole.matrix)
     found = decode(small.pixels, small.matrix)
     for left, top, width, height in (patches * round(small.reduction)).tolist():
-        for code in decode(whole.pixels[top : top + height, left : left + width], whole.matrix @ zoom(1, left, top)):
-            if not any(
-                old.text == code.text and math.dist(old.middle, code.middle) < _QUIET_ZONE * small.reduction
-                for old in found
-            ):
-                found.append(code)
+        codes = decode(whole.pixels[top : top + height, left : left + width], whole.matrix @ zoom(1, left, top))
+        found += [code for code in codes if not any(map(code.is_same, found))]
     return found
 
 

@@ -87,7 +87,8 @@ class Examined:
         if found.share > (_MORE_THAN_A_SLIVER if self.covers else OPEN):
             return found.error < most_error and self.framed > SOMEWHAT_FRAMED
         # The dark gap between two cards can look like a bar.
-        is_enough = found.sliver > _SOME_SLIVER or self.framed > WELL_FRAMED if self.covers else found.share > _A_TENTH
+        least_sliver = _SOME_SLIVER / 2 if self.framed > WELL_FRAMED else _SOME_SLIVER
+        is_enough = found.sliver > least_sliver if self.covers else found.share > _A_TENTH
         return found.error < most_error and self.framed > FRAMED and is_enough
 
     def _showing(self) -> tuple[Point, ...]:

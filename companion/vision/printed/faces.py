@@ -96,7 +96,7 @@ def _shortlist(card: FlatCard, windows: Array, templates: Templates, low_ink: bo
     rows = np.flatnonzero(windows.ravel()[_IN_WINDOWS] > 0.5)[::2]
     faces = templates.all(low_ink)[rows]
     seen: Array = cv2.GaussianBlur(card.evened(FINE), (3, 3), 0).ravel()
-    scores = seen[_IN_WINDOWS[rows] + (_SLIDES @ (1, FINE[0]))[:, None]] @ faces
+    scores = seen[_IN_WINDOWS[rows] + _SLIDES[:, :1] + _SLIDES[:, 1:] * FINE[0]] @ faces
     scores /= np.sqrt(np.einsum("ij,ij->j", faces, faces) + 1)
     card.pose = card.pose @ zoom(1, *_SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2])
     return [templates.cards[column] for column in np.argsort(-scores.max(axis=0))[:_SHORTLIST]]

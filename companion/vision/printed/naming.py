@@ -26,6 +26,8 @@ _PROMISING, _BACKED = 4.0, 4.6
 """Leads of a code: worth aligning to, and enough where the face leaves only a few cards in question."""
 _CONTRADICTED, _TELLING = 0.42, 4.5
 """A likeness, and the precision from which so poor a one means that the code is another card's."""
+_EXACT = 0.8
+"""The likeness to our frame at which an open card's corners are left as they are."""
 _AS_GOOD = 0.85
 """The share of a likeness that another must have to count as the same."""
 _MOST_ERROR = 0.8
@@ -78,7 +80,7 @@ class Namer:
         for tried in tries:
             self._name_by_code(tried)
             done.append(tried)
-            if tried.printed and (tried.framed > FRAMED or tried.found.share < OPEN or tried.flat.is_soft):
+            if tried.printed and (tried.framed > _EXACT or tried.found.share < OPEN or tried.flat.is_soft):
                 break
         return sorted(done, key=lambda tried: (not tried.printed, -tried.framed))
 
