@@ -22,6 +22,8 @@ _LAID_AGAIN = 0.5
 """Seconds for which such a card must rest, or be held up, to count a second time. A swept-up pile passes quicker."""
 _JUMP = 0.3
 """Seconds. A card that is at rest in a new pose this soon was not moved by a hand, and may be a twin on top."""
+_PILE = 0.8
+"""Card widths. The place of a card that shows only an edge is known no better."""
 _LOOKS_FOR_MORE = 4
 """So many looks may have a card too many by mistake, as when a moving one is reported at its old place too."""
 
@@ -201,13 +203,14 @@ class PileCounter:
 
     def _is_an_edge(self, unread: Landing) -> bool:
         """Whether it may be a counted card that sticks out from under the top one."""
-        here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < ON_TOP]
+        is_covered = unread.track.sighting.is_partly_hidden
+        reach = _PILE if is_covered else ON_TOP
+        here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < reach]
         top = max(here, key=lambda landing: landing.time, default=None)
-        return bool(
-            top
-            and top.status.last_hidden < unread.status.last_seen
-            and not all(landing.status.visible for landing in here)
+        is_beneath = top and (
+            top.status.last_hidden < unread.status.last_seen or (is_covered and top.time > unread.time - MOMENT)
         )
+        return bool(is_beneath) and not all(landing.status.visible for landing in here)
 
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.status.previous
