@@ -39,6 +39,8 @@ class Followed(NamedTuple):
 class _VisibleCard:
     follower: Follower
     still_looks: int = _STILL_LOOKS + 1
+    is_rough: bool = True
+    """Whether it has been measured only once, perhaps on its way down."""
 
     @property
     def sighting(self) -> Sighting:
@@ -80,6 +82,7 @@ class VisibleCards:
             if card in steps and not _wants_measuring(card):
                 continue
             again = self._reader.recheck(frame, was, self.sightings) if was.card else None
+            card.is_rough = card not in steps
             if again or card in steps:
                 card.follower = Follower(replace(again, fresh=True) if again else card.sighting, miniature)
             else:
@@ -99,7 +102,8 @@ class VisibleCards:
 
 def _wants_measuring(card: _VisibleCard) -> bool:
     follower, width = card.follower, card.sighting.width
-    has_stopped = card.still_looks == _STILL_LOOKS and follower.drift > _MOST_DRIFT * width
+    has_drifted = card.still_looks == _STILL_LOOKS and follower.drift > _MOST_DRIFT * width
+    has_stopped = has_drifted or (card.is_rough and not card.is_moving)
     return has_stopped or (follower.distortion > _MOST_DISTORTION * width and card.still_looks > 0)
 
 

@@ -62,8 +62,10 @@ class Namer:
     def recheck(self, frame: Frame, sighting: Sighting, known: Sequence[Sighting] = ()) -> Sighting | None:
         """The card at its old place: by its code if that can be read, and else by the part that showed before."""
         pose = pose_of(sighting.corners)
-        whole = next(_aligned(frame, Found.at(pose)))
-        self._name_by_code(whole)
+        tries = _aligned(frame, Found.at(pose))
+        self._name_by_code(whole := next(tries))
+        if SOMEWHAT_FRAMED < whole.framed < _EXACT and not sighting.showing:
+            whole, *_ = self._by_code([whole, *tries])
         if whole.printed and whole.printed.card == sighting.card and (whole.framed > FRAMED or whole.flat.is_soft):
             return whole.sighting
         if not (sighting.card and sighting.showing):

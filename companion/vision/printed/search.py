@@ -11,7 +11,7 @@ from companion.vision.geometry import as_quad, is_mirrored
 from companion.vision.outlines import accounts_for, is_beside, is_same_place, says_as_much
 from companion.vision.printed.decoders import Decoded
 from companion.vision.printed.examined import Examined, lying_on
-from companion.vision.printed.finding import Found, Grouping
+from companion.vision.printed.finding import Grouping
 from companion.vision.printed.lenses import POOR_WIDTH, Lens, Table, blind_lenses, first_shrinking
 from companion.vision.printed.naming import Namer
 from companion.vision.printed.network import Network
@@ -31,13 +31,13 @@ class Search:
         self._placed = list(known)
         """Every card whose place is settled: those known, those found, and other decks'."""
         self._held: list[Sighting] = []
-        self._kept: list[tuple[Sighting, Found]] = []
+        self._kept: list[tuple[Sighting, Examined]] = []
         self.examined: list[Examined] = []
 
     @property
     def found(self) -> list[Sighting]:
         named = [card for card in self._placed if card.card]
-        return [seen for seen, found in self._kept if seen.card or not _is_part_of(named, seen, found)]
+        return [seen for seen, examined in self._kept if seen.card or not _is_part_of(named, seen, examined)]
 
     def look_on(self, table: Table, box: Box) -> None:
         self._held = [seen for seen in self._placed if seen.fresh and not table.bears(seen.corners)]
@@ -103,12 +103,14 @@ class Search:
         if examined.other_code:
             self._placed.append(Sighting.presumed(as_quad(examined.flat.corners)))
         elif (seen := examined.sighting) and not any(says_as_much(old, seen) for old in self._placed if old.card):
-            self._kept = [(old, found) for old, found in self._kept if not (old.card and accounts_for(seen, old))]
-            self._kept.append((seen, examined.found))
+            self._kept = [kept for kept in self._kept if not (kept[0].card and accounts_for(seen, kept[0]))]
+            self._kept.append((seen, examined))
             self._placed.append(seen)
 
 
-def _is_part_of(cards: Sequence[Sighting], unread: Sighting, found: Found) -> bool:
+def _is_part_of(cards: Sequence[Sighting], unread: Sighting, examined: Examined) -> bool:
     """A covered card may show in two places, which the network takes for two cards."""
-    near = (card for card in cards if found.share < _A_CORNER or is_same_place(card, unread))
+    found = examined.found
+    may_lie_between = found.share > _A_CORNER and (examined.covers or found.share > _MOSTLY_OPEN)
+    near = (card for card in cards if not may_lie_between or is_same_place(card, unread))
     return any(statistics.fmean(card.holds(cell, 0.015) for cell in found.cells.tolist()) > 0.7 for card in near)
