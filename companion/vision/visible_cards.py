@@ -38,9 +38,9 @@ class Followed(NamedTuple):
 @dataclass(eq=False)
 class _VisibleCard:
     follower: Follower
+    is_rough: bool
+    """Whether it was last measured on the move."""
     still_looks: int = _STILL_LOOKS + 1
-    is_rough: bool = True
-    """Whether it has been measured only once, perhaps on its way down."""
 
     @property
     def sighting(self) -> Sighting:
@@ -82,20 +82,21 @@ class VisibleCards:
             if card in steps and not _wants_measuring(card):
                 continue
             again = self._reader.recheck(frame, was, self.sightings) if was.card else None
-            card.is_rough = card not in steps
-            if again or card in steps:
+            # One that cannot be confirmed where it seems to have come to rest is better searched for afresh.
+            if again or (card in steps and not (card.is_rough and was.is_exact)):
+                card.is_rough = False
                 card.follower = Follower(replace(again, fresh=True) if again else card.sighting, miniature)
             else:
                 self._cards.remove(card)
                 lost.append(card.sighting)
         return Followed([card.sighting for card in same], lost, shake)
 
-    def add(self, found: Sequence[Sighting]) -> None:
+    def add(self, found: Sequence[Sighting], *, is_at_rest: bool) -> None:
         """What a search has found takes the place of earlier accounts of the same cards that said less."""
         for new in found:
             if not any(says_as_much(old, new) for old in self.sightings):
                 self._cards = [card for card in self._cards if not _is_outdated(card.sighting, new)]
-                self._cards.append(_VisibleCard(Follower(new, self._miniature)))
+                self._cards.append(_VisibleCard(Follower(new, self._miniature), is_rough=not is_at_rest))
         if widths := [seen.width for seen in self.sightings if seen.card]:
             self.width = statistics.median(widths)
 

@@ -51,7 +51,7 @@ class Watcher:
         self._cards = VisibleCards(self._reader, miniature, width)
         self._changes = ChangeDetector(miniature)
         self._schedule = SearchSchedule(miniature, time, handheld=self._handheld)
-        self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings)
+        self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings, is_at_rest=True)
         places = miniature.mask_of(self._cards.sightings)
         self._tabletop = Tabletop(frame, places)
         return self._tabletop.update(frame, places, time)
@@ -72,8 +72,8 @@ class Watcher:
         named = miniature.mask_of(seen for seen in cards.sightings if seen.card)
         lines[cv2.dilate(named, NEIGHBOURS) > 0] = 0
         for box, is_at_rest in self._schedule.regions(lines, changed, moving, time, cards.width, miniature.scale):
-            known = cards.known()
-            cards.add(
-                self._reader.read(frame, box, known).sightings if is_at_rest else self._reader.glance(frame, box, known)
-            )
+            if is_at_rest:
+                cards.add(self._reader.read(frame, box, cards.known()).sightings, is_at_rest=True)
+            else:
+                cards.add(self._reader.glance(frame, box, cards.known()), is_at_rest=False)
         return bare

@@ -7,7 +7,8 @@ from devtools.simulation.family_traces import Case, traced
 
 UNFAIR = "assist-barely-showing", "horse-unseen"
 """With these habits, a question is the right outcome."""
-LONGEST_DELAY = 1.5
+LONGEST_DELAY = {"horse-show": 3, "moonlight": 1.5, "leonardo": 1.5}
+"""Seconds. The judges confer if the cards came one at a time."""
 """Seconds of the film from a move's last card until the log holds it."""
 
 
@@ -28,7 +29,7 @@ def test_a_pile_is_counted_exactly(way, tmp_path):
 def test_from_pixels_every_move_is_right_soon_and_with_no_question(game, moves, tmp_path):
     marks = Follower(traced(Case(game, 0, without=UNFAIR, moves=moves), tmp_path)).follow()
     assert [(marked.mark, marked.detail) for marked in marks] == [(Mark.RIGHT, "")] * moves
-    assert max(marked.delay for marked in marks if marked.delay is not None) < LONGEST_DELAY
+    assert max(marked.delay for marked in marks if marked.delay is not None) < LONGEST_DELAY[game]
 
 
 def test_from_pixels_a_pile_is_counted_exactly(tmp_path):
