@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from PIL import Image
 
 import companion
 from companion.core.cards import SEAT_CARDS
@@ -191,3 +192,26 @@ def test_the_readmes_other_commands_and_python_run(cli, tmp_path, monkeypatch):
         r"```python\n(.*?)```", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.DOTALL
     )
     exec(example, {})
+
+
+def test_scan_draws_what_each_stage_saw(cli, tmp_path):
+    done = cli("scan", SAMPLES / "event.jpg", "--picture", tmp_path / "why.png", "--json")
+    assert done.json == cli("scan", SAMPLES / "event.jpg", "--json").json
+    with Image.open(tmp_path / "why.png") as with_cards:
+        save_photo(Camera().photograph([]), tmp_path / "bare.jpg")
+        cli("scan", tmp_path / "bare.jpg", "--picture", tmp_path / "bare.png")
+        with Image.open(tmp_path / "bare.png") as without:
+            assert with_cards.height > 1.3 * without.height  # Each card has a tile below the photos.
+
+
+@pytest.mark.parametrize(("photos", "name", "words"), [(2, "why.png", "one photo"), (1, "why.pdf", "ends in .png")])
+def test_a_picture_of_the_stages_is_one_png(cli, tmp_path, photos, name, words):
+    done = cli("scan", *[SAMPLES / "event.jpg"] * photos, "--picture", tmp_path / name)
+    assert (done.code, words in done.err, (tmp_path / name).exists()) == (2, True, False)
+
+
+def test_a_twin_whose_code_is_hidden_gets_no_copy_number(cli, tmp_path):
+    under, top = load_deck("horse-show").cards[:2]
+    save_photo(Camera().photograph([Laid(printed(under, 2), 0, 0), Laid(printed(top), 0, 36)]), tmp_path / "a.png")
+    (photo,) = cli("scan", tmp_path / "a.png", "--json").json
+    assert {card["id"]: card["copy"] for card in photo["cards"]} == {under.id: None, top.id: 1}

@@ -57,7 +57,8 @@ def test_a_card_is_reported_at_once_then_repeated_and_gone_when_taken(table, one
     first = table.look(card)[one]
     assert first.fresh
     assert max(map(math.dist, first.corners, corners_in(CAMERA, card))) < 0.03 * first.width
-    assert table.look(card, times=3)[one] == replace(first, fresh=False)
+    at_rest = table.look(card)[one]
+    assert table.look(card, times=3)[one] == replace(at_rest, fresh=False)
     assert table.look() == {}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.core.cards import Card
 from companion.core.fragments import LaidCard
 from companion.games.horse_show.lineup import Lineup
-from companion.games.horse_show.table.stays import Stay
+from companion.games.horse_show.stays import Stay
 
 
 class Doubt(NamedTuple):

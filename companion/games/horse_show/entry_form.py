@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.core.cards import Card
 from companion.games.horse_show.lineup import Lineup
-from companion.games.horse_show.table.stays import Stay
+from companion.games.horse_show.stays import Stay
 
 _BLANK = Lineup()
 

@@ -30,8 +30,8 @@ from companion.games.horse_show.messages import (
 )
 from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon
 from companion.games.horse_show.shown_cards import ShownCards
+from companion.games.horse_show.stays import Stay
 from companion.games.horse_show.table.ring import Ring
-from companion.games.horse_show.table.stays import Stay
 from companion.games.horse_show.typed_cards import TypedCards
 from companion.refereeing.queries import Query, ask_unread, by_player
 from companion.refereeing.referee import Referee

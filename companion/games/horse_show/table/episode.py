@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 
 from companion.core.cards import PASS, Assist, Event, Horse
-from companion.games.horse_show.table.stays import Layout, Stay, nearest
+from companion.games.horse_show.stays import Layout, Stay, nearest
 from companion.games.horse_show.table.weights import Features
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Track

@@ -8,8 +8,8 @@ from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.rules import HorseShow
+from companion.games.horse_show.stays import Stay, nearest
 from companion.games.horse_show.table.episode import WITHDRAWN, Episode
-from companion.games.horse_show.table.stays import Stay, nearest
 from companion.games.horse_show.table.weights import Features
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG, close_sharings, seats_of
 from companion.tracking.landings import Track

@@ -8,9 +8,9 @@ from companion.core.fragments import Fragment
 from companion.games.horse_show.assessment import Assessment
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.rules import HorseShow
+from companion.games.horse_show.stays import Layout, Stay, nearest
 from companion.games.horse_show.table.episode import Episode
 from companion.games.horse_show.table.reading import AT_ONCE, CONFER, Reading
-from companion.games.horse_show.table.stays import Layout, Stay, nearest
 from companion.refereeing.seats import Seats
 from companion.tracking.flatness import IN_THE_AIR
 from companion.tracking.landings import Landing, Track
