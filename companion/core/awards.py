@@ -38,6 +38,31 @@ class Feat(NamedTuple):
     reason: str
 
 
+class Best(NamedTuple):
+    """The best that a player did of one kind in one game, which may stand as a record in the trophy room."""
+
+    seat: int
+    title: str
+    """Names the record, in the history too: "Highest score"."""
+    value: int
+    """The greater is the better. 0 is no record."""
+    words: str
+    """The value with its unit: "14 points with Rocket"."""
+
+
+def verdict_note(match: Match[Any]) -> str:
+    """Why the places do not simply follow from the scores, if they do not."""
+    state, winners = match.state, match.winners
+    if not winners:
+        return ""
+    points, score = state.points(), state.scores()[winners[0]]
+    level = [seat for seat, own in enumerate(points) if own == points[winners[0]]]
+    if len(level) == 1:
+        return ""
+    outcome = "so they share the win" if len(level) == len(winners) else f"and {state.names(winners)} won the playoff"
+    return f"{state.names(level)} were level with {score}, {outcome}."
+
+
 def share_out_awards(match: Match[Any], feats: Iterable[Feat]) -> list[Award]:
     """One for each player, best first. A game that ranks nobody has none."""
     state, ranks = match.state, match.state.ranks(match.winners)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from companion.core.awards import Feat, longest_run, most
+from companion.core.awards import Best, Feat, longest_run, most
 from companion.core.cards import EventType, counted
 from companion.core.match import Match
 from companion.games.horse_show.judging import Verdict, signed
@@ -23,6 +23,23 @@ def feats(match: Match[HorseShow]) -> Iterator[Feat]:
         if len(hosts) == 1:
             (host,) = hosts
             yield Feat(host, f"Host of the {name} show", f"{state.players[host]} was the home club in the {name} show.")
+
+
+def bests(match: Match[HorseShow]) -> Iterator[Best]:
+    state = match.state
+    for seat, (ribbons, run) in enumerate(zip(state.ribbons, _ribbon_runs(state), strict=True)):
+        yield Best(seat, "Most ribbons in a game", ribbons, counted(ribbons, "ribbon"))
+        if run > 1:
+            yield Best(seat, "Ribbons in a row", run, counted(run, "ribbon"))
+    for verdict in state.verdicts:
+        for own in verdict.sums:
+            words = f"{counted(own.total, 'point')} with {own.entry.horse.name}"
+            yield Best(own.entry.seat, "Highest score", own.total, words)
+
+
+def _ribbon_runs(state: HorseShow) -> list[int]:
+    won = [outcome.winning_seat for outcome in state.outcomes[:EVENTS]]
+    return [longest_run([winner == seat for winner in won]) for seat in range(len(state.players))]
 
 
 def _best_of_the_game(players: Sequence[str], verdicts: Sequence[Verdict]) -> Iterator[Feat]:
@@ -69,8 +86,7 @@ def _ribbon_feats(state: HorseShow) -> Iterator[Feat]:
     """These need only who won each event, so they hold for ribbons that the table gave too."""
     players = state.players
     won = [outcome.winning_seat for outcome in state.outcomes[:EVENTS]]
-    runs = [longest_run([winner == seat for winner in won]) for seat in range(len(players))]
-    for seat, run in most(runs, 2):
+    for seat, run in most(_ribbon_runs(state), 2):
         yield Feat(seat, "Winning streak", f"{players[seat]} won {run} ribbons in a row.")
     if won and won[0] is not None:
         yield Feat(won[0], "Flying start", f"{players[won[0]]} won the very first ribbon.")

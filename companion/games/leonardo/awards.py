@@ -1,8 +1,9 @@
 """What the players of Leonardo's Game can be praised for."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from companion.core.awards import Feat, longest_run, most
+from companion.core.awards import Best, Feat, longest_run, most
 from companion.core.cards import counted, plural
 from companion.core.match import Match
 from companion.games.leonardo.rules import Leonardo, Recount, Start, Turn
@@ -10,17 +11,15 @@ from companion.games.leonardo.rules import Leonardo, Recount, Start, Turn
 
 def feats(match: Match[Leonardo]) -> Iterator[Feat]:
     players, moves = match.players, [state.last for state in match.states[1:]]
-    turns: list[list[Turn]] = [[] for _ in players]
-    changes = [0] * len(players)
+    turns, changes = _turns(match), [0] * len(players)
     for before, move in zip(match.states, moves, strict=False):
         if isinstance(move, Turn):
-            turns[before.on_turn].append(move)
             changes[before.on_turn] += bool(
                 move.play and before.to_match and move.play.symbol != before.to_match.symbol
             )
     played = [[turn.play for turn in own if turn.play] for own in turns]
 
-    for seat, run in most([longest_run([bool(turn.play) for turn in own]) for own in turns], 3):
+    for seat, run in most([*map(_gallop, turns)], 3):
         yield Feat(seat, "Longest gallop", f"{players[seat]} played a card on {run} turns in a row.")
     for seat, count in most(changes, 2):
         yield Feat(seat, "Quick-change artist", f"{players[seat]} changed the symbol {count} times.")
@@ -37,3 +36,22 @@ def feats(match: Match[Leonardo]) -> Iterator[Feat]:
             yield Feat(seat, f"{card.name}'s rider", f"{players[seat]} played {card.name}, with {card.symbols}.")
     if moves and isinstance(moves[0], Start):
         yield Feat(0, "Trailblazer", f"{players[0]} started the game with {moves[0].card.name}.")
+
+
+def bests(match: Match[Leonardo]) -> Iterator[Best]:
+    for seat, run in enumerate(map(_gallop, _turns(match))):
+        if run > 1:
+            yield Best(seat, "Longest gallop", run, f"{run} cards in a row")
+
+
+def _turns(match: Match[Leonardo]) -> list[list[Turn]]:
+    """By seat."""
+    turns: list[list[Turn]] = [[] for _ in match.players]
+    for before, after in pairwise(match.states):
+        if isinstance(after.last, Turn):
+            turns[before.on_turn].append(after.last)
+    return turns
+
+
+def _gallop(turns: list[Turn]) -> int:
+    return longest_run([bool(turn.play) for turn in turns])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from companion.core.awards import Feat, longest_run, most
+from companion.core.awards import Best, Feat, longest_run, most
 from companion.core.cards import counted, plural
 from companion.core.match import Match
 from companion.games.moonlight.rules import Moonlight
@@ -15,7 +15,7 @@ def feats(match: Match[Moonlight]) -> Iterator[Feat]:
     taps = [flip.tap for flip in flips]
     for seat, wins in most([taps.count(seat) for seat in range(len(players))], 2):
         yield Feat(seat, "Quickest hand", f"{players[seat]} won {wins} flips, and nobody won more.")
-    for seat, run in most([longest_run([tap == seat for tap in taps]) for seat in range(len(players))], 2):
+    for seat, run in most(_tap_runs(match), 2):
         yield Feat(seat, "Winning streak", f"{players[seat]} won {run} flips in a row.")
     for symbol in dict.fromkeys(symbol for pile in piles for symbol in pile.by_symbol):
         for seat, count in most([pile.by_symbol.get(symbol, 0) for pile in piles], 2):
@@ -34,3 +34,15 @@ def feats(match: Match[Moonlight]) -> Iterator[Feat]:
         for card, times in Counter(flip.cards[seat] for flip in flips).most_common():
             often = f" {times} times" if times > 1 else ""
             yield Feat(seat, f"{card.name}'s rider", f"{player} turned up {card.name}{often}.")
+
+
+def bests(match: Match[Moonlight]) -> Iterator[Best]:
+    for seat, (symbols, run) in enumerate(zip(match.state.points(), _tap_runs(match), strict=True)):
+        yield Best(seat, "Biggest bonus pile", symbols, counted(symbols, "symbol"))
+        if run > 1:
+            yield Best(seat, "Flips in a row", run, counted(run, "flip"))
+
+
+def _tap_runs(match: Match[Moonlight]) -> list[int]:
+    taps = [state.last.tap for state in match.states if state.last]
+    return [longest_run([tap == seat for tap in taps]) for seat in range(len(match.players))]
