@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from companion.awake import WakeLock
 from companion.session.base import Footage, Session, Update
 from companion.session.trace_file import TraceFile, is_trace
+from companion.web import pairings
 
 if TYPE_CHECKING:
     from companion.voice.caller import Caller
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Devices:
-    """Nothing is imported, and nothing listens on the network, until it is asked for."""
+    """Nothing is imported, and nothing listens on the network, until it is asked for or has been paired."""
 
     def __init__(self) -> None:
         self._session: Session | None = None
@@ -34,6 +35,14 @@ class Devices:
             self._web = WebServer()
             self._web.follow(self._session)
         return self._web
+
+    def serve_paired(self) -> None:
+        """Serve the pages that a phone or a TV has a bookmark of."""
+        if pairings.paired():
+            self.web.serve_paired()
+
+    def moved_pages(self) -> list[pairings.Page]:
+        return self._web.moved_pages() if self._web else []
 
     def speak(self, on: bool) -> None:
         if on and self.caller is None:

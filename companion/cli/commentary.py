@@ -19,11 +19,13 @@ from companion.session.pipeline import Observation
 from companion.session.snapshot import Snapshot
 from companion.storage.history import SavedGame
 from companion.storage.record_files import rescue
+from companion.web.pairings import PAGES
 
 # A camera has no end, so these many seconds end the commentary instead.
 _AFTER_THE_GAME = 6
 _NO_FIRST_PICTURE = 8
 _NO_MORE_PICTURES = 30
+_MOVED = "The laptop's address has changed, so old bookmarks fail. Open the new one."
 
 
 class Commentary:
@@ -74,7 +76,7 @@ def follow_plainly(
             if footage is None:
                 _type_lines(session)
             else:
-                _watch(session, footage, commentary, waits_for_ever=devices.is_phone(footage))
+                _watch(session, footage, commentary, devices)
         if as_json:
             last = session.snapshot
             waiting = "" if last.status == "finished" else f"{last.prompt} {_question_text(last)}".strip()
@@ -97,10 +99,16 @@ def rescuing(unsaved_game: Callable[[], SavedGame | None]) -> Iterator[None]:
 
 
 def print_addresses(devices: Devices, *, phone: bool, share: bool) -> None:
-    if phone:
-        warn(f"phone: {devices.web.phone_url()}")
-    if phone or share:
-        warn(f"scoreboard: {devices.web.scoreboard_url()}", *devices.web.port_notices)
+    pages = PAGES if phone else PAGES[1:] if share else ()
+    warn(*(f"{page}: {devices.web.url(page)}" for page in pages))
+    if pages:
+        warn(*devices.web.port_notices, *([_MOVED] if any(map(devices.web.has_moved, pages)) else []))
+
+
+def print_new_addresses(devices: Devices) -> None:
+    """For a loop that follows a camera, during which the laptop may change its network."""
+    for page in devices.moved_pages():
+        warn(f"{page}: {devices.web.url(page)}", _MOVED)
 
 
 def _type_lines(session: GameSession) -> None:
@@ -113,23 +121,22 @@ def _type_lines(session: GameSession) -> None:
     session.end_of_input()
 
 
-def _watch(session: GameSession, footage: Footage, commentary: Commentary, *, waits_for_ever: bool) -> None:
+def _watch(session: GameSession, footage: Footage, commentary: Commentary, devices: Devices) -> None:
     observations = takewhile(lambda _: commentary.has_reader, session.read(footage))
     if footage.kind == "camera":
-        _watch_camera(session, observations, footage.name, waits_for_ever=waits_for_ever)
+        _watch_camera(session, observations, footage, devices)
     else:
         for _ in observations:
             pass
 
 
-def _watch_camera(
-    session: GameSession, observations: Iterable[Observation], name: str, *, waits_for_ever: bool
-) -> None:
+def _watch_camera(session: GameSession, observations: Iterable[Observation], camera: Footage, devices: Devices) -> None:
     """A phone takes minutes to pair, and may be locked in the middle of a game, so it is waited for."""
     start = last_unfinished = session.now
     last_picture = -math.inf
     for observation in observations:
         native.notice_new_cameras()
+        print_new_addresses(devices)
         now = observation.time
         if observation.view:
             last_picture = now
@@ -137,10 +144,10 @@ def _watch_camera(
             last_unfinished = now
         if now > last_unfinished + _AFTER_THE_GAME:
             return
-        if waits_for_ever:
+        if devices.is_phone(camera):
             continue
         if last_picture < start and now > start + _NO_FIRST_PICTURE:
-            raise CompanionError(f"No picture came from {name}.", "Choose another --source, or --mode keys.")
+            raise CompanionError(f"No picture came from {camera.name}.", "Choose another --source, or --mode keys.")
         if start <= last_picture < now - _NO_MORE_PICTURES:
             return
 

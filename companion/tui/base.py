@@ -4,7 +4,7 @@ import logging
 import sys
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Generic, NoReturn, TypeVar
+from typing import ClassVar, Generic, NoReturn, TypeVar
 
 from textual import events, getters
 from textual.app import App
@@ -21,11 +21,10 @@ from companion.storage.history import SavedGame
 from companion.storage.record_files import rescue
 from companion.tui.keys import plain_key
 from companion.tui.presses import Presses
-
-if TYPE_CHECKING:
-    from companion.tui.widgets.pairing import Page as WebPage
+from companion.web import pairings
 
 AnySession = TypeVar("AnySession", bound=Session)
+_NETWORK_POLL_SECONDS = 2
 
 
 class _Toasts(logging.Handler):
@@ -64,6 +63,8 @@ class BaseApp(App[None]):
         files.notices.addHandler(self._toasts)
         self.set_interval(1, native.notice_new_cameras)
         self.call_after_refresh(self.devices.speak, self.sound)
+        self.call_after_refresh(self._serve_paired)
+        self.set_interval(_NETWORK_POLL_SECONDS, self._serve_paired)
 
     def on_unmount(self) -> None:
         files.notices.removeHandler(self._toasts)
@@ -75,11 +76,22 @@ class BaseApp(App[None]):
         settings.remember("sound", self.sound)
         self.notify(f"Sound is {'on' if self.sound else 'off'}.", timeout=2)
 
-    def show_address(self, page: "WebPage") -> None:
-        """The QR code and the steps by which a phone becomes the camera, or a TV the scoreboard."""
+    def show_address(self, page: pairings.Page) -> None:
+        """The QR code and the steps by which a phone is paired, or a TV becomes the scoreboard."""
         from companion.tui.widgets.pairing import PairingScreen
 
-        self.push_screen(PairingScreen(self.devices.web, page))
+        if not any(isinstance(screen, PairingScreen) for screen in self.screen_stack):
+            self.push_screen(PairingScreen(self.devices.web, page))
+
+    def _serve_paired(self) -> None:
+        self.devices.serve_paired()
+        moved = self.devices.moved_pages()
+        if served := [page for page in moved if self.devices.web.is_serving(page)]:
+            self.show_address(served[0])
+        elif moved:
+            self.notify(
+                "The laptop's address has changed. For the TV's new one, choose “Use a phone or TV”.", timeout=10
+            )
 
     def launch(self) -> NoReturn:
         self.run()

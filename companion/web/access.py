@@ -58,12 +58,14 @@ class RateLimit:
 class SecretGate:
     """Lets a request reach the app only if its path begins with the secret and no other site's page made it."""
 
-    def __init__(self, app: ASGIApp, secret: str, *, guessable: bool) -> None:
+    def __init__(
+        self, app: ASGIApp, secret: str, host: str, on_first_device: Callable[[], object], *, guessable: bool
+    ) -> None:
         """A secret that is short enough to type is `guessable`: a new device waits its turn even if it is right."""
         self._app, self.secret, self._guessable = app, secret, guessable
+        self._on_first_device = on_first_device
         self._guesses = RateLimit(limits.GUESSES_PER_SECOND, _FREE_GUESSES)
-        self.hosts = {socket.gethostname().lower()}
-        """The names and addresses that this computer is known to have."""
+        self._hosts = {socket.gethostname().lower(), host.lower()}
         self.admitted: set[str] = set()
         """The address of each device that has given the secret."""
 
@@ -92,6 +94,8 @@ class SecretGate:
             await asyncio.sleep(wait)
         if not right:
             return _refused(scope, 404, _WRONG_ADDRESS)
+        if not self.admitted:
+            self._on_first_device()
         self.admitted.add(device)
         if scope["method"] not in ("GET", "HEAD") and _from_another_site(scope):
             return _refused(scope, 403, "Only the companion's own pages may send this.")
@@ -106,7 +110,7 @@ class SecretGate:
             return False
         own_address, own_port = scope["server"]
         is_local = name.replace("-", "").isalnum() or name.endswith(_LOCAL_SUFFIXES)
-        return port == own_port and (is_local or name == own_address or name in self.hosts)
+        return port == own_port and (is_local or name == own_address or name in self._hosts)
 
 
 def _refused(scope: Scope, status: int, reason: str) -> Response:

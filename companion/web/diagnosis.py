@@ -12,7 +12,7 @@ IPHONE_WARNING = "tap Show Details, then “visit this website”, then Visit We
 ANDROID_WARNING = "tap Advanced, then Proceed."
 GUEST_NETWORK = "Put both on one Wi-Fi, with no VPN or guest network."
 LOCAL_NETWORK = "Allow its browser “Nearby devices” or “Local Network”."
-SHOW_THE_ADDRESS = "For the address, press F7 or Ctrl+B in a game on the laptop."
+SHOW_THE_ADDRESS = "For the new one, choose “Use a phone or TV” on the laptop, or press F7 in a game."
 _ALLOW_CAMERA = (
     "Allow Camera in the menu beside the page's address (on an iPhone, under Website Settings), "
     "then press Start camera."

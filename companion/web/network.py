@@ -72,7 +72,7 @@ def bind(address: str, ports: Sequence[int]) -> socket.socket:
                     "Set COMPANION_LISTEN to one of its own addresses, with no port, or leave it unset.",
                 ) from None
     raise CompanionError(
-        f"Ports {ports[0]} to {ports[-1]} are all busy.",
+        f"Ports {min(ports)} to {max(ports)} are all busy.",
         "Close other copies of the companion, or the program that uses those ports.",
     )
 

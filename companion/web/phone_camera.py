@@ -41,7 +41,8 @@ class PhoneCamera:
         """Each open source, with the frames a second that it wants."""
         self._offered_at = math.inf
         self._photographed_at = -math.inf
-        self._reached = self._page_opened = False
+        self._reached = False
+        self.pages_opened = 0
         self._device = ""
         self._newest: Frame | None = None
         self._health, self._is_readable = PictureHealth(), False
@@ -85,11 +86,18 @@ class PhoneCamera:
     def note_offered(self) -> None:
         self._offered_at = self.clock()
 
+    def forget(self) -> None:
+        """No phone has the address any more."""
+        with self.changed:
+            self._reached, self.pages_opened, self._photographed_at = False, 0, -math.inf
+            self._device = self._fault = ""
+            self._arrivals.clear()
+
     def note_handshake(self) -> None:
         self._reached = True
 
     def note_page_opened(self) -> None:
-        self._page_opened = True
+        self.pages_opened += 1
 
     def note_photo(self) -> None:
         self._photographed_at = self.clock()
@@ -142,7 +150,7 @@ class PhoneCamera:
                     "The phone has stopped sending pictures. Unlock it and check its Wi-Fi, and play goes on. "
                     "If the laptop has changed its Wi-Fi, scan its code again."
                 )
-            if self._page_opened:
+            if self.pages_opened:
                 return "The phone has the page. Press Start camera on it, and allow the camera." if self.in_use else ""
             if self._reached:
                 return (

@@ -44,7 +44,7 @@ class FilmCamera:
     """Each frame is brighter by so much, since a picture that stays the very same has frozen."""
 
     def __init__(self, path: Path, size):
-        self.path, self._size = path, size
+        self.path, self.size = path, size
         self._header = f"YUV4MPEG2 W{size[0]} H{size[1]} F6:1 Ip A1:1 C420jpeg\n".encode()
         path.write_bytes(self._header)
         self.show(table_picture(size=size))
@@ -53,7 +53,7 @@ class FilmCamera:
         with self.path.open("r+b") as film:
             film.seek(len(self._header))
             for extra in self._FLICKER:
-                lit = cv2.add(cv2.resize(frame, self._size), (extra, extra, extra, 0))
+                lit = cv2.add(cv2.resize(frame, self.size), (extra, extra, extra, 0))
                 film.write(b"FRAME\n" + cv2.cvtColor(lit, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 

@@ -1,7 +1,6 @@
 """Both pages in real Chromium, with a film as the phone's camera."""
 
 import json
-import re
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -23,9 +22,6 @@ from devtools.driving.browser import (
     BROWSER,
     NO_BROWSER,
     PATIENCE,
-    FilmCamera,
-    chromium,
-    open_page,
     table_picture,
     until,
 )
@@ -37,7 +33,6 @@ pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
 expect.set_options(timeout=PATIENCE * 1000)
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-FILM_SIZE = (960, 540)
 PHONE, TV = {"width": 320, "height": 480}, {"width": 640, "height": 360}
 LOCK = """hidden => {
   Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
@@ -84,39 +79,6 @@ NOTE_TOTALS = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def camera(tmp_path_factory):
-    return FilmCamera(tmp_path_factory.mktemp("film") / "camera.y4m", FILM_SIZE)
-
-
-@pytest.fixture(scope="module")
-def browser(camera):
-    with chromium(camera) as browser:
-        yield browser
-
-
-@pytest.fixture
-def device(browser):
-    """Opens a page on a device of its own. No page may raise an error or ask any other host for anything."""
-    faults = []
-
-    def open_on(url, screen, *, permissions=("camera", "screen-wake-lock"), before=""):
-        """`before` is a script that makes the browser behave as some real one does."""
-        context = browser.new_context(viewport=screen, permissions=permissions, reduced_motion="reduce")
-        context.add_init_script(f"if (navigator.mediaDevices) {{ {before} }}")  # Its own warning page has none.
-        context.set_default_timeout(PATIENCE * 1000)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on(
-            "request", lambda request: re.match(r"https?://(?!table.test:)", request.url) and faults.append(request)
-        )
-        return open_page(context, url)
-
-    yield open_on
-    for context in browser.contexts:
-        context.close()
-    assert faults == []
-
-
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
@@ -155,7 +117,7 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
     assert phone.get_by_role("button").all_inner_texts() == ["Start camera"]
     button(phone, "Start camera").click()
     expect(phone.get_by_role("listitem")).to_have_text([f"✓ {player}" for player in session.match.players])
-    assert web.phone.newest.shape[1::-1] == FILM_SIZE
+    assert web.phone.newest.shape[1::-1] == camera.size
 
     play_until(has_an_entry_in(1))
     wifi = phone.context.set_offline
@@ -339,12 +301,18 @@ def test_the_pages_say_that_play_has_stopped_and_what_to_do(web, play, device, m
         tv.clock.resume()
 
     monkeypatch.setattr(network, "PHONE_PORTS", [urlsplit(web.phone_url()).port])
+    monkeypatch.setattr(network, "SCOREBOARD_PORTS", [urlsplit(web.scoreboard_url()).port])
     web.close()
-    expect(remote.get_by_role("alert")).to_contain_text("scan its new code")
+    expect(remote.get_by_role("alert")).to_contain_text("does not answer")
     expect(remote.get_by_role("button", name="Undo")).to_be_disabled()
     with WebServer() as restarted:
+        restarted.follow(session)
+        restarted.serve_paired()
+        expect(remote.get_by_role("button", name="Undo")).to_be_enabled()
+        expect(tv.get_by_role("alert")).to_be_hidden()
+        restarted.forget("phone")
         restarted.phone_url()
-        expect(remote.get_by_role("alert")).to_contain_text("started afresh")
+        expect(remote.get_by_role("alert")).to_contain_text("new code")
         remote.reload()
         expect(remote.locator("body")).to_contain_text("an old one")
 

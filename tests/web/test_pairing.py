@@ -12,7 +12,6 @@ from companion.tui.theme import THEME
 from companion.tui.widgets.pairing import PairingScreen, qr_text
 from companion.web import diagnosis, network
 from devtools.driving.app import until
-from devtools.driving.browser import table_picture
 from tests.web.devices import SECOND_LOOPBACK, needs_second_loopback, request
 
 CELL_WIDTH, CELL_HEIGHT, LINE_GAP = 9, 20, 2
@@ -55,13 +54,13 @@ def scanned(app):
     return [code.text for code in zxingcpp.read_barcodes(photograph(app))]
 
 
-async def test_the_code_scans_beside_the_advice_and_goes_when_pictures_come(web):
+async def test_the_code_scans_beside_the_advice_and_goes_when_a_phone_has_the_page(web):
     web.camera()
     app = Host(PairingScreen(web, "phone"))
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.pause()
         assert scanned(app) == [web.phone_url()]
-        for advice in ("iPhone: tap Show Details", "Android: tap Advanced", "Start camera", "Waiting for a phone"):
+        for advice in ("iPhone: tap Show Details", "Android: tap Advanced", "Bookmark", "Waiting for a phone"):
             assert advice in words_of(app)
 
         await pilot.press("tab")
@@ -69,12 +68,8 @@ async def test_the_code_scans_beside_the_advice_and_goes_when_pictures_come(web)
         assert web.scoreboard_url().removeprefix("http://") in words_of(app)
 
         await pilot.press("tab")
-        for _ in range(600):
-            web.phone.receive("phone", table_picture())
-            await pilot.pause(0.1)
-            if not isinstance(app.screen, PairingScreen):
-                break
-        assert not isinstance(app.screen, PairingScreen)
+        request(f"{web.phone_url()}/camera")
+        await until(pilot, lambda: not isinstance(app.screen, PairingScreen))
 
 
 @pytest.mark.parametrize("system", ["win32", "darwin"])

@@ -14,7 +14,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from PIL import Image
 
 from companion.errors import CompanionError
-from companion.web import access, credentials, limits
+from companion.web import access, certificate, limits
 from companion.web.server import WebServer
 from devtools.driving.browser import table_picture, until
 from tests.web.devices import jpeg, path_of, request
@@ -42,12 +42,12 @@ def test_nothing_listens_until_it_is_asked_for_or_after_closing():
     assert set(threading.enumerate()) <= threads
 
 
-def test_the_scoreboards_address_is_short_and_kept_and_the_phones_is_new_each_run(web):
+def test_the_scoreboards_address_is_short_and_both_are_kept(web):
     with WebServer() as earlier:
         board, phone = path_of(earlier.scoreboard_url()), path_of(earlier.phone_url())
     assert path_of(web.scoreboard_url()) == board
     assert len(board) == len("/abcdef")
-    assert path_of(web.phone_url()) != phone
+    assert path_of(web.phone_url()) == phone
     assert request(web.scoreboard_url().replace(board, board.upper())).status == 200
 
 
@@ -163,6 +163,7 @@ def test_a_flood_and_a_stalled_upload_are_refused(web, monkeypatch):
 
 def test_photos_arrive_whole_and_upright_and_no_picture_reaches_the_disk(web, home):
     url, photos = web.phone_url(), []
+    request(url)
     stored = set(home.rglob("*"))
     web.take_photos(photos.append)
     sideways = Image.Exif()
@@ -184,11 +185,11 @@ def test_the_certificate_suits_apple_and_is_kept_until_it_no_longer_serves(web):
     assert served.not_valid_after_utc - served.not_valid_before_utc <= timedelta(days=825)
     until(lambda: "Show Details" in web.phone.trouble)
 
-    path = credentials.certificate_for("127.0.0.1")
+    path = certificate.certificate_for("127.0.0.1")
     assert x509.load_pem_x509_certificate(path.read_bytes()) == served
-    assert x509.load_pem_x509_certificate(credentials.certificate_for("localhost").read_bytes()) != served
+    assert x509.load_pem_x509_certificate(certificate.certificate_for("localhost").read_bytes()) != served
     path.write_text("damaged")
-    assert x509.load_pem_x509_certificate(credentials.certificate_for("127.0.0.1").read_bytes())
+    assert x509.load_pem_x509_certificate(certificate.certificate_for("127.0.0.1").read_bytes())
 
 
 def test_an_address_that_cannot_be_listened_on_is_explained(web, monkeypatch):

@@ -75,6 +75,7 @@ class HomeScreen(Page):
             ("p", "Print cards", lambda: jobs.print_form(app)),
             ("b", "Count a bonus pile", self._count),
             ("t", "Teach the cards you own", self._teach),
+            ("w", "Use a phone or TV", self._pairing),
             ("s", "Standings", StandingsScreen),
             ("h", "History", HistoryScreen),
             ("o", "Scan a photo", lambda: jobs.scan_form(app)),
@@ -132,6 +133,11 @@ class HomeScreen(Page):
             self.app.push_screen(jobs.kit_form(self.app, game))
 
         return Menu("A kit for", {game.title: partial(ask, key) for key, game in GAMES.items()})
+
+    def _pairing(self) -> Screen[None]:
+        from companion.tui.widgets.pairing import PairingScreen
+
+        return PairingScreen(self.app.devices.web, "phone")
 
     def _voice(self) -> Form:
         from companion.tui.screens.voice import voice_form

@@ -1,6 +1,8 @@
 """The screen with a QR code, by which a phone becomes the camera and a TV or tablet the scoreboard."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
 
 import segno
 from rich.text import Text
@@ -11,14 +13,15 @@ from textual.screen import ModalScreen
 
 from companion.errors import CompanionError
 from companion.tui.theme import GOLD, GREEN
+from companion.tui.widgets.dialogs import Menu
 from companion.tui.widgets.words import Words
 from companion.web import diagnosis
+from companion.web.pairings import PAGES, Page
 
 if TYPE_CHECKING:
     from companion.web.server import WebServer
 
-Page = Literal["phone", "scoreboard"]
-
+_TITLES = {"phone": "A phone as the camera and the remote control", "scoreboard": "A TV or tablet as the scoreboard"}
 _QUIET_ZONE = 4
 """Modules of white around the code, as its standard asks."""
 _POLL_SECONDS = 0.25
@@ -47,11 +50,12 @@ def qr_text(url: str) -> Text:
 
 
 class PairingScreen(ModalScreen[None]):
-    """Fits 80 × 24. While it waits for a phone, it closes by itself when pictures arrive."""
+    """Fits 80 × 24. It closes by itself once a phone opens the page, so that the laptop needs no key."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter,q", "dismiss", "Close"),
         Binding("tab", "other_page", "Other page", priority=True),
+        Binding("f", "forget", "Forget phones"),
     ]
     DEFAULT_CSS = """
     PairingScreen { align: center middle; background: $background; }
@@ -68,7 +72,7 @@ class PairingScreen(ModalScreen[None]):
         super().__init__()
         self._web, self._page = web, page
         self._url = self._failure = ""
-        self._awaits_pictures = False
+        self._pages_before = web.phone.pages_opened
 
     def compose(self) -> ComposeResult:
         with Vertical():
@@ -89,30 +93,48 @@ class PairingScreen(ModalScreen[None]):
         self._page = "phone" if self._page == "scoreboard" else "scoreboard"
         self._open_page()
 
+    def action_forget(self) -> None:
+        def forget(*pages: Page) -> None:
+            try:
+                for page in pages:
+                    self._web.forget(page)
+            except CompanionError as error:
+                self.notify(str(error), severity="error", markup=False, timeout=10)
+                return
+            self.notify("Forgotten. The old code no longer works.")
+            self.dismiss()
+
+        choices: dict[str, Callable[[], object]] = {
+            "Keep them": lambda: None,
+            "Forget every phone": partial(forget, "phone"),
+            "Forget TVs and tablets too": partial(forget, *PAGES),
+        }
+        self.app.push_screen(Menu("Forget phones", choices))
+
     def _open_page(self) -> None:
-        phone = self._page == "phone"
-        self._awaits_pictures = phone and not (self._web.phone.sending or self._web.phone.takes_photos)
-        title = "A phone as the camera or the remote control" if phone else "A TV or tablet as the scoreboard"
-        other = "the scoreboard for a TV" if phone else "the phone's code, to answer and undo"
-        self.query_one("#title", Words).show(title)
-        self.query_one("#keys", Words).show(Text.assemble(("Esc", GOLD), " close   ", ("Tab", GOLD), f" {other}"))
+        other = "a TV's address" if self._page == "phone" else "the phone's code"
+        keys = {"Esc": "close", "Tab": other, "F": "forget phones"}
+        self.query_one("#keys", Words).show(
+            Text("   ").join(Text.assemble((key, GOLD), f" {what}") for key, what in keys.items())
+        )
         self._show_address()
 
     def _show_address(self) -> None:
         try:
-            self._url, self._failure = (
-                self._web.phone_url() if self._page == "phone" else self._web.scoreboard_url(),
-                "",
-            )
+            self._url, self._failure = self._web.url(self._page), ""
         except CompanionError as error:
             self._url, self._failure = "", f"{error.cause}\n\n{error.remedy}"
+        title: str | Text = _TITLES[self._page]
+        if self._url and self._web.has_moved(self._page):
+            title = Text("The laptop's address has changed, so old bookmarks fail. Here is the new one.", GOLD)
+        self.query_one("#title", Words).show(title)
         self.query_one("#code", Words).show(qr_text(self._url) if self._url else "")
         self.query_one("#address", Words).show(self._url)
         self._show_progress()
 
     def _show_progress(self) -> None:
         phone = self._web.phone
-        if self._awaits_pictures and (phone.sending or phone.takes_photos) and self.is_current:
+        if self._page == "phone" and phone.pages_opened > self._pages_before and self.app.screen is self:
             self.dismiss()
             return
         if self._failure:
@@ -133,9 +155,7 @@ class PairingScreen(ModalScreen[None]):
                 ("Android: ", "bold"),
                 diagnosis.ANDROID_WARNING,
             ),
-            Text(
-                "3. Press Start camera, or take a photo." if phone.in_use else "3. Tap “Watch, answer and undo here”."
-            ),
+            Text("3. Bookmark the page. It works next time too."),
             Text(phone.trouble, GOLD) if phone.trouble else Text("✓ A phone is connected.", GREEN),
         ]
 
