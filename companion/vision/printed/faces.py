@@ -1,6 +1,6 @@
 """Names a flat card by the rest of its face, wherever that shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -12,25 +12,31 @@ from companion.vision.geometry import Array, zoom
 from companion.vision.masks import dilated
 from companion.vision.printed.aligning import Target
 from companion.vision.printed.flattening import COARSE, FINE, FlatCard, likeness, mask_of, to_square
-from companion.vision.printed.templates import LETTERING, SHARED, WINDOWS, Templates
+from companion.vision.printed.templates import LETTERING, NAME, SHARED, WINDOWS, Templates
 
 CLEAR, LIKE, _SOMEWHAT_LIKE = 0.8, 0.58, 0.5
 """Likenesses to a face: to look no further, to be named, and to be a candidate."""
 _LEAST_PIXELS = 400
 """Of the windows, on the fine grid. Less is a piece of sky or of a banner, which many a face has."""
-_SHORTLIST, _MOST_ALIGNED = 6, 3
+_SHORTLIST, _MOST_ALIGNED = 6, 5
+_CLOSE = 0.07
+"""A likeness by which aligning can flatter the wrong face."""
 _SLIDES: Array = np.mgrid[-4:5:2, -4:5:2].reshape(2, -1).T
 _BLURS = 0, 0.7, 1.1
 """Pixels by which a picture may be softer than its template."""
 _LEAST_LEAD = 0.35
 """How far the picture must side with a face where a rival differs from it, from -1 to 1."""
 _LEAST_DIFFERENCE = 20
-"""Pixels' worth of print by which two faces must differ to be told apart: about one digit."""
+"""Pixels' worth of print that a smaller difference between two faces counts as: about one digit."""
 _STROKE, _FAINT = (5, 5), 0.03
 """Pixels, and a power. Fine print is narrower than the first and bolder than the second."""
 _FINE_PRINT_WEIGHT, _LEAST_LETTERING = 0.4, 0.17
 """Fitted by logistic regression, on 206 covered cards of the deck and 66 lookalikes from others."""
 _POOREST_FRAME, _UNLIKE = 0.75, 0.45
+_CURL = range(-2, 3)
+"""Pixels by which a name may lie above or below its place."""
+_SAME_NAME = 0.66
+"""Of 303 covered cards of the deck, 298 were above it, and of 17 lookalikes whose names showed, one."""
 _IN_WINDOWS, _FRAME = np.flatnonzero(WINDOWS), cv2.resize(SHARED, FINE)
 
 
@@ -46,6 +52,14 @@ class _Face(NamedTuple):
     likeness: float
     card: Card
     template: Array
+    is_low_ink: bool
+
+
+class _Fit(NamedTuple):
+    pose: Array
+    seen: Array
+    """The card at that pose, evened."""
+    ranked: list[_Face]
 
 
 def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequence[Card]) -> FaceMatch:
@@ -55,13 +69,13 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
     if windows.sum() < _LEAST_PIXELS or not templates.cards:
         return FaceMatch()
     likely, start = [hint for hint in hints if not hint.image], card.pose
+    tries: list[_Fit] = []
     # All the low-ink faces are drawn only once the usual ones have failed, since most families never print one.
     for low_ink in False, True:
         card.pose = start
-        likely += _shortlist(card, windows, templates, low_ink)
-        inks = {face: [templates.of(face, ink, card.is_soft) for ink in (False, True)] for face in likely}
-        seen, (best, *others) = _aligned_to_the_best(card, inks, shows)
-        if best.likeness > CLEAR and best.template is inks[best.card][0]:
+        tries += _fits(card, shows, templates, low_ink, likely)
+        card.pose, seen, (best, *others) = max(tries, key=lambda fit: fit.ranked[0].likeness)
+        if best.likeness > CLEAR and not best.is_low_ink:
             break
     if best.likeness < _SOMEWHAT_LIKE:
         return FaceMatch()
@@ -71,7 +85,7 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
     rivals = (
         other.card for other, face in zip(others, unlike, strict=True) if not _sides_with(own, face, seen, windows)
     )
-    fits = best.likeness > LIKE and _has_its_lettering(seen, own, unlike, shows)
+    fits = best.likeness > LIKE and _has_its_lettering(seen, own, unlike, shows) and _has_its_name(seen, own, shows)
     return FaceMatch((best.card, *rivals), best.likeness, fits)
 
 
@@ -91,28 +105,45 @@ def without_fingers(face: Card, card: FlatCard, shows: Array, templates: Templat
     return np.asarray(shows * ~dilated(hidden, 3), np.float32)
 
 
-def _shortlist(card: FlatCard, windows: Array, templates: Templates, low_ink: bool) -> list[Card]:
-    """The frame may leave a strip free to slide, so every face is tried at small shifts. The card takes the best."""
-    rows = np.flatnonzero(windows.ravel()[_IN_WINDOWS] > 0.5)[::2]
-    faces = templates.all(low_ink)[rows]
-    seen: Array = cv2.GaussianBlur(card.evened(FINE), (3, 3), 0).ravel()
-    scores = seen[_IN_WINDOWS[rows] + _SLIDES[:, :1] + _SLIDES[:, 1:] * FINE[0]] @ faces
-    scores /= np.sqrt(np.einsum("ij,ij->j", faces, faces) + 1)
-    card.pose = card.pose @ zoom(1, *_SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2])
-    return [templates.cards[column] for column in np.argsort(-scores.max(axis=0))[:_SHORTLIST]]
+def _fits(card: FlatCard, shows: Array, templates: Templates, low_ink: bool, likely: list[Card]) -> Iterator[_Fit]:
+    """The card aligned to each close contender in turn, since aligning bends a strip in favour of its target."""
+    windows, faces = shows * WINDOWS, templates.all(low_ink)
+    # The frame may leave a strip free to slide, so every face is first tried at small shifts.
+    scores = _scores(cv2.GaussianBlur(card.evened(FINE), (3, 3), 0), windows, faces, _SLIDES)
+    card.pose = start = card.pose @ zoom(1, *_SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2])
+    likely += [templates.cards[column] for column in np.argsort(-scores.max(axis=0))[:_SHORTLIST]]
+    ranked, tried = _ranked(card.evened(FINE), windows, likely, templates, card.is_soft), list[Card]()
+    for _ in range(_MOST_ALIGNED):
+        close = [face for face in ranked if face.likeness > ranked[0].likeness - _CLOSE and face.card not in tried]
+        if not close:
+            return
+        tried.append(close[0].card)
+        card.pose = start
+        Target(close[0].template).align(card, np.maximum(windows, shows * _FRAME))
+        # A better pose may bring out a face that the rough one hid among its lookalikes.
+        scores = _scores(seen := card.evened(FINE), windows, faces, np.zeros((1, 2), int))
+        likely += [templates.cards[column] for column in np.argsort(-scores[0])[:_SHORTLIST]]
+        yield (fit := _Fit(card.pose, seen, _ranked(seen, windows, likely, templates, card.is_soft)))
+        ranked = max(ranked, fit.ranked, key=lambda faces: faces[0].likeness)
 
 
-def _aligned_to_the_best(card: FlatCard, inks: dict[Card, list[Array]], shows: Array) -> tuple[Array, list[_Face]]:
-    """The evened card, and each face in the ink that it is more like. Aligning may change which is best."""
-    windows, aligned_to = shows * WINDOWS, list[Card]()
-    while True:
-        seen = card.evened(FINE)
-        scored = ([_Face(likeness(seen, ink, windows), face, ink) for ink in both] for face, both in inks.items())
-        ranked = sorted((max(both, key=_likeness_of) for both in scored), key=_likeness_of, reverse=True)
-        if ranked[0].card in aligned_to or len(aligned_to) == _MOST_ALIGNED:
-            return seen, ranked
-        aligned_to.append(ranked[0].card)
-        Target(ranked[0].template).align(card, np.maximum(windows, shows * _FRAME))
+def _scores(seen: Array, windows: Array, faces: Array, shifts: Array) -> Array:
+    """How like every face the card is, with a row for each shift. `faces` are those of `Templates.all`."""
+    rows = np.flatnonzero(windows.ravel()[_IN_WINDOWS] > 0.5)
+    faces = faces[rows]
+    shifted = seen.ravel()[_IN_WINDOWS[rows] + shifts[:, :1] + shifts[:, 1:] * FINE[0]]
+    return np.asarray(shifted @ faces / np.sqrt(np.einsum("ij,ij->j", faces, faces) + 1))
+
+
+def _ranked(seen: Array, windows: Array, cards: Sequence[Card], templates: Templates, soft: bool) -> list[_Face]:
+    """Each card once, in the ink that it is more like."""
+    faces = []
+    for card in dict.fromkeys(cards):
+        inks = enumerate(templates.of(card, low_ink, soft) for low_ink in (False, True))
+        faces.append(
+            max((_Face(likeness(seen, ink, windows), card, ink, bool(low)) for low, ink in inks), key=_likeness_of)
+        )
+    return sorted(faces, key=_likeness_of, reverse=True)
 
 
 def _likeness_of(face: _Face) -> float:
@@ -125,8 +156,8 @@ def _blurred(template: Array, deviation: float) -> Array:
 
 def _sides_with(face: Array, rival: Array, seen: Array, windows: Array) -> bool:
     difference = (face - rival) * windows
-    size = np.vdot(difference, face - rival)
-    return bool(size > _LEAST_DIFFERENCE and np.vdot(difference, 2 * seen - face - rival) > _LEAST_LEAD * size)
+    size = max(np.vdot(difference, face - rival), _LEAST_DIFFERENCE)
+    return bool(np.vdot(difference, 2 * seen - face - rival) > _LEAST_LEAD * size)
 
 
 def _has_its_lettering(seen: Array, face: Array, next_best: Sequence[Array], shows: Array) -> bool:
@@ -146,3 +177,12 @@ def _has_its_lettering(seen: Array, face: Array, next_best: Sequence[Array], sho
     at_most = np.sqrt(np.vdot(seen * weights, seen) * np.vdot(face * weights, face))
     fine_print = (np.vdot(seen * weights, face) + 0.8) / (at_most + 1.5)
     return bool(_FINE_PRINT_WEIGHT * fine_print - shortfall > _LEAST_LETTERING)
+
+
+def _has_its_name(seen: Array, face: Array, shows: Array) -> bool:
+    """Any two names are a dark line on a banner, so only the strokes along that line count. A hidden name passes."""
+    weights = cv2.erode(shows, np.ones((3, 7), np.uint8)) * NAME
+    seen, face = (cv2.blur(picture, (1, 3)) - cv2.blur(picture, (9, 3)) for picture in (seen, face))
+    at_most = np.sqrt(np.vdot(seen * weights, seen) * np.vdot(face * weights, face))
+    alike = max(np.vdot(seen * weights, np.roll(face, rows, axis=0)) for rows in _CURL)
+    return bool((alike + 1) / (at_most + 1) > _SAME_NAME)

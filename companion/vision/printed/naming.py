@@ -24,8 +24,8 @@ _SOME_CODE, _SOME_FACE = 0.15, 0.22
 """Shares that show: of a code, to be worth a try, and of a face, to be worth a try in every pose that it may have."""
 _PROMISING, _BACKED = 4.0, 4.6
 """Leads of a code: worth aligning to, and enough where the face leaves only a few cards in question."""
-_CONTRADICTED, _TELLING = 0.42, 4.5
-"""A likeness, and the precision from which so poor a one means that the code is another card's."""
+_OWN_CODE, _CONTRADICTED = 0.9, 2
+"""The usual likeness of a card's own code, and the standard deviations below it at which a code is another card's."""
 _EXACT = 0.8
 """The likeness to our frame at which an open card's corners are left as they are."""
 _AS_GOOD = 0.85
@@ -130,7 +130,7 @@ class Namer:
         if not (code := codes.best_match(examined.flat.evened(COARSE), examined.shows, Codebook(by_face.cards))):
             return
         examined.code = code
-        is_contradicted = code.likeness < _CONTRADICTED and code.precision > _TELLING
+        is_contradicted = (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED
         if code.lead > (_BACKED if by_face.likeness > faces.LIKE else codes.SURE):
             examined.printed = code.printed
         elif by_face.fits and len(by_face.cards) == 1 and not is_contradicted:

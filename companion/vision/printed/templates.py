@@ -72,6 +72,7 @@ WINDOWS = mask_of(FINE, face.PICTURE, face.COLUMN, margin=-MODULE / 2)
 CODE = mask_of(COARSE, face.CODE)
 LETTERING = mask_of(FINE, face.PICTURE._replace(height=6.8), face.COLUMN, margin=-MODULE / 2)
 """The name along the top, and the values in the column."""
+NAME = mask_of(FINE, face.Area(5, 4.3, 40, 5.4))
 
 
 class Templates:
