@@ -120,10 +120,12 @@ class IdealTable:
 
 
 class Game(IdealTable):
-    def __init__(self, game, players=2, mode="table", deck=None, *, seats=True, stacks=None, attended=True, start=0.8):
-        rules, names = GAMES[game], PLAYERS[:players]
+    def __init__(
+        self, game, players=2, mode="table", deck=None, *, seats=True, stacks=None, attended=True, start=0.8, rules=None
+    ):
+        game, names = GAMES[game], PLAYERS[:players]
         head = {"stacks": dict.fromkeys(names, stacks)} if stacks else {}
-        self.match = new_match(rules, names, _deck(deck or rules.deck_kind), head)
+        self.match = new_match(game, names, _deck(deck or game.deck_kind), head, rules)
         self._mode, self._attended, self._heard = mode, attended, []
         self.restart()
         super().__init__(self.match.deck, lambda view: self.referee.see(view))

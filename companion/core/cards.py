@@ -21,6 +21,9 @@ class EventType(StrEnum):
     EQUITATION = "equitation"
 
 
+_EVENT_TYPES = tuple(EventType)
+
+
 @dataclass(frozen=True)
 class Card:
     id: str
@@ -42,7 +45,7 @@ class Horse(Card):
     tags: tuple[str, ...] = ()
 
     def value(self, event_type: EventType) -> int:
-        return self.values[list(EventType).index(event_type)]
+        return self.values[_EVENT_TYPES.index(event_type)]
 
     @cached_property
     def words(self) -> frozenset[str]:

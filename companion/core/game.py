@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from companion import limits
-from companion.core.cards import Deck, DeckKind, fold
+from companion.core.cards import Card, Deck, DeckKind, fold
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
 from companion.errors import CompanionError
 
 Status = Literal["playing", "playoff", "finished"]
 Move = TypeVar("Move")
+RIDER_LEVELS = ("easy", "fair", "hard")
 
 
 class IllegalMove(CompanionError):
@@ -25,6 +26,17 @@ class FormField(NamedTuple):
 
     label: str
     holds: Literal["card", "player", "text"] = "text"
+
+
+class HouseRules(NamedTuple):
+    """What a family asks for beyond the publisher's rules, as it was typed."""
+
+    rider: str = ""
+    """The computer rider's level."""
+    head_start: str = ""
+    """Such as "Ben=2,Cleo=1"."""
+    seed: int = 0
+    """It decides the rider's cards."""
 
 
 class Ribbon(NamedTuple):
@@ -65,6 +77,7 @@ class Game(ABC, Generic[Move]):
     is_in_league: ClassVar[bool] = True
     has_sums: ClassVar[bool] = False
     """Whether its results have sums, which children may add up first."""
+    has_house_rules: ClassVar[bool] = False
     correction_hint: ClassVar[str] = ""
     form_fields: ClassVar[Mapping[str, FormField]] = {}
     """By their keys in a written move. Any other field is labelled by its key, and holds what was typed."""
@@ -79,6 +92,36 @@ class Game(ABC, Generic[Move]):
     def head(self, players: Sequence[str]) -> Json:
         """What `start` needs besides the players."""
         return {}
+
+    @classmethod
+    def with_house_rules(cls, people: Sequence[str], deck: Deck, rules: HouseRules) -> tuple[Sequence[str], Json]:
+        """The players, and what these rules add to the head of a record."""
+        if rules.rider or rules.head_start:
+            raise CompanionError(f"{cls.title} has no computer rider and no head start.", "Play it without them.")
+        return people, {}
+
+    def house_rules(self) -> list[str]:
+        """A sentence for each that is on."""
+        return []
+
+    @property
+    def computer_seat(self) -> int | None:
+        """The last, if the computer plays."""
+        return None
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """The players who sit at the table."""
+        return self.players[: self.computer_seat]
+
+    @property
+    def computers_cards(self) -> tuple[Card, ...]:
+        """They are not in the deck."""
+        return ()
+
+    def dealt_again(self, deck: Deck, seed: int) -> Self:
+        """The same start for a rematch, with new cards for the computer."""
+        return self
 
     def apply(self, move: Move) -> Self:
         if self.status == "finished":

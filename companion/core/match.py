@@ -101,6 +101,11 @@ class Match(Generic[State]):
         return self.state.players
 
     @property
+    def every_card(self) -> Deck:
+        """The deck, with any cards that the computer plays."""
+        return replace(self.deck, cards=(*self.deck, *self.state.computers_cards))
+
+    @property
     def status(self) -> Status:
         """A game is not finished while a doubt could change its winner."""
         if self.fault or (self.state.status == "finished" and not self._is_decided()):

@@ -8,7 +8,7 @@ from typing import Any
 from companion.core.cards import Deck, DeckKind
 from companion.core.fields import Fields, Json, Malformed
 from companion.core.fragments import Fragment, read_fragment, write_fragment
-from companion.core.game import Game, IllegalMove, seated
+from companion.core.game import Game, HouseRules, IllegalMove, seated
 from companion.core.match import AnyMatch, Match
 from companion.errors import CompanionError
 
@@ -33,8 +33,13 @@ def check_deck_kind(deck: Deck, kind: DeckKind, purpose: str) -> Deck:
     return deck
 
 
-def new_match(game: type[Game[Any]], players: Sequence[str], deck: Deck, head: Json | None = None) -> AnyMatch:
+def new_match(
+    game: type[Game[Any]], players: Sequence[str], deck: Deck, head: Json | None = None, rules: HouseRules | None = None
+) -> AnyMatch:
     check_deck_kind(deck, game.deck_kind, game.title)
+    if rules:
+        players, added = game.with_house_rules(players, deck, rules)
+        head = (head or {}) | added
     return Match(game.start(Fields(head or {}, deck, seated(game, players))), deck)
 
 
@@ -83,6 +88,8 @@ def result_of(match: AnyMatch) -> Json:
     state, guesses = match.state, match.guesses
     winners = [state.players[seat] for seat in match.winners]
     result = {"game": state.key, "status": match.status, "winners": winners, **state.report()}
+    if house_rules := state.house_rules():
+        result["house_rules"] = house_rules
     if match.fault:
         result["fault"] = match.fault_in_words
     if doubts := match.doubts:

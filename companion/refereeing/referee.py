@@ -42,7 +42,7 @@ class Referee(ABC, Generic[State]):
         self.match = match
         self.mode = mode
         self.tracker = Tracker(handling_of, handheld=mode != "table")
-        self.seats = Seats(self.tracker, len(match.players))
+        self.seats = Seats(self.tracker, len(match.state.people))
         self.view = _NO_VIEW
         self.hold = Hold()
         self.question: Question | None = None

@@ -53,12 +53,12 @@ class EventInHand:
 
     @property
     def awaited(self) -> list[int]:
-        return self.lineup.awaited(self.before.entrants) if self.is_open else []
+        return self.lineup.awaited(self.before.at_table) if self.is_open else []
 
     @property
     def is_complete(self) -> bool:
         if self.is_open:
-            return self.lineup.complete(self.before.entrants)
+            return self.lineup.complete(self.before.at_table)
         riders = (seat for seat, card in (*self.lineup.played, *self.told) if card != PASS)
         return not self.lineup.awaited(riders)
 
@@ -84,6 +84,8 @@ class EventInHand:
         self.read, riders = read, {seat for seat, card in self.seen_before if not isinstance(card, Assist)}
         self.seen_before = [(seat, card) for seat, card in self.seen_before if seat not in riders & self.afresh]
         lineup = replace(read.lineup, played=tuple(self.seen_before)).overlaid(read.lineup).overlaid(self.form.lineup)
+        if riders_choice := lineup.event and self.before.riders_choice(lineup.event):
+            lineup = replace(lineup, choice=riders_choice)
         if self.taken_back:
             lineup = replace(lineup, ruling=self.form.lineup.ruling)
         if (lineup.named, {doubt.stay for doubt in read.doubts}) != (self.lineup.named, {d.stay for d in old.doubts}):
@@ -120,7 +122,7 @@ class EventInHand:
     def has_harmless_doubts(self, assists: list[Assist]) -> bool:
         """Whether only doubts are left, and none could change the winner. An unread card may be any of these."""
         doubts, lineup = [doubt.laid for doubt in self.read.doubts], self.lineup
-        if not (0 < len(doubts) <= len(self.before.players)) or self.obstacle(besides_doubts=True):
+        if not (0 < len(doubts) <= len(self.before.people)) or self.obstacle(besides_doubts=True):
             return False
         strongest = sorted((card for card in assists if card.type == lineup.type), key=lambda card: card.points)[-1:]
         sure = [entered for entered in lineup.played if not any(entered[1] in laid.cards for laid in doubts)]

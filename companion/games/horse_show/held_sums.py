@@ -44,7 +44,7 @@ class HeldSums(Hold):
                 self._until = now + (_ADDING_SECONDS if self.on else _TYPING_SECONDS)
             else:
                 through.append(news)
-        return [*through, SumsHeld()] if is_new and self._result else through
+        return [*through, SumsHeld(self._result.state)] if is_new and self._result else through
 
     def _release(self) -> list[Announcement]:
         result, self._result = self._result, None

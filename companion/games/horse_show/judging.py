@@ -49,12 +49,15 @@ class Verdict:
     type: EventType
     host: int | None
     sums: tuple[Sum, ...]
+    head_starts: tuple[int, ...] = ()
+    """By seat, if anybody has one."""
     ruling: int | None = None
     """Whom the table named when the TBs were equal."""
 
     @cached_property
     def top(self) -> list[Sum]:
-        return [own for own in self.sums if own.total == max(other.total for other in self.sums)]
+        most = max((own.total for own in self.sums), default=0)
+        return [own for own in self.sums if own.total == most]
 
     @cached_property
     def best(self) -> list[Sum]:
@@ -86,7 +89,8 @@ class Verdict:
     def winners_by_host(self, hosts: Iterable[int | None]) -> list[set[int]]:
         """For each of these hosts, who would have won with that home advantage: one seat, or several in a dead heat."""
         entries = [own.entry for own in self.sums]
-        return [{own.entry.seat for own in judge(self.event, self.type, entries, host).best} for host in hosts]
+        verdicts = (judge(self.event, self.type, entries, host, self.head_starts) for host in hosts)
+        return [{own.entry.seat for own in verdict.best} for verdict in verdicts]
 
     def headline(self, players: Sequence[str]) -> str:
         if winner := self.winner:
@@ -133,8 +137,15 @@ def entry_of(seat: int, cards: Iterable[Card], player: str) -> Entry:
     return Entry(seat, horses[0], tuple(assists))
 
 
-def judge(event: Event, event_type: EventType, entries: Iterable[Entry], host: int | None) -> Verdict:
-    return Verdict(event, event_type, host, tuple(_add_up(entry, event, event_type, host) for entry in entries))
+def judge(
+    event: Event,
+    event_type: EventType,
+    entries: Iterable[Entry],
+    host: int | None = None,
+    head_starts: tuple[int, ...] = (),
+) -> Verdict:
+    sums = (_add_up(entry, event, event_type, host, head_starts[entry.seat] if head_starts else 0) for entry in entries)
+    return Verdict(event, event_type, host, tuple(sums), head_starts)
 
 
 def _short_name(assist: Assist) -> str:
@@ -142,7 +153,7 @@ def _short_name(assist: Assist) -> str:
     return next((word.lower() for word in reversed(assist.name.split()) if word[0].isalpha()), "assist")
 
 
-def _add_up(entry: Entry, event: Event, event_type: EventType, host: int | None) -> Sum:
+def _add_up(entry: Entry, event: Event, event_type: EventType, host: int | None, head_start: int) -> Sum:
     extras = [(assist.points, _short_name(assist)) for assist in entry.assists if assist.type == event_type]
     extras += [
         (modifier.points, "penalty" if modifier.points < 0 else "favor")
@@ -151,5 +162,7 @@ def _add_up(entry: Entry, event: Event, event_type: EventType, host: int | None)
     ]
     if event.home and entry.seat == host:
         extras.append((event.home, "home"))
+    if head_start:
+        extras.append((head_start, "head start"))
     idle = tuple(assist for assist in entry.assists if assist.type != event_type)
     return Sum(entry, entry.horse.value(event_type), tuple(extras), idle)

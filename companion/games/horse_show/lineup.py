@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from companion.core.cards import PASS, Assist, Card, Event, EventType, Horse
-from companion.games.horse_show.judging import Entry, judge
+from companion.games.horse_show.judging import Entry
+from companion.games.horse_show.rider import is_tin
 from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon, Violation
 
 
@@ -23,7 +24,7 @@ class Lineup:
 
     @classmethod
     def of(cls, contest: Contest) -> "Lineup":
-        played = tuple((entry.seat, card) for entry in contest.entries for card in entry.cards)
+        played = tuple((entry.seat, card) for entry in contest.entries for card in entry.cards if not is_tin(card))
         allowed = frozenset(contest.cards if contest.override else ())
         return cls(contest.event, played, contest.choice, contest.ruling, allowed)
 
@@ -93,8 +94,18 @@ class Lineup:
         return best if len(best := self._best(state)) > 1 else []
 
     def _best(self, state: HorseShow) -> list[int]:
-        verdict = judge(self.event, self.type, self.entries(), state.host) if self.event and self.type else None
+        """The computer rider gives way in a dead heat, which it gets whenever it rides the copy of a rival's horse."""
+        level = self._level(state)
+        return [seat for seat in level if seat != state.computer_seat] or level
+
+    def _level(self, state: HorseShow) -> list[int]:
+        verdict = state.judge(self.event, self.type, self._all_entries(state)) if self.event and self.type else None
         return [own.entry.seat for own in verdict.best] if verdict else []
+
+    def _all_entries(self, state: HorseShow) -> tuple[Entry, ...]:
+        assert self.event
+        assert self.type
+        return state.with_riders_entry(self.event, self.type, self.entries())
 
     def undecided(self, state: HorseShow) -> list[int]:
         """The seats of a dead heat on which the table has yet to rule."""
@@ -104,12 +115,12 @@ class Lineup:
     def contest(self, state: HorseShow) -> Contest:
         assert self.event
         override = bool(replace(self, allowed=frozenset()).violations(state))
-        ruling = self.ruling if self.ruling in self.dead_heat(state) else None
-        return Contest(self.event, self.entries(), None if self.event.type else self.choice, ruling, override)
+        ruling = None if len(self._level(state)) < 2 else self.ruling if self.dead_heat(state) else self.winner(state)
+        return Contest(self.event, self._all_entries(state), None if self.event.type else self.choice, ruling, override)
 
     def best_guess(self, state: HorseShow) -> Contest | TableRibbon | None:
         """What to log for an event that was left in doubt: as read, by who took the ribbon, or as won by nobody."""
-        if self.complete(state.entrants) and self.type and not self.undecided(state):
+        if self.complete(state.at_table) and self.type and not self.undecided(state):
             return self.contest(state)
         if self.ruling is not None and self.ruling in state.entrants:
             return TableRibbon(self.ruling)

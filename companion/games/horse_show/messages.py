@@ -40,12 +40,16 @@ class EventOpened(Announcement):
     """The game before this event, which knows its host and its stage."""
 
     def lines(self) -> list[str]:
-        state, choice = self.state, "" if self.event.type else f" {DEALERS_CHOICE}"
+        state, choice = self.state, "" if self.event.type else f" {self._choice()}"
         return [f"{state.stage}: {self.event.name}, hosted by {state.players[state.host]}.{choice}"]
+
+    def _choice(self) -> str:
+        picked = self.state.riders_choice(self.event)
+        return f"{DEALERS_CHOICE} {self.state.players[-1]} picks {picked}." if picked else DEALERS_CHOICE
 
     def speech(self, phrases: Phrases) -> str:
         # Its modifiers are left out: they name horses, and those may be in somebody's hand.
-        event_type = event_type_called(self.event.type) if self.event.type else DEALERS_CHOICE
+        event_type = event_type_called(self.event.type) if self.event.type else self._choice()
         return f"{event_type} {phrases.next(_EVENT_NAMED).format(self.event.name)}"
 
     def outdates(self) -> tuple[Span, ...]:
@@ -69,12 +73,13 @@ class SumsHeld(Announcement):
     """An event has been judged, but the children are to add it up first."""
 
     kind = "read"
+    state: HorseShow
 
     def lines(self) -> list[str]:
-        return ["All the horses are in."]
+        return ["All the horses are in.", *_riders_entry(self.state)]
 
     def speech(self, phrases: Phrases) -> str:
-        return phrases.next(_ADD_IT_UP)
+        return " ".join([*_riders_entry(self.state), phrases.next(_ADD_IT_UP)])
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,12 @@ class EventJudged(Announcement):
 
     def lines(self) -> list[str]:
         late = ["A late card has changed the sums."] if self.again else []
-        return [*self.state.story(), *late, *closing_lines(self.state.ending(), in_doubt=self.in_doubt)]
+        return [
+            *self.state.story(),
+            *late,
+            *_riders_remark(self.state),
+            *closing_lines(self.state.ending(), in_doubt=self.in_doubt),
+        ]
 
     def remarks(self) -> list[str]:
         outcome = self.state.outcomes[-1]
@@ -101,12 +111,13 @@ class EventJudged(Announcement):
         outcome, standing = self.state.outcomes[-1], IN_DOUBT if self.in_doubt else _standing(self.state)
         if outcome.winning_seat is None:
             return f"Nobody entered, so nobody takes this ribbon. {standing}"
-        sentences = [phrases.next(RIBBON_WON).format(self.state.players[outcome.winning_seat])]
+        sentences = [] if self.again else _riders_entry(self.state)
+        sentences.append(phrases.next(RIBBON_WON).format(self.state.players[outcome.winning_seat]))
         if self.again:
             sentences.append("I've added it up again.")
         if isinstance(outcome, Verdict):
             sentences.append(_how_it_was_won(outcome, phrases))
-        return " ".join([*sentences, standing])
+        return " ".join([*sentences, *_riders_remark(self.state), standing])
 
     def speech_lasts(self) -> Span:
         return "result"
@@ -289,6 +300,34 @@ class RibbonOffer(Offer):
 
     def text(self) -> str:
         return "Or give the ribbon to:"
+
+
+def _riders_entry(state: HorseShow) -> list[str]:
+    """What the computer rider entered in the last event, which nobody could see on the table."""
+    outcome = state.outcomes[-1]
+    entries = [own.entry for own in outcome.sums] if isinstance(outcome, Verdict) else []
+    return [
+        f"{state.players[entry.seat]} enters {joined([card.name for card in entry.cards])}."
+        for entry in entries
+        if entry.seat == state.computer_seat
+    ]
+
+
+def _riders_remark(state: HorseShow) -> list[str]:
+    """It speaks up when it has won, and once a show when it has lost."""
+    outcome, played = state.outcomes[-1], len(state.outcomes)
+    if not (state.rider and isinstance(outcome, Verdict) and _riders_entry(state)):
+        return []
+    character, name = state.rider.character, state.players[-1]
+    if outcome.winning_seat == state.computer_seat:
+        remark = character.on_winning[state.ribbons[-1] % len(character.on_winning)]
+    elif any(own.entry.seat == state.computer_seat for own in outcome.best):
+        remark = "A dead heat! You have the ribbon."
+    elif played % EVENTS_A_SHOW == 1:
+        remark = character.on_losing[played // EVENTS_A_SHOW % len(character.on_losing)]
+    else:
+        return []
+    return [f"{name} says: {remark}"]
 
 
 def _how_it_was_won(verdict: Verdict, phrases: Phrases) -> str:

@@ -267,7 +267,7 @@ class HorseShowReferee(Referee[HorseShow]):
     def _prompt(self) -> Prompt:
         lineup, state = self.lineup, self.state
         if self.between_events:
-            host = self.players[state.host]
+            host = self.players[0 if state.host == state.computer_seat else state.host]  # The dealer lends it a hand.
             if state.status == "playoff":
                 return OpenEvent(self.mode, host, "playoff")
             return OpenEvent(self.mode, host, "next" if state.outcomes else "first")
@@ -275,11 +275,11 @@ class HorseShowReferee(Referee[HorseShow]):
         if on_stage is not None and not self._has_passed(self._event.read.settles_at):
             return CallAssists(self.players[on_stage])
         event, is_clear = self._event, not self._event.obstacle()
-        if not (awaited := (lineup if is_clear else event.told_of).awaited(state.entrants)):
+        if not (awaited := (lineup if is_clear else event.told_of).awaited(state.at_table)):
             return Conferring() if event.read.is_conferring and is_clear else AddingUp()
         names = tuple(self.players[seat] for seat in awaited)
         if self.mode == "table":
-            return AwaitCards(names, len(awaited) == len(state.entrants), self._ring.left_lying(awaited, state))
+            return AwaitCards(names, len(awaited) == len(state.at_table), self._ring.left_lying(awaited, state))
         riders = [self.players[seat] for seat, card in lineup.played if isinstance(card, Horse) and self.mode == "keys"]
         return CallHorse(self.mode, names[0], "".join(riders[-1:]))
 
@@ -326,6 +326,9 @@ class HorseShowReferee(Referee[HorseShow]):
         elif isinstance(card, ChoiceCard):
             if not self.lineup.event or self.lineup.event.type:
                 raise CompanionError("This event is no dealer's choice.")
+            picked = self._event.before.riders_choice(self.lineup.event)
+            if picked not in (None, card.type):
+                raise CompanionError(f"{self.players[-1]} is the host, and has picked {picked}.")
             self._event.form.fill_in(choice=card.type)
         elif isinstance(card, Horse | Assist) or card == PASS:
             self._typed.enter(card, seat)

@@ -8,8 +8,10 @@ from typing import ClassVar, Self
 from companion.core.cards import Card, Deck, Event, EventType, counted, fold
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
-from companion.core.game import FormField, Game, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
+from companion.core.game import FormField, Game, HouseRules, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
+from companion.games.horse_show import house_rules
 from companion.games.horse_show.judging import Entry, Verdict, entry_of, judge
+from companion.games.horse_show.rider import Rider, is_tin, read_card
 
 EVENTS_A_SHOW = 3
 EVENTS = 12
@@ -53,9 +55,9 @@ class HorseShow(Game[Contest | TableRibbon]):
     deck_kind = "horse-show"
     seats = range(2, 5)
     move_word = "event"
-    record_keys = ("events",)
+    record_keys = ("events", "head_start", "rider")
     first_seat = "Dealer"
-    has_sums = True
+    has_sums = has_house_rules = True
     form_fields: ClassVar = {
         "event": FormField("Event", "card"),
         "entries": FormField("cards", "card"),
@@ -66,6 +68,36 @@ class HorseShow(Game[Contest | TableRibbon]):
 
     outcomes: tuple[Verdict | TableRibbon, ...] = ()
     """One for each event so far."""
+    head_starts: tuple[int, ...] = ()
+    """By seat, if anybody has one."""
+    rider: Rider | None = None
+
+    @classmethod
+    def with_house_rules(cls, people: Sequence[str], deck: Deck, rules: HouseRules) -> tuple[Sequence[str], Json]:
+        return house_rules.set_up(people, deck, rules, most_players=cls.seats[-1])
+
+    @classmethod
+    def start(cls, head: Fields) -> Self:
+        return cls(head.players, (), house_rules.read_head_starts(head), house_rules.read_rider(head))
+
+    def head(self, players: Sequence[str]) -> Json:
+        head_starts = {player: points for player, points in zip(players, self.head_starts, strict=False) if points}
+        rider = {players[-1]: self.rider.written()} if self.rider else {}
+        return {key: value for key, value in (("head_start", head_starts), ("rider", rider)) if value}
+
+    def house_rules(self) -> list[str]:
+        return house_rules.in_words(self.players, self.head_starts, self.rider)
+
+    @property
+    def computer_seat(self) -> int | None:
+        return len(self.players) - 1 if self.rider else None
+
+    @property
+    def computers_cards(self) -> tuple[Card, ...]:
+        return self.rider.stable if self.rider else ()
+
+    def dealt_again(self, deck: Deck, seed: int) -> Self:
+        return replace(self, rider=self.rider and Rider.dealt(self.rider.level, deck, len(self.players), seed))
 
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -121,6 +153,35 @@ class HorseShow(Game[Contest | TableRibbon]):
     def entrants(self) -> tuple[int, ...]:
         """Who may enter the next event."""
         return leaders(self.ribbons) if self.status == "playoff" else tuple(range(len(self.players)))
+
+    @property
+    def at_table(self) -> tuple[int, ...]:
+        """The entrants who lay real cards."""
+        return tuple(seat for seat in self.entrants if seat != self.computer_seat)
+
+    def riders_choice(self, event: Event) -> EventType | None:
+        """The type that the computer rider picks, if it hosts this event as a dealer's choice."""
+        is_its_choice = self.host == self.computer_seat and not event.type
+        return self.rider.choose_type(self._riders_hand, event) if self.rider and is_its_choice else None
+
+    def with_riders_entry(self, event: Event, event_type: EventType, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+        """The table's entries for the next event, and the computer rider's after them."""
+        if not self.rider or (seat := self.computer_seat) not in self.entrants:
+            return tuple(entries)
+        own = self.rider.enter(seat, self._riders_hand, event, event_type, len(self.outcomes))
+        return (*entries, own) if own else tuple(entries)
+
+    @cached_property
+    def _riders_hand(self) -> list[Card]:
+        """What is left of its five cards for this show."""
+        assert self.rider
+        earlier = () if self.status == "playoff" else self.outcomes[: self._show_start]
+        hand = self.rider.hand(self._show_start // EVENTS_A_SHOW, replace(self, outcomes=earlier).trophies)
+        return [card for card in hand if not self.violation(card, self.computer_seat)]
+
+    def judge(self, event: Event, event_type: EventType, entries: Sequence[Entry]) -> Verdict:
+        """As the next event."""
+        return judge(event, event_type, entries, self.host, self.head_starts)
 
     @property
     def stage(self) -> str:
@@ -184,12 +245,19 @@ class HorseShow(Game[Contest | TableRibbon]):
         return replace(self, outcomes=(*self.outcomes, outcome))
 
     def _judged(self, move: Contest) -> Verdict:
+        for entry in move.entries:
+            for card in entry.cards:
+                if card not in self.computers_cards if entry.seat == self.computer_seat else is_tin(card):
+                    raise IllegalMove(
+                        f"{card.name} ({card.id}) is not in {self.players[entry.seat]}'s stable.",
+                        "The computer rider plays its own tin cards, and nobody else does.",
+                    )
         if not move.override and (violation := self.violation(move.event) or next(self.violations(move.entries), None)):
             raise IllegalMove(
                 f"{violation.reason[:-1]} ({violation.card.id}).",
                 'Play another card, or set "override" if the table allowed it.',
             )
-        verdict = replace(judge(move.event, self._type_of(move), move.entries, self.host), ruling=move.ruling)
+        verdict = replace(self.judge(move.event, self._type_of(move), move.entries), ruling=move.ruling)
         best = [own.entry.seat for own in verdict.best]
         if move.ruling is None and len(best) > 1:
             raise IllegalMove(
@@ -272,7 +340,7 @@ class HorseShow(Game[Contest | TableRibbon]):
         entries = []
         for seat, ids in fields.by_seat("entries"):
             player = fields.players[seat]
-            cards = [fields.card(card_id, Card) for card_id in fields.checked(ids, list, f"{player}'s entry")]
+            cards = [read_card(fields, card_id) for card_id in fields.checked(ids, list, f"{player}'s entry")]
             try:
                 entries.append(entry_of(seat, cards, player))
             except IllegalMove as error:

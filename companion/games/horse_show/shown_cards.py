@@ -57,7 +57,7 @@ class ShownCards:
         riders = self._riders(showings, state, form.lineup)
         played = [(seat, showing.card) for seat, showing in riders.items()]
         doubts: list[Doubt] = []
-        awaited = Lineup(played=tuple(played)).overlaid(form.lineup).awaited(state.entrants)
+        awaited = Lineup(played=tuple(played)).overlaid(form.lineup).awaited(state.at_table)
         for assist in showings:
             if isinstance(assist.card, Assist) and assist.card not in form.lineup.named:
                 seats = self._owners(assist, showings, riders, awaited, state) or self._last_rider(form.lineup)
@@ -74,7 +74,7 @@ class ShownCards:
     def _riders(self, showings: list[_Showing], state: HorseShow, typed: Lineup) -> dict[int, _Showing]:
         """Each horse or pass is the next player's. A barred horse waits to be allowed or replaced."""
         typed_seats = {card: seat for seat, card in typed.played if not isinstance(card, Assist)}
-        awaited, riders = typed.awaited(state.entrants), {}
+        awaited, riders = typed.awaited(state.at_table), {}
         for showing in showings:
             if showing.card in typed_seats and not showing.track:
                 riders[typed_seats[showing.card]] = showing

@@ -26,9 +26,11 @@ class TypedCards:
         doubts = (doubt for doubt in event.read.doubts if seat in (None, doubt.laid.seat))
         unread = next((doubt for doubt in doubts if doubt.laid.certainty == "unread"), None)
         if seat is None and (seat := unread.laid.seat if unread else self._called_for(card)) is None:
-            owners = by_player(before.players, before.entrants, partial(self.enter, card))
+            owners = by_player(before.players, before.at_table, partial(self.enter, card))
             self.refused = LaidCard.of("typed", card), Query(WhoseCard(card), owners)
             return
+        if seat == before.computer_seat:
+            raise CompanionError(f"{before.players[seat]} chooses its own cards.")
         if seat not in before.entrants:
             raise CompanionError(f"{before.players[seat]} is not in the playoff.")
 
@@ -58,9 +60,11 @@ class TypedCards:
     def _called_for(self, card: Card) -> int | None:
         """Whose a card is when nobody has said: a horse is the next player's, and an assist the last rider's."""
         event = self._event
+        if len(event.before.at_table) == 1:
+            return event.before.at_table[0]
         # On a table, the order in which the horses were laid says nothing of whose a typed assist is.
         so_far = event.form.lineup if self._is_on_a_table else event.lineup
         riders = [seat for seat, played in so_far.played if isinstance(played, Horse)]
         if isinstance(card, Assist) and (riders or self._is_on_a_table):
             return riders[-1] if riders else None
-        return next(iter(event.told_of.awaited(event.before.entrants) or event.awaited), None)
+        return next(iter(event.told_of.awaited(event.before.at_table) or event.awaited), None)

@@ -75,7 +75,7 @@ class Reading:
         unsure = {stay.card for stay, odds in self._odds.items() if odds < STRONG}
         unsure |= {card for doubt in self._doubts for card in doubt.laid.cards}
         riders = (*typed.played, *(entered for entered in played if entered[1] not in unsure))
-        horseless = Lineup(played=riders).awaited(self._state.entrants)
+        horseless = Lineup(played=riders).awaited(self._state.at_table)
         unsure |= {card for seat, card in played if seat in horseless}
         times = [episode.first_place(stay).since for stay in self._odds]
         is_plain = bool(episode.called) or not (unsure or max(times, default=0) > min(times, default=0) + _TOGETHER)
@@ -96,7 +96,7 @@ class Reading:
     def _by_seat(self, stay: Stay) -> dict[int, float]:
         """The log-odds that it is part of each entrant's entry."""
         self.weighed[stay], card = self.episode.features(stay, self.entries), stay.card
-        odds = {seat: self.weighed[stay][seat].log_odds() for seat in self._state.entrants}
+        odds = {seat: self.weighed[stay][seat].log_odds() for seat in self._state.at_table}
         if self.episode.called and stay in self.episode.called:
             return {seat: _PRESUMED if seat == self.episode.called[stay] else -math.inf for seat in odds}
         most = _PRESUMED if self._kept is None or card in (*self._kept, PASS) else 0
@@ -117,7 +117,7 @@ class Reading:
         stays = [stay for stay in best.values() if not (stay.card != PASS and self._is_replaced(stay, stays))]
         so_far = Lineup(played=tuple((seat, stay.card) for stay, seat in self.entries.items() if stay.card))
         options: dict[int, dict[Stay, float]] = {}
-        for seat in so_far.overlaid(self._typed).awaited(self._state.entrants):
+        for seat in so_far.overlaid(self._typed).awaited(self._state.at_table):
             hers = {
                 stay: self._once_over(stay, seat, odds[stay][seat]) if is_over else odds[stay][seat] for stay in stays
             }
@@ -154,7 +154,7 @@ class Reading:
         horses = {entry: seat for entry, seat in self.entries.items() if not isinstance(entry.card, Assist)}
         out = {seat for entry, seat in horses.items() if entry.card == PASS or entry.left < stay.since}
         out |= {seat for seat, card in self._typed.played if card == PASS}
-        out |= set() if self.episode.called is None else {*self._state.entrants} - {*horses.values()}
+        out |= set() if self.episode.called is None else {*self._state.at_table} - {*horses.values()}
         odds = {seat: hers for seat, hers in self._by_seat(stay).items() if seat not in out}
         best = max(odds.values(), default=-math.inf)
         if best < (-CLEAR_LEAD if stay.card else CLEAR_LEAD):

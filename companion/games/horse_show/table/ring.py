@@ -177,7 +177,7 @@ class Ring:
             return False
         episode.forget()
         horses = (card for _, card in read.lineup.played if isinstance(card, Horse))
-        return read.lineup.complete(state.entrants) and not read.unsure and any(horses)
+        return read.lineup.complete(state.at_table) and not read.unsure and any(horses)
 
     def _ribbon_taker(self, episode: Episode) -> int | None:
         ribbon = next((self._latest[event.last.track] for event in episode.events if event.left < math.inf), None)
