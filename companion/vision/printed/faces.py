@@ -33,10 +33,10 @@ _STROKE, _FAINT = (5, 5), 0.03
 _FINE_PRINT_WEIGHT, _LEAST_LETTERING = 0.4, 0.17
 """Fitted by logistic regression, on 206 covered cards of the deck and 66 lookalikes from others."""
 _POOREST_FRAME, _UNLIKE = 0.75, 0.45
-_CURL = range(-2, 3)
-"""Pixels by which a name may lie above or below its place."""
+_CURL = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1)]
+"""Pixels by which a name may be out of place."""
 _SAME_NAME = 0.66
-"""Of 303 covered cards of the deck, 298 were above it, and of 17 lookalikes whose names showed, one."""
+"""A likeness, chosen on 303 covered cards of the deck and 291 lookalikes from another."""
 _IN_WINDOWS, _FRAME = np.flatnonzero(WINDOWS), cv2.resize(SHARED, FINE)
 
 
@@ -155,9 +155,10 @@ def _blurred(template: Array, deviation: float) -> Array:
 
 
 def _sides_with(face: Array, rival: Array, seen: Array, windows: Array) -> bool:
-    difference = (face - rival) * windows
-    size = max(np.vdot(difference, face - rival), _LEAST_DIFFERENCE)
-    return bool(np.vdot(difference, 2 * seen - face - rival) > _LEAST_LEAD * size)
+    """Each pixel's vote is bounded by how much the faces differ there, so that a cover's dark edge cannot decide."""
+    differences = (face - rival) ** 2 * windows
+    votes = ((face - rival) * (2 * seen - face - rival) * windows).clip(-2 * differences, 2 * differences)
+    return bool(votes.sum() > _LEAST_LEAD * max(differences.sum(), _LEAST_DIFFERENCE))
 
 
 def _has_its_lettering(seen: Array, face: Array, next_best: Sequence[Array], shows: Array) -> bool:
@@ -184,5 +185,5 @@ def _has_its_name(seen: Array, face: Array, shows: Array) -> bool:
     weights = cv2.erode(shows, np.ones((3, 7), np.uint8)) * NAME
     seen, face = (cv2.blur(picture, (1, 3)) - cv2.blur(picture, (9, 3)) for picture in (seen, face))
     at_most = np.sqrt(np.vdot(seen * weights, seen) * np.vdot(face * weights, face))
-    alike = max(np.vdot(seen * weights, np.roll(face, rows, axis=0)) for rows in _CURL)
-    return bool((alike + 1) / (at_most + 1) > _SAME_NAME)
+    alike = max(np.vdot(seen * weights, np.roll(face, shift, axis=(0, 1))) for shift in _CURL)
+    return bool((alike + 2) / (at_most + 2) > _SAME_NAME)

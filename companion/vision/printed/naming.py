@@ -124,7 +124,9 @@ class Namer:
         by_face = faces.best_match(examined.flat, examined.shows, self._templates, hints)
         if by_face.cards and not (by_face.fits or examined.covers):
             shows = faces.without_fingers(by_face.cards[0], examined.flat, examined.shows, self._templates)
-            by_face = faces.best_match(examined.flat, shows, self._templates, by_face.cards)
+            cleared = faces.best_match(examined.flat, shows, self._templates, by_face.cards)
+            # What was left out is just what spoke against that face, so it stays in question beside the first rivals.
+            by_face = cleared._replace(cards=tuple(dict.fromkeys(cleared.cards + by_face.cards)))
         examined.by_face = by_face
         examined.mark_what_shows()
         if not (code := codes.best_match(examined.flat.evened(COARSE), examined.shows, Codebook(by_face.cards))):
