@@ -77,6 +77,10 @@ class Game(ABC, Generic[Move]):
     is_in_league: ClassVar[bool] = True
     has_sums: ClassVar[bool] = False
     """Whether its results have sums, which children may add up first."""
+    modes: ClassVar[tuple[str, ...]] = ("table", "show", "keys")
+    """The ways in which its cards can be made known."""
+    has_buzzers: ClassVar[bool] = False
+    """Whether the players race to tap."""
     has_house_rules: ClassVar[bool] = False
     correction_hint: ClassVar[str] = ""
     form_fields: ClassVar[Mapping[str, FormField]] = {}

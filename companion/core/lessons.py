@@ -74,8 +74,9 @@ class Situation(Generic[State]):
     def heard(self, kind: type[Heard]) -> Iterator[Heard]:
         return (news for news in self.announcements if isinstance(news, kind))
 
-    def by_mode(self, *, table: str, show: str, keys: str) -> str:
-        return {"table": table, "show": show, "keys": keys}[self.mode]
+    def by_mode(self, *, table: str, show: str, keys: str, snap: str | None = None) -> str:
+        """Unless it has words of its own, a photo is of cards that are laid as for the table's camera."""
+        return {"table": table, "show": show, "snap": table if snap is None else snap, "keys": keys}[self.mode]
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,11 @@ class Rules:
     table: str
     show: str
     keys: str
+    snap: str = ""
 
     def text(self, mode: Mode) -> str:
-        return "\n\n".join((*self.paragraphs, {"table": self.table, "show": self.show, "keys": self.keys}[mode]))
+        how = {"table": self.table, "show": self.show, "snap": self.snap or self.table, "keys": self.keys}[mode]
+        return "\n\n".join((*self.paragraphs, how))
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from companion.core.game import ending, joined
 from companion.core.questions import Question
 from companion.core.speech import PATIENCE_SECONDS, Call, Phrases
 
-Mode = Literal["table", "show", "keys"]
-MODES: tuple[Mode, ...] = ("table", "show", "keys")
-VERBS = {"table": "turn over", "show": "hold up", "keys": "type"}
+Mode = Literal["table", "show", "snap", "keys"]
+MODES: tuple[Mode, ...] = ("table", "show", "snap", "keys")
+VERBS = {"table": "turn over", "show": "hold up", "snap": "turn over", "keys": "type"}
 """How a card is made known in each mode."""
 
 

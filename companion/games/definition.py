@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from companion.core.awards import Feat
+from companion.core.awards import Best, Feat
 from companion.core.game import Game
 from companion.core.match import Match
 
@@ -31,6 +31,10 @@ class Definition(ABC):
     @abstractmethod
     def feats(self, match: Match[Any]) -> Iterable[Feat]:
         """What the players could get awards for, finest first."""
+
+    def bests(self, match: Match[Any]) -> Iterable[Best]:
+        """What the players did in a finished game that could stand as a record."""
+        return ()
 
     @abstractmethod
     def kit(self) -> "Kit": ...

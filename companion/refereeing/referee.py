@@ -39,6 +39,11 @@ class Referee(ABC, Generic[State]):
 
     def __init__(self, match: Match[State], mode: Mode, rng: Random, *, attended: bool = True) -> None:
         """Nobody answers the questions of a referee that is not `attended`."""
+        if mode not in match.state.modes:
+            raise CompanionError(
+                f"{match.state.title} goes too fast for a photo of each {match.state.move_word}.",
+                "Stand the camera over the table, hold the cards up to it, or type them.",
+            )
         self.match = match
         self.mode = mode
         self.tracker = Tracker(handling_of, handheld=mode != "table")
@@ -110,10 +115,18 @@ class Referee(ABC, Generic[State]):
         return announcements
 
     def see(self, view: View) -> None:
+        if self.mode == "snap" and not view.photo:
+            return
+        if self.mode == "snap":  # It may be from any side, so no place is remembered.
+            self.tracker = Tracker(handling_of)
+            self.seats = Seats(self.tracker, self.seats.count)
         self.view, self._has_ended = view, False
         landed = self.tracker.update(view, is_old_photo=view.photo and self._first_view_is_old)
         if self.mode == "table":
             self._notice(self.seats.update(landed))
+        elif self.mode == "snap":
+            self.seats.update([landing for landing in landed if isinstance(landing.card, SeatCard)])
+            self._attempt(self._take_photo)
         else:
             for track in self._newly_shown(self.tracker.tracks):
                 if not (self._first_view_is_old and self.tracker.is_first_look(track.in_view_since)):
@@ -217,6 +230,9 @@ class Referee(ABC, Generic[State]):
 
     def _notice(self, landed: list[Landing]) -> None:
         """Take note of the cards that have just come to rest on the table."""
+
+    def _take_photo(self) -> None:
+        """For a game that has the snap mode. The tracker and the seats know this photo alone."""
 
     def _advance(self, origin: Origin) -> None:
         """Make any move that is now due. `origin` is what has just happened: a look at the table, or a key."""
@@ -381,7 +397,7 @@ class Referee(ABC, Generic[State]):
 
     def _whereabouts(self, spot: Spot) -> Whereabouts:
         place = place_in_words(self.tracker.outline(spot).center, self.view.size)
-        near = self.seats.likely(spot) if self.mode == "table" else []
+        near = self.seats.likely(spot) if self.mode in ("table", "snap") else []
         return Whereabouts(place, tuple(self.players[seat] for seat in near))
 
     def _ask_about_held_card(self) -> Query | None:

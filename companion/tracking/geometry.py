@@ -30,6 +30,12 @@ class Spot:
             self._center = sum(xs) / 4, sum(ys) / 4
         return self._center
 
+    @property
+    def upwards(self) -> complex:
+        """On the table, and of length 1: the way that the card's top points."""
+        step = complex(*self._plane.place(self.outline[0])) - complex(*self._plane.place(self.outline[-1]))
+        return step / abs(step) if step else 1
+
     def facing_like(self, other: "Spot") -> float:
         """From 1 if the two cards' tops point the same way in the picture, to -1 if they point opposite ways."""
         own, others = (complex(*spot.outline[0]) - complex(*spot.outline[-1]) for spot in (self, other))

@@ -55,6 +55,10 @@ class Tracker:
         """Where a spot is in the present picture."""
         return Outline(self._stabilizer.in_picture(spot.outline))
 
+    def flatness(self, landing: Landing) -> float:
+        """By its outline alone. A photo's landings are all taken to be flat, as they cannot be watched."""
+        return self._gauge.flatness(landing.spot.outline, landing.status.sighting)
+
     def is_first_look(self, time: float) -> bool:
         """Whether a card that was first seen at this time was there before the reader had found them all."""
         return time <= self._started + CLEAR_GAP

@@ -16,7 +16,7 @@ import numpy as np
 from companion.simulation.family.habits import Habit
 from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
-from devtools.simulation.mixing import HABITS_OF, TIDY
+from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
 
 FIRST_UNSEEN_SEED = 5000
 """Seeds below this were used for tuning."""
@@ -119,6 +119,7 @@ def _run_command_line():
     parser.add_argument("--tidy", action="store_true", help="leave out every habit that hides or adds a card")
     parser.add_argument("--moves", type=int, help="cut each game to so many moves")
     parser.add_argument("--ideal", action="store_true", help="views from geometry, with no pixels and no reader")
+    parser.add_argument("--snap", action="store_true", help="one photo of each event, from any side")
     parser.add_argument("--cached", action="store_true", help="only replay the traces that are there, however old")
     parser.add_argument("--folder", type=Path, default=FOLDER, help="where traces are kept")
     parser.add_argument("--by-habit", action="store_true", help="add a row for each habit")
@@ -127,9 +128,10 @@ def _run_command_line():
     parser.add_argument("--sheet", type=float, metavar="SECOND", help="draw the film around this time instead")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    without = tuple(sorted(map(str, {*Habit} - TIDY))) if options.tidy else options.without
+    left_out = {*options.without, *({*Habit} - TIDY if options.tidy else ()), *(NOT_IN_A_PHOTO if options.snap else ())}
+    without = tuple(sorted(map(str, left_out)))
     cases = [
-        Case(game, seed, options.habits, without, options.moves, options.ideal)
+        Case(game, seed, options.habits, without, options.moves, options.ideal, options.snap)
         for game in options.games or HABITS_OF
         for seed in options.seeds
     ]

@@ -60,6 +60,7 @@ class Follower:
         Each of the `outages` is the second at which the app is quit, and the second at which it is resumed.
         """
         self._traced, self._listen, self._outages = traced, listen, list(outages)
+        self._mode = "snap" if traced.views[0].photo else "table"
         self._truth = [line.move for line in traced.match.moves]
         self._match = Match(traced.match.states[0], traced.match.deck)
         self._resume()
@@ -93,7 +94,7 @@ class Follower:
     def _resume(self):
         start = Match(self._match.states[0], self._match.deck)
         self._match = with_progress(start, **write_progress(self._match))
-        self.referee = DEFINITIONS[start.state.key].referee()(self._match, "table", Random(0), attended=True)
+        self.referee = DEFINITIONS[start.state.key].referee()(self._match, self._mode, Random(0), attended=True)
 
     def _press(self, press):
         if press.what == "tap":

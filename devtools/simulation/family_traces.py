@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import companion
 from companion.core.bonus_pile import BonusPile
@@ -13,11 +15,15 @@ from companion.counting.counter import LOOKS_A_SECOND
 from companion.decks.loading import load_deck
 from companion.games.registry import DEFINITIONS, read_record
 from companion.session.readers import reader_for
+from companion.sightings import View
 from companion.simulation.family.table import KeyPress
 from companion.tracking.traces import ViewCodec, header_line, read_header, read_lines
 from companion.vision.watcher import Watcher
 from devtools.simulation.families import family_game, family_pile
 from devtools.simulation.ideal_reader import ideal_views
+
+_PHOTO_SIZE, _PHOTO_AFTER = (2048, 1536), 0.4
+"""In pixels, and in seconds from the last card's landing."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Case:
     without: tuple[str, ...] = ()
     moves: int | None = None
     ideal: bool = False
+    snap: bool = False
+    """Whether there is one photo of each event, in place of a film."""
 
     def filmed(self):
         if self.game == "count":
@@ -40,7 +48,7 @@ class Case:
     def file_name(self):
         variant = repr((self.habits, self.without, self.moves))
         suffix = "" if variant == repr((None, (), None)) else "-" + hashlib.sha1(variant.encode()).hexdigest()[:8]
-        return f"{self.game}-{self.seed}{suffix}{'-ideal' * self.ideal}.jsonl"
+        return f"{self.game}-{self.seed}{suffix}{'-ideal' * self.ideal}{'-snap' * self.snap}.jsonl"
 
 
 @dataclass
@@ -87,7 +95,9 @@ def _trace(case, deck):
         truth |= {"match": write_record(filmed.match), "began": filmed.began, "presses": filmed.presses}
         truth |= {"doubtful": sorted(filmed.doubtful), "entered": filmed.entered}
     rate = LOOKS_A_SECOND if counting else DEFINITIONS[case.game].referee().looks_a_second
-    if case.ideal:
+    if case.snap:
+        views = _photos(filmed, Watcher(_reader(deck)), Random(case.seed))
+    elif case.ideal:
         views = ideal_views(filmed.film, rate)
     else:
         watcher = Watcher(_reader(deck), handheld=counting)
@@ -95,6 +105,19 @@ def _trace(case, deck):
     codec = ViewCodec(deck)
     header = header_line({"game": case.game, "made_by": _fingerprint(case.ideal), "truth": truth})
     return [header, *(codec.encode(view)[0] for view in views)]
+
+
+def _photos(filmed, watcher, rng):
+    """A parent takes each from another side. The blank views between them only keep the clock going."""
+    film, across = (
+        filmed.film,
+        filmed.film.camera.table_width / filmed.film.camera.size[0] * math.hypot(*filmed.film.camera.size),
+    )
+    for landed in filmed.landed:
+        stance = {"turn": rng.uniform(0, 360), "tilt": rng.uniform(0, 30), "roll": 0, "mirrored": False}
+        film.change_camera(landed, size=_PHOTO_SIZE, table_width=across * rng.uniform(1.15, 1.3), **stance)
+        yield watcher.look_at_photo(film.frame(landed + _PHOTO_AFTER), landed + _PHOTO_AFTER)
+        yield from (View(landed + _PHOTO_AFTER + step / 5, _PHOTO_SIZE, ()) for step in range(1, 13))
 
 
 _reader = cache(reader_for)

@@ -253,7 +253,7 @@ def test_a_late_assist_counts_while_the_entries_lie_there(show):
     show.enter("E1", "H1", "H2", wait=3)
     show.lay("A1", ANN, "assist")
     show.wait(1)
-    assert show.entries == [["H1 A1", "H2"]] and "A late card has changed the sums" in show.said
+    assert show.entries == [["H1 A1", "H2"]] and "The sums have changed" in show.said
     assert show.result["events"][0]["at"] > 5
 
 

@@ -16,7 +16,7 @@ from companion.refereeing.referee import Referee
 class BellaReferee(Referee[Bella]):
     def __init__(self, match: Match[Bella], mode: Mode, rng: Random, *, attended: bool = True) -> None:
         # With one player there is no doubt whose card it is, so no seat is needed.
-        super().__init__(match, "show" if mode == "table" else mode, rng, attended=attended)
+        super().__init__(match, "keys" if mode == "keys" else "show", rng, attended=attended)
 
     def describe(self) -> tuple[str, Details]:
         card = self.state.card

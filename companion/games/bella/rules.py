@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from companion.core.cards import SymbolCard
 from companion.core.fields import Fields, Json
 from companion.core.game import FormField, Game, Status
+from companion.core.prompts import MODES
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Bella(Game[SymbolCard]):
     move_word = "card"
     record_keys = ("card",)
     is_in_league = False
+    modes = MODES
     form_fields: ClassVar = {"card": FormField("Card", "card")}
 
     card: SymbolCard | None = None

@@ -14,6 +14,7 @@ from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.messages import ALLOW, SCORE_AGAIN, BarredCard, DeadHeat, DealersChoice, TakenBack
 from companion.games.horse_show.rules import Contest, HorseShow
+from companion.games.horse_show.snap.album import Shot
 from companion.refereeing.queries import Actions, Query, ask_about, by_player
 from companion.tracking.geometry import Spot
 from companion.tracking.scales import MOMENT
@@ -32,6 +33,8 @@ class EventInHand:
         """The game before this event."""
         self.form = EntryForm(typed)
         self.read = Assessment()
+        self.shot: Shot | None = None
+        """Its newest photo, in the snap mode."""
         self.seen_before: list[tuple[int, Card]] = []
         """What the camera read before the game was resumed. A player's part stands unless she lays another horse."""
         self.lineup = typed
@@ -69,8 +72,12 @@ class EventInHand:
     @property
     def can_be_answered_for(self) -> bool:
         """Whether one key for each doubt would make it whole."""
-        in_doubt = {seat for doubt in self.read.doubts for seat in doubt.laid.seats}
-        return {*self.awaited} <= in_doubt and all(doubt.laid.cards for doubt in self.read.doubts)
+        return not self.lacking and all(doubt.laid.cards for doubt in self.read.doubts)
+
+    @property
+    def lacking(self) -> list[int]:
+        """The awaited players for whom there is not even a card in doubt."""
+        return [seat for seat in self.awaited if not any(seat in doubt.laid.seats for doubt in self.read.doubts)]
 
     @property
     def afresh(self) -> set[int]:
@@ -168,9 +175,8 @@ class EventInHand:
         doubts, is_over = [doubt.laid for doubt in self.read.doubts], self.read.settles_at == -math.inf
         patience = _SLOW_PLAYER * (2 if any(doubt.is_unlikely for doubt in self.read.doubts) else 1)
         is_due = has_passed(self._changed + (patience if doubts and not is_over else MOMENT))
-        is_everyone_in = {*self.awaited} <= {seat for laid in doubts for seat in laid.seats}
         is_barred = isinstance(query.topic, BarredCard) and self.lineup.played
-        return query if is_due and (is_barred or (is_everyone_in and has_passed(self.read.settles_at))) else None
+        return query if is_due and (is_barred or (not self.lacking and has_passed(self.read.settles_at))) else None
 
     def _laid(self, doubt: Doubt) -> LaidCard:
         """A card that has no name, or must not be given one, is known by its place."""

@@ -95,7 +95,7 @@ class EventJudged(Announcement):
     """Whether its last card was typed just now, so that an assist may follow."""
 
     def lines(self) -> list[str]:
-        late = ["A late card has changed the sums."] if self.again else []
+        late = ["The sums have changed."] if self.again else []
         return [
             *self.state.story(),
             *late,
@@ -138,13 +138,59 @@ class EventUnconfirmed(Announcement):
 
 
 @dataclass(frozen=True)
+class PhotoAgrees(Announcement):
+    """A second photo of an event has changed nothing."""
+
+    kind = "read"
+    headline: str
+
+    def lines(self) -> list[str]:
+        return [f"This photo says the same: {self.headline}"]
+
+
+@dataclass(frozen=True)
+class PhotoLacks(Announcement):
+    kind = "warning"
+    players: tuple[str, ...] = ()
+    """Those whose horses do not show. With none, it is the event card that does not."""
+    scored: Event | None = None
+    """If it was a second photo of this event."""
+
+    def lines(self) -> list[str]:
+        whose = joined([f"{player}'s" for player in self.players])
+        if self.scored:
+            unclear = f"I can't see {whose} horse" if whose else "I can't be sure of every card"
+            return [f"{unclear} in this photo of {self.scored.name}, so its result stands."]
+        if whose:
+            return [f"I can't see {whose} horse. Take the photo again, with every horse or pass card in it."]
+        return ["I can't see a new event card. Take the photo again with it in view, or type its name."]
+
+
+@dataclass(frozen=True)
+class TakePhoto(Prompt):
+    """An event is open, and no photo has shown these players' horses."""
+
+    players: tuple[str, ...]
+    is_everyone: bool
+
+    def text(self) -> str:
+        if self.is_everyone:
+            return "Lay your cards down, and take a photo."
+        return f"Waiting for {joined(self.players)}. Take the photo again."
+
+    def cues(self) -> tuple[str, ...]:
+        return ("Take a photo",)
+
+
+@dataclass(frozen=True)
 class OpenEvent(Prompt):
     mode: Mode
     host: str
     which: Literal["first", "next", "playoff"]
 
     def text(self) -> str:
-        return f"{self.host}: {VERBS[self.mode]} the {self.which} event card."
+        photo = " When all the cards are down, take a photo." if self.mode == "snap" else ""
+        return f"{self.host}: {VERBS[self.mode]} the {self.which} event card.{photo}"
 
     def cues(self) -> tuple[str, ...]:
         return f"{self.host}: {VERBS[self.mode]} an event", f"{self.host}: {self.which} event", f"{self.which} event"

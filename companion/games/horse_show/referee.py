@@ -1,8 +1,10 @@
 """Scores each Horse Show event from the table, from cards that are held up and from keys, in any mixture."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
+from companion.core.announcements import Refused
 from companion.core.board import Details
 from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, ChoiceCard, Event, Horse
 from companion.core.fragments import LaidCard
@@ -26,10 +28,15 @@ from companion.games.horse_show.messages import (
     EventOpened,
     EventUnconfirmed,
     OpenEvent,
+    PhotoAgrees,
+    PhotoLacks,
     RibbonOffer,
+    TakePhoto,
 )
 from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon
 from companion.games.horse_show.shown_cards import ShownCards
+from companion.games.horse_show.snap.album import Album, Shot
+from companion.games.horse_show.snap.photo import Photo
 from companion.games.horse_show.stays import Stay
 from companion.games.horse_show.table.ring import Ring
 from companion.games.horse_show.typed_cards import TypedCards
@@ -74,6 +81,7 @@ class HorseShowReferee(Referee[HorseShow]):
         match = self.match
         self._ring = Ring(self.tracker, self.seats, match.draft.cards if match.moves or match.draft else None)
         self._shown_cards, self._guesses = ShownCards(), Guesses(self.match, self._go_on_after_answer)
+        self._album = Album(match)
         self.hold = HeldSums()
 
     def _begin(self) -> None:
@@ -91,13 +99,15 @@ class HorseShowReferee(Referee[HorseShow]):
         def assess(before: HorseShow, form: EntryForm) -> Assessment:
             if self.mode == "show":
                 return self._shown_cards.assess(before, form, announced=not event.is_open)
+            if self.mode == "snap":
+                return event.shot.assess(before, form) if event.shot and event.lineup.event else Assessment()
             return self._ring.assess(episode, before, form)
 
         def show(card: Card) -> None:
             self._shown_cards.add(card, self.view.time, None)
 
         event = self._event = EventInHand(before, typed, assess, self._whereabouts)
-        self._typed = TypedCards(event, show, is_on_a_table=self.mode == "table")
+        self._typed = TypedCards(event, show, is_on_a_table=self.mode in ("table", "snap"))
         self._shown_cards.clear()
         self._is_asking = False
         """Whether the table is being asked about one of its cards."""
@@ -128,7 +138,7 @@ class HorseShowReferee(Referee[HorseShow]):
                 return
             self._carried_moves = tuple(line for line in draft.questioned if line is not last[0])
         for laid in draft.cards:
-            if laid.certainty == "seen" and laid.seat is not None and self.mode == "table":
+            if laid.certainty == "seen" and laid.seat is not None and self.mode in ("table", "snap"):
                 self._event.seen_before.append((laid.seat, laid.card))
             elif laid.is_sure:
                 self._attempt(partial(self._restore_card, laid))
@@ -149,8 +159,60 @@ class HorseShowReferee(Referee[HorseShow]):
             played = {card for move in moves if isinstance(move, Contest) for card in move.cards}
             self._ring.set_aside([card for card in landed if card.was_there and (card.card in played or not moves)])
 
+    def _take_photo(self) -> None:
+        in_hand = self.lineup if self._event.is_open else Lineup()
+        shot = self._album.add(Photo(self.tracker, self.seats), in_hand)
+        if shot.retake_of is not None:
+            self._take_again(shot, shot.retake_of)
+            return
+        if in_hand.event and in_hand.event not in shot.events:
+            self._move_on()
+        for card in shot.missed:
+            self._leave_last_event()
+            self._miss(card)
+            self._take_up(self.state, Lineup())
+        if not shot.events or self.state.status == "finished":
+            self._say(Refused("The game is over.") if self.state.status == "finished" else PhotoLacks())
+            return
+        if self.between_events:
+            self._open(shot.events[0], None, is_sure=len(shot.events) == 1)
+        event, self._carried_doubts = self._event, []
+        event.shot, event.seen_before, event.taken_back = shot, [], None
+        self._gather()
+        if event.lacking and (event.lineup.played or event.lineup.event not in shot.photo.events):
+            self._say(PhotoLacks(tuple(self.players[seat] for seat in event.lacking)))
+
+    def _take_again(self, shot: Shot, index: int) -> None:
+        """A second photo replaces the first, and whatever was typed over it, unless it shows less."""
+        line, before = self.match.moves[index], self.match.states[index]
+        if self._first_view_is_old and line.origin == "keys" and line.at == self.view.time:
+            return  # A resumed folder begins with the very photo that was mended.
+        logged, is_last = Lineup.of(line.move), index + 1 == len(self.match.moves) and self.between_events
+        form = EntryForm(replace(logged, played=(), choice=shot.photo.choice(line.move.event) or logged.choice))
+        read = shot.assess(before, form)
+        lineup = read.lineup.overlaid(form.lineup)
+        riders = [seat for seat in before.at_table if logged.horses(seat) or not logged.played]
+        lacking = [
+            seat for seat in lineup.awaited(riders) if not any(seat in doubt.laid.seats for doubt in read.doubts)
+        ]
+        is_plain = not (read.doubts or lineup.violations(before) or lineup.undecided(before))
+        if lacking or not (is_plain or is_last):
+            self._say(PhotoLacks(tuple(self.players[seat] for seat in lacking), line.move.event))
+        elif is_plain and lineup.is_as_scored(line.move) and index not in self.match.guesses:
+            self._say(PhotoAgrees(self.match.story(index)[0]))
+        elif is_last:
+            if line.origin == "guess":
+                self._amend(line.move, "camera")
+            event, self._carried_doubts, self._carried_moves = self._take_up(before, form.lineup), [], ()
+            event.shot, event.scored, event.told = shot, line.move, set(logged.played)
+        else:
+            self.match.correct(index, lineup.contest(before), "camera", self._at)
+            self.log_changed()
+
     def _advance(self, origin: Origin) -> None:
         self._score_if_due(origin)
+        if self._has_ended and not self._attended and self._event.read.doubts and not self._event.lacking:
+            self._move_on()  # Nobody is there to answer, so the best guess stands.
         while self.mode == "table" and self.state.status != "finished" and self._follow_the_table():
             self._score_if_due("camera")
 
@@ -188,8 +250,7 @@ class HorseShowReferee(Referee[HorseShow]):
         if turned_up and isinstance(turned_up.card, Event):
             self._open(turned_up.card, turned_up)
         elif ring.was_played_without_a_card(self.state):
-            self.match.miss(())
-            self._say(EventUnconfirmed(None))
+            self._miss(None)
             self._begin()
         return turned_up is not None
 
@@ -207,13 +268,13 @@ class HorseShowReferee(Referee[HorseShow]):
         if not self._guesses.keep(self._event):
             self._say(EventUnconfirmed(self.lineup.event))
 
-    def _open(self, card: Event, stay: Stay | None) -> None:
+    def _open(self, card: Event, stay: Stay | None, *, is_sure: bool = True) -> None:
         self._leave_last_event()
         self._guesses.dismiss_gaps(card)
         self._ring.open(stay)
         event = self._take_up(self.state, Lineup())
         event.is_open, event.lineup = True, Lineup(card)
-        if not self.state.violation(card):
+        if is_sure and not self.state.violation(card):
             self._say(EventOpened(card, self.state))
 
     def _move_on(self) -> None:
@@ -231,12 +292,16 @@ class HorseShowReferee(Referee[HorseShow]):
             self._play(guess, "guess")
             self._keep_guess()
         elif was_missed:
-            self.match.miss(tuple(LaidCard.of("seen", card) for card in [lineup.event] if card))
-            self._say(EventUnconfirmed(lineup.event))
+            self._miss(lineup.event)
         self._abandon(is_used=was_missed)
+
+    def _miss(self, card: Event | None) -> None:
+        self.match.miss((LaidCard.of("seen", card),) if card else ())
+        self._say(EventUnconfirmed(card))
 
     def _abandon(self, *, is_used: bool) -> None:
         self._ring.abandon(is_used=is_used)
+        self._album.close(self.lineup.event if is_used and self._event.is_open else None)
         self._carried_doubts = []
         self._take_up(self.state, Lineup())
 
@@ -280,6 +345,8 @@ class HorseShowReferee(Referee[HorseShow]):
         names = tuple(self.players[seat] for seat in awaited)
         if self.mode == "table":
             return AwaitCards(names, len(awaited) == len(state.at_table), self._ring.left_lying(awaited, state))
+        if self.mode == "snap":
+            return TakePhoto(names, len(awaited) == len(state.at_table))
         riders = [self.players[seat] for seat, card in lineup.played if isinstance(card, Horse) and self.mode == "keys"]
         return CallHorse(self.mode, names[0], "".join(riders[-1:]))
 
@@ -341,6 +408,7 @@ class HorseShowReferee(Referee[HorseShow]):
             raise CompanionError("The game is over.")
         if self.between_events:
             self._open(card, None)
+            self._event.shot = self._album.take_unplaced()
         self._event.form.fill_in(event=card)
 
     def _undo_label(self) -> str:

@@ -9,6 +9,7 @@ from companion.core.cards import Card, Deck, Event, EventType, counted, fold
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
 from companion.core.game import FormField, Game, HouseRules, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
+from companion.core.prompts import MODES
 from companion.games.horse_show import house_rules
 from companion.games.horse_show.judging import Entry, Verdict, entry_of, judge
 from companion.games.horse_show.rider import Rider, is_tin, read_card
@@ -57,6 +58,7 @@ class HorseShow(Game[Contest | TableRibbon]):
     move_word = "event"
     record_keys = ("events", "head_start", "rider")
     first_seat = "Dealer"
+    modes = MODES
     has_sums = has_house_rules = True
     form_fields: ClassVar = {
         "event": FormField("Event", "card"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from companion.core.awards import Feat
+from companion.core.awards import Best, Feat
 from companion.core.match import Match
 from companion.games.definition import Definition
 from companion.games.leonardo.rules import Leonardo
@@ -31,6 +31,11 @@ class LeonardoDefinition(Definition):
         from companion.games.leonardo.awards import feats
 
         return feats(match)
+
+    def bests(self, match: Match[Any]) -> Iterable[Best]:
+        from companion.games.leonardo.awards import bests
+
+        return bests(match)
 
     def kit(self) -> "Kit":
         from companion.games.leonardo.kit import KIT

@@ -49,6 +49,7 @@ class Moonlight(Game[Flip]):
     deck_kind = "symbols"
     seats = range(2, 5)
     move_word = "round"
+    has_buzzers = True
     record_keys = ("stacks", "rounds", "piles")
     cards_each = STACK_SIZES[-1]
     form_fields: ClassVar = {"cards": FormField("card", "card"), "tap": FormField("First to tap", "player")}

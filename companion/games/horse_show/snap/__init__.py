@@ -1,0 +1,1 @@
+"""Reads Horse Show from one photo of each event."""

@@ -1,0 +1,102 @@
+"""Tells what each photo is of: the next event, or one that has been scored already."""
+
+from dataclasses import dataclass, field
+
+from companion.core.cards import Card, Event, Horse
+from companion.core.match import Match
+from companion.games.horse_show.assessment import Assessment
+from companion.games.horse_show.entry_form import EntryForm
+from companion.games.horse_show.lineup import Lineup
+from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon
+from companion.games.horse_show.snap.photo import Photo, PhotoReading
+
+
+@dataclass
+class Shot:
+    """A photo, and what it is taken to be of."""
+
+    photo: Photo
+    events: tuple[Event, ...] = ()
+    """The cards that may be the one in play, the likeliest first. There are none if its card does not show."""
+    retake_of: int | None = None
+    """The index of the move that it shows again."""
+    missed: list[Event | None] = field(default_factory=list)
+    """Events that were played before it, and were not scored."""
+
+    def assess(self, before: HorseShow, form: EntryForm) -> Assessment:
+        return PhotoReading(self.photo, before, form).assessment(self.events)
+
+
+class Album:
+    def __init__(self, match: Match[HorseShow]) -> None:
+        self._match = match
+        self._retired: set[Event] = set()
+        """Event cards that are out of play although the rules do not know it."""
+        self._never_played: set[Event] | None = None
+        """Those of them that lay aside in the first photo."""
+        self._unplaced: tuple[Shot, set[Card]] | None = None
+        """The last photo with its horses, if it showed a whole event but for its card."""
+
+    def close(self, event: Event | None) -> None:
+        """An event is over that no photo has scored."""
+        self._retired |= {event} if event else set()
+        self._unplaced = None
+
+    def take_unplaced(self) -> Shot | None:
+        """For an event whose card has been typed."""
+        unplaced, self._unplaced = self._unplaced, None
+        return unplaced[0] if unplaced else None
+
+    def add(self, photo: Photo, in_hand: Lineup) -> Shot:
+        """`in_hand` is the open event so far, and is blank if there is none."""
+        state, open_event = self._match.state, in_hand.event
+        used = () if state.status == "playoff" else (*state.trophies, *self._retired)
+        unused = [event for event in photo.events if event not in used and state.status != "finished"]
+        in_play = [event for event in unused if not photo.is_a_ribbon(event)]
+        lineup = PhotoReading(photo, state, EntryForm()).lineup
+        events = [event for event in in_play if event != open_event]
+        has_other_entries = in_hand.played and not lineup.named & in_hand.named
+        if open_event and (not events or (open_event in in_play and not has_other_entries)):
+            events = [open_event]
+        is_whole = lineup.complete(state.at_table) and not lineup.violations(state)
+        if not (events and is_whole and state.status != "playoff") and (shot := self._retake(photo, bool(events))):
+            return shot
+        missed = self._missed([event for event in unused if event not in (*in_play, open_event)])
+        horses: set[Card] = {card for _, card in lineup.played if isinstance(card, Horse)}
+        if self._unplaced and horses and not (horses & self._unplaced[1] or missed):
+            missed = [None]
+        # For the playoff, a card that has been won before may only have been left lying.
+        shot = Shot(photo, tuple(sorted(events, key=lambda event: event in state.trophies)), missed=missed)
+        if horses:
+            self._unplaced = (shot, horses) if is_whole and not events else None
+        return shot
+
+    def _retake(self, photo: Photo, has_a_new_event: bool) -> Shot | None:
+        """Most of the horses must be the same, or all if the next event card is up. Or only the last one's card is."""
+        match, shares = self._match, {}
+        in_view = {stay.card for stay in photo.horses}
+        contests = {index: line.move for index, line in enumerate(match.moves) if isinstance(line.move, Contest)}
+        last = len(match.moves) - 1
+        for index, contest in contests.items():
+            logged = {entered for entered in Lineup.of(contest).played if isinstance(entered[1], Horse)}
+            is_in_play = contest.event in photo.events and not photo.is_a_ribbon(contest.event)
+            if (is_in_play or index == last) and any(horse in in_view for _, horse in logged):
+                read = PhotoReading(photo, match.states[index], EntryForm()).lineup
+                shares[index] = len(logged & {*read.played}) / len(logged)
+        index = max(reversed(shares), key=shares.__getitem__, default=last)
+        if has_a_new_event:
+            return Shot(photo, (contests[index].event,), index) if shares.get(index) == 1 else None
+        if 2 * shares.get(index, 0) > 1:
+            return Shot(photo, (contests[index].event,), index)
+        event = contests[last].event if last in contests else None
+        return Shot(photo, (event,), last) if event in photo.events and not photo.is_a_ribbon(event) else None
+
+    def _missed(self, ribbons: list[Event]) -> list[Event | None]:
+        """Of these ribbons that the log does not name, those that no ribbon given by the table accounts for."""
+        match = self._match
+        if match.state.status == "playoff":
+            return []
+        self._never_played = {*ribbons} if self._never_played is None else self._never_played
+        self._retired |= {*ribbons}
+        unnamed = sum(isinstance(line.move, TableRibbon) for line in match.moves) + len(match.gaps)
+        return [*ribbons[: max(len(self._retired - self._never_played) - unnamed, 0)]]
