@@ -1,29 +1,53 @@
-"""The league as tables and a chart, for the terminal and the app alike."""
+"""The trophy room's pages in a terminal, for the command and the app alike."""
 
 from collections.abc import Iterable, Sequence
 
 from rich import box
-from rich.console import RenderableType
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from companion.core.cards import EventType
-from companion.storage.standings import League, Standing
+from companion.core.cards import counted
+from companion.storage.trophies import GIVEN, League, Race, Standing
 
-NO_GAMES = "No finished games yet."
+NO_GAMES = "No finished games yet. The first one opens the trophy room."
+ROSETTE, CUP = "✿", "★"
+GOLD = "#ffc83a"
+ROSETTE_COLOURS = {
+    "jumper": "#ffd633",
+    "hunter": "#7fd46b",
+    "dressage": "#c7a4f7",
+    "equitation": "#ff9c94",
+    GIVEN: "#8fc7ff",
+}
 _SHOWN = 8
 """Players in the chart and the head-to-head table, which grow with each."""
 _MARKS = "●■▲◆★✚○□"
-_COLOURS = ("#ffd633", "#7fd46b", "#8fc7ff", "#ff9c94", "#c9a5f7", "#ffb85c", "#6fe0d2", "#f4f0e6")
+_COLOURS = ("#ff6f8b", "#5ab0ff", "#6fdc7a", "#c79bff", "#ffa53a", "#4fe0d6", "#ffd633", "#a9aed6")
+_CABINET_WIDTHS = 32, 44
+_SHELF_LABEL = 14
+_MOST_HONOURS = 3
+_NARROWEST_CHART = 16
 
 
 def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
+    """`height` is the chart's."""
     standings, top = league.standings, league.standings[:_SHOWN]
+    colours = {standing.player: _COLOURS[index % len(_COLOURS)] for index, standing in enumerate(standings)}
 
     def against(record: dict[str, int] | None) -> str:
         return f"{record['wins']}–{record['their_wins']}" if record else "·"
 
     return {
+        "Trophy room": _cabinets(league, colours, width),
+        "Race": _chart(league.race, colours, width, height),
+        "Records": _table(
+            ["Record", "Held by", "With", "Since"],
+            ([record.title, record.player, record.words, record.day] for record in league.records),
+            words=4,
+        ),
         "League": _table(
             ["Player", "Games", "Wins", "Ribbons", "Best bonus pile"],
             (
@@ -31,50 +55,105 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
                 for standing in standings
             ),
         ),
-        "Ribbons": _ribbons(standings),
         "Head to head": _table(
             ["Wins against", *(leader.player for leader in top)],
             ([leader.player, *(against(leader.head_to_head.get(other.player)) for other in top)] for leader in top),
         ),
         "Horses": _table(["Horse", "Ribbons"], league.horses),
-        "Ribbons over time": _chart(league, width, height),
     }
 
 
-def _ribbons(standings: list[Standing]) -> Table:
-    """By type. Those that the table gave for an unread event have none, and get a column when there are any."""
-    headings = ["Player", *(kind.capitalize() for kind in EventType)]
-    rows = [[standing.player, *standing.ribbons_by_type.values()] for standing in standings]
-    given = [standing.ribbons - sum(standing.ribbons_by_type.values()) for standing in standings]
-    if any(given):
-        return _table([*headings, "By the table"], ([*row, count] for row, count in zip(rows, given, strict=True)))
-    return _table(headings, rows)
+def _cabinets(league: League, colours: dict[str, str], width: int) -> Table:
+    across = max(1, min(len(league.standings), width // _CABINET_WIDTHS[0]))
+    each, shelves = min(width // across, _CABINET_WIDTHS[1]), league.shelves
+    grid = Table.grid(*(Column(width=each) for _ in range(across)))
+    for first in range(0, len(league.standings), across):
+        row = league.standings[first : first + across]
+        grid.add_row(*(_cabinet(league, standing, shelves, colours[standing.player], each - 4) for standing in row))
+    return grid
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    columns = (Column(Text(heading), justify="right" if index else "left") for index, heading in enumerate(headings))
+def _cabinet(league: League, standing: Standing, shelves: list[str], colour: str, width: int) -> Panel:
+    room = max(1, width - _SHELF_LABEL - 1)
+    is_roomy = max(max(other.wins, *other.rosettes.values()) for other in league.standings) <= room // 2
+    shown = league.prizes_shown(standing, room)
+
+    def shelf(kind: str, count: int, mark: str, style: str) -> Text:
+        label = f"{kind.capitalize()}{count:>{_SHELF_LABEL - len(kind)}} "
+        return Text.assemble(label, ((" " * is_roomy).join(mark * shown[kind]), style))
+
+    horse = standing.best_horse
+    honours = league.honours(standing)[:_MOST_HONOURS]
+    lines = [
+        Text(f"{standing.rank}. {standing.player}", f"bold {colour}"),
+        shelf("wins", standing.wins, CUP, f"bold {GOLD}"),
+        *(shelf(kind, standing.rosettes[kind], ROSETTE, ROSETTE_COLOURS[kind]) for kind in shelves),
+        *([Text.assemble("♞ ", (horse.name, "bold"), f", {counted(horse.ribbons, 'ribbon')}")] if horse else []),
+        *(Text(honour, GOLD if honour.startswith("★") else "") for honour in honours),
+    ]
+    tallest = 2 + len(shelves) + bool(league.horses) + _MOST_HONOURS
+    return Panel(
+        Group(*lines, *[Text()] * (tallest - len(lines))),
+        box.ROUNDED,
+        border_style=colour,
+        subtitle=f"{counted(standing.games, 'game')} · {counted(standing.ribbons, 'ribbon')}",
+    )
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]], words: int = 1) -> Table:
+    """So many columns hold `words`, and the rest hold numbers."""
+    columns = (
+        Column(Text(heading), justify="left" if index < words else "right", overflow="fold")
+        for index, heading in enumerate(headings)
+    )
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     return table
 
 
-def _chart(league: League, width: int, height: int) -> Text:
-    lines = dict(list(league.ribbons_over_time.items())[:_SHOWN])
+def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text:
+    """A line for each player, with her name at its end."""
+    lines = dict(list(race.totals.items())[:_SHOWN])
     if not lines:
-        return Text("No ribbons yet.")
-    most, columns = max(totals[-1] for totals in lines.values()), max(24, width - 9)
+        return Text("The race has not begun.")
+    height, most = max(height, len(lines), 2), max(1, *(totals[-1] for totals in lines.values()))
+    labels = [f" {mark} {totals[-1]} {player}" for mark, (player, totals) in zip(_MARKS, lines.items(), strict=False)]
+    margin = len(str(most)) + 1
+    columns = max(_NARROWEST_CHART, width - margin - 2 - max(map(cell_len, labels)))
     grid = [[(" ", "")] * columns for _ in range(height)]
-    legend = Text()
-    for index, (player, totals) in enumerate(lines.items()):
-        legend.append(f"{_MARKS[index]} {player} {totals[-1]}   ", _COLOURS[index])
-        totals = [0, *totals]
-        # Players take turns at the columns, so that level scores hide nobody.
-        for column in range(index, columns, len(lines)):
-            day, part = divmod(column * (len(totals) - 1), columns - 1)
-            total = totals[day] + (totals[min(day + 1, len(totals) - 1)] - totals[day]) * part / (columns - 1)
-            grid[height - 1 - round(total / most * (height - 1))][column] = _MARKS[index], _COLOURS[index]
-    labels = [str(most), *[""] * (height - 2), "0"]
-    rows = [Text.assemble(f"{label:>6} │", *row) for label, row in zip(labels, grid, strict=True)]
-    axis = [Text(f"       └{'─' * columns}"), Text(f"        {league.days[0]}{league.days[-1]:>{columns - 10}}")]
-    return Text("\n").join([*rows, *axis, legend])
+    ends = []
+    for mark, (player, totals) in reversed(list(zip(_MARKS, lines.items(), strict=False))):
+        rows = [round((1 - _between(totals, column / (columns - 1)) / most) * (height - 1)) for column in range(columns)]
+        for column, (before, row) in enumerate(zip([rows[0], *rows], rows, strict=False)):
+            for passed in range(row, before + 1):
+                piece = "─" if row == before else "╭" if passed == row else "╯" if passed == before else "│"
+                grid[passed][column] = piece, colours[player]
+        grid[rows[-1]][-1] = mark, colours[player]
+        ends.insert(0, rows[-1])
+    beside = [Text()] * height
+    for row, label, player in zip(_apart(ends, height), labels, lines, strict=True):
+        beside[row] = Text(label, f"bold {colours[player]}")
+    scale = [str(most), *[""] * (height - 2), "0"]
+    days = race.last_day if race.first_day == race.last_day else f"{race.first_day} to {race.last_day}"
+    return Text("\n").join(
+        [
+            Text(f"{race.title} for {race.unit}s", "bold"),
+            *(Text.assemble(f"{scale[row]:>{margin}} │", *grid[row], beside[row]) for row in range(height)),
+            Text(f"{'':>{margin}} └{'─' * columns}"),
+            Text(f"{'':>{margin}}  {counted(race.games, 'game')}, {days}"),
+        ]
+    )
+
+
+def _between(totals: Sequence[int], share: float) -> float:
+    step, part = divmod(share * (len(totals) - 1), 1)
+    return totals[int(step)] * (1 - part) + totals[min(int(step) + 1, len(totals) - 1)] * part
+
+
+def _apart(rows: Sequence[int], height: int) -> list[int]:
+    """Rows from the top down, each moved as little as will give it one of its own."""
+    placed: list[int] = []
+    for index, row in enumerate(rows):
+        placed.append(min(max(row, placed[-1] + 1 if placed else 0), height - len(rows) + index))
+    return placed

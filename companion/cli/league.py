@@ -1,5 +1,6 @@
 """Commands about the family's games and its machine."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,20 +20,20 @@ _Id = Annotated[int, typer.Argument(metavar="ID", help="As `companion history` l
 
 @commands.command(epilog=examples("standings", "standings --game horse-show --since 2026-01-01"))
 def standings(game: _Game = "", since: _Since = "", until: _Until = "", as_json: AsJson = False) -> None:
-    """Show the family's league."""
+    """Show the trophy room and the family's league."""
     from companion.storage.history import History
     from companion.storage.standings import league
 
     found = league(History.usual().database, _filter(game, since, until))
     if as_json:
-        emit([vars(standing) for standing in found.standings])
+        emit([asdict(standing) for standing in found.standings])
         return
     from rich.console import Console
 
     from companion.actions.league_tables import NO_GAMES, pages
 
     console = Console()
-    for title, page in pages(found, min(console.width, 80), 10).items() if found.standings else [(NO_GAMES, "")]:
+    for title, page in pages(found, min(console.width, 120), 12).items() if found.standings else [(NO_GAMES, "")]:
         console.print(title, style="bold")
         console.print(page, "")
 

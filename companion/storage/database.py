@@ -47,6 +47,13 @@ _MIGRATIONS = (
     UPDATE log SET origin = 'guess'
         WHERE origin = 'inferred' AND game IN (SELECT id FROM games WHERE game = 'horse-show')
     """,
+    """
+    -- Derived, like the ribbons: the best that each player did of each kind in a finished game.
+    CREATE TABLE bests (
+        game INTEGER NOT NULL REFERENCES games, seat INTEGER NOT NULL, title TEXT NOT NULL,
+        value INTEGER NOT NULL, words TEXT NOT NULL, PRIMARY KEY (game, seat, title)
+    ) WITHOUT ROWID
+    """,
 )
 VERSION = len(_MIGRATIONS)
 

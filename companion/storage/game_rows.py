@@ -110,7 +110,7 @@ def derive(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
 
 
 def delete_game(db: sqlite3.Connection, game_id: int) -> None:
-    for table in "log", "seats", "ribbons", "records":
+    for table in "log", "seats", "ribbons", "bests", "records":
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
     db.execute("DELETE FROM games WHERE id = ?", (game_id,))
 

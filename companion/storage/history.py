@@ -98,11 +98,11 @@ class History:
         return db.execute("SELECT 1 FROM log WHERE game = ?", (game_id,)).fetchone() is not None
 
     def _finish_upgrade(self, db: sqlite3.Connection) -> None:
-        """Take passwords out, and judge again each game that rests on a guess."""
+        """Take passwords out, and derive from each game what this release derives."""
         settings.conceal_streams()
         for (source,) in db.execute("SELECT DISTINCT source FROM games WHERE source LIKE '%://%'").fetchall():
             db.execute("UPDATE games SET source = ? WHERE source = ?", (streams.conceal(source), source))
-        for (game_id,) in db.execute("SELECT DISTINCT game FROM log WHERE origin = 'guess'").fetchall():
+        for (game_id,) in db.execute("SELECT id FROM games").fetchall():
             with suppress(StorageError):  # One damaged game must not keep the others shut.
                 derive(db, game_id, self._load(db, game_id).match)
 

@@ -1,5 +1,6 @@
 """The scoreboard's pictures, made in memory: each card's face, and a pony for each seat."""
 
+import hashlib
 import io
 from functools import cache, lru_cache
 from random import Random
@@ -8,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from companion.core.cards import Card
+from companion.core.fields import Json
 from companion.decks.face import Area
 from companion.frames import Frame
 from companion.printing.art import anatomy
@@ -37,6 +39,15 @@ _PONY_POSES = (anatomy.PRANCE, anatomy.CANTER, anatomy.JUMP, anatomy.GALLOP, ana
 _POSE_AREA = Area(-106, -103, 216, 180)
 """What one pose covers, in the units in which horses are drawn."""
 _PONY_DPI = 50
+
+
+def name_of(card: Card) -> str:
+    """Another deck's card of the same id gets another name, so that browsers may keep the pictures."""
+    return hashlib.sha256(ascii(card).encode()).hexdigest()[:16]
+
+
+def link_to(card: Card) -> Json:
+    return {"url": f"cards/{name_of(card)}.jpg", "taught": bool(card.image)}
 
 
 @lru_cache(maxsize=128)

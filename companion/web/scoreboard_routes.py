@@ -1,4 +1,4 @@
-"""The routes that only watch: the scoreboard's page, its events and its pictures."""
+"""The routes that only watch: the scoreboard's page, its events, its pictures and the trophy room."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -9,13 +9,14 @@ import font_source_sans_pro
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from companion.errors import CompanionError
 from companion.session.base import StaleCommand
 from companion.web import pictures
 from companion.web.session_link import SessionLink
+from companion.web.trophy_room import TrophyRoom
 
 PAGES = Path(__file__).parent / "pages"
 BLANK_FILM = PAGES / "scoreboard" / "blank.mp4"
@@ -39,11 +40,17 @@ def _refuse(_: Request, error: Exception) -> Response:
 
 
 def watching_routes(link: SessionLink) -> list[Route]:
+    room = TrophyRoom()
+
+    async def trophies(_: Request) -> Response:
+        return JSONResponse(await asyncio.to_thread(room.as_json))
+
     async def events(_: Request) -> Response:
         return StreamingResponse(link.broadcast.events(), media_type="text/event-stream")
 
     async def card(request: Request) -> Response:
-        shown = link.shown_cards.get(request.path_params["name"])
+        name = request.path_params["name"]
+        shown = link.shown_cards.get(name) or room.shown_cards.get(name)
         if shown is None:
             raise HTTPException(404)
         return Response(await asyncio.to_thread(pictures.card_jpeg, shown), media_type="image/jpeg", headers=_KEEP)
@@ -61,6 +68,8 @@ def watching_routes(link: SessionLink) -> list[Route]:
     fonts = font_source_sans_pro.font_files_ttf
     return [
         Route("/events", events),
+        page_route("/trophies", "scoreboard/scoreboard.html"),
+        Route("/trophies.json", trophies),
         Route("/cards/{name}.jpg", card),
         Route("/ponies/{seat}.png", pony),
         Route("/blank.mp4", blank_film),
@@ -70,9 +79,10 @@ def watching_routes(link: SessionLink) -> list[Route]:
     ]
 
 
-def page_route(path: str, file: str, secret: str, extra_head: str = "") -> Route:
-    """The address ends in the secret and not in a slash, so the page is told where its links start from."""
-    html = _contents(PAGES / file).decode().replace("{secret}", secret).replace("<!-- extra head -->", extra_head)
+def page_route(path: str, file: str, secret: str = "", extra_head: str = "") -> Route:
+    """The first page's address ends in the secret and not in a slash, so it is told where its links start from."""
+    base = f"/{secret}/" if secret else "./"
+    html = _contents(PAGES / file).decode().replace("/{secret}/", base).replace("<!-- extra head -->", extra_head)
 
     async def page(_: Request) -> Response:
         return HTMLResponse(html)

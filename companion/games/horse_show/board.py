@@ -1,6 +1,6 @@
 """What Horse Show shows of itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -70,6 +70,8 @@ class HorseShowDetails(Details):
     """The seat that won each event so far."""
     ribbon_horses: tuple[ShownCard | None, ...] = ()
     """The horse that won each, where it is known."""
+    remarks: tuple[str, ...] = ()
+    """Sentences that explain a tie, an assist that scored nothing, or the playoff."""
 
     def subtitle(self, players: Sequence[str]) -> str:
         return f"hosted by {players[self.host]}"
@@ -97,6 +99,7 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, prompt: Prompt) -> 
         "host": before.host,
         "ribbon_winners": tuple(past.winning_seat for past in known),
         "ribbon_horses": tuple(winner and shown_card(winner.horse) for winner in winners),
+        "remarks": tuple(_remarks(before if sums_held else state, is_judged=is_over and not sums_held)),
     }
     if not is_over:
         event = _event(lineup.event, lineup.type) if lineup and lineup.event else None
@@ -122,6 +125,13 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, prompt: Prompt) -> 
     return HorseShowDetails(
         "judged", event=event, entries=entries, winner=outcome.winning_seat, by=outcome.by, **common
     )
+
+
+def _remarks(state: HorseShow, *, is_judged: bool) -> Iterator[str]:
+    if is_judged and isinstance(last := state.outcomes[-1], Verdict):
+        yield from last.remarks(state.players)
+    if state.status == "playoff":
+        yield f"{state.names(state.entrants)} are level with {state.scores()[state.entrants[0]]}: a playoff decides."
 
 
 def _event(event: Event, event_type: EventType | None) -> ShownEvent:

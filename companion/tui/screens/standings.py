@@ -1,4 +1,4 @@
-"""The family's league."""
+"""The trophy room and the family's league."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -10,17 +10,18 @@ from textual.widgets import Footer, Static, Tabs
 
 from companion.actions.league_tables import NO_GAMES, pages
 from companion.storage.players import rename
-from companion.storage.standings import League, league
+from companion.storage.standings import league
+from companion.storage.trophies import League, Race
 from companion.tui.screens.filtered import FilteredPage
 from companion.tui.widgets.dialogs import Form
 from companion.tui.widgets.words import Words
 
-_EMPTY = League([], [], [], {})
+_EMPTY = League([], [], [], Race("", "win", "", "", 0, {}))
 
 
 class StandingsScreen(FilteredPage):
-    heading = "Standings (← → turn the page)"
-    about = "The league counts every finished game that is not void. The arrow keys turn its pages."
+    heading = "Standings and trophies (← → turn the page)"
+    about = "The trophy room counts every finished game that is not void. The arrow keys turn its pages."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rename", "Rename or merge")]
     _league = _EMPTY
 
@@ -44,7 +45,7 @@ class StandingsScreen(FilteredPage):
     def _show(self) -> None:
         tab = self.query_one(Tabs).active_tab
         if tab:
-            page = pages(self._league, self.size.width - 6, max(3, self.size.height - 11))[tab.label_text]
+            page = pages(self._league, self.size.width - 6, max(3, self.size.height - 10))[tab.label_text]
             self.query_one("#page", Static).update(page if self._league.standings else self.trouble or NO_GAMES)
 
     def action_rename(self) -> None:

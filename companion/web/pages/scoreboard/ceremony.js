@@ -11,27 +11,32 @@ function showWelcome(snapshot) {
     riders
       .slice(0, SEATS)
       .map((player, seat) =>
-        make(`.arrival.seat-${seat}`, delayed(pony(seat, "galloping"), -0.17 * seat), make("h2", fitted(player)))
+        make(`.arrival.seat-${seat}`, delayed(pony(seat, "galloping"), -0.17 * seat), make("h2", fittedName(player)))
       )
   );
 }
 
-// The podiums stand in rank order, and rise from the last place to the first.
+// The podiums stand in rank order, and rise from the last place to the first. Then comes what is new in the trophy room.
 function showCeremony(snapshot, live) {
-  const { headline, placings } = snapshot.ceremony;
+  const { headline, placings, changes = [], note } = snapshot.ceremony;
   const lastRank = Math.max(1, ...placings.map(placing => placing.rank));
   const delayOf = rank => (live ? (lastRank - rank) * SECONDS_A_PLACE : 0);
 
   fill(byId("feature"), [snapshot.ceremony, snapshot.details], () => [
-    make("h2", withNames(headline, snapshot.players)),
+    make("h2", fitted(withNames(headline, snapshot.players))),
+    note && make("p.note", fitted(withNames(note, snapshot.players))),
     winningHorses(snapshot, delayOf(1)),
   ]);
-  fill(byId("stalls"), snapshot.ceremony, () => placings.map(placing => delayed(podium(placing), delayOf(placing.rank))));
+  const isNew = fill(byId("stalls"), snapshot.ceremony, () => [
+    slide("podiums", "", placings.map(placing => delayed(podium(placing, snapshot.players), delayOf(placing.rank)))),
+    changes.length > 0 && changesSlide(changes),
+  ]);
   byId("stalls").classList.toggle("crowded", placings.length > 4);
+  if (isNew) startSlides();
   celebrate(headline, { delay: delayOf(1), bursts: 6 });
 }
 
-function podium(placing) {
+function podium(placing, players) {
   return make(
     `.podium.seat-${placing.seat}.rank-${placing.rank}`,
     make(".rays"),
@@ -39,10 +44,10 @@ function podium(placing) {
     make(
       ".block",
       rosette(`place-${placing.rank}`, placing.rank),
-      make("h2", fitted(placing.player)),
+      make("h2", fittedName(placing.player)),
       make("p.result", placing.score_text),
       make("h3", placing.award),
-      make("p.reason", placing.award_reason)
+      make("p.reason", withNames(placing.award_reason, players))
     )
   );
 }

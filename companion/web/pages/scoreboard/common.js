@@ -98,10 +98,7 @@ function hearTheGame(onSnapshot, onLost) {
   connect();
 }
 
-// Only the scoreboard's address outlasts a restart of the companion.
 function lostMessage(isRefused) {
-  const keys = "F7 or Ctrl+B on the laptop";
-  if (isRefused) return `Play has stopped here: the companion was started afresh. Scan its new code (${keys}).`;
-  const remedy = location.protocol === "https:" ? "scan its new code" : "share the scoreboard again";
-  return `Play has stopped: the laptop does not answer. If the companion was restarted, ${remedy} (${keys}).`;
+  if (isRefused) return "This address is no longer in use. For the new code, choose “Use a phone or TV” on the laptop.";
+  return "Play has stopped: the laptop does not answer. This page carries on when the companion is open there again.";
 }

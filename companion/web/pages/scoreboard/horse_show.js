@@ -28,8 +28,15 @@ function showHorseShow(snapshot, sceneIsLive) {
   holdBack((resultToldAt - Date.now()) / 1000, () => showRibbonsWon(snapshot));
   const bursts = live && !guessed ? 1 : 0;
   celebrate(won && [details.number, details.winner, guessed], { delay: suspense, bursts, lapSeat: details.winner });
+  fill(byId("judges"), details.phase === "conferring", () => details.phase === "conferring" && judges());
+  document.body.classList.toggle("conferring", details.phase === "conferring");
   // The announcement's later lines are the sums, which the stalls show better.
   document.body.classList.toggle("sums-shown", details.entries.some(entry => entry.total !== null));
+}
+
+// The lights go down, and two spotlights search the stalls.
+function judges() {
+  return [make(".beam"), make(".beam")];
 }
 
 function eventBanner(snapshot, guessed) {
@@ -44,7 +51,7 @@ function eventBanner(snapshot, guessed) {
     cardPicture(snapshot, event),
     make(
       ".about",
-      make("h2", event.name),
+      make("h2", fittedName(event.name)),
       make(
         ".chips",
         make(`.chip.type.${event.type || "open"}`, event.type || "Dealer’s choice"),

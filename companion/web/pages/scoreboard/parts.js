@@ -3,7 +3,6 @@
 
 const SEATS = 6;
 const CONFETTI_PIECES = 60; // An old TV can move about this many smoothly.
-const SMALLEST_NAME = 0.5; // Of its usual size.
 
 let holdBackTimer = null;
 
@@ -19,15 +18,22 @@ function plural(noun, number) {
   return number === 1 ? noun : `${noun}s`;
 }
 
-// A printed card shows its name and picture, and not the code below them. A taught card shows whole.
+function counted(number, noun) {
+  return `${number} ${plural(noun, number)}`;
+}
+
 function cardPicture(snapshot, card) {
-  const picture = snapshot.pictures[card.id];
+  return pictureOf(card.name, snapshot.pictures[card.id]);
+}
+
+// A printed card shows its name and picture, and not the code below them. A taught card shows whole.
+function pictureOf(name, picture) {
   const image = make("img");
-  image.alt = card.name;
+  image.alt = name;
   image.onerror = () => (image.hidden = true);
   image.src = picture.url;
   // The name is a taught card's caption, and stands in for a printed one until its picture has come.
-  return make(picture.taught ? ".card.taught" : ".card", make("span.name", card.name), image);
+  return make(picture.taught ? ".card.taught" : ".card", make("span.name", fittedName(name)), image);
 }
 
 function emptyPlace(text) {
@@ -47,6 +53,10 @@ function rosette(classes, text) {
   return node;
 }
 
+function cup() {
+  return make(".cup", document.importNode(byId("cup").content, true));
+}
+
 // It bears a star, since a 1 beside the total would read as part of the sum.
 function winnersRibbon(isGuess) {
   return isGuess ? rosette("place-1.guessed", "?") : rosette("place-1", "★");
@@ -63,19 +73,6 @@ function guessMark() {
 
 function chip(kind, points, label) {
   return make(`.chip.${kind}`, make("b", points), " ", label);
-}
-
-// A name, or a line with one, that `fitNames` keeps within its parent.
-function fitted(...words) {
-  return make("bdi.fitted", words);
-}
-
-// A name that has too little room gets smaller type, down to a size that can still be read.
-function fitNames() {
-  const names = findAll(".fitted");
-  names.forEach(name => (name.style.fontSize = ""));
-  const shares = names.map(name => (name.scrollWidth > name.clientWidth ? (0.97 * name.clientWidth) / name.scrollWidth : 1));
-  names.forEach((name, index) => (name.style.fontSize = `${Math.max(SMALLEST_NAME, shares[index])}em`));
 }
 
 // Calls `tell` once `seconds` have passed, and until then hides the announcer's lines, which would give the result away.
@@ -101,7 +98,7 @@ function stallsFor(snapshot) {
         `.stall.seat-${seat}`,
         make(".rays"),
         make(".window", make(".horse"), make(".assists")),
-        make(".door", make(".nameplate", make(".role"), make("h2", fitted(player))), make(".sum")),
+        make(".door", make(".nameplate", make(".role"), make("h2", fittedName(player))), make(".sum")),
         make(".prize")
       )
     )
@@ -131,7 +128,7 @@ function showRace(snapshot, { unit, share, detail = _seat => "", isUnsure = _sea
     list.lanes[now.placing.seat] = now;
     moveLane(list.children[row], before[now.placing.seat] || now, now);
   });
-  fitNames();
+  fitTexts();
 }
 
 function lane({ placing, unit, detail, unsure }) {
@@ -139,7 +136,7 @@ function lane({ placing, unit, detail, unsure }) {
     `li.lane.seat-${placing.seat}`,
     make("span.rank", placing.rank),
     " ",
-    make("span.rider", fitted(placing.player), detail && make("small", ` ${detail}`)),
+    make("span.rider", fittedName(placing.player), detail && make("small", ` ${detail}`)),
     " ",
     make(".track", make(".run", pony(placing.seat, "standing"))),
     make("span.score", make("b", placing.score), unsure && guessMark(), make("small", ` ${plural(unit, placing.score)}`))

@@ -12,19 +12,21 @@ const SCENES = {
 };
 
 const STAGE_SHOWN = ["horse-show", "moonlight"]; // The other scenes say as much themselves.
-const SIZES = [1, 0.94, 0.88, 0.8, 0.7, 0.6];
-const UPRIGHT_SIZES = [1, 0.9, 0.8]; // Past that, a phone had better scroll.
+const TROPHIES_AFTER_MS = { over: 4000, stopped: 30000 }; // Time to read a game's last state.
+const TROPHIES_AGAIN_MS = 15000;
 
 let sceneShown = null;
 let playersShown = null;
 let isOver = false;
+let trophyTimer = null;
 
 function showSnapshot(snapshot) {
   const scene = snapshot.ceremony ? "ceremony" : snapshot.game;
   const players = JSON.stringify(snapshot.players);
   const live = sceneShown !== null;
+  awaitTrophies(snapshot);
+  if (snapshot.idle && sceneShown === "trophies") return showTrouble(snapshot);
   if (scene !== sceneShown || players !== playersShown) clearScene(scene);
-  sceneShown = scene;
   playersShown = players;
   isOver = snapshot.status === "finished";
 
@@ -34,22 +36,39 @@ function showSnapshot(snapshot) {
   shrinkToFit();
 }
 
-// A TV cannot scroll, so when long lines leave a scene too little room, the whole page gets a little smaller.
-function shrinkToFit() {
-  const parts = findAll("header, #top, #stalls, footer");
-  const room = document.documentElement.clientHeight + 2;
-  const upright = window.matchMedia("(orientation: portrait)").matches;
-  const overflows = () => parts.reduce((sum, part) => sum + part.offsetHeight, 0) > room;
-  for (const size of upright ? UPRIGHT_SIZES : SIZES) {
-    document.documentElement.style.setProperty("--shrink", String(size));
-    if (!overflows()) break;
+// Between games the trophy room takes over, if there is anything in it.
+function awaitTrophies({ idle, stopped, players }) {
+  function lookAfter(ms) {
+    trophyTimer = setTimeout(() => {
+      lookAfter(TROPHIES_AGAIN_MS);
+      const next = trophyTimer;
+      fetchTrophyRoom().then(room => next === trophyTimer && room.cabinets.length > 0 && enterTrophyRoom(room), () => {});
+    }, ms);
   }
-  fitNames();
+  clearTimeout(trophyTimer);
+  trophyTimer = null;
+  if (idle) lookAfter(players.length === 0 ? 0 : stopped ? TROPHIES_AFTER_MS.stopped : TROPHIES_AFTER_MS.over);
+}
+
+function enterTrophyRoom(room) {
+  if (sceneShown !== "trophies") clearScene("trophies");
+  isOver = true;
+  fill(byId("stage"), "trophies", () => make("span", "The trophy room"));
+  showTrophyRoom(room);
+}
+
+// At its own address, the trophy room stays whatever is being played.
+function visitTrophyRoom() {
+  const back = byId("back");
+  back.hidden = false;
+  back.onclick = () => !document.referrer || (history.back(), false);
+  fetchTrophyRoom().then(enterTrophyRoom, fault => showLost(fault instanceof TypeError ? lostMessage(false) : fault.message));
 }
 
 function clearScene(scene) {
+  sceneShown = scene;
   document.body.className = `scene-${scene}`;
-  ["feature", "standings", "stalls", "progress", "confetti"].forEach(id => fill(byId(id), null, () => null));
+  ["feature", "standings", "stalls", "progress", "judges", "confetti"].forEach(id => fill(byId(id), null, () => null));
   byId("standings").lanes = null;
   holdBack(0, () => {});
 }
@@ -58,20 +77,26 @@ function showLines(snapshot) {
   const { title, stage, latest, question, prompt, ceremony, players } = snapshot;
   const [headline, ...details] = latest.split("\n");
   const asking = question && (question.holds_play || !prompt);
-  const trouble = [snapshot.trouble, snapshot.unsaved].filter(Boolean).join(" ");
+  const remarks = (!ceremony && snapshot.details && snapshot.details.remarks) || [];
 
   fill(byId("stage"), [title, stage, sceneShown], () => [make("span", title), " ", STAGE_SHOWN.includes(sceneShown) && stage]);
   fill(byId("latest"), latest, () => [
     make("b", withNames(headline, players)),
-    details.length > 0 && make("span", withNames(`\n${details.join("\n")}`, players)),
+    details.length > 0 && make("span.details", withNames(`\n${details.join("\n")}`, players)),
   ]);
+  fill(byId("remarks"), remarks, () => withNames(remarks.join(" "), players).filter(Boolean));
   const next = asking ? wholeQuestion(question) : ceremony || prompt === headline ? "" : prompt;
   fill(byId("next"), [asking, next], () => make(asking ? "p.question" : "p.prompt", withNames(next, players)));
   showDoubts(snapshot);
   showCoach(snapshot.coaching && !ceremony ? snapshot.coach_line : "");
-  fill(byId("trouble"), trouble, () => trouble);
+  showTrouble(snapshot);
   // A question is announced too, and need not stand there twice.
   document.body.classList.toggle("latest-is-next", Boolean(asking) && latest.startsWith(question.text));
+}
+
+function showTrouble({ trouble, unsaved }) {
+  const text = [trouble, unsaved].filter(Boolean).join(" ");
+  fill(byId("trouble"), text, () => text);
 }
 
 // Some questions lead in to their answers, as in "Play another card, or:", and a TV has no buttons to show them.
@@ -89,5 +114,9 @@ function showLost(message) {
 window.addEventListener("resize", shrinkToFit);
 // Safari never fires the fonts' own "loadingdone".
 Promise.all(["400", "700"].map(weight => document.fonts.load(`${weight} 1em Show`))).then(shrinkToFit, shrinkToFit);
-keepAwake();
-hearTheGame(showSnapshot, showLost);
+if (location.pathname.endsWith("/trophies")) {
+  visitTrophyRoom();
+} else {
+  keepAwake();
+  hearTheGame(showSnapshot, showLost);
+}

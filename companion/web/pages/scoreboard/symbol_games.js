@@ -17,7 +17,7 @@ function showMoonlight(snapshot, live) {
   const guessed = isGuessed(snapshot, number - 1);
   fill(byId("feature"), [number, tap], () => [
     make(".moon"),
-    make(".about", make("h2", `Flip ${number}`), tap !== null && make("p", make("bdi", snapshot.players[tap]), " tapped first!")),
+    make(".about", make("h2", `Flip ${number}`), tap !== null && make("p", fitted(make("bdi", snapshot.players[tap]), " tapped first!"))),
   ]);
   stallsFor(snapshot).forEach((stall, seat) => {
     const { card, face_down: left } = stacks[seat];
@@ -51,7 +51,7 @@ function showLeonardo(snapshot) {
 function showBella(snapshot) {
   const { card, message } = snapshot.details;
   fill(byId("feature"), card, () =>
-    card ? [cardPicture(snapshot, card), make(".about", make("h2", card.name), make("p", message))] : make(".moon")
+    card ? [cardPicture(snapshot, card), make(".about", make("h2", fittedName(card.name)), make("p", fittedName(message)))] : make(".moon")
   );
 }
 
@@ -75,8 +75,8 @@ function pileSoFar({ details, players, doubts }) {
     make(".total", make("span", symbols, doubts.length > 0 && guessMark())),
     make(
       ".about",
-      make("h2", seat === null ? "The bonus pile" : [make("bdi", players[seat]), "’s pile"]),
-      make("p", `${symbols} ${plural("symbol", symbols)} on ${cards.length} ${plural("card", cards.length)}`),
+      make("h2", fitted(seat === null ? "The bonus pile" : [make("bdi", players[seat]), "’s pile"])),
+      make("p", `${counted(symbols, "symbol")} on ${counted(cards.length, "card")}`),
       make(".chips", kinds.map(kind => chip("base", `${kind.points} ×`, kind.label)))
     ),
   ];
