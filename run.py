@@ -17,6 +17,8 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 import json
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import zlib
@@ -56,7 +58,19 @@ def _main(arguments: list[str]) -> NoReturn:
         sys.exit(130)
     if testing:
         _test(arguments[1:])
+    os.environ["COMPANION_COMMAND"] = _as_typed()
     _become("companion", arguments)
+
+
+def _as_typed() -> str:
+    """What starts this file, for the commands that messages and sheets name."""
+    python = sys.orig_argv[0]
+    if Path(python).is_absolute():  # A launcher has stood in between.
+        usual = shutil.which("py" if sys.platform == "win32" else "python3")
+        is_ours = usual and (sys.platform == "win32" or Path(usual).resolve() == Path(sys.executable).resolve())
+        python = Path(usual).stem if usual and is_ours else sys.executable
+    words = [python, sys.argv[0]]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def _test(arguments: list[str]) -> NoReturn:

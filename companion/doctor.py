@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 from companion import awake, native, paths
 from companion.core.cards import SHOW_DECK
 from companion.errors import CompanionError
+from companion.invocation import respelt
 from companion.storage import settings
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ def examine() -> list[Finding]:
 def _tried(subject: str, trial: Callable[[], str], remedy: str, *, optional: bool = False) -> Finding:
     """The trial returns what it has shown. The remedy is for a failure that brings none of its own."""
     try:
-        return Finding(subject, True, trial(), optional=optional)
+        return Finding(subject, True, respelt(trial()), optional=optional)
     except CompanionError as error:
         return Finding(subject, False, error.cause, error.remedy or remedy, optional)
     except Exception as error:  # noqa: BLE001 - a broken library may raise anything

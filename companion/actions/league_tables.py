@@ -11,6 +11,7 @@ from rich.text import Text
 
 from companion.core.cards import counted
 from companion.storage.trophies import GIVEN, League, Race, Standing
+from companion.storage.trophy_news import Change
 
 NO_GAMES = "No finished games yet. The first one opens the trophy room."
 ROSETTE, CUP = "✿", "★"
@@ -61,6 +62,14 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
         ),
         "Horses": _table(["Horse", "Ribbons"], league.horses),
     }
+
+
+def change_text(change: Change) -> Text:
+    """A player's new prizes and totals on one line, and her news on the next."""
+    prizes = [(f"{CUP} ", f"bold {GOLD}")] * change.won
+    prizes += [(f"{ROSETTE} ", ROSETTE_COLOURS[kind]) for kind in change.rosettes]
+    news = (f"\n{' '.join(change.news)}", GOLD) if change.news else ""
+    return Text.assemble((change.player, f"bold {_COLOURS[change.seat]}"), "  ", *prizes, " · ".join(change.totals), news)
 
 
 def _cabinets(league: League, colours: dict[str, str], width: int) -> Table:

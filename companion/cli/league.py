@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli.output import AsJson, emit, examples, progress, say
+from companion.invocation import command
 
 if TYPE_CHECKING:
     from companion.storage.standings import Filter
@@ -15,7 +16,7 @@ commands = typer.Typer()
 _Game = Annotated[str, typer.Option(help="Only this game, such as horse-show.")]
 _Since = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only from this day on.")]
 _Until = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only up to this day.")]
-_Id = Annotated[int, typer.Argument(metavar="ID", help="As `companion history` lists it.")]
+_Id = Annotated[int, typer.Argument(metavar="ID", help="As the history lists it.")]
 
 
 @commands.command(epilog=examples("standings", "standings --game horse-show --since 2026-01-01"))
@@ -70,7 +71,7 @@ def history(
             f"{', '.join(listing.players)}: {listing.outcome}"
             for listing in listings
         ]
-        say("\n".join(lines) or "There are no games yet. Start one with `companion play`.")
+        say("\n".join(lines) or f"There are no games yet. Type `{command()}`, and choose a new game.")
 
 
 @commands.command(epilog=examples("void 12", "void 12 --restore"))

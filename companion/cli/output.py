@@ -11,6 +11,7 @@ from typing import Annotated, TextIO, TypeVar
 import typer
 
 from companion.errors import CompanionError
+from companion.invocation import command
 
 NOT_SAVED, BAD_INPUT = 1, 2
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, and open no screen.")]
@@ -50,7 +51,8 @@ def _print(lines: Iterable[object], stream: TextIO) -> None:
 
 def examples(*commands: str) -> str:
     """A help text's closing lines; the \\b keeps them from being rewrapped."""
-    return "\b\nExamples:\n" + "\n".join(f"  companion {command}".rstrip() for command in commands)
+    program = command()
+    return "\b\nExamples:\n" + "\n".join(f"  {program} {arguments}".rstrip() for arguments in commands)
 
 
 def each_file(names: Iterable[str], job: Callable[[str], _Result]) -> Iterator[tuple[str, _Result | CompanionError]]:

@@ -16,6 +16,7 @@ from companion.core.records import write_record
 from companion.decks.snapshots import deck_from_json, snapshot
 from companion.errors import CompanionError
 from companion.games.registry import game_of
+from companion.invocation import respelt
 from companion.storage.dates import local_time
 from companion.storage.history import SavedGame
 
@@ -84,7 +85,7 @@ def spare_path(game: SavedGame) -> Path:
 
 def rescue(game: SavedGame) -> str:
     """Write the record of a game that could not be saved, or else spell it out. Returns what to tell the user."""
-    later = "Once the history is mended, `companion score FILE --save` adds it."
+    later = respelt("Once the history is mended, `companion score FILE --save` adds it.")
     try:
         write_record_file(game, path := spare_path(game))
     except (CompanionError, OSError):
