@@ -69,7 +69,9 @@ def change_text(change: Change) -> Text:
     prizes = [(f"{CUP} ", f"bold {GOLD}")] * change.won
     prizes += [(f"{ROSETTE} ", ROSETTE_COLOURS[kind]) for kind in change.rosettes]
     news = (f"\n{' '.join(change.news)}", GOLD) if change.news else ""
-    return Text.assemble((change.player, f"bold {_COLOURS[change.seat]}"), "  ", *prizes, " · ".join(change.totals), news)
+    return Text.assemble(
+        (change.player, f"bold {_COLOURS[change.seat]}"), "  ", *prizes, " · ".join(change.totals), news
+    )
 
 
 def _cabinets(league: League, colours: dict[str, str], width: int) -> Table:
@@ -133,7 +135,9 @@ def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text
     grid = [[(" ", "")] * columns for _ in range(height)]
     ends = []
     for mark, (player, totals) in reversed(list(zip(_MARKS, lines.items(), strict=False))):
-        rows = [round((1 - _between(totals, column / (columns - 1)) / most) * (height - 1)) for column in range(columns)]
+        rows = [
+            round((1 - _between(totals, column / (columns - 1)) / most) * (height - 1)) for column in range(columns)
+        ]
         for column, (before, row) in enumerate(zip([rows[0], *rows], rows, strict=False)):
             for passed in range(row, before + 1):
                 piece = "─" if row == before else "╭" if passed == row else "╯" if passed == before else "│"

@@ -1,6 +1,5 @@
 """Commands about the family's games and its machine."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from companion.storage.standings import Filter
 
 commands = typer.Typer()
+_STANDING_KEYS = "player", "games", "wins", "ribbons", "best_bonus_pile", "ribbons_by_type", "head_to_head"
 _Game = Annotated[str, typer.Option(help="Only this game, such as horse-show.")]
 _Since = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only from this day on.")]
 _Until = Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Only up to this day.")]
@@ -27,7 +27,7 @@ def standings(game: _Game = "", since: _Since = "", until: _Until = "", as_json:
 
     found = league(History.usual().database, _filter(game, since, until))
     if as_json:
-        emit([asdict(standing) for standing in found.standings])
+        emit([{key: getattr(standing, key) for key in _STANDING_KEYS} for standing in found.standings])
         return
     from rich.console import Console
 

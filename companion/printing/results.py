@@ -1,10 +1,12 @@
-"""A game's results on paper: the players in rank order, each with a rosette and her award, and then the moves."""
+"""A game's results on one page: the players in rank order, each with a rosette and her award, and then the moves."""
 
 from collections.abc import Sequence
+from itertools import product
+from math import ceil
 from pathlib import Path
 from random import Random
 
-from companion.core.awards import Award
+from companion.core.awards import Award, verdict_note
 from companion.core.match import AnyMatch
 from companion.decks.face import Area
 from companion.files import write_bytes
@@ -18,9 +20,12 @@ from companion.printing.paper import SIZES, Paper
 from companion.printing.pen import INK, WHITE, Pen, mix
 from companion.printing.shapes import box, star
 
-_MARGIN = 20
-_AWARDS_TOP, _TALLEST_AWARD = 88, 46
-_STORY_SIZE, _STORY_STEP, _INDENT = 3.6, 4.9, 5
+_MARGIN = 18
+_NOTES_TOP, _NOTE_HEIGHT = 74, 6
+_ALL_AWARDS, _AWARD_HEIGHTS = 80, (20, 38)
+_STORY_LAYOUTS = ((1, 3.6), (2, 3.2), (2, 2.8), (3, 2.6), (3, 2.3))
+"""Columns and the size of type, from the easiest to read."""
+_STORY_LEADING, _INDENT, _GUTTER = 1.25, 3, 4
 _RIBBONS = (RIBBON_BLUE, "#e8384f", "#f2b705", "#9645c8", "#f078b0", "#1fa865")
 """By rank."""
 
@@ -28,17 +33,20 @@ _RIBBONS = (RIBBON_BLUE, "#e8384f", "#f2b705", "#9645c8", "#f078b0", "#1fa865")
 def write_results(
     path: Path, match: AnyMatch, date: str, awards: Sequence[Award], story: Sequence[str], paper: Paper = "a4"
 ) -> list[str]:
-    """Writes as many pages as the story of the game takes, and returns warnings."""
+    """Returns warnings."""
     state, finished = match.state, match.status == "finished"
     pen = Pen(*SIZES[paper], title=state.title)
     _draw_border(pen)
     _draw_heading(pen, state.title, date, _outcome(match))
-    top: float = _AWARDS_TOP
+    top: float = _NOTES_TOP
+    for note in filter(None, [verdict_note(match)]):
+        pen.write(note, _across(pen, top, _NOTE_HEIGHT), 4.2, font=Font.PLAIN)
+        top += _NOTE_HEIGHT
+    height = min(max(_ALL_AWARDS / len(state.players), _AWARD_HEIGHTS[0]), _AWARD_HEIGHTS[1])
     for award in awards:
-        height = min(_TALLEST_AWARD, (pen.height - _AWARDS_TOP - _MARGIN) / len(state.players))
-        _draw_award(pen, _across(pen, top, height - 3), award, placed=finished)
+        _draw_award(pen, _across(pen, top + 2, height - 2), award, placed=finished)
         top += height
-    _draw_story(pen, top + 2, story)
+    _draw_story(pen, _across(pen, top + 3, pen.height - _MARGIN - top - 3), story)
     write_bytes(path, pen.pdf())
     return pen.take_warnings("Results sheet")
 
@@ -54,12 +62,12 @@ def _outcome(match: AnyMatch) -> str:
 def _draw_heading(pen: Pen, title: str, date: str, outcome: str) -> None:
     for side, coat in ((-1, "palomino"), (1, "grey")):
         chance = Random(coat)
-        with pen.at(pen.width / 2 + 64 * side, 59, 0.26, mirrored=side > 0):
+        with pen.at(pen.width / 2 + 64 * side, 51, 0.24, mirrored=side > 0):
             draw_horse(pen, anatomy.REAR, coat_for([coat], chance), chance)
     middle = Area(pen.width / 2 - 42, 19, 84, 15)
     pen.write(title, middle, 12)
     pen.write(date, middle._replace(top=34, height=7), 4.6, font=Font.PLAIN)
-    pen.write(outcome, middle._replace(top=45, height=36), 14, RIBBON_BLUE)
+    pen.write(outcome, middle._replace(top=42, height=30), 14, RIBBON_BLUE)
 
 
 def _draw_award(pen: Pen, row: Area, award: Award, placed: bool) -> None:
@@ -87,18 +95,31 @@ def _draw_award(pen: Pen, row: Area, award: Award, placed: bool) -> None:
     pen.write(award.reason, Area(left, row.top + 2 + third * 2, width, third), 4.4, INK, Font.PLAIN, "left")
 
 
-def _draw_story(pen: Pen, top: float, lines: Sequence[str]) -> None:
-    width = pen.width - 2 * _MARGIN
-    for line in lines:
-        rows = lettering.wrap(lettering.tidied(line), Font.PLAIN, _STORY_SIZE, width - _INDENT)
-        for number, row in enumerate(rows):
-            if top + _STORY_STEP > pen.height - _MARGIN:
-                pen.turn_page()
-                _draw_border(pen)
-                top = _MARGIN
-            indent = _INDENT if number or line.startswith(" ") else 0
-            pen.write(row, Area(_MARGIN + indent, top, width, _STORY_STEP), _STORY_SIZE, INK, Font.PLAIN, "left")
-            top += _STORY_STEP
+def _draw_story(pen: Pen, area: Area, lines: Sequence[str]) -> None:
+    """A story that is too long for the smallest type loses its details, which are indented, and then its middle."""
+    headlines = [line for line in lines if not line.startswith(" ")]
+    for told, (columns, size) in product((lines, headlines), _STORY_LAYOUTS):
+        width, step = (area.width + _GUTTER) / columns - _GUTTER, size * _STORY_LEADING
+        rows, room = _rows(told, size, width - _INDENT), int(area.height // step)
+        if len(rows) <= room * columns:
+            break
+    else:
+        half = (room * columns - 1) // 2
+        rows[half:-half] = [(_INDENT, "…")]
+    depth = ceil(len(rows) / columns)
+    for number, (indent, row) in enumerate(rows):
+        column, place = divmod(number, depth)
+        left, top = area.left + column * (width + _GUTTER) + indent, area.top + place * step
+        pen.write(row, Area(left, top, width, step), size, INK, Font.PLAIN, "left")
+
+
+def _rows(lines: Sequence[str], size: float, width: float) -> list[tuple[float, str]]:
+    """Each with its indent."""
+    return [
+        (_INDENT if number or line.startswith(" ") else 0, row)
+        for line in lines
+        for number, row in enumerate(lettering.wrap(lettering.tidied(line), Font.PLAIN, size, width))
+    ]
 
 
 def _draw_border(pen: Pen) -> None:

@@ -70,7 +70,7 @@ def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
             "INSERT INTO ribbons VALUES (?, ?, ?, ?, ?)",
             [(game_id, ribbon.number, seat, ribbon.type, ribbon.horse) for ribbon in score.known_ribbons],
         )
-    bests = DEFINITIONS[match.state.key].bests(match) if winners else ()
+    bests = getattr(DEFINITIONS[match.state.key], "bests", lambda _: ())(match) if winners else ()
     db.executemany(
         "INSERT INTO bests VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (game, seat, title) DO UPDATE SET value = excluded.value, words = excluded.words"

@@ -128,7 +128,9 @@ def streaks(own: Sequence[Result]) -> tuple[int, list[Record]]:
         run = run + 1 if result.won else 0
         if run > longest:
             longest, ended = run, result
-    return run, [Record(WINNING_STREAK, "", ended.player, longest, counted(longest, "game"), ended.day)] if ended else []
+    return run, [
+        Record(WINNING_STREAK, "", ended.player, longest, counted(longest, "game"), ended.day)
+    ] if ended else []
 
 
 def race(results: Sequence[Result], players: Iterable[str], *, is_one_season: bool) -> Race:

@@ -1,4 +1,5 @@
 import re
+from itertools import count
 from random import Random
 
 import pypdfium2
@@ -12,6 +13,7 @@ from companion.games.bella.rules import Bella
 from companion.games.horse_show.rules import HorseShow
 from companion.games.registry import awards, read_record
 from companion.printing.results import write_results
+from companion.simulation.games.horse_show.playing import play_horse_show
 from companion.simulation.games.leonardo import play_leonardo
 
 SYMBOLS = load_deck("symbols")
@@ -31,11 +33,28 @@ def text_of(path):
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 def test_every_child_has_a_rosette_and_her_award_in_rank_order_and_names_stay_text(tmp_path, paper):
     match = play_leonardo(SYMBOLS, ["[/", "=1+1", "<b>", "O'Neil", "Zoë", "(\\"], Random(3))
-    lines = [*story(match), *(f"Line {n}: " + "a long story " * (n % 20) + "ends." for n in range(60))]
+    lines = story(match)[:12]
     assert write_results(tmp_path / "r.pdf", match, "1 May 2026", awards(match), lines, paper) == []
     honours = [f"{award.place} {award.player} {award.score} {award.title} {award.reason}" for award in awards(match)]
     heading = f"Leonardo's Game 1 May 2026 {match.players[match.winners[0]]} wins!"
     assert text_of(tmp_path / "r.pdf") == " ".join([heading, *honours, *lines])
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_a_whole_show_fits_one_page_with_its_sums_its_ties_and_its_playoff(tmp_path, paper):
+    shows = (play_horse_show(UNSTARTED.deck, ["Ann", "Ben", "Cleo", "Dev"], Random(seed)) for seed in count())
+    match = next(match for match in shows if len(match.moves) == 13 and "A tie on" in "".join(story(match)))
+    assert write_results(tmp_path / "r.pdf", match, "", awards(match), story(match), paper) == []
+    assert len(pypdfium2.PdfDocument(tmp_path / "r.pdf")) == 1
+    text = text_of(tmp_path / "r.pdf")
+    assert re.search(f"were level with . ribbons, and {match.players[match.winners[0]]} won the playoff", text)
+    assert text.endswith(" ".join(" ".join(story(match)).split()))
+
+
+def test_a_very_long_story_keeps_its_beginning_and_its_end(tmp_path):
+    write_results(tmp_path / "r.pdf", UNSTARTED, "", awards(UNSTARTED), [f"Move {n}." for n in range(1000)])
+    assert len(pypdfium2.PdfDocument(tmp_path / "r.pdf")) == 1
+    assert re.search(r"Move 0\. .* … .* Move 999\.$", text_of(tmp_path / "r.pdf"))
 
 
 def test_an_unfinished_game_places_nobody(tmp_path):

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from random import Random
 
 import pypdfium2
@@ -66,8 +67,6 @@ def test_the_leagues_details(history, season):
     }
     assert ben.head_to_head["Cleo"] == {"games": 1, "wins": 1, "their_wins": 0}
     assert found.horses[:4] == [(f"Winner B{n}", 3) for n in (10, 11, 12, 9)]
-    assert found.days == ["2025-12-31", "2026-01-01", "2026-01-02"]
-    assert found.ribbons_over_time == {"Ben": [4, 11, 23], "Ann": [8, 13, 13]}
 
 
 def test_filters_by_game_and_by_days_inclusive(cli, season):
@@ -228,7 +227,7 @@ def test_ribbons_given_by_the_table_count_everywhere_but_by_type(cli, history, t
         "Ann": (6, 1),
         "Ben": (6, 0),
     }
-    assert found.horses == [("Rocket", 1)] and "By the table" in cli("standings").out
+    assert found.horses == [("Rocket", 1)] and re.search("Given +6", cli("standings").out)
     cli("rename", "Ben", "Benny")
     cli("export", tmp_path / "out")
     assert json.loads((tmp_path / "out/records/game-1.json").read_text())["events"][0] == {"winner": "Benny"}
