@@ -133,7 +133,7 @@ def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text
     margin = len(str(most)) + 1
     columns = max(_NARROWEST_CHART, width - margin - 2 - max(map(cell_len, labels)))
     grid = [[(" ", "")] * columns for _ in range(height)]
-    ends = []
+    ends: list[int] = []
     for mark, (player, totals) in reversed(list(zip(_MARKS, lines.items(), strict=False))):
         rows = [
             round((1 - _between(totals, column / (columns - 1)) / most) * (height - 1)) for column in range(columns)

@@ -84,7 +84,9 @@ class CeremonyScreen(Screen[str]):
         self._ceremony, self._actions, self._other_key, self._results = ceremony, actions, other_key, results
 
     def on_mount(self) -> None:
-        self._turning = self.set_timer(_PODIUM_SECONDS, self.action_turn, pause=not self._ceremony.changes)
+        self._turning = self.set_timer(
+            _PODIUM_SECONDS, self.action_turn, pause=not getattr(self._ceremony, "changes", ())
+        )
 
     def on_key(self, event: events.Key) -> None:
         if self._other_key and event.key not in self.active_bindings:
@@ -96,7 +98,9 @@ class CeremonyScreen(Screen[str]):
         is_shared = sum(placing.rank == 1 for placing in placings) > 1
         yield _Confetti()
         yield BigText((winners, "A shared win!") if is_shared else (f"{winners} wins!", winners, "Champion!"), GOLD)
-        yield Words(Text.assemble((self._ceremony.headline, "bold"), f" {self._ceremony.note}".rstrip()))
+        yield Words(
+            Text.assemble((self._ceremony.headline, "bold"), f" {getattr(self._ceremony, 'note', '')}".rstrip())
+        )
         with Horizontal(id="podium"):
             for placing in placings:
                 with Vertical():
@@ -104,12 +108,15 @@ class CeremonyScreen(Screen[str]):
                     yield Words(_award_text(placing))
         with VerticalScroll(id="changes") as changes:
             changes.border_title = "New in the trophy room"
-            yield from (Words(change_text(change)) for change in self._ceremony.changes)
+            yield from (Words(change_text(change)) for change in getattr(self._ceremony, "changes", ()))
         yield _Confetti()
         yield Footer(compact=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        offered = {"turn": bool(self._ceremony.changes), "results": bool(self._results) or "results" in self._actions}
+        offered = {
+            "turn": bool(getattr(self._ceremony, "changes", ())),
+            "results": bool(self._results) or "results" in self._actions,
+        }
         return parameters[0] in self._actions if action == "choose" else offered.get(action, True)
 
     def action_turn(self) -> None:
