@@ -43,7 +43,6 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
 
     return {
         "Trophy room": _cabinets(league, colours, width),
-        "Race": _chart(league.race, colours, width, height),
         "Records": _table(
             ["Record", "Held by", "With", "Since"],
             ([record.title, record.player, record.words, record.day] for record in league.records),
@@ -61,6 +60,7 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
             ([leader.player, *(against(leader.head_to_head.get(other.player)) for other in top)] for leader in top),
         ),
         "Horses": _table(["Horse", "Ribbons"], league.horses),
+        "Race": _chart(league.race, colours, width, height),
     }
 
 

@@ -64,11 +64,11 @@ def history(
     elif match:
         from companion.actions.scoring import outcome, story
 
-        say(match.state.title, *story(match), *outcome(match))
+        say(match.state.title, *match.state.house_rules(), *story(match), *outcome(match))
     else:
         lines = [
             f"{listing.id:>5}  {listing.started[:16].replace('T', ' ')}  {listing.game:<10}  "
-            f"{', '.join(listing.players)}: {listing.outcome}"
+            f"{', '.join(listing.players)}: {listing.outcome}{listing.house_rules and '. '}{listing.house_rules}"
             for listing in listings
         ]
         say("\n".join(lines) or f"There are no games yet. Type `{command()}`, and choose a new game.")

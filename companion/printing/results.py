@@ -39,7 +39,7 @@ def write_results(
     _draw_border(pen)
     _draw_heading(pen, state.title, date, _outcome(match))
     top: float = _NOTES_TOP
-    for note in filter(None, [verdict_note(match)]):
+    for note in filter(None, [verdict_note(match), " ".join(state.house_rules())]):
         pen.write(note, _across(pen, top, _NOTE_HEIGHT), 4.2, font=Font.PLAIN)
         top += _NOTE_HEIGHT
     height = min(max(_ALL_AWARDS / len(state.players), _AWARD_HEIGHTS[0]), _AWARD_HEIGHTS[1])

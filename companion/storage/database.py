@@ -48,7 +48,9 @@ _MIGRATIONS = (
         WHERE origin = 'inferred' AND game IN (SELECT id FROM games WHERE game = 'horse-show')
     """,
     """
-    -- Derived, like the ribbons: the best that each player did of each kind in a finished game.
+    -- All three are derived. The bests are what each player did best of each kind in a finished game.
+    ALTER TABLE seats ADD COLUMN computer INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE games ADD COLUMN house_rules TEXT NOT NULL DEFAULT '';
     CREATE TABLE bests (
         game INTEGER NOT NULL REFERENCES games, seat INTEGER NOT NULL, title TEXT NOT NULL,
         value INTEGER NOT NULL, words TEXT NOT NULL, PRIMARY KEY (game, seat, title)

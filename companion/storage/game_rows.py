@@ -17,7 +17,7 @@ from companion.games.registry import game_named
 from companion.storage import streams
 from companion.storage.players import player_id, seated_in
 from companion.storage.standings import tally
-from companion.storage.stored_form import compact, seat_names, stored_record, with_names
+from companion.storage.stored_form import compact, seat_names, stored_house_rules, stored_record, with_names
 
 _LINE_COLUMNS = "action", "move", "index", "origin", "at", "gap"
 
@@ -104,7 +104,10 @@ def write_game(db: sqlite3.Connection, game: SavedGame) -> int:
 
 def derive(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
     """Store what the lists and the standings need, so that they replay no log."""
-    db.execute("UPDATE games SET status = ?, doubts = ? WHERE id = ?", (match.status, len(match.doubts), game_id))
+    db.execute(
+        "UPDATE games SET status = ?, doubts = ?, house_rules = ? WHERE id = ?",
+        (match.status, len(match.doubts), stored_house_rules(match), game_id),
+    )
     db.execute("REPLACE INTO records VALUES (?, ?)", (game_id, stored_record(match)))
     tally(db, game_id, match)
 

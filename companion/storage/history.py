@@ -17,7 +17,7 @@ from companion.storage.database import Database, StorageError
 from companion.storage.duplicates import HeldGames, key_of_moves
 from companion.storage.game_rows import SavedGame, delete_game, derive, read_game, write_game
 from companion.storage.standings import EVERYTHING, Filter
-from companion.storage.stored_form import with_names
+from companion.storage.stored_form import sentences_with_names, with_names
 
 __all__ = ["History", "Listing", "SavedGame"]
 
@@ -33,6 +33,8 @@ class Listing:
     players: list[str]
     winners: list[str]
     doubts: int
+    house_rules: str
+    """A sentence for each that was on."""
 
     @property
     def outcome(self) -> str:
@@ -117,14 +119,15 @@ class History:
                 if won:
                     winners[game_id].append(name)
             games = db.execute(
-                f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started, doubts FROM games"
-                f" WHERE {only.SQL} ORDER BY started DESC, id DESC",
+                f"SELECT id, game, CASE WHEN void THEN 'void' ELSE status END, started, doubts, house_rules"
+                f" FROM games WHERE {only.SQL} ORDER BY started DESC, id DESC",
                 only.values,
             )
-            return [
-                Listing(game_id, game, status, day, players[game_id], winners[game_id], doubts)
-                for game_id, game, status, day, doubts in games
-            ]
+            listings = []
+            for game_id, game, status, day, doubts, stored_rules in games:
+                rules = stored_rules and sentences_with_names(stored_rules, players[game_id])
+                listings.append(Listing(game_id, game, status, day, players[game_id], winners[game_id], doubts, rules))
+            return listings
 
     def records(self, listings: Iterable[Listing]) -> list[str]:
         """Each game's record, as JSON text."""

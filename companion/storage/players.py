@@ -18,8 +18,10 @@ def player_id(db: sqlite3.Connection, name: str) -> int:
 
 
 def known_players(database: Database) -> list[str]:
+    """The people, without the computer's riders."""
+    query = "SELECT name FROM players WHERE id NOT IN (SELECT player FROM seats GROUP BY 1 HAVING min(computer))"
     with database.reading() as db:
-        return [name for (name,) in db.execute("SELECT name FROM players ORDER BY folded")]
+        return [name for (name,) in db.execute(f"{query} ORDER BY folded")]
 
 
 def seated_in(db: sqlite3.Connection, game_id: int) -> tuple[str, ...]:

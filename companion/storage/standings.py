@@ -1,4 +1,4 @@
-"""The family's league, over finished games that have not been voided."""
+"""The family's league, over finished games that have not been voided. The computer rider has no place in it."""
 
 import sqlite3
 from collections import Counter, defaultdict
@@ -63,14 +63,14 @@ def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
     for seat in range(len(match.players)):
         score = match.state.league_score(seat)
         db.execute(
-            "UPDATE seats SET won = ?, ribbons = ?, symbols = ? WHERE game = ? AND seat = ?",
-            (seat in winners, score.ribbons, score.symbols, game_id, seat),
+            "UPDATE seats SET won = ?, ribbons = ?, symbols = ?, computer = ? WHERE game = ? AND seat = ?",
+            (seat in winners, score.ribbons, score.symbols, seat == match.state.computer_seat, game_id, seat),
         )
         db.executemany(
             "INSERT INTO ribbons VALUES (?, ?, ?, ?, ?)",
             [(game_id, ribbon.number, seat, ribbon.type, ribbon.horse) for ribbon in score.known_ribbons],
         )
-    bests = getattr(DEFINITIONS[match.state.key], "bests", lambda _: ())(match) if winners else ()
+    bests = DEFINITIONS[match.state.key].bests(match) if winners else ()
     db.executemany(
         "INSERT INTO bests VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (game, seat, title) DO UPDATE SET value = excluded.value, words = excluded.words"
@@ -84,7 +84,9 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
     with database.reading() as db:
 
         def rows(columns: str, rest: str) -> _Rows:
-            query = f"SELECT {columns} FROM {_COUNTED} CROSS JOIN seats ON seats.game = id {rest}"
+            query = (
+                f"SELECT {columns} FROM {_COUNTED} CROSS JOIN seats ON seats.game = id AND NOT seats.computer {rest}"
+            )
             return db.execute(query, only.values).fetchall()
 
         names = dict(db.execute("SELECT id, name FROM players"))
@@ -95,7 +97,7 @@ def league(database: Database, only: Filter = EVERYTHING) -> League:
         )
         meetings = rows(
             "seats.player, other.player, count(*), sum(seats.won), sum(other.won)",
-            "JOIN seats other ON other.game = id AND other.player > seats.player GROUP BY 1, 2",
+            "JOIN seats other ON other.game = id AND other.player > seats.player AND NOT other.computer GROUP BY 1, 2",
         )
         bests = rows(
             "player, title, value, words, kind, min(started)",

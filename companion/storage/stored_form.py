@@ -1,7 +1,9 @@
 """Games as the history stores them: JSON that names players by seat ("@1"), so that renaming rewrites no move."""
 
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from companion.core.fields import Json
@@ -19,6 +21,14 @@ def seat_names(match: AnyMatch) -> tuple[str, ...]:
 
 def stored_record(match: AnyMatch) -> str:
     return compact(write_record(match, seat_names(match)))
+
+
+def stored_house_rules(match: AnyMatch) -> str:
+    return " ".join(replace(match.states[0], players=seat_names(match)).house_rules())
+
+
+def sentences_with_names(text: str, players: Sequence[str]) -> str:
+    return re.sub(r"@([1-9])", lambda seat: players[int(seat[1]) - 1], text)
 
 
 def with_names(text: str, players: Sequence[str]) -> str:

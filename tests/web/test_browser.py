@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.decks.loading import load_deck
-from companion.session.commands import GiveRibbon, TypeLine, Undo
+from companion.session.commands import GiveRibbon, Reveal, TypeLine, Undo
 from companion.session.count_session import CountSession
 from companion.session.snapshot import ShownDoubt
 from companion.sources.opening import open_source
@@ -183,6 +183,7 @@ def test_the_remote_and_every_scene_with_names_that_look_like_markup(web, play, 
     shows("hunter", ann, ben)
     tv.evaluate(NOTE_TOTALS)
     type_in(session, "H09, A04", "H10")  # 6 for a hunter, 3 for the boots and 1 for a mare
+    session.send(Reveal())
     until(lambda: tv.evaluate("totals.slice(-3)") == ["6", "9", "10"])
     session.send(Undo())
     button(remote, "Give a ribbon").click()
@@ -274,6 +275,7 @@ def test_no_line_names_the_winner_while_the_sums_build_up(web, play, device):
     expect(tv.locator(".horse img")).to_have_count(1)
     tv.clock.pause_at(time.time() + PATIENCE)
     type_in(session, "H24")
+    session.send(Reveal())
     expect(tv.get_by_role("status")).to_contain_text("Ann wins")
     expect(tv.get_by_role("status")).to_have_css("opacity", "0")
     expect(tv.locator(".score b")).to_have_text(["0", "0"])

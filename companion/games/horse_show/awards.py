@@ -33,8 +33,9 @@ def bests(match: Match[HorseShow]) -> Iterator[Best]:
             yield Best(seat, "Ribbons in a row", run, counted(run, "ribbon"))
     for verdict in state.verdicts:
         for own in verdict.sums:
-            words = f"{counted(own.total, 'point')} with {own.entry.horse.name}"
-            yield Best(own.entry.seat, "Highest score", own.total, words)
+            seat = own.entry.seat
+            earned = own.total - (state.head_starts[seat] if state.head_starts else 0)
+            yield Best(seat, "Highest score", earned, f"{counted(earned, 'point')} with {own.entry.horse.name}")
 
 
 def _ribbon_runs(state: HorseShow) -> list[int]:

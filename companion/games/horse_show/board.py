@@ -19,6 +19,7 @@ from companion.games.horse_show.messages import (
     Conferring,
     event_type_called,
 )
+from companion.games.horse_show.rider import is_tin, original_id
 from companion.games.horse_show.rules import HorseShow
 
 
@@ -32,12 +33,20 @@ class ShownEvent(ShownCard):
 
 
 @dataclass(frozen=True)
+class ShownTinCard(ShownCard):
+    """One of the computer rider's. It has the id, and so the picture, of the card that it is a copy of."""
+
+    tin: bool = True
+
+
+@dataclass(frozen=True)
 class ShownEntry:
     """One player's part in a Horse Show event."""
 
     seat: int
-    state: Literal["idle", "awaited", "entered", "sits out", "watching"]
-    """She is "idle" when no event is open or it was not read, and "watching" when she is not in the playoff."""
+    state: Literal["idle", "awaited", "chosen", "entered", "sits out", "watching"]
+    """She is "idle" when no event is open or it was not read, and "watching" when she is not in the playoff. The
+    computer rider has "chosen" for as long as its cards lie face down."""
     horse: ShownCard | None = None
     assists: tuple[ShownCard, ...] = ()
     terms: tuple[Term, ...] = ()
@@ -98,7 +107,7 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, prompt: Prompt) -> 
         "number": len(before.outcomes) + 1,
         "host": before.host,
         "ribbon_winners": tuple(past.winning_seat for past in known),
-        "ribbon_horses": tuple(winner and shown_card(winner.horse) for winner in winners),
+        "ribbon_horses": tuple(winner and _shown(winner.horse) for winner in winners),
         "remarks": tuple(_remarks(before if sums_held else state, is_judged=is_over and not sums_held)),
     }
     if not is_over:
@@ -119,12 +128,18 @@ def describe(match: Match[HorseShow], lineup: Lineup | None, prompt: Prompt) -> 
     event = _event(outcome.event, outcome.type)
     if sums_held:
         cards = {own.entry.seat: own.entry.cards for own in outcome.sums}
+        if is_conferring and state.computer_seat in cards:  # A child may still add an assist.
+            cards[state.computer_seat] = ()
         entries = tuple(_open_entry(seat, cards.get(seat, [PASS]), before) for seat in seats)
         return HorseShowDetails("conferring" if is_conferring else "adding", event=event, entries=entries, **common)
     entries = tuple(_judged_entry(seat, outcome, before) for seat in seats)
     return HorseShowDetails(
         "judged", event=event, entries=entries, winner=outcome.winning_seat, by=outcome.by, **common
     )
+
+
+def _shown(card: Card) -> ShownCard:
+    return ShownTinCard(original_id(card.id), card.name) if is_tin(card) else shown_card(card)
 
 
 def _remarks(state: HorseShow, *, is_judged: bool) -> Iterator[str]:
@@ -145,8 +160,10 @@ def _open_entry(seat: int, cards: Sequence[Card] | None, before: HorseShow) -> S
         return ShownEntry(seat, "watching")
     if cards is None or PASS in cards:
         return ShownEntry(seat, "idle" if cards is None else "sits out")
-    horses = [shown_card(card) for card in cards if isinstance(card, Horse)]
-    assists = tuple(shown_card(card) for card in cards if isinstance(card, Assist))
+    if seat == before.computer_seat and not cards:
+        return ShownEntry(seat, "chosen")
+    horses = [_shown(card) for card in cards if isinstance(card, Horse)]
+    assists = tuple(_shown(card) for card in cards if isinstance(card, Assist))
     # Of two horses, one may really be in her hand.
     return (
         ShownEntry(seat, "entered", horses[0], assists)
@@ -163,10 +180,10 @@ def _judged_entry(seat: int, verdict: Verdict, before: HorseShow) -> ShownEntry:
     return ShownEntry(
         seat,
         "entered",
-        shown_card(horse),
-        tuple(map(shown_card, own.entry.assists)),
+        _shown(horse),
+        tuple(map(_shown, own.entry.assists)),
         (Term(own.value, verdict.type.value), *(Term(*extra) for extra in own.extras)),
         own.total,
         horse.tb if len(verdict.top) > 1 and own in verdict.top else None,
-        tuple(map(shown_card, own.idle_assists)),
+        tuple(map(_shown, own.idle_assists)),
     )

@@ -15,7 +15,13 @@ from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.rosette import Rosette
 from companion.tui.widgets.words import Words
 
-_WITHOUT_A_HORSE = {"idle": "", "awaited": "… waiting", "sits out": "sits out", "watching": "watching the playoff"}
+_WITHOUT_A_HORSE = {
+    "idle": "",
+    "awaited": "… waiting",
+    "chosen": "✓ has chosen",
+    "sits out": "sits out",
+    "watching": "watching the playoff",
+}
 _BEFORE_THE_SUMS = "conferring", "adding"
 
 

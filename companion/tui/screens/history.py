@@ -59,7 +59,7 @@ class HistoryScreen(FilteredPage):
                 listing.started[:10],
                 GAMES[listing.game].title,
                 listing.outcome,
-                ", ".join(listing.players),
+                " · ".join(filter(None, (", ".join(listing.players), listing.house_rules))),
             )
             self._table.add_row(*map(Text, cells))
 

@@ -6,7 +6,7 @@ const EVENTS_A_SHOW = 3;
 const SECONDS_A_TERM = 0.55;
 const TERMS_IN_TWO_ROWS = 4;
 const RACE_RIBBONS = 7; // So many win any game, so the finishing line stands there.
-const WITHOUT_A_HORSE = { idle: "", awaited: "Choosing…", entered: "", "sits out": "Sits out", watching: "Watching" };
+const WITHOUT_A_HORSE = { idle: "", awaited: "Choosing…", chosen: "Has chosen", entered: "", "sits out": "Sits out", watching: "Watching" };
 const BEFORE_THE_SUMS = { conferring: "Judging…", adding: "Add it up!" };
 
 let resultShown = null;
@@ -67,11 +67,11 @@ function showEntry(snapshot, stall, entry, suspense, guessed) {
   const wins = phase === "judged" && winner === entry.seat;
   const idle = entry.idle_assists.map(card => card.id);
 
-  stall.fill("horse", entry.horse || [entry.state, wins, guessed], () =>
-    entry.horse
-      ? cardPicture(snapshot, entry.horse)
-      : make(".paddock", pony(entry.seat, wins && !guessed ? "rearing" : "standing"))
-  );
+  stall.fill("horse", entry.horse || [entry.state, wins, guessed], () => {
+    if (entry.horse) return cardPicture(snapshot, entry.horse);
+    if (entry.state === "chosen") return make(".card.face-down");
+    return make(".paddock", pony(entry.seat, wins && !guessed ? "rearing" : "standing"));
+  });
   stall.fill("assists", entry.assists, () => entry.assists.map(card => cardPicture(snapshot, card)));
   Array.from(stall.node.querySelector(".assists").children).forEach((node, index) =>
     node.classList.toggle("idle", idle.includes(entry.assists[index].id))

@@ -23,7 +23,9 @@ function counted(number, noun) {
 }
 
 function cardPicture(snapshot, card) {
-  return pictureOf(card.name, snapshot.pictures[card.id]);
+  const node = pictureOf(card.name, snapshot.pictures[card.id]);
+  node.classList.toggle("tin", Boolean(card.tin));
+  return node;
 }
 
 // A printed card shows its name and picture, and not the code below them. A taught card shows whole.

@@ -77,14 +77,15 @@ function showLines(snapshot) {
   const { title, stage, latest, question, prompt, ceremony, players } = snapshot;
   const [headline, ...details] = latest.split("\n");
   const asking = question && (question.holds_play || !prompt);
-  const remarks = (!ceremony && snapshot.details && snapshot.details.remarks) || [];
+  const { remarks = [] } = snapshot.details || {};
 
   fill(byId("stage"), [title, stage, sceneShown], () => [make("span", title), " ", STAGE_SHOWN.includes(sceneShown) && stage]);
   fill(byId("latest"), latest, () => [
     make("b", withNames(headline, players)),
     details.length > 0 && make("span.details", withNames(`\n${details.join("\n")}`, players)),
   ]);
-  fill(byId("remarks"), remarks, () => withNames(remarks.join(" "), players).filter(Boolean));
+  showSentences("remarks", ceremony ? [] : remarks, players);
+  showSentences("house-rules", snapshot.house_rules || [], players);
   const next = asking ? wholeQuestion(question) : ceremony || prompt === headline ? "" : prompt;
   fill(byId("next"), [asking, next], () => make(asking ? "p.question" : "p.prompt", withNames(next, players)));
   showDoubts(snapshot);
@@ -92,6 +93,10 @@ function showLines(snapshot) {
   showTrouble(snapshot);
   // A question is announced too, and need not stand there twice.
   document.body.classList.toggle("latest-is-next", Boolean(asking) && latest.startsWith(question.text));
+}
+
+function showSentences(id, sentences, players) {
+  fill(byId(id), sentences, () => withNames(sentences.join(" "), players));
 }
 
 function showTrouble({ trouble, unsaved }) {
