@@ -71,11 +71,12 @@ def test_a_game_that_a_phone_may_steer_keeps_it_awake_until_it_is_won(desktop):
 
 
 def test_teaching_without_a_screen_keeps_it_awake_until_the_phone_sends_its_photo(desktop, cli, monkeypatch):
-    def photograph_once_awake(_server, listener):
+    def photograph_once_awake(_server, menu):
+        listener = menu.choices[0].on_photo
         threading.Thread(target=lambda: (desktop.asked.wait(PATIENCE_SECONDS), listener(blank))).start()
 
     blank = np.zeros((64, 64, 3), np.uint8)
-    monkeypatch.setattr(WebServer, "take_photos", photograph_once_awake)
+    monkeypatch.setattr(WebServer, "offer", photograph_once_awake)
     assert cli("teach", "ours", "--source", "phone", "--json").json == []
     assert desktop.asked.is_set() and desktop.released.wait(PATIENCE_SECONDS)
 

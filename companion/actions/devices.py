@@ -1,16 +1,18 @@
 """The camera, the phone, the scoreboard, the speaker and the wake lock, which outlast any one game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.awake import WakeLock
 from companion.session.base import Footage, Session, Update
+from companion.session.dialogs import Dialog
 from companion.session.trace_file import TraceFile, is_trace
 from companion.web import pairings
 
 if TYPE_CHECKING:
     from companion.voice.caller import Caller
+    from companion.web.remote import Host
     from companion.web.server import WebServer
 
 
@@ -20,6 +22,7 @@ class Devices:
     def __init__(self) -> None:
         self._session: Session | None = None
         self._web: WebServer | None = None
+        self._host: tuple[Host, Callable[[], tuple[Dialog, Hashable]]] | None = None
         self._phone: Footage | None = None
         self._camera_names: set[str] = set()
         self._wake_lock = WakeLock(may_interrupt=lambda: not self._is_pairing())
@@ -33,8 +36,20 @@ class Devices:
             from companion.web.server import WebServer
 
             self._web = WebServer()
+            self.offer_front()
             self._web.follow(self._session)
         return self._web
+
+    def host_phones(self, host: "Host", front: Callable[[], tuple[Dialog, Hashable]]) -> None:
+        """From now on phones are offered the app's choices, which `front` gives, and not only the session's."""
+        self._host = host, front
+        self.offer_front()
+
+    def offer_front(self) -> None:
+        """Call this on the app's thread whenever its choices may have changed."""
+        if self._web and self._host:
+            host, front = self._host
+            self._web.offer(*front(), host)
 
     def serve_paired(self) -> None:
         """Serve the pages that a phone or a TV has a bookmark of."""
@@ -72,7 +87,7 @@ class Devices:
         return footage is not None and footage is self._phone
 
     def awaits_phone(self, footage: Footage) -> bool:
-        return self.is_phone(footage) and not self.web.phone.sending
+        return self.is_phone(footage) and not self.web.phone.is_connected
 
     def follow(self, session: Session | None) -> None:
         """Show this session on the pages, speak for it, and keep the computer awake for it."""
@@ -94,11 +109,7 @@ class Devices:
 
     def _is_pairing(self) -> bool:
         """A notice would cover the address that the phone needs."""
-        return (
-            self._web is not None
-            and self._web.phone.in_use
-            and not (self._web.phone.sending or self._web.phone.takes_photos)
-        )
+        return self._web is not None and self._web.phone.in_use and not self._web.phone.is_connected
 
     def _listen_to(self, session: Session | None) -> None:
         self._stop_listening()

@@ -109,6 +109,7 @@ def _one_picture(source: str) -> "Frame":
 
     from companion.actions.devices import Devices
     from companion.cli.commentary import print_addresses
+    from companion.session.dialogs import Choice, Menu
     from companion.session.preview import PreviewSession
 
     with closing(Devices()) as devices, closing(PreviewSession()) as session:
@@ -116,7 +117,8 @@ def _one_picture(source: str) -> "Frame":
         footage = devices.open(source)
         if devices.is_phone(footage):
             photos: SimpleQueue[Frame] = SimpleQueue()
-            devices.web.take_photos(photos.put)
+            choices = [Choice("Take a photo", on_photo=photos.put, look="main")]
+            devices.web.offer(Menu("Teaching", choices, "Lay the cards apart, and photograph them from above."))
             print_addresses(devices, phone=True, share=False)
             session.follow(footage)
             return photos.get()

@@ -26,6 +26,10 @@ class FormField(NamedTuple):
 
     label: str
     holds: Literal["card", "player", "text"] = "text"
+    kinds: tuple[type[Card], ...] = (Card,)
+    """Of the cards that it may hold."""
+    words: tuple[str, ...] = ()
+    """The texts that it may hold, if there are only a few."""
 
 
 class HouseRules(NamedTuple):

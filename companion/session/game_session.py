@@ -156,6 +156,17 @@ class GameSession(Session):
         """All that may be typed."""
         return playable(self.referee)
 
+    @property
+    def awaits_sums(self) -> bool:
+        """Whether a result is being held back for the children to add up."""
+        return self.referee.hold.on and self._is_held
+
+    def buzz(self, seat: int) -> None:
+        """A tap is meant for the cards on the table, which children see before any screen does, so none is stale."""
+        with self._lock:
+            if (question := self.snapshot.question) and question.is_a_race:
+                self.send(commands.Answer(question.id, seat + 1))
+
     def saved_game(self) -> SavedGame:
         """A copy, which stays as it is while play goes on."""
         with self._lock:

@@ -3,9 +3,10 @@
 Seats are counted from 0. A snapshot holds only cards that have been played, and never one that is in a hand.
 """
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, is_dataclass
 
-from companion.core.board import Details
+from companion.core.board import Details, ShownCard
 from companion.core.fields import Json
 from companion.core.game import Status
 
@@ -102,3 +103,15 @@ class Snapshot:
 
     def to_json(self) -> Json:
         return asdict(self)
+
+    def cards(self) -> list[ShownCard]:
+        """All that it shows."""
+        return list(_cards_in(self))
+
+
+def _cards_in(part: object) -> Iterator[ShownCard]:
+    if isinstance(part, ShownCard):
+        yield part
+    elif isinstance(part, tuple) or is_dataclass(part):
+        for inner in part if isinstance(part, tuple) else vars(part).values():
+            yield from _cards_in(inner)

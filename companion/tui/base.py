@@ -9,18 +9,20 @@ from typing import ClassVar, Generic, NoReturn, TypeVar
 from textual import events, getters
 from textual.app import App
 from textual.css.query import NoMatches
-from textual.screen import Screen
 
 from companion import files, native
 from companion.actions.devices import Devices
 from companion.errors import CompanionError
 from companion.session.base import Footage, Session, Update
 from companion.session.commands import Command
+from companion.session.dialogs import Choice, Dialog, Menu
 from companion.storage import settings
 from companion.storage.history import SavedGame
 from companion.storage.record_files import rescue
 from companion.tui.keys import plain_key
+from companion.tui.phone_host import PhoneHost
 from companion.tui.presses import Presses
+from companion.tui.widgets.dialogs import Offering
 from companion.web import pairings
 
 AnySession = TypeVar("AnySession", bound=Session)
@@ -63,8 +65,14 @@ class BaseApp(App[None]):
         files.notices.addHandler(self._toasts)
         self.set_interval(1, native.notice_new_cameras)
         self.call_after_refresh(self.devices.speak, self.sound)
+        host = PhoneHost(self, self.devices.offer_front)
+        self.devices.host_phones(host, host.front)
+        self.screen_change_signal.subscribe(self, lambda _: self.devices.offer_front())
         self.call_after_refresh(self._serve_paired)
         self.set_interval(_NETWORK_POLL_SECONDS, self._serve_paired)
+
+    def on_form_fields_changed(self) -> None:
+        self.devices.offer_front()
 
     def on_unmount(self) -> None:
         files.notices.removeHandler(self._toasts)
@@ -100,12 +108,15 @@ class BaseApp(App[None]):
         sys.exit(self.return_code or int(bool(self.unsaved_games)))
 
 
-class Page(Screen[None]):
+class Page(Offering[None]):
     """A whole screen, which Esc leaves."""
 
     app = getters.app(BaseApp)
     about: ClassVar[str] = ""
     """What F1 says of this screen, besides its keys."""
+
+    def offer(self) -> Dialog | None:
+        return Menu("The laptop is in use", [Choice("Close what is open there", self.action_leave)])
 
     def rules(self) -> str:
         """What F1 says of the game in hand. Where there is none, it gives the rules of all."""
@@ -120,7 +131,12 @@ class Page(Screen[None]):
         leave()
 
     def action_leave(self) -> None:
-        self.before_leaving(lambda: self.is_current and self.dismiss())
+        self.before_leaving(self._go_back)
+
+    def _go_back(self) -> None:
+        self.come_forward()
+        if self.is_active:
+            self.dismiss()
 
     async def run_chosen(self, action: str | None) -> None:
         """For a dialog that is dismissed with the name of one of this screen's actions."""
@@ -166,10 +182,14 @@ class SessionPage(Page, Generic[AnySession]):
 
         Nothing is sent for a repeat of `control`.
         """
+        self.act(partial(self.session.send, command, seen or self._presses.seen), control)
+
+    def act(self, change: Callable[[], object], control: Hashable = None) -> None:
+        """Make a change to the session for a key or a button, unless this press is a repeat of `control`."""
         if self.is_repeat(control):
             return
         try:
-            self.session.send(command, seen or self._presses.seen)
+            change()
         finally:
             self._presses.note_done(self.session.snapshot.revision)
 
@@ -187,6 +207,7 @@ class SessionPage(Page, Generic[AnySession]):
     def _hear(self, update: Update) -> None:
         self._presses.note_shown(self.session.snapshot.revision)
         self.hear(update)
+        self.app.devices.offer_front()
 
     def _listen(self) -> None:
         self._stop_listening()

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from companion.frames import Frame
 from companion.sources.picture_health import PictureHealth
@@ -31,18 +32,21 @@ TAKEN_OVER = "Another phone or page is now the camera."
 class PhoneCamera:
     """What is known of the phones that opened the camera page. It outlives the sources that read from it."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.clock = clock
+    def __init__(
+        self, clock: Callable[[], float] = time.monotonic, on_change: Callable[[], object] = lambda: None
+    ) -> None:
+        """`on_change` hears when a source is opened or closed."""
+        self.clock, self.on_change = clock, on_change
         self.orientation = OrientationKeeper()
-        self.on_photo: Callable[[Frame], object] | None = None
-        """While this is set, the page offers to take full-size photos. It is called on the server's thread."""
+        self.photos_suffice = False
+        """Whether the screen in front takes photos, so that nobody need start the camera."""
         self.changed = threading.Condition()  # It guards everything below.
         self.readers: dict[PhoneSource, float] = {}
         """Each open source, with the frames a second that it wants."""
         self._offered_at = math.inf
         self._photographed_at = -math.inf
         self._reached = False
-        self.pages_opened = 0
+        self.pages_opened = self._pages_open = 0
         self._device = ""
         self._newest: Frame | None = None
         self._health, self._is_readable = PictureHealth(), False
@@ -56,10 +60,14 @@ class PhoneCamera:
             return bool(self._arrivals) and not self._fault and self.clock() - self._arrivals[-1] < _SILENCE_SECONDS
 
     @property
-    def takes_photos(self) -> bool:
-        """Whether the last thing that it sent to this screen was a photo, so that no frames are to be expected."""
-        with self.changed:
-            return self._photographed_at > max([-math.inf, *self._arrivals, *(reader.began for reader in self.readers)])
+    def is_connected(self) -> bool:
+        return self._pages_open > 0 or self.sending
+
+    @property
+    def _is_filming_expected(self) -> bool:
+        """Where photos would do, it is only if the last thing that came for this screen was a frame."""
+        since = max([self._photographed_at, *(reader.began for reader in self.readers)])
+        return not self.photos_suffice or any(arrival >= since for arrival in self._arrivals)
 
     @property
     def in_use(self) -> bool:
@@ -99,7 +107,17 @@ class PhoneCamera:
     def note_page_opened(self) -> None:
         self.pages_opened += 1
 
+    @contextmanager
+    def page_open(self) -> Iterator[None]:
+        self.note_page_opened()
+        self._pages_open += 1
+        try:
+            yield
+        finally:
+            self._pages_open -= 1
+
     def note_photo(self) -> None:
+        self.note_page_opened()
         self._photographed_at = self.clock()
 
     def is_free_for(self, device: str) -> bool:
@@ -141,7 +159,7 @@ class PhoneCamera:
             if self.sending:
                 news = self._news if self.clock() - self._news_at < _NEWS_SECONDS else ""
                 return self.picture_fault or news or self._slowness()
-            if self.takes_photos:
+            if self.pages_opened and not self._is_filming_expected:
                 return ""
             if self._fault:
                 return self._fault
@@ -186,6 +204,7 @@ class PhoneSource:
         self._given: Frame | None = None
         with camera.changed:
             camera.readers[self] = _IDLE_FRAMES_PER_SECOND
+        camera.on_change()
 
     def frames(self, per_second: float) -> Iterator[TimedFrame]:
         with self._camera.changed:
@@ -202,6 +221,7 @@ class PhoneSource:
         with self._camera.changed:
             self._camera.readers.pop(self, None)
             self._camera.changed.notify_all()
+        self._camera.on_change()
 
     def _now(self) -> float:
         return self._camera.clock() - self.began

@@ -1,11 +1,9 @@
-"""The routes behind the QR code: the camera's page and uploads, and the remote control."""
+"""The routes behind the QR code: the phone's page, its pictures and its presses."""
 
 import asyncio
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Literal
 
 import msgspec
 import numpy as np
@@ -13,64 +11,70 @@ from PIL.JpegImagePlugin import JpegImageFile
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from companion.core.cards import SeatCard
 from companion.core.fields import Json
-from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.session.aim import Aim
-from companion.session.commands import Answer, GiveRibbon, NextPile, NoCard, OfferCards, Reveal, SaveCount, Undo
-from companion.session.count_session import CountSession
 from companion.sources.photos import READ_AT, photo_from_bytes
+from companion.vision.pictures import scaled
 from companion.web import diagnosis, limits, pictures
 from companion.web.access import UploadReader
 from companion.web.orientation import OrientationKeeper
-from companion.web.phone_camera import TAKEN_OVER, PhoneCamera
+from companion.web.phone_camera import TAKEN_OVER
+from companion.web.phone_link import PhoneLink
 from companion.web.scoreboard_routes import app_of, asset_routes, page_route, watching_routes
-from companion.web.session_link import RemoteCommand, SessionLink
 
-_COMMANDS: dict[str, type[RemoteCommand]] = {
-    "answer": Answer,
-    "ribbon": GiveRibbon,
-    "reveal": Reveal,
-    "undo": Undo,
-    "cards": OfferCards,
-    "no-card": NoCard,
-    "next": NextPile,
-    "save": SaveCount,
-}
-_REMOTE_HEAD = '<link rel="stylesheet" href="phone/remote.css"><script defer src="phone/remote.js"></script>'
+_REMOTE_HEAD = '<link rel="stylesheet" href="phone/remote.css">' + "".join(
+    f'<script defer src="phone/{script}.js"></script>' for script in ("fields", "dialogs", "remote")
+)
 _SMALLEST_FRAME_SIDE = 120
 """Pixels. No camera gives less, and the readers expect a real picture."""
+_SHOWN_PIXELS = 1400
+"""Along a photo that is sent back, which is enough for a phone's screen."""
 _ANOTHER_PHONE = "Another phone is the camera."
-_NOT_IN_USE = "The laptop is not using this picture now. Choose “My phone” there when you set up a game."
+_NOT_IN_USE = "The laptop is not using this picture now. Choose “My phone” when you set up a game."
 
 
-class _Press(msgspec.Struct):
-    """A button of the remote control. The command's own fields stand beside these: {"do": "ribbon", "seat": 0}."""
+class _Command(msgspec.Struct, forbid_unknown_fields=True):
+    """A choice by its place, counted from 0, or a new value for a form's field."""
 
-    do: Literal["answer", "ribbon", "reveal", "undo", "cards", "no-card", "next", "save"]
-    seen: str | None = None
-    """The revision that was on show. If the game has moved on since, the answer is 409."""
+    seen: str
+    """The revision of the dialog that was on show. If that has been retired since, the answer is 409."""
+    choice: int = 0
+    field: str | None = None
+    value: str | int | bool = ""
 
 
-def phone_app(link: SessionLink, camera: PhoneCamera, secret: str) -> Starlette:
-    uploads = _Uploads(link, camera)
+def phone_app(link: PhoneLink, secret: str) -> Starlette:
+    async def events(_: Request) -> Response:
+        return StreamingResponse(link.events(), media_type="text/event-stream")
+
+    async def photo(request: Request) -> Response:
+        """Only the phone's address has these, since the scoreboard's shows nothing that a camera has seen."""
+        if (frame := link.remote.picture(request.path_params["name"])) is None:
+            raise HTTPException(404)
+        jpeg = await asyncio.to_thread(
+            lambda: pictures.jpeg_of(scaled(frame, min(1, _SHOWN_PIXELS / max(frame.shape))))
+        )
+        return Response(jpeg, media_type="image/jpeg")
+
+    uploads = _Uploads(link)
     return app_of(
         [
-            page_route("/", "phone/camera.html", secret),
+            page_route("/", "phone/phone.html", secret),
             page_route("/remote", "scoreboard/scoreboard.html", secret, _REMOTE_HEAD),
+            Route("/events", events),
+            Route("/photos/{name}.jpg", photo),
             Route("/camera", uploads.greet),
             Route("/frame", uploads.frame, methods=["POST"]),
             Route("/photo", uploads.photo, methods=["POST"]),
-            Route("/pile.jpg", partial(_close_up, link, lambda count: count.close_ups.photo)),
-            Route("/unread.jpg", partial(_close_up, link, lambda count: count.unread_picture)),
             Route("/fault", uploads.fault, methods=["POST"]),
             Route("/command", uploads.command, methods=["POST"]),
             *asset_routes("phone"),
-            *watching_routes(link),
+            *watching_routes(link.game),
         ]
     )
 
@@ -78,15 +82,15 @@ def phone_app(link: SessionLink, camera: PhoneCamera, secret: str) -> Starlette:
 class _Uploads:
     """The handlers for all that a phone sends. Nothing that they receive is written to disk."""
 
-    def __init__(self, link: SessionLink, camera: PhoneCamera) -> None:
-        self._link, self._camera = link, camera
+    def __init__(self, link: PhoneLink) -> None:
+        self._link, self._camera, self._remote = link.game, link.camera, link.remote
         self._frames = UploadReader("frame", "image/jpeg", limits.FRAME)
         self._photos = UploadReader("photo", "", limits.PHOTO)  # Android gives some photos no type.
         self._messages = UploadReader("command", "application/json", limits.COMMAND)
 
     async def greet(self, _: Request) -> Response:
         self._camera.note_page_opened()
-        return JSONResponse({"faults": diagnosis.CAMERA_FAULTS, "photos": bool(self._camera.on_photo)})
+        return JSONResponse({"faults": diagnosis.CAMERA_FAULTS})
 
     async def frame(self, request: Request) -> Response:
         """The answer says how often to send, and what to draw over the phone's own picture."""
@@ -103,7 +107,6 @@ class _Uploads:
         return JSONResponse(
             {
                 "per_second": self._camera.frames_wanted,
-                "photos": bool(self._camera.on_photo),
                 "trouble": "" if trouble == TAKEN_OVER else trouble,
                 "picture_fault": self._camera.picture_fault,
                 "aim": aim and _aim_json(aim, self._camera.orientation),
@@ -112,17 +115,11 @@ class _Uploads:
 
     async def photo(self, request: Request) -> Response:
         self._photos.check_headers(request)
-        take = self._camera.on_photo
-        if take is None and (count := self._link.count):
-            take = partial(count.take_photo, again="again" in request.query_params)
-        if take is None:
-            raise CompanionError(
-                "No photo is wanted now.", "Choose to count a pile or to teach cards on the laptop first."
-            )
+        take = self._remote.photo_taker(request.query_params.get("seen", ""), request.query_params.get("for", ""))
         data = await self._photos.read(request)
-        await asyncio.to_thread(lambda: take(photo_from_bytes(data, "The photo", READ_AT)))
         self._camera.note_photo()
-        return Response(status_code=204)
+        opened = await asyncio.to_thread(lambda: take(photo_from_bytes(data, "The photo", READ_AT)))
+        return JSONResponse({"dialog": opened})
 
     async def fault(self, request: Request) -> Response:
         with _refusing_malformed():
@@ -134,21 +131,12 @@ class _Uploads:
 
     async def command(self, request: Request) -> Response:
         with _refusing_malformed():
-            message = msgspec.json.decode(await self._messages.read(request), type=Json)
-            press = msgspec.convert(message, _Press)
-            kind = _COMMANDS[press.do]
-            command = msgspec.convert({name: message.get(name) for name in kind.__struct_fields__}, kind)
-        seen = self._link.seen_with(command) if press.seen is None else press.seen
-        await asyncio.to_thread(self._link.send, command, seen)
-        return Response(status_code=204)
-
-
-async def _close_up(link: SessionLink, picture_of: Callable[[CountSession], Frame | None], _: Request) -> Response:
-    """Only the phone's address has these, since the scoreboard's shows nothing that a camera has seen."""
-    picture = await asyncio.to_thread(picture_of, count) if (count := link.count) else None
-    if picture is None:
-        raise HTTPException(404)
-    return Response(await asyncio.to_thread(pictures.jpeg_of, picture), media_type="image/jpeg")
+            command = msgspec.json.decode(await self._messages.read(request), type=_Command)
+        if command.field is None:
+            dialog = await asyncio.to_thread(self._remote.press, command.seen, command.choice)
+        else:
+            dialog = await asyncio.to_thread(self._remote.enter, command.seen, command.field, command.value)
+        return JSONResponse({"dialog": dialog})
 
 
 def _device(request: Request) -> str:

@@ -1,7 +1,7 @@
 """The one object through which the app and the commands use the pages."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Hashable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,17 +10,18 @@ from typing import Self
 from starlette.applications import Starlette
 
 from companion.errors import CompanionError
-from companion.frames import Frame
 from companion.session.base import Session
+from companion.session.dialogs import Dialog
 from companion.sources.source import Source
 from companion.web import certificate, diagnosis, network, pairings
 from companion.web.access import SecretGate
 from companion.web.http_server import HttpServer
 from companion.web.pairings import Address, Page
-from companion.web.phone_camera import PhoneCamera, PhoneSource
+from companion.web.phone_camera import PhoneSource
+from companion.web.phone_link import PhoneLink
 from companion.web.phone_routes import phone_app
+from companion.web.remote import Host
 from companion.web.scoreboard_routes import scoreboard_app
-from companion.web.session_link import SessionLink
 
 _NETWORK_POLL_SECONDS = 1
 _TYPING_SECONDS = 90
@@ -45,10 +46,11 @@ class WebServer:
     """
 
     def __init__(self) -> None:
-        self.phone = PhoneCamera()
+        self._phones = PhoneLink()
+        self.phone = self._phones.camera
         self.port_notices: list[str] = []
         """Why an address is not the usual one."""
-        self._link = SessionLink()
+        self._link = self._phones.game
         self._apps: dict[Page, tuple[Starlette, str]] = {}
         """Of the pages that are being served, each with its secret."""
         self._sites: dict[tuple[Page, str], _Site] = {}
@@ -113,12 +115,9 @@ class WebServer:
         self.scoreboard_url()
         return PhoneSource(self.phone)
 
-    def take_photos(self, listener: Callable[[Frame], object] | None) -> None:
-        """Offer "Take a photo" on the phone, or with None stop offering it.
-
-        The listener gets each photo on the server's thread. If it raises CompanionError, the phone shows that.
-        """
-        self.phone.on_photo = listener
+    def offer(self, dialog: Dialog, place: Hashable = None, host: Host | None = None) -> None:
+        """Show this on every phone, in place of the session's own choices. `place` is the screen that it is of."""
+        self._phones.offer(dialog, place, host or Host())
 
     def follow(self, session: Session | None) -> None:
         self._link.follow(session)
@@ -136,6 +135,7 @@ class WebServer:
         """Open pages are sent the last state, and keep showing it."""
         self._link.follow(None)
         self._link.broadcast.close()
+        self._phones.broadcast.close()
         for page in pairings.PAGES:
             self._stop_serving(page)
 
@@ -166,7 +166,7 @@ class WebServer:
         host = network.listening_address()
         if page not in self._apps:
             secret = pairings.secret(page)
-            app = phone_app(self._link, self.phone, secret) if page == "phone" else scoreboard_app(self._link, secret)
+            app = phone_app(self._phones, secret) if page == "phone" else scoreboard_app(self._link, secret)
             self._apps[page] = app, secret
             self._kept_pages |= {page} if pairings.kept_secret(page) else set()
         if (page, host) not in self._sites:

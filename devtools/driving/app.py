@@ -2,7 +2,8 @@
 
 import asyncio
 import gc
-from contextlib import asynccontextmanager
+import threading
+from contextlib import asynccontextmanager, contextmanager
 
 from textual.widgets import Input
 
@@ -24,6 +25,27 @@ async def running(first=None, size=(80, 24), speed=1000, sound=False):
             yield pilot
     finally:
         gc.enable()
+    assert stop_all(30)
+
+
+@contextmanager
+def left_running(speed=1, size=(80, 24)):
+    """The app on a thread of its own, with nobody at its keys. Gives it once its home screen is up."""
+    app, is_up = CompanionApp(speed=speed, no_sound=True), threading.Event()
+
+    async def begin(pilot):
+        await pilot.pause()
+        is_up.set()
+
+    thread = threading.Thread(target=lambda: asyncio.run(app.run_async(headless=True, size=size, auto_pilot=begin)))
+    thread.start()
+    try:
+        assert is_up.wait(60)
+        yield app
+        assert thread.is_alive(), "the app has ended by itself"
+    finally:
+        app.call_later(app.exit)
+        thread.join()
     assert stop_all(30)
 
 

@@ -85,3 +85,15 @@ def open_page(context, url):
         page.click("#proceed-link")
     page.wait_for_selector("[role=status]", state="attached")
     return page
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def take_photo(page, label, frame):
+    """Presses that button, and answers for the phone's own camera app."""
+    with page.expect_file_chooser() as camera_app:
+        button(page, label).click()
+    jpeg = cv2.imencode(".jpg", frame)[1].tobytes()
+    camera_app.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg})

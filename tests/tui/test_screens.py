@@ -10,6 +10,7 @@ from companion.core.records import replay_record
 from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import HorseShow
 from companion.session.count_session import CountSession
+from companion.session.dialogs import Choice, Menu
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 from companion.storage.history import SavedGame
@@ -18,7 +19,7 @@ from companion.tui.screens.count import CountScreen
 from companion.tui.screens.setup import SetupScreen
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.big_text import block_lines
-from companion.tui.widgets.dialogs import Menu
+from companion.tui.widgets.dialogs import MenuScreen
 from companion.tui.widgets.words import CardLine
 from devtools.driving.app import enter, fill_in, on_screen, running, until
 
@@ -47,9 +48,9 @@ async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
         await enter(pilot, "Ann")
         await until(pilot, "2 to 4 players")
         pilot.app.screen.query_one("#players").value = "Ann, Ben, Cleo"
-        pilot.app.screen.query_one("#mode", Select).value = "keys"
-        await pilot.pause()
-        pilot.app.screen.query_one("#dealer", Select).value = "1"
+        pilot.app.screen.query_one("#camera", Select).value = ""
+        await until(pilot, lambda: not pilot.app.screen.query("#mode"))
+        pilot.app.screen.query_one("#dealer", Select).value = "Ben"
         await pilot.press("enter")
         await until(pilot, "Ben: type the first event card")
     async with running() as pilot:
@@ -171,7 +172,7 @@ async def test_jobs_run_from_home(key, values, answer, tmp_path, monkeypatch):
 async def test_the_machine_is_checked_from_home(monkeypatch):
     monkeypatch.setattr("companion.sources.cameras.list_cameras", list)
     async with running() as pilot:
-        await pilot.press("m")
+        await pilot.press("m", "x")
         await until(pilot, "ok   Python")
 
 
@@ -185,7 +186,7 @@ async def test_sound_can_be_turned_off_for_good():
 async def test_quitting_lets_any_screen_with_something_to_lose_ask_and_a_second_press_quits():
     class Unsaved(Page):
         def before_leaving(self, leave):
-            self.app.push_screen(Menu("Not saved yet", {"Leave": leave}))
+            self.app.push_screen(MenuScreen(Menu("Not saved yet", [Choice("Leave", leave)])))
 
     async with running(Unsaved) as pilot:
         for key, is_asking in (("ctrl+q", True), ("escape", False), ("ctrl+q", True)):

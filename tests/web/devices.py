@@ -74,3 +74,24 @@ def jpeg(frame, **options):
     file = io.BytesIO()
     Image.fromarray(frame[:, :, ::-1]).save(file, "JPEG", **options)
     return file.getvalue()
+
+
+def labels(dialog):
+    return [choice["label"] for choice in dialog["choices"]]
+
+
+def press(url, dialog, label):
+    return request(f"{url}/command", {"seen": dialog["revision"], "choice": labels(dialog).index(label)})
+
+
+def opened(url, dialog, *path):
+    """The dialog that these presses lead to, one after another."""
+    for label in path:
+        reply = press(url, dialog, label)
+        assert reply.status == 200, reply.text
+        dialog = reply.json["dialog"]
+    return dialog
+
+
+def enter(url, form, field, value):
+    return request(f"{url}/command", {"seen": form["revision"], "field": field, "value": value})

@@ -51,7 +51,7 @@ async def test_forgetting_phones_ends_open_pages_and_leaves_the_tv(bookmarks):
         with closing(connect(phone)) as open_page:
             open_page.request("GET", f"{path_of(phone)}/events")
             events = open_page.getresponse()
-            await pilot.press("w", "f", "2")
+            await pilot.press("m", "g", "2")
             await until(pilot, "New game")
             with pytest.raises(Exception, match=r"IncompleteRead|EOF|reset|abort"):
                 events.read()

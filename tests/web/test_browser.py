@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from companion.decks.loading import load_deck
 from companion.session.commands import GiveRibbon, Reveal, TypeLine, Undo
 from companion.session.count_session import CountSession
+from companion.session.dialogs import Choice, Menu
 from companion.session.snapshot import ShownDoubt
 from companion.sources.opening import open_source
 from companion.web import broadcast, network
@@ -22,12 +23,14 @@ from devtools.driving.browser import (
     BROWSER,
     NO_BROWSER,
     PATIENCE,
+    button,
     table_picture,
+    take_photo,
     until,
 )
 from devtools.simulation import bordered
 from devtools.simulation.bought import pip_face
-from tests.web.devices import jpeg
+from tests.web.devices import request, state_at
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
 expect.set_options(timeout=PATIENCE * 1000)
@@ -79,10 +82,6 @@ NOTE_TOTALS = """() => {
 }"""
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def type_in(session, *lines):
     for line in lines:
         session.send(TypeLine(line))
@@ -114,7 +113,6 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
 
     camera.show(next(film))
     tv, phone = device(web.scoreboard_url(), TV), device(web.phone_url(), PHONE)
-    assert phone.get_by_role("button").all_inner_texts() == ["Start camera"]
     button(phone, "Start camera").click()
     expect(phone.get_by_role("listitem")).to_have_text([f"✓ {player}" for player in session.match.players])
     assert web.phone.newest.shape[1::-1] == camera.size
@@ -142,6 +140,7 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
 
 def test_a_refused_camera_a_second_phone_and_a_photo(web, device, tmp_path):
     photos = []
+    web.camera()
     refusing = device(web.phone_url(), PHONE, permissions=())
     button(refusing, "Start camera").click()
     expect(refusing.get_by_role("alert")).to_contain_text("Allow Camera")
@@ -158,11 +157,9 @@ def test_a_refused_camera_a_second_phone_and_a_photo(web, device, tmp_path):
     button(second, "Take over with this phone").click()
     expect(first.get_by_role("alert")).to_contain_text("Another phone is the camera")
 
-    web.take_photos(photos.append)
-    expect(second.get_by_text("Take a photo")).to_be_visible()
-    photo = {"name": "cards.jpg", "mimeType": "image/jpeg", "buffer": jpeg(table_picture(size=(3000, 2000)))}
-    second.locator("input").set_input_files(photo)
-    expect(second.get_by_text("The photo is on the laptop")).to_be_visible()
+    web.offer(Menu("Teaching", [Choice("Take a photo", on_photo=photos.append)]))
+    take_photo(second, "Take a photo", table_picture(size=(3000, 2000)))
+    until(lambda: photos)
     assert [each.shape for each in photos] == [(2000, 3000, 3)]
 
 
@@ -170,7 +167,7 @@ def test_the_remote_and_every_scene_with_names_that_look_like_markup(web, play, 
     ann, ben = "<img src=x onerror=alert(1)>", "</h2>&amp;"
     session = play(players=(ann, ben))
     tv, remote = device(web.scoreboard_url(), TV), device(web.phone_url(), PHONE)
-    remote.get_by_role("link").click()
+    remote.get_by_role("link", name="Scoreboard").click()
 
     def shows(*texts):
         for text in texts:
@@ -218,19 +215,19 @@ def test_a_double_tap_is_one_action_and_moves_no_button(web, play, device):
     remote = device(f"{web.phone_url()}/remote", PHONE)
     undo = remote.get_by_role("button", name="Undo")
 
-    def double_tap(label):
+    def double_tap(label, then="Undo"):
         expect(remote.get_by_role("button", name=label)).to_be_enabled()
         remote.evaluate(DOUBLE_TAP, label)
-        expect(undo).to_be_enabled()
-        return undo.bounding_box()
+        expect(remote.get_by_role("button", name=then)).to_be_enabled()
 
-    places = [double_tap("Give a ribbon")]
+    double_tap("Give a ribbon", then="Ann won")
     assert session.match.state.ribbons == (0, 1)
-    places.append(double_tap("Ann won"))
+    double_tap("Ann won")
+    place = undo.bounding_box()
     assert session.match.state.ribbons == (1, 1)
-    places.append(double_tap("Undo"))
+    double_tap("Undo")
     assert session.match.state.ribbons == (0, 1)
-    assert places == [places[0]] * 3
+    assert undo.bounding_box() == place
 
     leonardo = play("leonardo")
     type_in(leonardo, leonardo.deck.cards[0].id)
@@ -241,6 +238,7 @@ def test_a_double_tap_is_one_action_and_moves_no_button(web, play, device):
 def test_every_answer_is_in_view_on_a_phone_that_lies_sideways(web, play, device):
     players = ("Grandma Josephine", "Alexandria-Rose", "Christopher Robin", "Charlotte Elizabeth")
     type_in(play(players=players), "E15")
+    web.camera()
     for path in ("/remote", ""):
         page = device(web.phone_url() + path, {"width": 667, "height": 331})
         if not path:
@@ -306,7 +304,7 @@ def test_the_pages_say_that_play_has_stopped_and_what_to_do(web, play, device, m
     monkeypatch.setattr(network, "SCOREBOARD_PORTS", [urlsplit(web.scoreboard_url()).port])
     web.close()
     expect(remote.get_by_role("alert")).to_contain_text("does not answer")
-    expect(remote.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(remote.get_by_role("button", disabled=False)).to_have_count(0)
     with WebServer() as restarted:
         restarted.follow(session)
         restarted.serve_paired()
@@ -331,6 +329,7 @@ def test_the_pages_keep_their_screens_lit_or_say_that_they_cannot(web, device):
     tv.locator("video").evaluate("film => film.currentTime = 6")
     until(lambda: tv.locator("video").evaluate("film => film.currentTime < 5 && !film.paused"))
 
+    web.camera()
     phone = device(web.phone_url(), PHONE, before=ONE_WAKE_LOCK)
     button(phone, "Start camera").click()
     phone.evaluate("lock.dispatchEvent(new Event('release'))")
@@ -374,21 +373,21 @@ def test_the_phone_finds_its_main_lens_keeps_a_chosen_one_and_reports_its_camera
 
 def test_two_piles_are_photographed_and_settled_and_the_winner_crowned(web, device):
     def photo(cards, *others):
-        picture = bordered.photograph([*(bordered.face_of(*pair) for pair in cards), *others])[0]
-        return {"name": "pile.jpg", "mimeType": "image/jpeg", "buffer": jpeg(picture)}
+        return bordered.photograph([*(bordered.face_of(*pair) for pair in cards), *others])[0]
 
     cards = bordered.collection(3)
     with closing(CountSession(load_deck("symbols"), ["Ann", "Ben"])) as count:
         web.follow(count)
         phone = device(web.phone_url(), {"width": 360, "height": 640})
-        phone.get_by_label("Take a photo of Ann’s pile").set_input_files(photo(cards[:1], pip_face(3)))
+        take_photo(phone, "Take a photo of Ann’s pile", photo(cards[:1], pip_face(3)))
         expect(phone.get_by_role("img", name=f"The pile: {cards[0][0].count}, ?")).to_be_visible()
-        expect(phone.get_by_role("img", name="The card that was not read")).not_to_have_js_property("naturalWidth", 0)
-        phone.get_by_role("button", name="4 horseshoes").click()
+        expect(phone.get_by_role("img", name="The card that was not read")).to_be_visible()
+        url = state_at(web.phone_url())["dialog"]["pictures"][0]["url"]
+        assert [request(f"{page}/{url}").status for page in (web.phone_url(), web.scoreboard_url())] == [200, 404]
+        button(phone, "4 Ʊ").click()
         phone.get_by_role("button", name="That is the whole pile").click()
-        phone.get_by_label("Take a photo of Ben’s pile").set_input_files(photo(cards[1:2]))
+        take_photo(phone, "Take a photo of Ben’s pile", photo(cards[1:2]))
         phone.get_by_role("button", name="That is the whole pile").click()
-        expect(phone.get_by_role("heading", name="Ann wins")).to_be_visible()
+        expect(phone.get_by_role("status")).to_contain_text("Ann wins")
         symbols = [pile["symbols"] for pile in count.result()["piles"].values()]
         assert symbols == [cards[0][0].count + 4, cards[1][0].count]
-        assert phone.request.get(f"{web.scoreboard_url()}/pile.jpg").status == 404

@@ -2,16 +2,17 @@
 
 import io
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from companion.session.commands import SetCoach, TypeLine
-from companion.web import session_link
+from companion.session.commands import TypeLine
+from companion.session.dialogs import Choice
+from companion.session.game_setup import GameSetup
+from companion.session.setup_form import SetupForm
 from devtools.driving.browser import table_picture
-from tests.web.devices import jpeg, request, state_at
+from tests.web.devices import enter, jpeg, labels, opened, press, request, state_at
 
 FIRST_EVENT = ("E01", "Ann: H07", "Ben: H24")
 
@@ -32,52 +33,90 @@ def test_only_cards_that_were_played_are_named_or_pictured(web, play):
     assert request(f"{url}/cards/H24.jpg").status == 404
 
 
-def test_the_phone_answers_gives_a_ribbon_and_undoes(web, play):
+def front(url, session):
+    return state_at(url, lambda state: state["revision"] == session.snapshot.revision)["dialog"]
+
+
+def test_the_phone_answers_gives_a_ribbon_undoes_and_redoes(web, play):
     session, url = play(), web.phone_url()
-
-    def command(**message):
-        return request(f"{url}/command", message | {"seen": session.snapshot.revision})
-
-    assert command(do="ribbon", seat=1).status == 204
-    assert session.match.state.ribbons == (0, 1)
-    assert command(do="undo").status == 204
-    assert session.match.state.ribbons == (0, 0)
-    assert command(do="ribbon", seat=5).status == command(do="ribbon", seat=-1).status == 400
+    assert press(url, front(url, session), "Undo").status == 400
+    for path, ribbons in ((["Give a ribbon", "Ben won"], (0, 1)), (["Undo"], (0, 0)), (["Redo"], (0, 1))):
+        assert opened(url, front(url, session), *path) is None
+        assert session.match.state.ribbons == ribbons
 
     type_in(session, "E15")
-    question = state_at(url, lambda state: state["question"])["question"]
-    assert command(do="answer", question=question["id"], number=99).status == 400
-    assert command(do="answer", question=question["id"], number=2).status == 204
-    assert command(do="answer", question=question["id"], number=1).status == 400
+    asking = front(url, session)
+    for number in (99, -1):
+        assert request(f"{url}/command", {"seen": asking["revision"], "choice": number}).status == 400
+    assert [press(url, asking, answer).status for answer in ("Hunter", "Jumper")] == [200, 409]
     assert session.snapshot.details.event.type == "hunter"
 
 
 def test_two_phones_that_saw_the_same_state_give_one_ribbon(web, play):
     session, url = play(), web.phone_url()
-    command = {"do": "ribbon", "seat": 0, "seen": state_at(url)["revision"]}
-    first, second = (request(f"{url}/command", command) for _ in range(2))
-    assert (first.status, second.status, session.match.state.ribbons) == (204, 409, (1, 0))
+    menus = [opened(url, front(url, session), "Give a ribbon") for _ in range(2)]
+    first, second = (press(url, menu, "Ann won") for menu in menus)
+    assert (first.status, second.status, session.match.state.ribbons) == (200, 409, (1, 0))
     assert "nothing was changed" in second.text
 
 
-def test_a_command_that_names_no_state_means_that_of_a_moment_ago(web, play, monkeypatch):
-    clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(session_link, "time", clock)
+def test_what_was_opened_in_one_game_does_nothing_in_the_next(web, play):
+    first, url = play(), web.phone_url()
+    menu = opened(url, front(url, first), "Give a ribbon")
+    second = play()
+    front(url, second)
+    assert press(url, menu, "Ann won").status == 409
+    assert first.match.moves == second.match.moves == []
+
+
+def test_cards_are_named_from_a_list_and_an_earlier_event_is_corrected_and_removed(web, play):
     session, url = play(), web.phone_url()
+    form = opened(url, front(url, session), "Name a card")
+    assert "Rocket" in form["fields"][0]["known"]["Horses"]
+    enter(url, form, "cards", "E01, Rocket, Kazoo")
+    assert [press(url, form, "Play").status for _ in range(2)] == [200, 409]
+    type_in(session, "E02, Zephyr, Buttercup")
+    assert session.result()["events"][0]["winner"] == "Ann"
 
-    def statuses(at, **command):
-        state_at(url, lambda state: state["revision"] == session.snapshot.revision)
-        clock.monotonic = lambda: at
-        return [request(f"{url}/command", command).status for _ in range(2)]
+    form = opened(url, front(url, session), "More", "Correct an earlier event", "Event 1")
+    enter(url, form, "Ann's cards", "no such horse")
+    assert "No card is called" in press(url, form, "OK").text
+    enter(url, form, "Ann's cards", "Kazoo")
+    enter(url, form, "Ben's cards", "Rocket")
+    assert press(url, form, "OK").status == 200
+    assert session.result()["events"][0]["winner"] == "Ben"
+    opened(url, front(url, session), "More", "Correct an earlier event", "Event 2", "Remove event 2")
+    assert len(session.match.moves) == 1
 
-    session.send(SetCoach(True))
-    assert statuses(0, do="ribbon", seat=0) == [204, 409]
-    assert statuses(0.6, do="undo") == [409, 409]
-    assert statuses(0.8, do="ribbon", seat=0) == [204, 409]
-    assert session.match.state.ribbons == (2, 0)
 
-    type_in(session, "E15")  # An answer shows that its question has been seen, however new that is.
-    assert statuses(0.8, do="answer", question=session.snapshot.question.id, number=2) == [204, 409]
+def test_buzzers_stay_open_and_the_first_valid_tap_wins(web, play):
+    session, url = play("moonlight"), web.phone_url()
+    buzzers = opened(url, front(url, session), "Buzzers")
+    assert press(url, buzzers, "Ann").status == 200
+    for first, second in (("Ben", "Ann"), ("Ann", "Ben")):
+        type_in(session, "apple, harm")
+        assert [press(url, buzzers, name).status for name in (first, second)] == [200, 200]
+    assert [flip["tap"] for flip in session.result()["record"]["rounds"]] == ["Ben", "Ann"]
+
+
+def test_a_phone_gets_nothing_that_is_only_for_the_laptop_and_cannot_choose_it(web):
+    url, stream, started = web.phone_url(), "http://me:hunter2@camera.test/video", []
+    setup = SetupForm(GameSetup(players=["Ann", "Ben"], source=stream), lambda: started.append(1), add_first=False)
+    setup.choices.insert(0, Choice("Write a file", lambda: started.append("file"), laptop_only=True))
+    web.offer(setup)
+    form = state_at(url)["dialog"]
+    assert "hunter2" not in json.dumps(form) and labels(form) == ["Start"]
+    for field, value in (
+        ("source", "/etc"),
+        ("deck", "A deck file…"),
+        ("deck", "\0"),
+        ("players", 3),
+        ("players", "\x1b"),
+    ):
+        assert enter(url, form, field, value).status in (400, 409)
+    assert press(url, form, "Start").status == 200
+    assert (started, setup.setup.source, setup.setup.deck) == ([1], stream, "")
+    assert "dialog" not in state_at(web.scoreboard_url())
 
 
 def test_the_last_game_stays_on_the_scoreboard_until_the_next(web, play):

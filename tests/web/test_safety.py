@@ -14,6 +14,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from PIL import Image
 
 from companion.errors import CompanionError
+from companion.session.dialogs import Choice, Menu
 from companion.web import access, certificate, limits
 from companion.web.server import WebServer
 from devtools.driving.browser import table_picture, until
@@ -67,7 +68,7 @@ def test_every_route_needs_its_own_secret(web, monkeypatch):
 def test_the_scoreboard_can_only_watch(web):
     board = web.scoreboard_url()
     assert request(web.phone_url() + "/frame", FRAME).status == 200
-    for path in (*SENDING, "/camera", "/remote", "/phone/remote.js", "/scoreboard/../phone/camera.html"):
+    for path in (*SENDING, "/camera", "/remote", "/phone/remote.js", "/scoreboard/../phone/phone.html"):
         assert request(board + path).status == request(board + path, {"do": "undo"}).status == 404
     assert path_of(web.phone_url()) not in request(board).text
 
@@ -139,11 +140,11 @@ def test_bad_uploads_are_refused_with_their_cause_and_the_next_frame_is_read(web
         (request(f"{url}/photo", FRAME), 400, "No photo is wanted"),
         (request(f"{url}/command", '{"do": "undo"}', "text/plain"), 415, "application/json"),
         (request(f"{url}/command", "[" * 999, "application/json"), 400, "JSON object"),
-        (request(f"{url}/command", {"do": "x" * 2000}), 413, "1,000 bytes"),
-        (request(f"{url}/command", {"do": ["undo"]}), 400, "$.do"),
-        (request(f"{url}/command", {"do": "ribbon", "seat": True}), 400, "$.seat"),
-        (request(f"{url}/command", {"do": "undo", "seen": 3}), 400, "$.seen"),
-        (request(f"{url}/command", {"do": "undo"}), 400, "No game"),
+        (request(f"{url}/command", {"seen": "x" * 2000}), 413, "1,000 bytes"),
+        (request(f"{url}/command", {"choice": 0}), 400, "seen"),
+        (request(f"{url}/command", {"seen": "", "choice": True}), 400, "$.choice"),
+        (request(f"{url}/command", {"seen": "", "field": "a", "value": []}), 400, "$.value"),
+        (request(f"{url}/command", {"seen": "", "choice": 0}), 409, "nothing was changed"),
         (request(f"{url}/fault", {"fault": "soup"}), 400, "must be one of"),
     ]
     for reply, status, cause in refusals:
@@ -165,13 +166,13 @@ def test_photos_arrive_whole_and_upright_and_no_picture_reaches_the_disk(web, ho
     url, photos = web.phone_url(), []
     request(url)
     stored = set(home.rglob("*"))
-    web.take_photos(photos.append)
+    web.offer(Menu("", [Choice("Take a photo", on_photo=photos.append)]))
     sideways = Image.Exif()
     sideways[0x0112] = 6
-    assert request(f"{url}/frame", FRAME).json["photos"]
-    assert request(f"{url}/photo", jpeg(table_picture(size=(4032, 3024)), exif=sideways)).status == 204
+    assert request(f"{url}/frame", FRAME).status == 200
+    assert request(f"{url}/photo", jpeg(table_picture(size=(4032, 3024)), exif=sideways)).status == 200
     assert [photo.shape for photo in photos] == [(4032, 3024, 3)]
-    assert request(f"{url}/photo", FRAME, "").status == 204
+    assert request(f"{url}/photo", FRAME, "").status == 200
     assert "not a photo" in request(f"{url}/photo", b"text").text
     assert set(home.rglob("*")) == stored
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
-from companion.core.cards import Card, Deck, Event, EventType, counted, fold
+from companion.core.cards import Assist, Card, Deck, Event, EventType, Horse, counted, fold
 from companion.core.fields import Fields, Json
 from companion.core.fragments import Fragment
 from companion.core.game import FormField, Game, HouseRules, IllegalMove, LeagueScore, Ribbon, Status, joined, leaders
@@ -61,8 +61,9 @@ class HorseShow(Game[Contest | TableRibbon]):
     modes = MODES
     has_sums = has_house_rules = True
     form_fields: ClassVar = {
-        "event": FormField("Event", "card"),
-        "entries": FormField("cards", "card"),
+        "event": FormField("Event", "card", (Event,)),
+        "entries": FormField("cards", "card", (Horse, Assist)),
+        "choice": FormField("Dealer's choice", words=tuple(kind.value for kind in EventType)),
         "winner": FormField("Ribbon given to", "player"),
         "override": FormField("Allow barred cards"),
     }

@@ -19,7 +19,9 @@ from companion.decks.loading import BUILT_IN
 from companion.errors import CompanionError
 from companion.session import commands
 from companion.session.base import Update
+from companion.session.count_menu import count_menu
 from companion.session.count_session import CountSession
+from companion.session.dialogs import Choice, Menu
 from companion.session.pipeline import Observation
 from companion.session.snapshot import Ceremony, Snapshot
 from companion.tui.background import paced
@@ -79,6 +81,11 @@ class CountScreen(SessionPage[CountSession]):
         if self._share and self.app.screen is self:
             self.action_share()
 
+    def offer(self) -> Menu:
+        if self.session.snapshot.status == "finished":
+            return count_menu(self.session, [Choice("Home", self.action_leave, look="answer")])
+        return count_menu(self.session, more=[Choice("Leave the count", self.action_leave)])
+
     def rules(self) -> str:
         return RULES.text("show" if self._source else "keys")
 
@@ -120,6 +127,8 @@ class CountScreen(SessionPage[CountSession]):
         self.query_one("#trouble", Words).show("\n".join(filter(None, (count.trouble, pile.advice, asked))))
         self._show_pictures(pile)
         self.refresh_bindings()
+        if count.ceremony is not self._celebrated and isinstance(self.app.screen, CeremonyScreen):
+            self.app.pop_screen()  # A phone has changed the count.
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
             is_saved = self._save and self._send(commands.SaveCount(), seen=count.revision)

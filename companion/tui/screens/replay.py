@@ -1,6 +1,6 @@
 """One game move by move, where any move can be corrected and the game voided."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable
 from typing import ClassVar
 
 from rich.text import Text
@@ -14,15 +14,14 @@ from companion.errors import CompanionError
 from companion.session import commands
 from companion.session.base import Update
 from companion.session.corrections import Correction
+from companion.session.dialogs import Dialog, Form
 from companion.session.game_session import GameSession
 from companion.session.notices import NotSaved
 from companion.tui.screens.game_page import GamePage
 from companion.tui.screens.jobs import results_form
 from companion.tui.theme import DIM, RED
-from companion.tui.widgets.dialogs import Form
+from companion.tui.widgets.dialogs import FormScreen, open_result
 from companion.tui.widgets.words import Words
-
-_HINT = "The first letters of a card are enough. What follows is worked out again."
 
 
 class ReplayScreen(GamePage):
@@ -54,6 +53,9 @@ class ReplayScreen(GamePage):
 
     def on_mount(self) -> None:
         self._show(0 if self._match.status == "finished" else len(self._match.moves) - 1)
+
+    def offer(self) -> Dialog | None:
+        return None if self.is_borrowed else super().offer()
 
     def hear(self, update: Update) -> None:
         for said in update.said:
@@ -119,34 +121,16 @@ class ReplayScreen(GamePage):
             self.complain(error)
         self._show(self._index or 0)
 
-    def _open_form(
-        self, title: str, fields: Mapping[str, str | bool], command: Callable[[Sequence[str]], commands.Command]
-    ) -> None:
-        hint = f"{_HINT} {self._match.state.correction_hint}".strip()
-        moves = self._match.moves[: (self._index or 0) + 1]
-
-        def accept(values: Sequence[str]) -> None:
-            # Play may go on while the form is open, as long as this is still the move that it shows.
-            seen = self.session.snapshot.revision
-            if self.session.saved_game().match.moves[: len(moves)] != moves:
-                raise CompanionError("That move has been changed meanwhile.", "Press Esc, and choose it again.")
-            self.send(command(values), seen=seen)
-            self._show(self._index or 0)
-
-        self.app.push_screen(Form(title, hint, fields, accept))
+    def _open_form(self, form_of: Callable[[Correction], Form]) -> None:
+        if (index := self._index) is not None:
+            form = form_of(Correction(self.session, self._match, index))
+            self.app.push_screen(FormScreen(form), lambda _: self._show(self._index or 0))
 
     def action_correct(self) -> None:
-        if (index := self._index) is not None:
-            correction = Correction(self._match, index)
-            self._open_form(f"Correct {self._match.state.move_word} {index + 1}", correction.fields, correction.correct)
+        self._open_form(Correction.form)
 
     def action_insert(self) -> None:
-        if (index := self._index) is not None:
-            correction = Correction(self._match, index)
-            blank: dict[str, str | bool] = {label: type(value)() for label, value in correction.fields.items()}
-            self._open_form(
-                f"Insert a missed {self._match.state.move_word} before {index + 1}", blank, correction.insert
-            )
+        self._open_form(Correction.insertion_form)
 
     def action_strike(self) -> None:
         if (index := self._index) is not None:
@@ -162,4 +146,4 @@ class ReplayScreen(GamePage):
         self._press(commands.SetVoid(not self._game.void), "void")
 
     def action_results(self) -> None:
-        self.app.push_screen(results_form(self.app, self._game))
+        open_result(self.app, results_form(self.app, self._game))

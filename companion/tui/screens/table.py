@@ -1,7 +1,6 @@
 """The table screen, on which any game is followed."""
 
 from collections.abc import Hashable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -15,6 +14,8 @@ from companion.errors import CompanionError
 from companion.games.registry import GAMES
 from companion.session import commands
 from companion.session.base import Footage, Update
+from companion.session.dialogs import Choice, Menu
+from companion.session.game_menu import game_menu, ribbon_menu
 from companion.session.game_session import GameSession
 from companion.session.notices import NotSaved
 from companion.session.options import Options, has_new_player
@@ -33,7 +34,7 @@ from companion.tui.theme import GOLD
 from companion.tui.widgets.announcer import Announcer, latest_news, news_text, said_text, show_button
 from companion.tui.widgets.big_text import BigText
 from companion.tui.widgets.coach_panel import CoachPanel
-from companion.tui.widgets.dialogs import Menu
+from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import CardLine, Words
 
@@ -104,6 +105,19 @@ class TableScreen(GamePage):
         self.follow(self._footage or (None if game.mode == "keys" else self.session.source))
         if options.share and self.is_current and self.app.screen is self:
             self.action_share()
+
+    def offer(self) -> Menu:
+        game = self.session.snapshot
+        more = [
+            Choice("Say it again", self.action_say_again if self.app.sound else None),
+            Choice(
+                "Leave the game", super().action_leave, detail="" if game.demo else "It is saved, to carry on later"
+            ),
+        ]
+        if not game.ceremony:
+            return game_menu(self.session, more=more)
+        rematch = Choice("Rematch", None if game.demo else self.action_again, look="main")
+        return game_menu(self.session, [rematch, Choice("Home", super().action_leave, look="answer")], more)
 
     def typed_keys(self) -> Iterable[tuple[str, str]]:
         return [("roc Enter", "Type a card's first letters"), ("1-6", "Answer a question"), *self._board.typed_keys()]
@@ -211,12 +225,8 @@ class TableScreen(GamePage):
         return True
 
     def _buzz(self, seat: int) -> None:
-        """A tap is meant for the cards on the table, which children see before the screen does."""
-        game = self.session.snapshot
-        if game.question and game.question.is_a_race:
-            with suppress(CompanionError):  # A card has been read in that very instant, and is asked about.
-                self.send(commands.Answer(game.question.id, seat + 1), seen=game.revision)
-            self._show()
+        self.act(partial(self.session.buzz, seat))
+        self._show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         game = self._shown
@@ -239,13 +249,15 @@ class TableScreen(GamePage):
 
     def action_ribbon(self) -> None:
         """For when the number keys are taken by a question."""
-        game = self._shown
-        give = {
-            game.players[seat]: partial(self._send, commands.GiveRibbon(seat), number, game.revision)
-            for number, seat in enumerate(game.ribbon_seats, 1)
-        }
-        if give:
-            self.app.push_screen(Menu("Who won this event?", give))
+        menu = ribbon_menu(self.session, self._shown)
+        # The number that chooses here would give the next ribbon too, if it were held down.
+        once = [
+            replace(choice, do=partial(self.act, choice.do, number))
+            for number, choice in enumerate(menu.choices, 1)
+            if choice.do
+        ]
+        if once:
+            open_result(self.app, replace(menu, choices=once))
 
     def action_undo(self, control: str = "undo") -> None:
         self._send(commands.Undo(), control)
@@ -281,11 +293,12 @@ class TableScreen(GamePage):
         self.app.push_screen(ReplayScreen(self.session, is_borrowed=True))
 
     def action_results(self) -> None:
-        self.app.push_screen(results_form(self.app, self.session.saved_game()))
+        open_result(self.app, results_form(self.app, self.session.saved_game()))
 
     def action_again(self) -> None:
         def start() -> None:
             self.session.follow(None)  # which lets go of the camera
+            self.come_forward()
             options = Options(coach=False, add_first=self._shown.add_first)
             self.app.switch_screen(TableScreen(self.session.rematch(), options=options))
 

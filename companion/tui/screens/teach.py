@@ -17,6 +17,7 @@ from companion.decks.rows import Cells
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.session.base import Update
+from companion.session.dialogs import Choice, Menu
 from companion.session.pipeline import Observation
 from companion.session.preview import PreviewSession
 from companion.sources.opening import PHONE, plain_source
@@ -29,7 +30,7 @@ from companion.tui.screens.teach_form import CardForm
 from companion.tui.screens.teach_grid import CardGrid, cells_in_form, values_text
 from companion.tui.theme import DIM
 from companion.tui.widgets.announcer import news_text
-from companion.tui.widgets.dialogs import Menu
+from companion.tui.widgets.dialogs import MenuScreen
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
 from companion.vision.artwork.cropping import straighten
@@ -97,6 +98,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         self._jobs: deque[Callable[[], str]] = deque()
         """Work on the batch, which is done one piece at a time, off the screen's thread. Each gives its news."""
         self._news: list[str] = []
+        self._said = ""
 
     @property
     def is_reading(self) -> bool:
@@ -125,12 +127,13 @@ class TeachScreen(SessionPage[PreviewSession]):
         if self._has_camera:
             self.session.watch_frames(paced(self, self._see))
             self.follow(self._source)
-        if plain_source(self._source) == PHONE:
-            self.app.devices.web.take_photos(partial(self.call_later, self._take))
 
-    def on_unmount(self) -> None:
-        if plain_source(self._source) == PHONE:
-            self.app.devices.web.take_photos(None)
+    def offer(self) -> Menu:
+        choices = [
+            Choice("Take a photo", on_photo=partial(self.call_later, self._take), look="main"),
+            Choice("Done", self.action_leave, look="tool"),
+        ]
+        return Menu(f"Teaching {self._batch.teacher.deck.name}", choices, self._said)
 
     def hear(self, update: Update) -> None:
         if update.snapshot.trouble and not self._batch.cards and not self.is_reading:
@@ -187,7 +190,7 @@ class TeachScreen(SessionPage[PreviewSession]):
             self._work()
 
     def _work(self) -> None:
-        if isinstance(self.app.screen, CardForm | Menu):
+        if isinstance(self.app.screen, CardForm | MenuScreen):
             self.set_timer(0.2, self._work)  # a photo from the phone waits, since the open form will change the batch
             return
         self._say("Reading…")
@@ -241,6 +244,9 @@ class TeachScreen(SessionPage[PreviewSession]):
 
     def _say(self, text: str, *, is_warning: bool = False) -> None:
         self.query_one("#advice-line", Words).show(news_text("warning", text) if is_warning else Text(text))
+        if not is_warning:  # The phone shows the camera's troubles itself.
+            self._said = text
+            self.app.devices.offer_front()
 
     def on_data_table_row_highlighted(self) -> None:
         self._show_chosen()
@@ -322,9 +328,8 @@ class TeachScreen(SessionPage[PreviewSession]):
             self._batch.discard(card)
             self._show()
         elif isinstance(card, Card) and not self.is_reading:
-            self.app.push_screen(
-                Menu(f"Remove {card.name}?", {"Keep it": self._show, "Remove it": partial(self._remove, card)})
-            )
+            choices = [Choice("Keep it", self._show), Choice("Remove it", partial(self._remove, card))]
+            self.app.push_screen(MenuScreen(Menu(f"Remove {card.name}?", choices)))
 
     def _remove(self, card: Card) -> None:
         try:
@@ -343,7 +348,8 @@ class TeachScreen(SessionPage[PreviewSession]):
             leave()
             return
         title = f"{counted(len(unsaved), 'card')} not saved yet" if unsaved else "A photo is still being read"
-        self.app.push_screen(Menu(title, {"Stay here": self._show, "Leave without saving": leave}))
+        choices = [Choice("Stay here", self._show), Choice("Leave without saving", leave)]
+        self.app.push_screen(MenuScreen(Menu(title, choices, shared=True)))
 
 
 def _whereabouts(card: NewCard) -> str:

@@ -18,9 +18,10 @@ from companion.decks.spelling import Slip
 from companion.decks.values import FORM_COLUMNS, SHOW_COLUMNS, completed
 from companion.errors import CompanionError
 from companion.frames import Frame
+from companion.session.dialogs import Choice, Menu
 from companion.teaching.deck_teacher import BadValues
 from companion.tui.theme import GOLD
-from companion.tui.widgets.dialogs import Menu
+from companion.tui.widgets.dialogs import MenuScreen
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
 
@@ -133,8 +134,8 @@ class CardForm(ModalScreen[bool]):
         if all(cell.value == self._cells.get(cell.id or "", "") for cell in self.query(Input)):
             self.dismiss(False)
             return
-        choices = {"Go on typing": lambda: None, "Drop it": lambda: self.dismiss(False)}
-        self.app.push_screen(Menu("What you have typed is not saved", choices))
+        choices = [Choice("Go on typing", lambda: None), Choice("Drop it", lambda: self.dismiss(False))]
+        self.app.push_screen(MenuScreen(Menu("What you have typed is not saved", choices)))
 
     def _cell(self, column: str) -> Input:
         return self.query_one(f"#{column}", Input)

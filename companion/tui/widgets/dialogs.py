@@ -1,21 +1,74 @@
-"""Small windows over a screen: something to read, or a few fields to fill in."""
+"""Small windows over a screen: something to read, a menu, or a form."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
-from textual import events
-from textual.app import ComposeResult
+from textual import events, on
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
-from textual.widgets import Button, Checkbox, Input, OptionList
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Button, Input, OptionList
+from textual.widgets.option_list import Option
 
 from companion.errors import CompanionError
+from companion.session import dialogs
+from companion.session.dialogs import Choice, Dialog, Menu
+from companion.tui.theme import DIM
+from companion.tui.widgets.form_fields import FormFields
+from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
 
-_TICKED = {True: "yes (Space changes it)", False: "no (Space changes it)"}
+_Result = TypeVar("_Result")
+
+
+class Offering(Screen[_Result]):
+    """A screen whose choices a phone can make too."""
+
+    def offer(self) -> Dialog | None:
+        """With None, phones go on showing the choices of the screen beneath."""
+        return None
+
+    def take_result(self, result: object) -> None:
+        """A phone has made one of the choices, and this is what its action returned."""
+        if isinstance(result, Screen):
+            self.come_forward()
+            self.app.push_screen(result)
+
+    def come_forward(self) -> None:
+        """Close whatever is open over this screen, as when a phone leaves it."""
+        while self in self.app.screen_stack[:-1]:
+            self.app.pop_screen()
+
+
+def open_result(app: App[Any], result: object) -> None:
+    """Open what an action has returned, if that is a menu, a form or a screen."""
+    if isinstance(result, Menu):
+        app.push_screen(MenuScreen(result))
+    elif isinstance(result, dialogs.Form):
+        app.push_screen(FormScreen(result))
+    elif isinstance(result, Screen):
+        app.push_screen(result)
+
+
+def choose(app: App[Any], choice: Choice) -> None:
+    try:
+        open_result(app, choice.do() if choice.do else None)
+    except CompanionError as error:
+        app.notify(str(error), severity="error", markup=False, timeout=8)
+
+
+def with_keys(menu: Menu) -> dict[str, Choice]:
+    """The choices that the laptop can make, by their keys."""
+    choices = (choice for choice in menu.choices if choice.do)
+    return {choice.key or str(number): choice for number, choice in enumerate(choices, 1)}
+
+
+def option_for(key: str, choice: Choice) -> Option:
+    detail = choice.detail and f": {choice.detail}"
+    return Option(Text.assemble(f" {key}  {choice.label}", (detail, DIM), no_wrap=True, overflow="ellipsis"))
 
 
 class Note(ModalScreen[None]):
@@ -34,83 +87,100 @@ class Note(ModalScreen[None]):
         self.dismiss()
 
 
-class Form(ModalScreen[bool]):
-    """Stays open, with the reason, for as long as `accept` refuses its values. Dismissed with True once accepted."""
+class DialogScreen(Offering[bool], ModalScreen[bool]):
+    """Dismissed with True once something has been chosen or accepted."""
+
+    def __init__(self, dialog: Dialog) -> None:
+        super().__init__(classes="dialog")
+        self.dialog = dialog
+
+    def offer(self) -> Dialog | None:
+        return self.dialog if self.dialog.shared else None
+
+    def take_result(self, result: object) -> None:
+        self.close()
+        open_result(self.app, result)
+
+    def close(self) -> None:
+        self.come_forward()
+        if self.is_active:
+            self.dismiss(True)
+
+
+class FormScreen(DialogScreen):
+    """Stays open, with the reason, for as long as the form's action refuses its values."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss(False)", "Cancel"),
         Binding("up", "app.focus_previous", "Field above", key_display="↑"),
         Binding("down", "app.focus_next", "Field below", key_display="↓"),
     ]
-
-    def __init__(
-        self, title: str, hint: str, fields: Mapping[str, str | bool], accept: Callable[[Sequence[str]], object]
-    ) -> None:
-        """A box that is not ticked gives "", and one that is gives "yes"."""
-        super().__init__(classes="dialog")
-        self._title, self._hint, self._fields, self._accept = title, hint, fields, accept
+    dialog: dialogs.Form
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
-            box.border_title = Content(self._title)
-            yield Words(self._hint, classes="hint")
-            for label, value in self._fields.items():
-                with Horizontal(classes="field"):
-                    yield Words(label, classes="label")
-                    if isinstance(value, bool):
-                        yield Checkbox(_TICKED[value], value, compact=True, classes="value")
-                    else:
-                        yield Input(value, compact=True, max_length=2000, classes="value")
+            box.border_title = Content(self.dialog.title)
+            yield Words(self.dialog.text, classes="hint")
+            yield FormFields(self.dialog)
             yield Words(id="error", classes="error")
             with Horizontal(classes="buttons"):
-                yield Button("OK (Enter)", "primary", compact=True, id="ok")
+                yield Button(Content(f"{self.dialog.choices[0].label} (Enter)"), "primary", compact=True, id="ok")
                 yield Button("Cancel (Esc)", compact=True, action="screen.dismiss(False)")
 
-    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
-        event.checkbox.label = _TICKED[event.value]
-
-    def on_input_submitted(self) -> None:
-        self._submit()
-
-    def on_button_pressed(self) -> None:
-        self._submit()
-
+    @on(Input.Submitted)
+    @on(Button.Pressed)
     def _submit(self) -> None:
-        fields = [field for field in self.query(".value") if isinstance(field, Input | Checkbox)]
-        values = [
-            field.value.strip() if isinstance(field.value, str) else "yes" if field.value else "" for field in fields
-        ]
+        if not self.is_active:
+            return
         try:
-            self._accept(values)
+            result = self.query_one(FormFields).submit()
         except CompanionError as error:
             self.query_one("#error", Words).show(str(error))
         else:
-            if self.is_current:
-                self.dismiss(True)
+            self.take_result(result)
 
 
-class Menu(ModalScreen[None]):
-    """A choice is made with its number, or with the arrows and Enter."""
+class MenuScreen(DialogScreen):
+    """A choice is made with its key, or with the arrows and Enter."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
-
-    def __init__(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        super().__init__(classes="dialog")
-        self._title, self._choices = title, choices
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(False)", "Cancel")]
+    AUTO_FOCUS = "OptionList"
+    dialog: Menu
 
     def compose(self) -> ComposeResult:
-        menu = OptionList(*(Text(f"{number} {label}") for number, label in enumerate(self._choices, 1)), classes="box")
-        menu.border_title = Content(self._title)
-        yield menu
+        with Vertical(classes="box") as box:
+            box.border_title, box.border_subtitle = Content(self.dialog.title), "Esc back"
+            if self.dialog.text:
+                yield Words(self.dialog.text, classes="hint")
+            yield from (Picture() for _ in self.dialog.pictures)
+            yield OptionList(*(option_for(*keyed) for keyed in with_keys(self.dialog).items()))
+
+    def on_mount(self) -> None:
+        for widget, picture in zip(self.query(Picture), self.dialog.pictures, strict=True):
+            widget.show(picture.frame)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._choose(event.option_index)
+        self._choose(list(with_keys(self.dialog).values())[event.option_index])
 
     def on_key(self, event: events.Key) -> None:
-        if event.key.isdecimal():
-            self._choose(int(event.key) - 1)
+        if choice := with_keys(self.dialog).get(event.key):
+            self._choose(choice)
 
-    def _choose(self, index: int) -> None:
-        if self.is_current and 0 <= index < len(self._choices):
-            self.dismiss()
-            list(self._choices.values())[index]()
+    def _choose(self, choice: Choice) -> None:
+        if self.is_active:
+            self.close()
+            choose(self.app, choice)
+
+
+class Form(FormScreen):
+    def __init__(
+        self, title: str, hint: str, fields: Mapping[str, str | bool], accept: Callable[[Sequence[str]], object]
+    ) -> None:
+        def in_order(values: dialogs.Values) -> None:
+            accept([value if isinstance(value, str) else "yes" * value for value in values.values()])
+
+        listed = [
+            dialogs.Tick(label, value) if isinstance(value, bool) else dialogs.Text(label, value)
+            for label, value in fields.items()
+        ]
+        super().__init__(dialogs.Form(title, listed, in_order, hint))

@@ -1,19 +1,19 @@
 """The screen with a QR code, by which a phone becomes the camera and a TV or tablet the scoreboard."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import segno
 from rich.text import Text
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 
 from companion.errors import CompanionError
+from companion.session.dialogs import Choice, Menu
 from companion.tui.theme import GOLD, GREEN
-from companion.tui.widgets.dialogs import Menu
+from companion.tui.widgets.dialogs import MenuScreen
 from companion.tui.widgets.words import Words
 from companion.web import diagnosis
 from companion.web.pairings import PAGES, Page
@@ -47,6 +47,20 @@ def qr_text(url: str) -> Text:
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)
     ]
     return Text("\n", no_wrap=True).join(lines)
+
+
+def forgetting_menu(app: App[Any], web: "WebServer") -> Menu:
+    def forget(*pages: Page) -> None:
+        for page in pages:
+            web.forget(page)
+        app.notify("Forgotten. The old code no longer works.")
+
+    choices = [
+        Choice("Keep them", lambda: None),
+        Choice("Forget every phone", partial(forget, "phone")),
+        Choice("Forget TVs and tablets too", partial(forget, *PAGES)),
+    ]
+    return Menu("Forget phones", choices, "Their open pages and bookmarks stop working, and the next code is new.")
 
 
 class PairingScreen(ModalScreen[None]):
@@ -94,22 +108,7 @@ class PairingScreen(ModalScreen[None]):
         self._open_page()
 
     def action_forget(self) -> None:
-        def forget(*pages: Page) -> None:
-            try:
-                for page in pages:
-                    self._web.forget(page)
-            except CompanionError as error:
-                self.notify(str(error), severity="error", markup=False, timeout=10)
-                return
-            self.notify("Forgotten. The old code no longer works.")
-            self.dismiss()
-
-        choices: dict[str, Callable[[], object]] = {
-            "Keep them": lambda: None,
-            "Forget every phone": partial(forget, "phone"),
-            "Forget TVs and tablets too": partial(forget, *PAGES),
-        }
-        self.app.push_screen(Menu("Forget phones", choices))
+        self.app.switch_screen(MenuScreen(forgetting_menu(self.app, self._web)))
 
     def _open_page(self) -> None:
         other = "a TV's address" if self._page == "phone" else "the phone's code"

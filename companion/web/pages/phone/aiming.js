@@ -1,11 +1,18 @@
 // Draws what the laptop has read over the phone's own picture, so that one person can aim it.
 "use strict";
 
-const READ_COLOUR = "#7fd470";
-const UNREAD_COLOUR = "#ffc83a";
+let cameraAdvice = { text: "", tone: "" };
+let gameTrouble = "";
+let lost = ""; // What to say while the laptop is gone.
 
 // `tone` is "good", "poor" or "bad".
 function advise(text, tone) {
+  cameraAdvice = { text, tone };
+  showAdvice();
+}
+
+function showAdvice() {
+  const { text, tone } = lost ? { text: lost, tone: "bad" } : cameraAdvice.text ? cameraAdvice : { text: gameTrouble, tone: "poor" };
   fill(byId("advice"), text, () => text);
   byId("advice").className = tone;
 }
@@ -28,25 +35,7 @@ function drawOutlines(outlines) {
   canvas.width = video.videoWidth;
   canvas.height = video.videoHeight;
   const pen = canvas.getContext("2d");
-  const unit = Math.max(canvas.width, canvas.height) / 200;
-  pen.lineJoin = "round";
-  pen.font = `700 ${9 * unit}px Show, sans-serif`;
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-
-  for (const outline of outlines) {
-    const corners = outline.corners.map(([x, y]) => [x * canvas.width, y * canvas.height]);
-    pen.beginPath();
-    corners.forEach(([x, y]) => pen.lineTo(x, y));
-    pen.closePath();
-    pen.lineWidth = 1.2 * unit;
-    pen.strokeStyle = pen.fillStyle = outline.read ? READ_COLOUR : UNREAD_COLOUR;
-    pen.stroke();
-    const label = outline.player ? `✓ ${outline.player}` : outline.read ? "" : "?";
-    const [middleX, middleY] = [0, 1].map(axis => (corners[0][axis] + corners[2][axis]) / 2);
-    pen.lineWidth = 2.5 * unit;
-    pen.strokeStyle = "#14173a";
-    pen.strokeText(label, middleX, middleY, 45 * unit);
-    pen.fillText(label, middleX, middleY, 45 * unit);
+  for (const { corners, read, player } of outlines) {
+    drawOutline(pen, { corners, label: player ? `✓ ${player}` : read ? "" : "?", tone: read ? "read" : "unread" });
   }
 }

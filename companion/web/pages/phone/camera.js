@@ -1,4 +1,5 @@
 // Sends the back camera's frames to the laptop, one at a time, and carries on by itself after any interruption.
+// In a game of one photo an event, it sends none, and is only a viewfinder.
 "use strict";
 
 const BEST_QUALITY = 0.7; // About 150 kB a frame.
@@ -8,6 +9,8 @@ const UPLOAD_TIMEOUT_MS = 5000;
 const WAIT_FOR_OTHER_PHONE_MS = 4000; // The laptop takes 2.5 s to find that a phone has gone.
 const ASKING_MS = 2000; // A camera that takes longer to open is waiting for somebody to allow it.
 const RESTART_AFTER_MS = 15000; // How long a black or frozen picture lasts before the page tries a restart by itself.
+const UNWANTED_MS = 2000; // Longer than the gap between a game and its rematch.
+const PHOTO_QUALITY = 0.92;
 const FAULTS_BY_ERROR = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing", TypeError: "missing" };
 
 const video = document.querySelector("video");
@@ -16,9 +19,11 @@ const frameCanvas = document.createElement("canvas");
 const device = thisTab.device || (thisTab.device = Math.random().toString(36).slice(2));
 
 let currentRun = null; // Each start of the camera is a run, and ends the one before.
-let lost = ""; // What to say while the laptop is gone.
+let unwantedTimer = null;
+let hasHeard = false;
 
 const greeting = fetch("camera").then(answer => answer.json()).catch(() => ({ faults: {} }));
+const isViewfinder = () => Boolean(lastHeard) && lastHeard.mode === "snap";
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
 
 function reportFault(fault) {
@@ -76,6 +81,7 @@ function giveUp(fault) {
   stopCamera();
   thisTab.started = "";
   showPicture(false);
+  if (fault === "stopped" && isViewfinder()) return advise("", "");
   if (fault) showFault(fault, null);
 }
 
@@ -91,27 +97,33 @@ function showPicture(shown) {
   if (byId("picture").hidden === shown) restAllButtons();
   document.body.classList.toggle("started", shown);
   byId("picture").hidden = byId("tools").hidden = !shown;
-  byId("welcome").hidden = byId("start").hidden = shown;
+  showStart();
+}
+
+// It is the main thing to press only while the laptop waits for a picture.
+function showStart() {
+  const { filming, trouble, game, mode, moves, dialog } = lastHeard;
+  const isOffered = filming && byId("picture").hidden && byId("take-over").hidden && !(mode === "snap" && game === "preview");
+  const isAwaited = isOffered && Boolean(trouble) && !dialog.choices.some(choice => choice.does === "photo");
+  byId("start").hidden = !isOffered;
+  byId("start").className = isAwaited ? "main" : "";
+  byId("welcome").hidden = !(isAwaited && mode === "table" && game !== "preview" && !moves);
 }
 
 function showTakeOver(shown) {
   if (byId("take-over").hidden === shown) restAllButtons();
   byId("take-over").hidden = !shown;
-}
-
-function showPhotoButton(shown) {
-  byId("photo").hidden = !shown;
-  document.body.classList.toggle("teaching", Boolean(shown));
+  showStart();
 }
 
 // One that comes or goes moves the others.
 function restAllButtons() {
-  rest(document.querySelectorAll("button"));
+  rest(byId("controls").querySelectorAll("button.choice, #start, #take-over, #tools button"));
 }
 
-function captureFrame(quality) {
+function captureFrame(quality, { isWhole = false } = {}) {
   const sides = [video.videoWidth, video.videoHeight];
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(...sides), SHORTEST_SIDE / Math.min(...sides));
+  const scale = isWhole ? 1 : Math.min(1, LONGEST_SIDE / Math.max(...sides), SHORTEST_SIDE / Math.min(...sides));
   const [width, height] = sides.map(side => Math.round(side * scale));
   if (frameCanvas.width !== width || frameCanvas.height !== height) Object.assign(frameCanvas, { width, height });
   frameCanvas.getContext("2d").drawImage(video, 0, 0, width, height);
@@ -135,6 +147,11 @@ async function sendFrame(run) {
   if (track.muted) showFault("muted", run);
   if (video.paused) video.play().catch(() => {});
   if (track.muted || video.paused || video.readyState < video.HAVE_CURRENT_DATA) return RETRY_MS / 4;
+  if (isViewfinder()) {
+    showAim(null, "");
+    advise("", "");
+    return RETRY_MS / 4;
+  }
 
   try {
     const body = captureFrame(run.quality);
@@ -149,7 +166,7 @@ async function sendFrame(run) {
     return answer.ok ? accepted(run, JSON.parse(text)) : refused(run, answer.status, text);
   } catch (error) {
     run.quality = SLOW_WIFI_QUALITY;
-    if (run === currentRun) showTrouble(lost || "The laptop does not answer. Check the Wi-Fi. Trying again…");
+    if (run === currentRun) showTrouble("The laptop does not answer. Check the Wi-Fi. Trying again…");
     return RETRY_MS / 2;
   }
 }
@@ -162,7 +179,6 @@ function adaptQuality(run, uploadMs) {
 function accepted(run, answer) {
   Object.assign(run, { takeOver: false, turnedAwayAt: null });
   showTakeOver(false);
-  showPhotoButton(answer.photos);
   showAim(answer.aim, answer.picture_fault || answer.trouble);
   if (!answer.picture_fault) run.wellAt = performance.now();
   if (performance.now() - run.wellAt > RESTART_AFTER_MS) startCamera(false);
@@ -186,43 +202,43 @@ function askToTakeOver(run) {
   run.turnedAwayAt = run.turnedAwayAt || performance.now();
   showTakeOver(true);
   showTrouble("Another phone is the camera. Should this one take over?");
-  if (performance.now() - run.turnedAwayAt > WAIT_FOR_OTHER_PHONE_MS) {
-    giveUp(null);
-    byId("start").hidden = true;
+  if (performance.now() - run.turnedAwayAt > WAIT_FOR_OTHER_PHONE_MS) giveUp(null);
+}
+
+// The camera runs only while the laptop uses it. On a stand, it starts by itself for the next game and after a reload.
+function followTheLaptop({ filming, mode, game }, isFirst) {
+  if (filming) {
+    clearTimeout(unwantedTimer);
+    unwantedTimer = null;
+    if (!currentRun && thisTab.started && (isFirst || (mode !== "snap" && game !== "count"))) startCamera(false);
+  } else if (!unwantedTimer) {
+    unwantedTimer = setTimeout(putCameraAway, UNWANTED_MS);
   }
+  showStart();
 }
 
-// The phone's own camera app takes the photo, at its full size.
-async function sendPhoto(input, path, thanks) {
-  const news = byId("photo-news");
-  const photo = input.files[0];
-  if (!photo) return;
-  news.textContent = "Sending the photo…";
-  try {
-    const answer = await fetch(path, { method: "POST", body: photo });
-    news.textContent = answer.ok ? thanks : await answer.text();
-  } catch (error) {
-    news.textContent = "The photo did not get through. Check the Wi-Fi, and take it again.";
-  }
-  input.value = "";
+function putCameraAway() {
+  stopCamera();
+  showPicture(false);
+  showTakeOver(false);
+  showTrouble("");
 }
 
-function headlineOf({ ceremony, status, prompt, question, latest, game, details }) {
-  if (ceremony) return ceremony.headline;
-  if (question && question.holds_play) return ""; // It stands above its answers.
-  if (status === "finished" && prompt) return prompt;
-  return game === "count" && details.cards.length ? `Symbols so far: ${details.symbols}` : latest.split("\n")[0];
-}
-
-function showGame(snapshot) {
-  const headline = snapshot.stopped ? snapshot.trouble : headlineOf(snapshot);
-  fill(byId("latest"), headline, () => withNames(headline, snapshot.players));
-  showDoubts(snapshot);
-  showCounting(snapshot);
-  if (lost && byId("advice").textContent === lost) advise("", "");
+function showGame(state) {
   lost = "";
+  gameTrouble = state.idle ? "" : [state.status !== "finished" && state.trouble, state.unsaved].filter(Boolean).join(" ");
+  showAdvice();
+  showBoard(state);
+  followTheLaptop(state, !hasHeard);
+  hasHeard = true;
 }
 
+function showLaptopGone(message) {
+  lost = message;
+  showAdvice();
+}
+
+grabPhoto = () => (isViewfinder() && currentRun && video.videoWidth ? captureFrame(PHOTO_QUALITY, { isWhole: true }) : null);
 byId("start").onclick = byId("restart").onclick = () => {
   restAllButtons();
   startCamera(false);
@@ -233,12 +249,9 @@ byId("lens").onchange = () => {
   thisPhone.lens = byId("lens").value;
   startCamera(false);
 };
-byId("photo").onchange = event => sendPhoto(event.target, "photo", "The photo is on the laptop, which shows the cards that it finds.");
 document.addEventListener("visibilitychange", () => setAway(document.hidden ? "hidden" : null));
 window.addEventListener("pagehide", () => setAway("closed"));
 window.addEventListener("pageshow", () => setAway(document.hidden ? "hidden" : null));
-greeting.then(answer => showPhotoButton(answer.photos));
 
 keepAwake();
-hearTheGame(showGame, message => showTrouble((lost = message)));
-if (thisTab.started) startCamera(false);
+hearTheGame(showGame, showLaptopGone);
