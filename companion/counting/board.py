@@ -1,7 +1,7 @@
 """What a count shows of itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from companion.core.board import Details, ShownSymbolCard, Term
 from companion.core.cards import Deck, counted_symbols
@@ -47,6 +47,11 @@ class CountDetails(Details):
     """How to get a better picture."""
     untaught: int = 0
     """How many cards were read by their symbols alone, and could join the family's own."""
+    kinds: tuple[str, ...] = field(init=False)
+    """The words of `tally`, for the pages: "9 moons"."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kinds", tuple(self.tally().values()))
 
     def tally(self) -> dict[str, str]:
         """For each symbol, how many there are in words."""

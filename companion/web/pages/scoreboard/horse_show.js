@@ -80,9 +80,7 @@ function showEntry(snapshot, stall, entry, suspense, guessed) {
   stall.fill("sum", [entry, phase, wins, entry.total === null && guessed], () =>
     entry.total === null ? withoutASum(entry, phase, wins, guessed) : sum(entry, suspense)
   );
-  if (stall.fill("prize", wins && [number, guessed], () => wins && delayed(winnersRibbon(guessed), suspense))) {
-    stall.node.style.setProperty("--suspense", `${suspense}s`);
-  }
+  stall.fill("prize", wins && [number, guessed], () => wins && winnersRibbon(guessed));
   stall.node.classList.toggle("scored", Boolean(stall.node.querySelector(".total")));
   stall.node.classList.toggle("wins", wins && !guessed);
 }

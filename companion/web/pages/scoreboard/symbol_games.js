@@ -56,10 +56,11 @@ function showBella(snapshot) {
 }
 
 function showCount(snapshot) {
-  const { seat, cards, by_symbol: kinds } = snapshot.details;
+  const { seat, cards, kinds } = snapshot.details;
   const allCounted = snapshot.players.length > 0 && seat === null;
-  fill(byId("feature"), [seat, cards.length, kinds, snapshot.doubts.length], () =>
-    allCounted ? make(".about", make("h2", "Every pile is counted")) : pileSoFar(snapshot)
+  const verdict = snapshot.status === "finished" ? snapshot.prompt : "Every pile is counted";
+  fill(byId("feature"), [seat, cards.length, kinds, snapshot.doubts.length, verdict], () =>
+    allCounted ? make(".about", make("h2", fitted(withNames(verdict, snapshot.players)))) : pileSoFar(snapshot)
   );
   fill(byId("stalls"), cards, () =>
     cards
@@ -70,14 +71,14 @@ function showCount(snapshot) {
 }
 
 function pileSoFar({ details, players, doubts }) {
-  const { seat, cards, symbols, by_symbol: kinds } = details;
+  const { seat, cards, symbols, kinds } = details;
   return [
     make(".total", make("span", symbols, doubts.length > 0 && guessMark())),
     make(
       ".about",
       make("h2", fitted(seat === null ? "The bonus pile" : [make("bdi", players[seat]), "’s pile"])),
       make("p", `${counted(symbols, "symbol")} on ${counted(cards.length, "card")}`),
-      make(".chips", kinds.map(kind => chip("base", `${kind.points} ×`, kind.label)))
+      make(".chips", kinds.map(kind => make(".chip.base", kind)))
     ),
   ];
 }
