@@ -16,6 +16,11 @@ function showWelcome(snapshot) {
   );
 }
 
+// A count of more piles than make a game has no awards, but its best still get their podiums.
+function ceremonyOf({ ceremony, game, status, prompt, standings }) {
+  return ceremony || (game === "count" && status === "finished" ? { headline: prompt, placings: standings.slice(0, SEATS) } : null);
+}
+
 // The podiums stand in rank order, and rise from the last place to the first. Then comes what is new in the trophy room.
 function showCeremony(snapshot, live) {
   const { headline, placings, changes = [], note } = snapshot.ceremony;
@@ -38,7 +43,7 @@ function showCeremony(snapshot, live) {
 
 function podium(placing, players) {
   return make(
-    `.podium.seat-${placing.seat}.rank-${placing.rank}`,
+    `.podium.seat-${placing.seat % SEATS}.rank-${placing.rank}`,
     make(".rays"),
     make(".on-top", pony(placing.seat, placing.rank === 1 ? "rearing" : "standing")),
     make(

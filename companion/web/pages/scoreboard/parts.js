@@ -45,7 +45,7 @@ function emptyPlace(text) {
 // `gait` is "standing", "galloping" or "rearing".
 function pony(seat, gait) {
   const node = make(`.pony.${gait}`);
-  node.style.backgroundImage = `url("${document.baseURI}ponies/${seat}.png")`;
+  node.style.backgroundImage = `url("${document.baseURI}ponies/${seat % SEATS}.png")`;
   return node;
 }
 
@@ -135,7 +135,7 @@ function showRace(snapshot, { unit, share, detail = _seat => "", isUnsure = _sea
 
 function lane({ placing, unit, detail, unsure }) {
   return make(
-    `li.lane.seat-${placing.seat}`,
+    `li.lane.seat-${placing.seat % SEATS}`,
     make("span.rank", placing.rank),
     " ",
     make("span.rider", fittedName(placing.player), detail && make("small", ` ${detail}`)),

@@ -20,7 +20,8 @@ let playersShown = null;
 let isOver = false;
 let trophyTimer = null;
 
-function showSnapshot(snapshot) {
+function showSnapshot(heard) {
+  const snapshot = Object.assign({}, heard, { ceremony: ceremonyOf(heard) });
   const scene = snapshot.ceremony ? "ceremony" : snapshot.game;
   const players = JSON.stringify(snapshot.players);
   const live = sceneShown !== null;

@@ -58,9 +58,8 @@ function showBella(snapshot) {
 function showCount(snapshot) {
   const { seat, cards, kinds } = snapshot.details;
   const allCounted = snapshot.players.length > 0 && seat === null;
-  const verdict = snapshot.status === "finished" ? snapshot.prompt : "Every pile is counted";
-  fill(byId("feature"), [seat, cards.length, kinds, snapshot.doubts.length, verdict], () =>
-    allCounted ? make(".about", make("h2", fitted(withNames(verdict, snapshot.players)))) : pileSoFar(snapshot)
+  fill(byId("feature"), [seat, cards.length, kinds, snapshot.doubts.length], () =>
+    allCounted ? make(".about", make("h2", "Every pile is counted")) : pileSoFar(snapshot)
   );
   fill(byId("stalls"), cards, () =>
     cards
