@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion import awake, native, paths
+from companion import awake, extras, native, paths
 from companion.core.cards import SHOW_DECK
 from companion.errors import CompanionError
 from companion.invocation import respelt
@@ -211,12 +211,12 @@ def _zbar_remedy() -> str:
 def _heic() -> str:
     import numpy as np
 
-    from companion.sources.photos import HEIC_REMEDY, photo_from_bytes
+    from companion.sources.photos import photo_from_bytes
 
     try:
         import pillow_heif
     except ImportError:
-        raise CompanionError("An iPhone's own format needs an extra.", HEIC_REMEDY) from None
+        raise extras.MissingExtra("An iPhone's own format needs an extra.", "heic") from None
     picture, photo = _test_picture(), io.BytesIO()
     pillow_heif.from_pillow(picture.convert("RGB")).save(photo, quality=90)
     read = photo_from_bytes(photo.getvalue(), "A test photo")
@@ -230,7 +230,7 @@ def _print() -> str:
     from companion.vision.text import models
 
     if not models.is_installed():
-        raise CompanionError("Reading it needs an extra.", models.HOW_TO_INSTALL)
+        raise extras.MissingExtra("Reading it needs an extra.", "text")
     page = Image.new("RGB", (200, 100), "white")
     ImageDraw.Draw(page).text((30, 30), "Jumper 7", "black", font_size=32)
     frame = _frame_of(page)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.output import AsJson, emit, examples, progress, say
+from companion.cli.output import AsJson, Opening, emit, examples, progress, say, show_pdf, warn
 from companion.invocation import command
 
 if TYPE_CHECKING:
@@ -111,12 +111,15 @@ def results(
     game_id: _Id,
     pdf: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.pdf")],
     paper: Annotated[str, typer.Option(metavar="a4|letter")] = "a4",
+    opening: Opening = True,
 ) -> None:
     """Make a game's results sheet, with a rosette."""
     from companion.actions.printouts import print_results
     from companion.storage.history import History
 
     say(*print_results(History.usual().load(game_id), pdf, paper))
+    if opening:
+        show_pdf(pdf)
 
 
 @commands.command(epilog=examples("doctor"))
@@ -129,6 +132,17 @@ def doctor(as_json: AsJson = False) -> None:
         emit([vars(finding) for finding in findings])
     else:
         say(*findings_in_words(findings))
+
+
+@commands.command(epilog=examples("install voice", "install text heic"))
+def install(names: Annotated[list[str], typer.Argument(metavar="EXTRA...", help="voice, text or heic.")]) -> None:
+    """Add an extra: a natural voice, print reading or HEIC."""
+    from companion import extras
+
+    for name in names:
+        if name in extras.EXTRAS:
+            warn(f"Fetching the libraries for {extras.EXTRAS[name].purpose}…")
+        say(extras.install(name))
 
 
 def _filter(game: str, since: str, until: str) -> "Filter":

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, TextIO, TypeVar
 
 import typer
@@ -18,11 +19,20 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, a
 DeckOption = Annotated[
     str | None, typer.Option("--deck", metavar="DECK", help="A built-in or saved deck's name, or a deck file.")
 ]
+Opening = Annotated[bool, typer.Option("--open/--no-open", help="In a terminal, open the PDF once it is made.")]
 _Result = TypeVar("_Result")
 
 
 def has_screen() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def show_pdf(pdf: Path) -> None:
+    """Only for a person at a terminal, and never for a script."""
+    if has_screen():
+        from companion.actions.viewer import open_in_viewer
+
+        say(*open_in_viewer(pdf))
 
 
 def emit(document: object) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.output import AsJson, DeckOption, emit, examples, progress, say, warn
+from companion.cli.output import AsJson, DeckOption, Opening, emit, examples, progress, say, show_pdf, warn
 
 commands = typer.Typer()
 _Paper = Annotated[str, typer.Option(metavar="a4|letter")]
@@ -24,6 +24,7 @@ def kit(
     paper: _Paper = "a4",
     backs: _Backs = False,
     low_ink: _LowInk = False,
+    opening: Opening = True,
     as_json: AsJson = False,
 ) -> None:
     """Make all that a game needs: rules, set-up and cards."""
@@ -31,7 +32,7 @@ def kit(
 
     with progress("Drawing cards") as show:
         done, warnings = print_kit(game, pdf, players, paper, deck=deck, backs=backs, low_ink=low_ink, progress=show)
-    _report([pdf], done, warnings, as_json)
+    _report([pdf], done, warnings, pdf if opening else None, as_json)
 
 
 @commands.command(
@@ -52,6 +53,7 @@ def print_(
     copies: Annotated[int, typer.Option(help="Each twin gets a code of its own.")] = 1,
     backs: _Backs = False,
     low_ink: _LowInk = False,
+    opening: Opening = True,
     as_json: AsJson = False,
 ) -> None:
     """Make sheets of cards to print and cut out."""
@@ -59,12 +61,14 @@ def print_(
 
     with progress("Drawing cards") as show:
         done, warnings = print_cards(deck, pdf, png, paper, copies, show, backs=backs, low_ink=low_ink)
-    _report([path for path in (pdf, png) if path], done, warnings, as_json)
+    _report([path for path in (pdf, png) if path], done, warnings, pdf if opening else None, as_json)
 
 
-def _report(written: list[Path], done: list[str], warnings: list[str], as_json: bool) -> None:
+def _report(written: list[Path], done: list[str], warnings: list[str], to_open: Path | None, as_json: bool) -> None:
     warn(*warnings)
     if as_json:
         emit({"written": [str(path) for path in written], "warnings": warnings})
     else:
         say(*done)
+        if to_open:
+            show_pdf(to_open)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -17,6 +17,7 @@ from companion.actions.league_tables import change_text
 from companion.session.snapshot import Ceremony, Placing
 from companion.tui.theme import CREAM, DIM, GOLD, ROSETTE_COLOURS, TYPE_COLOURS
 from companion.tui.widgets.big_text import BigText
+from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.rosette import Rosette
 from companion.tui.widgets.words import Words
 
@@ -77,7 +78,7 @@ class CeremonyScreen(Screen[str]):
         actions: Collection[str],
         other_key: Callable[[str], None] | None = None,
         *,
-        results: Callable[[], Screen[Any]] | None = None,
+        results: Callable[[], object] | None = None,
     ) -> None:
         """`other_key` gets the keys that mean nothing here. `results` opens over the ceremony, which stays."""
         super().__init__()
@@ -126,7 +127,7 @@ class CeremonyScreen(Screen[str]):
 
     def action_results(self) -> None:
         if self._results:
-            self.app.push_screen(self._results())
+            open_result(self.app, self._results())
         else:
             self.action_choose("results")
 

@@ -1,17 +1,17 @@
 """A screen about past games, which can be narrowed by game and date, and exported."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from companion.errors import CompanionError
 from companion.games.registry import GAMES
+from companion.session.dialogs import Form, Text, Values
 from companion.storage.history import History
 from companion.storage.standings import Filter
 from companion.tui.base import Page
 from companion.tui.screens.jobs import export_form
-from companion.tui.widgets.dialogs import Form
+from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.words import Words
 
 
@@ -54,12 +54,12 @@ class FilteredPage(Page):
         self.on_screen_resume()
 
     def action_dates(self) -> None:
-        def accept(values: Sequence[str]) -> None:
-            Filter.of("", *values)
-            self._since, self._until = values
+        def accept(values: Values) -> None:
+            Filter.of("", *values.values())
+            self._since, self._until = values.values()
 
         hint = "Write a day like 2026-03-14, or leave it empty."
-        self.app.push_screen(Form("Dates", hint, {"From": self._since, "Until": self._until}, accept))
+        open_result(self.app, Form("Dates", [Text("From", self._since), Text("Until", self._until)], accept, hint))
 
     def action_export(self) -> None:
-        self.app.push_screen(export_form(self.app, self.only))
+        open_result(self.app, export_form(self.only))

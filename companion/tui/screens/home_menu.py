@@ -56,13 +56,14 @@ class HomeMenu:
         app = self._app
         return [
             _on_laptop("h", "History", HistoryScreen),
-            _on_laptop("p", "Print cards", partial(jobs.print_form, app)),
+            _on_laptop("p", "Print cards", jobs.print_form),
             _on_laptop("t", "Teach the cards you own", self._teach),
-            _on_laptop("o", "Scan a photo", partial(jobs.scan_form, app)),
-            _on_laptop("e", "Score a record", partial(jobs.score_form, app)),
-            _on_laptop("k", "Check or export a deck", partial(jobs.deck_form, app)),
+            _on_laptop("o", "Scan a photo", jobs.scan_form),
+            _on_laptop("e", "Score a record", jobs.score_form),
+            _on_laptop("k", "Check or export a deck", jobs.deck_form),
             _on_laptop("v", "Voice and names", self._voice),
             Choice(f"Turn the sound {'off' if app.sound else 'on'}", app.action_toggle_sound, key="z"),
+            _on_laptop("i", "Add an extra", jobs.extras_menu),
             _on_laptop("x", "Check this machine", jobs.doctor_screen),
             _on_laptop("g", "Forget phones", self._forget),
         ]
@@ -104,7 +105,7 @@ class HomeMenu:
         return Menu("Demo", [Choice(game.title, partial(show, key)) for key, game in GAMES.items()])
 
     def _kits(self) -> Menu:
-        kits = [Choice(game.title, partial(jobs.kit_form, self._app, key)) for key, game in GAMES.items()]
+        kits = [Choice(game.title, partial(jobs.kit_form, key)) for key, game in GAMES.items()]
         return Menu("A kit for", kits)
 
     def _voice(self) -> object:

@@ -5,37 +5,39 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from os.path import lexists
 from pathlib import Path
-from typing import Any
 
-from textual.app import App
-
+from companion import extras
 from companion.actions.scoring import outcome, replay_file, story
+from companion.actions.viewer import open_in_viewer
 from companion.core.cards import SHOW_DECK
 from companion.decks.loading import load_deck, save_deck
 from companion.dragged import typed_path, unquoted
 from companion.errors import CompanionError
 from companion.games.registry import GAMES
+from companion.session.dialogs import Choice, Form, Menu, Text, Tick, Values
 from companion.storage import settings
 from companion.storage.export import export
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import Filter
 from companion.tui.background import in_background
-from companion.tui.widgets.dialogs import Form, Note
+from companion.tui.widgets.dialogs import Note, open_result
 from companion.tui.widgets.words import Words
 from companion.workers import stop_if_told
 
 Progress = Callable[[int, int], None]
-Job = Callable[[Sequence[str], Progress], Sequence[str]]
-_PRINT_OPTIONS = {"Backs (two-sided)": False, "Use less ink": False}
+Report = Sequence[str | Path]
+"""Lines to show, and the files to open."""
+_PRINT_OPTIONS = Tick("Backs (two-sided)", name="backs"), Tick("Use less ink", name="low_ink")
 _USUAL_PLAYERS = 4
 _MOST_DIGITS = 4
+_ONLINE = "needs the internet"
 
 
 class JobScreen(Note):
-    """Shows a job's progress, and then what it has to say."""
+    """Shows a job's progress, and then what it has to say. If the job lacks an extra, that is offered."""
 
-    def __init__(self, title: str, job: Callable[[Progress], Sequence[str]]) -> None:
-        super().__init__(title, "Working…")
+    def __init__(self, title: str, job: Callable[[Progress], Report], waiting: str = "Working…") -> None:
+        super().__init__(title, waiting)
         self._job = job
 
     def on_mount(self) -> None:
@@ -46,13 +48,46 @@ class JobScreen(Note):
             bar = "█" * (30 * done // max(total, 1))
             self.call_later(show, f"Working… {bar:░<30} {done} of {total}")
 
-        in_background(self, lambda: "\n".join(self._job(progress)), show, show)
+        def work() -> Report | extras.MissingExtra:
+            try:
+                return self._job(progress)
+            except extras.MissingExtra as missing:
+                return missing
+
+        in_background(self, work, self._finish, show)
+
+    def _finish(self, report: Report | extras.MissingExtra) -> None:
+        if isinstance(report, extras.MissingExtra):
+            self.query_one(Words).show(str(report))
+            if self.is_active:
+                self.dismiss()
+                add = Choice("Add it now, and carry on", partial(_adding, report.extra, self._job), detail=_ONLINE)
+                open_result(self.app, Menu(self._title, [add, Choice("Not now", lambda: None)], report.cause))
+            return
+        files = [] if self.app.is_headless else [part for part in report if isinstance(part, Path)]
+        opening = [line for file in files for line in open_in_viewer(file)]
+        self.query_one(Words).show("\n".join([*(part for part in report if isinstance(part, str)), *opening]))
 
 
-def _form(app: App[Any], title: str, hint: str, fields: Mapping[str, str | bool], job: Job) -> Form:
-    return Form(
-        title, hint, fields, lambda values: app.call_later(app.push_screen, JobScreen(title, partial(job, values)))
-    )
+def extras_menu() -> Menu:
+    missing = {name: extra for name, extra in extras.EXTRAS.items() if not extras.is_installed(name)}
+    choices = [Choice(name, partial(_adding, name), detail=extra.purpose) for name, extra in missing.items()]
+    if not choices:
+        return Menu("Add an extra", [Choice("Close", lambda: None)], "Every extra is here already.")
+    return Menu("Add an extra", choices, f"These libraries are optional. Adding one {_ONLINE}.")
+
+
+def _adding(extra: str, then: Callable[[Progress], Report] = lambda _: ()) -> JobScreen:
+    waiting = "Fetching its libraries, which may take a few minutes…"
+    return JobScreen(f"Adding the [{extra}] extra", lambda progress: [extras.install(extra), *then(progress)], waiting)
+
+
+def _form(title: str, hint: str, fields: Sequence[Text | Tick], job: Callable[[Values, Progress], Report]) -> Form:
+    return Form(title, fields, lambda values: JobScreen(title, partial(job, values)), hint)
+
+
+def _paper() -> Text:
+    return Text("Paper: a4 or letter", settings.recall("paper", "a4"), name="paper")
 
 
 def _paths(text: str) -> list[str]:
@@ -66,6 +101,8 @@ def _for_each(names: Sequence[str], job: Callable[[str], list[str]], progress: P
     for done, name in enumerate(names, 1):
         try:
             lines += job(name)
+        except extras.MissingExtra:
+            raise
         except CompanionError as error:
             lines.append(str(error))
         progress(done, len(names))
@@ -78,128 +115,118 @@ def _number(text: str, of_what: str) -> int:
     return int(text)
 
 
-def kit_form(app: App[Any], game: str) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
+def kit_form(game: str) -> Form:
+    def job(values: Values, progress: Progress) -> Report:
         from companion.actions.printouts import print_kit
 
-        players, paper, file, backs, low_ink = values
-        done, warnings = print_kit(
-            game,
-            typed_path(file),
-            _number(players, "players"),
-            paper,
-            backs=bool(backs),
-            low_ink=bool(low_ink),
-            progress=progress,
-        )
+        players, paper, file, backs, low_ink = values.values()
+        pdf, players = typed_path(file), _number(players, "players")
+        done, warnings = print_kit(game, pdf, players, paper, backs=backs, low_ink=low_ink, progress=progress)
         settings.remember("paper", paper)
-        return done + warnings
+        return [*done, *warnings, pdf]
 
-    fields: dict[str, str | bool] = {
-        "Players": str(min(_USUAL_PLAYERS, GAMES[game].seats[-1])),
-        "Paper: a4 or letter": settings.recall("paper", "a4"),
-        "File": f"{game}-kit.pdf",
-        **_PRINT_OPTIONS,
-    }
+    players = Text("Players", str(min(_USUAL_PLAYERS, GAMES[game].seats[-1])))
+    fields = [players, _paper(), Text("File", f"{game}-kit.pdf"), *_PRINT_OPTIONS]
     hint = "The rules, how to hold a phone over the table, and all the cards, in one file to print."
-    return _form(app, f"Print the kit for {GAMES[game].title}", hint, fields, job)
+    return _form(f"Print the kit for {GAMES[game].title}", hint, fields, job)
 
 
-def print_form(app: App[Any]) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
+def print_form() -> Form:
+    def job(values: Values, progress: Progress) -> Report:
         from companion.actions.printouts import print_cards
 
-        deck, copies, paper, folder, with_table, backs, low_ink = values
+        deck, copies, paper, folder, with_table, backs, low_ink = values.values()
         decks = {unquoted(deck): _number(copies, "copies")} | ({"table": 1} if with_table and deck != "table" else {})
-        lines = []
+        lines: list[str | Path] = []
         for name, times in decks.items():
             pdf = typed_path(folder) / f"{Path(name).stem}.pdf"
             done, warnings = print_cards(
-                name, pdf, None, paper, times, progress, backs=bool(backs), low_ink=bool(low_ink)
+                name, pdf, None, paper, times, progress, backs=backs, low_ink=low_ink
             )
-            lines += done + warnings
+            lines += [*done, *warnings, pdf]
         settings.remember("paper", paper)
         return lines
 
-    fields: dict[str, str | bool] = {
-        "Deck": SHOW_DECK,
-        "Copies": "1",
-        "Paper: a4 or letter": settings.recall("paper", "a4"),
-        "Into the folder": ".",
-        "Seat cards too": True,
-        **_PRINT_OPTIONS,
-    }
-    return _form(app, "Print cards", "The deck is horse-show, symbols, one of yours, or a deck file.", fields, job)
+    fields = [
+        Text("Deck", SHOW_DECK),
+        Text("Copies", "1"),
+        _paper(),
+        Text("Into the folder", "."),
+        Tick("Seat cards too", True),
+        *_PRINT_OPTIONS,
+    ]
+    return _form("Print cards", "The deck is horse-show, symbols, one of yours, or a deck file.", fields, job)
 
 
-def scan_form(app: App[Any]) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
+def scan_form() -> Form:
+    def job(values: Values, progress: Progress) -> Report:
         from companion.actions.scanning import Scan, scanner
         from companion.sources.photos import with_folders_listed
 
-        photos, reader = (
-            with_folders_listed(_paths(values[0])),
-            scanner(load_deck(values[1]) if values[1] else None, progress),
-        )
-        host = _number(values[2], "a seat") - 1 if values[2] else None
+        place, deck, seat = values.values()
+        photos, reader = with_folders_listed(_paths(place)), scanner(load_deck(deck) if deck else None, progress)
+        host = _number(seat, "a seat") - 1 if seat else None
         return _for_each(photos, lambda photo: Scan.of(photo, reader, host).lines(), progress)
 
     hint = "Leave the deck empty for the built-in ones. The host's seat is needed only for a home advantage."
-    return _form(app, "Scan a photo", hint, {"Photo or folder": "", "Deck": "", "Host's seat (--host)": ""}, job)
+    return _form("Scan a photo", hint, [Text("Photo or folder"), Text("Deck"), Text("Host's seat (--host)")], job)
 
 
-def score_form(app: App[Any]) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
-        deck = load_deck(values[1]) if values[1] else None
+def score_form() -> Form:
+    def job(values: Values, progress: Progress) -> Report:
+        files, deck_name, save = values.values()
+        deck = load_deck(deck_name) if deck_name else None
 
         def score(name: str) -> list[str]:
             game = replay_file(Path(name), deck)
-            left_out = History.usual().add([game]) if values[2] else []
+            left_out = History.usual().add([game]) if save else []
             return [
-                f"{name}{' (saved)' if values[2] and not left_out else ''}",
+                f"{name}{' (saved)' if save and not left_out else ''}",
                 *left_out,
                 *story(game.match),
                 *outcome(game.match),
             ]
 
-        return _for_each(_paths(values[0]), score, progress)
+        return _for_each(_paths(files), score, progress)
 
-    fields: dict[str, str | bool] = {"Record file": "", "Deck": "", "Add to the history": False}
-    return _form(app, "Score a record", "Leave the deck empty for the record's own.", fields, job)
+    fields: list[Text | Tick] = [Text("Record file"), Text("Deck"), Tick("Add to the history")]
+    return _form("Score a record", "Leave the deck empty for the record's own.", fields, job)
 
 
-def deck_form(app: App[Any]) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
+def deck_form() -> Form:
+    def job(values: Values, progress: Progress) -> Report:
         from companion.actions.deck_check import check_with_pictures, deck_summary
 
-        checked = check_with_pictures(values[0], progress)
+        deck, file = values.values()
+        checked = check_with_pictures(deck, progress)
         lines = [deck_summary(checked), *checked.faults, *(f"warning: {warning}" for warning in checked.warnings)]
-        if values[1] and not checked.faults:
-            save_deck(checked.deck, typed_path(values[1]))
-            lines.append(f"Wrote {typed_path(values[1])}.")
+        if file and not checked.faults:
+            save_deck(checked.deck, typed_path(file))
+            lines.append(f"Wrote {typed_path(file)}.")
         return lines
 
     hint = "To edit a deck in a spreadsheet, also name a .csv file to write it to."
-    return _form(app, "Check or export a deck", hint, {"Deck": SHOW_DECK, "Export to": ""}, job)
+    return _form("Check or export a deck", hint, [Text("Deck", SHOW_DECK), Text("Export to")], job)
 
 
-def export_form(app: App[Any], only: Filter) -> Form:
-    def job(values: Sequence[str], progress: Progress) -> list[str]:
-        return [export(History.usual(), typed_path(values[0]), only, progress)]
+def export_form(only: Filter) -> Form:
+    def job(values: Values, progress: Progress) -> Report:
+        return [export(History.usual(), typed_path(values["Into the folder"]), only, progress)]
 
     return _form(
-        app, "Export", "Standings and games as CSV, and each game's record.", {"Into the folder": "our-games"}, job
+        "Export", "Standings and games as CSV, and each game's record.", [Text("Into the folder", "our-games")], job
     )
 
 
-def results_form(app: App[Any], game: SavedGame) -> Form:
-    def job(values: Sequence[str], _: Progress) -> list[str]:
+def results_form(game: SavedGame) -> Form:
+    def job(values: Values, _: Progress) -> Report:
         from companion.actions.printouts import print_results
 
-        return print_results(game, typed_path(values[0]), values[1])
+        pdf = typed_path(values["File"])
+        return [*print_results(game, pdf, values["paper"]), pdf]
 
-    fields = {"File": f"results-{game.id or 'demo'}.pdf", "Paper: a4 or letter": settings.recall("paper", "a4")}
-    return _form(app, "Print the results", "A sheet with a rosette for every player.", fields, job)
+    fields = [Text("File", f"results-{game.id or 'demo'}.pdf"), _paper()]
+    return _form("Print the results", "A sheet with a rosette for every player.", fields, job)
 
 
 def doctor_screen() -> JobScreen:

@@ -146,4 +146,4 @@ class ReplayScreen(GamePage):
         self._press(commands.SetVoid(not self._game.void), "void")
 
     def action_results(self) -> None:
-        open_result(self.app, results_form(self.app, self._game))
+        open_result(self.app, results_form(self._game))

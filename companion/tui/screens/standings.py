@@ -1,6 +1,5 @@
 """The trophy room and the family's league."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,18 +8,19 @@ from textual.containers import VerticalScroll
 from textual.widgets import Footer, Static, Tabs
 
 from companion.actions.league_tables import NO_GAMES, pages
+from companion.session.dialogs import Form, Text, Tick, Values
 from companion.storage.players import rename
 from companion.storage.standings import league
 from companion.storage.trophies import League, Race
 from companion.tui.screens.filtered import FilteredPage
-from companion.tui.widgets.dialogs import Form
+from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.words import Words
 
 _EMPTY = League([], [], [], Race("", "win", "", "", 0, {}))
 
 
 class StandingsScreen(FilteredPage):
-    heading = "Standings and trophies (← → turn the page)"
+    heading = "Trophy room and standings (← → turn the page)"
     about = "The trophy room counts every finished game that is not void. The arrow keys turn its pages."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rename", "Rename or merge")]
     _league = _EMPTY
@@ -49,9 +49,9 @@ class StandingsScreen(FilteredPage):
             self.query_one("#page", Static).update(page if self._league.standings else self.trouble or NO_GAMES)
 
     def action_rename(self) -> None:
-        def accept(values: Sequence[str]) -> None:
-            rename(self.history.database, values[0], values[1], merge=bool(values[2]))
+        def accept(values: Values) -> None:
+            rename(self.history.database, values["Player"], values["New name"], merge=values["merge"])
 
         hint = "To merge two players, give the other's name and tick the box."
-        fields: dict[str, str | bool] = {"Player": "", "New name": "", "They are one person": False}
-        self.app.push_screen(Form("Rename or merge", hint, fields, accept))
+        fields: list[Text | Tick] = [Text("Player"), Text("New name"), Tick("They are one person", name="merge")]
+        open_result(self.app, Form("Rename or merge", fields, accept, hint))

@@ -293,7 +293,7 @@ class TableScreen(GamePage):
         self.app.push_screen(ReplayScreen(self.session, is_borrowed=True))
 
     def action_results(self) -> None:
-        open_result(self.app, results_form(self.app, self.session.saved_game()))
+        open_result(self.app, results_form(self.session.saved_game()))
 
     def action_again(self) -> None:
         def start() -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from companion.dragged import unquoted
+from companion.session.dialogs import Form, Text, Values
 from companion.tui.base import BaseApp
 from companion.tui.screens.jobs import JobScreen, Progress
-from companion.tui.widgets.dialogs import Form
 from companion.voice import pronunciation, voices
 
 _HINT = "The voice is system, natural or a Piper voice's folder. Spell a name as it sounds, such as Neev for Niamh."
@@ -20,20 +20,21 @@ def voice_form(app: BaseApp, players: Sequence[str]) -> Form:
                 caller.change_voice()
             caller.say(pronunciation.greeting(players))
 
-    def accept(values: Sequence[str]) -> None:
-        for (player, before), spelling in zip(spellings.items(), values[1:], strict=True):
+    def accept(values: Values) -> JobScreen | None:
+        wanted, *spelt = values.values()
+        for (player, before), spelling in zip(spellings.items(), spelt, strict=True):
             if spelling != before:
                 pronunciation.spell(player, spelling)
 
         def change_voice(_: Progress) -> list[str]:
-            name = voices.choose(unquoted(values[0]) or voices.SYSTEM)
+            name = voices.choose(unquoted(wanted) or voices.SYSTEM)
             greet(in_new_voice=True)
             return [f"Games will be called by {name}."]
 
-        if values[0] == voice:
-            greet(in_new_voice=False)
-        else:
-            app.call_later(app.push_screen, JobScreen("Voice", change_voice))
+        if wanted != voice:
+            return JobScreen("Voice", change_voice)
+        greet(in_new_voice=False)
+        return None
 
-    fields = {"Voice": voice} | {f"Say {player} as": spelling for player, spelling in spellings.items()}
-    return Form("Voice and names", _HINT, fields, accept)
+    fields = [Text("Voice", voice), *(Text(f"Say {player} as", spelling) for player, spelling in spellings.items())]
+    return Form("Voice and names", fields, accept, _HINT)
