@@ -1,7 +1,7 @@
 """One-off jobs from the app: a form, then the job's progress and what it has to say."""
 
 import glob
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from os.path import lexists
 from pathlib import Path
@@ -126,7 +126,7 @@ def kit_form(game: str) -> Form:
         return [*done, *warnings, pdf]
 
     players = Text("Players", str(min(_USUAL_PLAYERS, GAMES[game].seats[-1])))
-    fields = [players, _paper(), Text("File", f"{game}-kit.pdf"), *_PRINT_OPTIONS]
+    fields: list[Text | Tick] = [players, _paper(), Text("File", f"{game}-kit.pdf"), *_PRINT_OPTIONS]
     hint = "The rules, how to hold a phone over the table, and all the cards, in one file to print."
     return _form(f"Print the kit for {GAMES[game].title}", hint, fields, job)
 
@@ -140,14 +140,12 @@ def print_form() -> Form:
         lines: list[str | Path] = []
         for name, times in decks.items():
             pdf = typed_path(folder) / f"{Path(name).stem}.pdf"
-            done, warnings = print_cards(
-                name, pdf, None, paper, times, progress, backs=backs, low_ink=low_ink
-            )
+            done, warnings = print_cards(name, pdf, None, paper, times, progress, backs=backs, low_ink=low_ink)
             lines += [*done, *warnings, pdf]
         settings.remember("paper", paper)
         return lines
 
-    fields = [
+    fields: list[Text | Tick] = [
         Text("Deck", SHOW_DECK),
         Text("Copies", "1"),
         _paper(),
