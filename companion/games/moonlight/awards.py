@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from companion.core.awards import Best, Feat, longest_run, most
 from companion.core.cards import counted, plural
 from companion.core.match import Match
+from companion.core.plain_cards import is_plain
 from companion.games.moonlight.rules import Moonlight
 
 
@@ -29,7 +30,10 @@ def feats(match: Match[Moonlight]) -> Iterator[Feat]:
             yield Feat(seat, "Sharp eyes", f"{players[seat]} spotted {len(pile.cards)} matches first.")
     for seat, pile in enumerate(piles):
         for card in sorted(pile.cards, key=lambda card: -card.count):
-            yield Feat(seat, f"{card.name}'s friend", f"{players[seat]} won {card.name}, with {card.symbols}.")
+            if is_plain(card):  # It has no name but its symbols.
+                yield Feat(seat, "Treasure hunter", f"{players[seat]} won a card with {card.symbols}.")
+            else:
+                yield Feat(seat, f"{card.name}'s friend", f"{players[seat]} won {card.name}, with {card.symbols}.")
     for seat, player in enumerate(players):
         for card, times in Counter(flip.cards[seat] for flip in flips).most_common():
             often = f" {times} times" if times > 1 else ""

@@ -20,7 +20,7 @@ from companion.storage.export import export
 from companion.storage.history import History, SavedGame
 from companion.storage.standings import Filter
 from companion.tui.background import in_background
-from companion.tui.widgets.dialogs import Note, open_result
+from companion.tui.widgets.dialogs import Note, choose
 from companion.tui.widgets.words import Words
 from companion.workers import stop_if_told
 
@@ -36,9 +36,16 @@ _ONLINE = "needs the internet"
 class JobScreen(Note):
     """Shows a job's progress, and then what it has to say. If the job lacks an extra, that is offered."""
 
-    def __init__(self, title: str, job: Callable[[Progress], Report], waiting: str = "Working…") -> None:
+    def __init__(
+        self,
+        title: str,
+        job: Callable[[Progress], Report],
+        waiting: str = "Working…",
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """What `then` returns is opened in this screen's place, once the job is done."""
         super().__init__(title, waiting)
-        self._job = job
+        self._job, self._then = job, then
 
     def on_mount(self) -> None:
         show = self.query_one(Words).show
@@ -58,28 +65,31 @@ class JobScreen(Note):
 
     def _finish(self, report: Report | extras.MissingExtra) -> None:
         if isinstance(report, extras.MissingExtra):
-            self.query_one(Words).show(str(report))
-            if self.is_active:
-                self.dismiss()
-                add = Choice("Add it now, and carry on", partial(_adding, report.extra, self._job), detail=_ONLINE)
-                open_result(self.app, Menu(self._title, [add, Choice("Not now", lambda: None)], report.cause))
-            return
-        files = [] if self.app.is_headless else [part for part in report if isinstance(part, Path)]
-        opening = [line for file in files for line in open_in_viewer(file)]
-        self.query_one(Words).show("\n".join([*(part for part in report if isinstance(part, str)), *opening]))
+            again = partial(JobScreen, self._title, self._job)
+            add = Choice("Add it now, and carry on", partial(add_extra, report.extra, again), detail=_ONLINE)
+            lines = [str(report)]
+            self._then = partial(Menu, self._title, [add, Choice("Not now", lambda: None)], report.cause)
+        else:
+            files = [] if self.app.is_headless else [part for part in report if isinstance(part, Path)]
+            lines = [part for part in report if isinstance(part, str)]
+            lines += [line for file in files for line in open_in_viewer(file)]
+        self.query_one(Words).show("\n".join(lines))
+        if self._then and self.is_active:
+            self.dismiss()
+            choose(self.app, Choice("", self._then))
 
 
 def extras_menu() -> Menu:
     missing = {name: extra for name, extra in extras.EXTRAS.items() if not extras.is_installed(name)}
-    choices = [Choice(name, partial(_adding, name), detail=extra.purpose) for name, extra in missing.items()]
+    choices = [Choice(name, partial(add_extra, name), detail=extra.purpose) for name, extra in missing.items()]
     if not choices:
         return Menu("Add an extra", [Choice("Close", lambda: None)], "Every extra is here already.")
     return Menu("Add an extra", choices, f"These libraries are optional. Adding one {_ONLINE}.")
 
 
-def _adding(extra: str, then: Callable[[Progress], Report] = lambda _: ()) -> JobScreen:
+def add_extra(name: str, then: Callable[[], object] | None = None) -> JobScreen:
     waiting = "Fetching its libraries, which may take a few minutes…"
-    return JobScreen(f"Adding the [{extra}] extra", lambda progress: [extras.install(extra), *then(progress)], waiting)
+    return JobScreen(f"Adding the [{name}] extra", lambda _: [extras.install(name)], waiting, then)
 
 
 def _form(title: str, hint: str, fields: Sequence[Text | Tick], job: Callable[[Values, Progress], Report]) -> Form:
