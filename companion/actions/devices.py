@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.awake import WakeLock
+from companion.errors import CompanionError
 from companion.session.base import Footage, Session, Update
 from companion.session.dialogs import Dialog
 from companion.session.trace_file import TraceFile, is_trace
@@ -24,6 +25,7 @@ class Devices:
         self._web: WebServer | None = None
         self._host: tuple[Host, Callable[[], tuple[Dialog, Hashable]]] | None = None
         self._phone: Footage | None = None
+        self._is_hands_free = False
         self._camera_names: set[str] = set()
         self._wake_lock = WakeLock(may_interrupt=lambda: not self._is_pairing())
         self._stop_listening: Callable[[], None] = lambda: None
@@ -68,8 +70,8 @@ class Devices:
         if self.caller:
             self.caller.muted = not on
 
-    def open(self, source: str) -> Footage:
-        """Whatever `--source` may name."""
+    def open(self, source: str, mode: str = "") -> Footage:
+        """Whatever `--source` may name, for a game in that mode."""
         if is_trace(source):
             return TraceFile.named(source)
         from companion.sources.opening import PHONE, open_source, plain_source
@@ -79,6 +81,12 @@ class Devices:
             footage = self._phone = self.web.camera()
         else:
             footage = open_source(source)
+            if mode == "snap" and footage.kind != "photos":
+                footage.close()
+                raise CompanionError(
+                    f"The snap mode reads photos, and {footage.name} gives none.",
+                    "Use the phone or a folder of photos, or else the table mode.",
+                )
         if footage.kind == "camera":
             self._camera_names.add(footage.name)
         return footage
@@ -101,7 +109,12 @@ class Devices:
         if self._session is session:
             self.follow(None)
 
+    def keep_awake(self) -> None:
+        """During a game that needs no key, and between games for as long as a phone steers the app."""
+        self._wake_lock.hold(self._is_hands_free or bool(self._host and self._web and self._web.is_steered))
+
     def close(self) -> None:
+        self._host = None
         self._listen_to(None)
         for device in (self._web, self.caller):
             if device:
@@ -114,7 +127,8 @@ class Devices:
     def _listen_to(self, session: Session | None) -> None:
         self._stop_listening()
         self._session = session
-        self._wake_lock.hold(False)
+        self._is_hands_free = False
+        self.keep_awake()
         if session:
             self._stop_listening = session.subscribe(partial(self._hear, session))
 
@@ -123,4 +137,5 @@ class Devices:
         snapshot = update.snapshot
         is_hands_free = snapshot.source in self._camera_names or (snapshot.mode == "keys" and self._web is not None)
         if session is self._session:  # An update of the last session may still have been on its way.
-            self._wake_lock.hold(is_hands_free and snapshot.status != "finished")
+            self._is_hands_free = is_hands_free and snapshot.status != "finished"
+            self.keep_awake()

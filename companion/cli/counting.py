@@ -2,12 +2,13 @@
 
 import math
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 
 from companion.actions.devices import Devices
-from companion.cli.commentary import print_addresses, rescuing
+from companion.cli.commentary import print_addresses, print_new_addresses, rescuing
 from companion.cli.output import each_file, emit, has_screen, say, warn
 from companion.core.cards import counted, counted_symbols
 from companion.core.fields import Json
@@ -28,6 +29,8 @@ _QUIET_SECONDS = 15
 """A count from a camera ends when it has seen no new card for so long."""
 _LAST_LOOK_SECONDS = 6
 """For which the pages are still served once the piles on a phone have been counted."""
+_UNWATCHED_SECONDS = 20
+"""A count of photos that is shared without a screen ends once no page has shown it for so long."""
 
 
 def count_sources(
@@ -114,8 +117,10 @@ def _count_plainly(
 ) -> bool:
     """`piles` has the sources of each player's pile, or of the only one. With none, cards are typed.
 
-    `settle` is called if a card is left unread whose picture could be shown.
+    `settle` opens the screen. It is called if the count is to be shared, or an unread card's picture could be shown.
     """
+
+    is_to_be_shared = share and not settle
 
     def tell(update: Update) -> None:
         with suppress(BrokenPipeError):
@@ -126,42 +131,55 @@ def _count_plainly(
                     say(said.text)
 
     def count_one(name: str) -> None:
-        nonlocal share
+        nonlocal is_to_be_shared
         footage = devices.open(name)
-        print_addresses(devices, phone=devices.is_phone(footage), share=share)
-        share = False
-        _count(session, footage, is_phone=devices.is_phone(footage))
+        print_addresses(devices, phone=devices.is_phone(footage), share=is_to_be_shared)
+        is_to_be_shared = False
+        _count(session, footage, devices)
 
     errors, refusal = [], ""
     stop_telling = session.subscribe(tell, essential=True)
-    with closing(Devices()) as devices, closing(session):
-        devices.follow(session)
-        for sources in piles:
-            done = each_file(_with_folders_listed(sources), count_one)
-            errors += [{"file": name, "error": str(error)} for name, error in done if error]
-            if len(piles) > 1 or (is_resumed and session.snapshot.players and not (errors or session.is_over)):
-                session.send(NextPile())
-        if not piles:
-            _type_cards(session)
-        if settle and not errors and session.unread_picture is not None:
-            stop_telling()
-            devices.close()
-            settle()
-        if not is_resumed and (errors or len(piles) == 1):
-            session.stop_keeping()
-        if save and errors:
-            warn("Not saved, since a source could not be read.")
-        elif save and not session.is_saved:
-            try:
-                session.send(SaveCount())
-            except CompanionError as error:
-                warn(error)
-                refusal = str(error)
-    if as_json:
-        emit(session.result() | ({"errors": errors} if errors else {}))
-    elif not session.snapshot.standings:
-        say(_pile_text(session.result()))
+    with closing(Devices()) as devices:
+        with closing(session):
+            devices.follow(session)
+            for sources in piles:
+                done = each_file(_with_folders_listed(sources), count_one)
+                errors += [{"file": name, "error": str(error)} for name, error in done if error]
+                if len(piles) > 1 or (is_resumed and session.snapshot.players and not (errors or session.is_over)):
+                    session.send(NextPile())
+            if not piles:
+                _type_cards(session)
+            if settle and not errors and (share or session.unread_picture is not None):
+                stop_telling()
+                devices.close()
+                settle()
+            if not is_resumed and (errors or len(piles) == 1):
+                session.stop_keeping()
+            if save and errors:
+                warn("Not saved, since a source could not be read.")
+            elif save and not session.is_saved:
+                try:
+                    session.send(SaveCount())
+                except CompanionError as error:
+                    warn(error)
+                    refusal = str(error)
+        if as_json:
+            emit(session.result() | ({"errors": errors} if errors else {}))
+        elif not session.snapshot.standings:
+            say(_pile_text(session.result()))
+        if share and piles and not errors and not any(_is_live(source) for sources in piles for source in sources):
+            _serve_while_watched(devices)
     return not (errors or refusal)
+
+
+def _serve_while_watched(devices: Devices) -> None:
+    """Photos are counted before anybody could have opened the scoreboard."""
+    warn(f"The scoreboard is served until Ctrl+C, or until it has not been open for {_UNWATCHED_SECONDS} seconds.")
+    last_watched = time.monotonic()
+    with suppress(KeyboardInterrupt):
+        while time.monotonic() - last_watched < _UNWATCHED_SECONDS:
+            time.sleep(0.2)
+            last_watched = time.monotonic() if devices.web.is_watched else last_watched
 
 
 def _type_cards(session: CountSession) -> None:
@@ -181,7 +199,8 @@ def _with_folders_listed(sources: Sequence[str]) -> list[str]:
     return with_folders_listed(list(sources))
 
 
-def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
+def _count(session: CountSession, footage: Footage, devices: Devices) -> None:
+    is_phone = devices.is_phone(footage)
     if isinstance(footage, TraceFile):
         check_trace_fits(footage, "count", ())
         footage.check(session.deck)
@@ -190,6 +209,7 @@ def _count(session: CountSession, footage: Footage, *, is_phone: bool) -> None:
     over_at = math.inf
     with suppress(KeyboardInterrupt):
         for observation in session.read(footage, follows_on=True):
+            print_new_addresses(devices)
             if is_phone and observation.trouble not in ("", trouble):
                 warn(observation.trouble)
             trouble = observation.trouble if is_phone or not observation.view else ""

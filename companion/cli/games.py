@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,14 +35,22 @@ commands = typer.Typer()
 class _Mode(StrEnum):
     TABLE = "table"
     SHOW = "show"
+    SNAP = "snap"
     KEYS = "keys"
+
+
+class _Rider(StrEnum):
+    EASY = "easy"
+    FAIR = "fair"
+    HARD = "hard"
 
 
 _Game = Annotated[str, typer.Argument(metavar="GAME", help="horse-show, moonlight, leonardo or bella.")]
 _ModeOption = Annotated[
     _Mode | None,
     typer.Option(
-        case_sensitive=False, help="Cards lie under the camera (the default), are held up to it, or are typed."
+        case_sensitive=False,
+        help="Cards lie under the camera (the default), are held up, are photographed once, or are typed.",
     ),
 ]
 
@@ -66,6 +75,8 @@ def demo(
 @commands.command(
     epilog=examples(
         "play horse-show --players Ann,Ben,Cleo --source phone",
+        "play horse-show --players Ann,Ben --mode snap --head-start Ben=2",
+        "play horse-show --players Ann --rider easy --mode keys",
         "play moonlight --players Ann,Ben --stacks 12,8 --mode keys",
         "play horse-show --players Ann,Ben --source game.mp4 --json",
         "play horse-show --source last-game.jsonl",
@@ -78,6 +89,13 @@ def play(
     source: SourceOption = None,
     mode: _ModeOption = None,
     stacks: Annotated[str, typer.Option(help="Moonlight's Game: 12, or 12,8, or Ann=12,Ben=8. [default: 20]")] = "",
+    rider: Annotated[
+        _Rider | None, typer.Option(case_sensitive=False, help="Horse Show: the computer plays too.")
+    ] = None,
+    head_start: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=POINTS", help="Horse Show: 1 to 3 points in every event, as in Ben=2."),
+    ] = None,
     coach: CoachOption = None,
     add_first: AddFirstOption = None,
     share: ShareOption = False,
@@ -89,15 +107,21 @@ def play(
     from companion.core.prompts import mode_named
     from companion.games.registry import game_named
     from companion.session.game_session import GameSession
-    from companion.session.game_setup import GameSetup, split_names
+    from companion.session.game_setup import PHONE, GameSetup, split_names, usual_mode
     from companion.session.options import Options
     from companion.session.trace_file import TraceFile, is_trace
     from companion.storage.settings import recall
 
     rules, options = game_named(game), Options(coach, add_first, share, trace)
-    source = recall("camera", "0") if source is None else source
-    setup = GameSetup(rules.key, split_names(players), deck or "", mode_named(mode or "table"), source, stacks)
+    if source is None:
+        source = PHONE if mode == "snap" else recall("camera", "0")
+    house_rules = str(rider or ""), ",".join(head_start or ())
+    setup = GameSetup(
+        rules.key, split_names(players), deck or "", mode_named(mode or "table"), source, stacks, *house_rules
+    )
     if is_trace(source):
+        if any(house_rules):
+            warn("A trace is replayed with the house rules that it was made with.")
         replayed = TraceFile.named(source)
         session = GameSession.replay(replayed, rules.key, setup.players, setup.deck, setup.mode if mode else None)
         _follow(session, replayed, options, no_sound=no_sound, as_json=as_json)
@@ -108,7 +132,8 @@ def play(
         from companion.tui.app import CompanionApp
         from companion.tui.screens.setup import SetupScreen
 
-        CompanionApp(lambda: SetupScreen(setup, options), no_sound=no_sound).launch()
+        first = setup if mode else replace(setup, mode=usual_mode(rules.key, source))
+        CompanionApp(lambda: SetupScreen(first, options), no_sound=no_sound).launch()
     else:
         raise CompanionError("Nobody is playing.", "Name the players: --players Ann,Ben")
 
@@ -195,7 +220,7 @@ def _follow(
         if not isinstance(source, str):
             footage = source
         elif session.snapshot.mode != "keys":
-            footage = devices.open(source)
+            footage = devices.open(source, session.snapshot.mode)
         if options.trace:
             session.write_trace(options.trace)
         if has_screen() and not as_json:

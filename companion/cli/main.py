@@ -13,6 +13,7 @@ from companion import native
 from companion.cli import cards, games, league, printing, teaching, voice
 from companion.cli.output import BAD_INPUT, examples, has_screen, say, warn
 from companion.errors import CompanionError
+from companion.invocation import command
 from companion.workers import stopped_at_exit
 
 _OBJECTS_BETWEEN_COLLECTIONS = 5000
@@ -40,6 +41,7 @@ for commands in (games.commands, cards.commands, printing.commands, teaching.com
 def home(
     context: typer.Context,
     sound: Annotated[bool | None, typer.Option("--sound/--no-sound", help="Turn sound on or off, from now on.")] = None,
+    phone: Annotated[bool, typer.Option("--phone", help="Open the home screen with the phone's code on it.")] = False,
 ) -> None:
     """A webcam referee for Horse Show and three Bella Sara card games."""
     if sound is not None:
@@ -53,7 +55,10 @@ def home(
         return
     from companion.tui.app import CompanionApp
 
-    CompanionApp().launch()
+    companion = CompanionApp()
+    if phone:
+        companion.call_later(companion.show_address, "phone")
+    companion.launch()
 
 
 def main() -> None:
@@ -79,7 +84,7 @@ def _use_utf8_in_pipes() -> None:
 def run(arguments: list[str] | None = None) -> None:
     """Always ends in SystemExit. Typer expands *.jpg and ~ on Windows only if it fetches the arguments itself."""
     try:
-        app(arguments, prog_name="companion")
+        app(arguments, prog_name=command())
     except CompanionError as error:
         warn(error)
         sys.exit(BAD_INPUT)
@@ -87,5 +92,5 @@ def run(arguments: list[str] | None = None) -> None:
         from companion.doctor import opencv_remedy
 
         is_opencv = "cv2" in f"{error.name} {error.path}"
-        warn(f"A library is missing: {error}.", opencv_remedy(error) if is_opencv else "Run `companion doctor`.")
+        warn(f"A library is missing: {error}.", opencv_remedy(error) if is_opencv else f"Run `{command('doctor')}`.")
         sys.exit(1)

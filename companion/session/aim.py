@@ -8,6 +8,7 @@ from companion.core.prompts import LaySeat
 from companion.session.pipeline import Observation
 from companion.sightings import Sighting
 
+SNAP_ADVICE = "There is nothing to aim. Lay each seat card at its place, and get them all into every photo."
 _SEAT_SECONDS = 2.0
 """For how long a seat keeps its tick once its card cannot be read: longer than an arm takes to pass over it."""
 

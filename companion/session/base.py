@@ -16,13 +16,14 @@ from companion.core.cards import Deck
 from companion.core.fields import Json
 from companion.core.prompts import Prompt
 from companion.errors import CompanionError
+from companion.frames import Frame
 from companion.session import notices
 from companion.session.aim import Aim, Aimer
 from companion.session.commands import Command, EndOfSource, TracedCommand, TypeLine
 from companion.session.listeners import Listeners
 from companion.session.notices import fault_text
 from companion.session.pipeline import FramePipeline, Observation
-from companion.session.readers import reader_for
+from companion.session.readers import PhotoReader, reader_for
 from companion.session.recorder import Recorder
 from companion.session.snapshot import Snapshot
 from companion.session.trace_file import TraceFile
@@ -83,6 +84,7 @@ class Session(ABC):
         self._listeners = Listeners[Update](self._listener_failed)
         self._frame_listeners = Listeners[Observation](self._listener_failed, newest_only=True)
         self._recorder = Recorder(deck or ())
+        self._photo_reader = PhotoReader()
         self._notices: list[Announcement] = []
         self._footage: Footage | None = None
         self._stopped = threading.Event()
@@ -114,7 +116,7 @@ class Session(ABC):
         def aim(observation: Observation) -> None:
             with self._lock:
                 snapshot, claimed = self.snapshot, self._claimed_seats()
-            listener(aimer.aim(observation, snapshot.players if snapshot.mode == "table" else (), claimed))
+            listener(aimer.aim(observation, snapshot.people if snapshot.mode == "table" else (), claimed))
 
         return self.watch_frames(aim)
 
@@ -301,9 +303,22 @@ class Session(ABC):
         if isinstance(footage, TraceFile):
             return footage.entries(self.deck, start, offset)
         pipeline = FramePipeline(footage, self._per_second, start, offset)
-        if self.deck:
+        if self.deck and footage.kind == "camera" and self.snapshot.mode == "snap":
+            Worker("faces", partial(self._photo_reader.prepare, self.deck))  # Only its photos are to be read.
+        elif self.deck:
             pipeline.use(reader_for(self.deck, progress=progress), handheld=self._handheld)
         return ((observation.time, observation) for observation in pipeline.observations())
+
+    def _read_photo(self, photo: Frame) -> Observation:
+        """It is too slow to be done under the lock. `_take_photo` puts the time right."""
+        assert self.deck
+        return Observation(self.now, photo, self._photo_reader.view(photo, self.deck))
+
+    def _take_photo(self, seen: Observation) -> None:
+        assert seen.view
+        with self._step():
+            self._take(replace(seen, time=self.now, view=replace(seen.view, time=self.now)), replayed=False)
+        self._frame_listeners.publish(seen)
 
     def _take(self, entry: Observation | Command, *, replayed: bool) -> None:
         if isinstance(entry, Observation):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache, partial
 
 import msgspec
 
@@ -42,17 +41,16 @@ from companion.session.close_ups import CloseUps, advice_on
 from companion.session.commands import Command
 from companion.session.game_setup import is_recording, lasting_name
 from companion.session.notices import NotSaved
-from companion.session.pipeline import Observation
-from companion.session.readers import reader_for
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
 from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
 from companion.session.typed import symbol_cards_named
-from companion.sightings import EVERYWHERE, View
+from companion.sightings import View
 from companion.storage import counts
 from companion.storage.counts import UnfinishedCount
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
+from companion.storage.trophy_news import changes_by
 from companion.tracking.landings import Landing
 
 
@@ -81,7 +79,6 @@ class CountSession(Session):
     def __init__(self, deck: Deck, players: Sequence[str] = ()) -> None:
         super().__init__(with_plain_cards(check_deck_kind(deck, "symbols", "Counting")), LOOKS_A_SECOND, handheld=True)
         self.close_ups = CloseUps()
-        self._photo_reader = cache(partial(reader_for, self.deck))
         self._before_photo: PileSoFar | None = None
         self._advice = ""
         self._last_pile: _Count | None = None
@@ -154,17 +151,15 @@ class CountSession(Session):
     def take_photo(self, photo: Frame, *, again: bool = False) -> None:
         """Adds its cards to the pile in hand. If it is taken `again`, they replace those of the last photo."""
         piles = len(self._counts)
-        sightings = self._photo_reader().read(photo).sightings
+        seen = self._read_photo(photo)
         with self._lock:
             if self._all_counted or len(self._counts) != piles:
                 raise CompanionError("That pile has been counted already, so the photo was left out.")
-            if not sightings:
+            if not (seen.view and seen.view.sightings):
                 raise CompanionError(NO_CARDS)
             if again and self._before_photo:
                 self.send(commands.DropPhoto())
-            view = View(self.now, (photo.shape[1], photo.shape[0]), sightings, EVERYWHERE, photo=True)
-            with self._step():
-                self._take(Observation(self.now, photo, view), replayed=False)
+            self._take_photo(seen)
             self.send(commands.EndOfSource())
 
     def _in_hand(self) -> _Count:
@@ -321,13 +316,14 @@ class CountSession(Session):
             raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Count each one's first.")
         if not match.winners:
             raise CompanionError(f"Not saved. {UNREAD_DECIDES}", "Count that pile again, or type the card.")
-        game = SavedGame(match)
+        game, history = SavedGame(match), History.usual(LOCK_SECONDS)
         try:
-            left_out = History.usual(LOCK_SECONDS).add([game])
+            left_out = history.add([game])
         except StorageError:
             self._refused_by_history = game
             raise
         self.is_saved, self._refused_by_history = True, None
+        self._ceremony = describing.ceremony(match, changes_by(history, game))
         self._notices.append(CountSaved(game.id) if game.id else Refused(left_out[0]))
 
     def _settle(self) -> list[Announcement]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from companion.core.awards import verdict_note
 from companion.core.match import AnyMatch
 from companion.core.questions import Question, UnreadCard
 from companion.games.registry import awards
 from companion.session.snapshot import Ceremony, Placing, ShownQuestion
+from companion.storage.trophy_news import Change
 
 
 def shown_question(question: Question) -> ShownQuestion:
@@ -23,10 +25,10 @@ def placings(
     return tuple(sorted(ranked, key=lambda placing: placing.rank))
 
 
-def ceremony(match: AnyMatch) -> Ceremony:
+def ceremony(match: AnyMatch, changes: tuple[Change, ...] = ()) -> Ceremony:
     points = match.state.points()
     placed = (
         Placing(award.seat, award.player, award.rank, points[award.seat], award.score, award.title, award.reason)
         for award in awards(match)
     )
-    return Ceremony(match.ending(), tuple(placed))
+    return Ceremony(match.ending(), tuple(placed), changes, verdict_note(match))

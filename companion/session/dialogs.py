@@ -40,7 +40,7 @@ class Outline:
     corners: Sequence[Point]
     """As shares of the picture's width and height."""
     label: str
-    tone: Literal["read", "unread", "asked"] = "read"
+    tone: Literal["read", "unread", "asked", "seat"] = "read"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,18 +1,21 @@
 """All that can be done in a game at one moment, as a menu."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from companion.core.prompts import mode_named
 from companion.games.registry import GAMES, rules_text
 from companion.session import commands
 from companion.session.base import StaleCommand
-from companion.session.corrections import card_names, moves_menu
+from companion.session.corrections import Correction, card_names, moves_menu
 from companion.session.dialogs import Choice, Form, Menu, Number, Pick, Text, Values
 from companion.session.game_session import GameSession
+from companion.session.marked_photo import marked_photo
 from companion.session.snapshot import Snapshot
 from companion.session.typed import cards_named
 
+_MEND = "Mend a card"
 _MOST_IN_A_HAND = 20
 
 
@@ -20,7 +23,7 @@ def game_menu(session: GameSession, first: Sequence[Choice] = (), more: Sequence
     """A screen adds its own choices, such as a rematch: `first` in full view, and the others under More."""
     game = session.snapshot
     send = partial(_sender, session, game)
-    question = None if _only_offers_a_ribbon(game) else game.question
+    question = None if game.ceremony or _only_offers_a_ribbon(game) else game.question
     answers = [
         Choice(answer, send(commands.Answer(question.id, number)), look="answer")
         for number, answer in enumerate(question.answers if question else (), 1)
@@ -28,8 +31,18 @@ def game_menu(session: GameSession, first: Sequence[Choice] = (), more: Sequence
     ]
     if session.awaits_sums:
         answers.append(Choice("Show the sums", send(commands.Reveal()), look="answer"))
-    choices = [*answers, *first, *_tools(session, game, more)]
-    return Menu(game.title, choices, question.text if question else "", about=game.revision)
+    is_snap = game.mode == "snap" and not game.ceremony
+    pictures = marked_photo(session, game, _MEND) if is_snap else []
+    naming = Choice("Name a card", None if game.status == "finished" else partial(_naming_form, session, game))
+    main, cards = [], [replace(naming, look="tool")]
+    if is_snap:
+        main = [Choice("Take a photo", on_photo=session.take_photo, look="main")]
+    elif game.mode == "keys" and naming.do:
+        main, cards = [replace(naming, look="main")], []
+    if pictures:
+        cards, more = [Choice(_MEND, partial(_mending_form, session, game), look="tool")], [naming, *more]
+    choices = [*answers, *first, *main, *_tools(session, game, cards, more)]
+    return Menu(game.title, choices, question.text if question else "", pictures=pictures, about=game.revision)
 
 
 def ribbon_menu(session: GameSession, game: Snapshot) -> Menu:
@@ -50,7 +63,7 @@ def _only_offers_a_ribbon(game: Snapshot) -> bool:
     return bool(asked and not asked.holds_play and any(game.players[s] in asked.answers for s in game.ribbon_seats))
 
 
-def _tools(session: GameSession, game: Snapshot, more: Sequence[Choice]) -> Iterator[Choice]:
+def _tools(session: GameSession, game: Snapshot, cards: Sequence[Choice], more: Sequence[Choice]) -> Iterator[Choice]:
     """The same ones all through a game, so that none moves under a finger."""
     rules, send = GAMES[game.game], partial(_sender, session, game)
 
@@ -59,12 +72,19 @@ def _tools(session: GameSession, game: Snapshot, more: Sequence[Choice]) -> Iter
 
     yield tool("Undo", send(commands.Undo()), game.undo, game.undo)
     yield tool("Redo", send(commands.Redo()), game.redo, game.redo)
-    yield tool("Name a card", partial(_naming_form, session, game), game.status != "finished")
+    yield from cards
     if rules.has_sums:
         yield tool("Give a ribbon", partial(ribbon_menu, session, game), game.ribbon_seats)
     if rules.has_buzzers:
         yield tool("Buzzers", partial(_buzzer_menu, session), game.status != "finished")
     yield tool("More", partial(_more_menu, session, more))
+
+
+def _mending_form(session: GameSession, game: Snapshot) -> Form:
+    match = session.saved_game().match
+    if match.draft.cards or not match.moves:
+        return _naming_form(session, game)
+    return Correction(session, match, len(match.moves) - 1).form()
 
 
 def _naming_form(session: GameSession, game: Snapshot) -> Form:
@@ -76,7 +96,7 @@ def _naming_form(session: GameSession, game: Snapshot) -> Form:
         seat = int(values["whose"]) if values["whose"] else None
         session.send(commands.OfferCards(tuple(card.id for card in cards), seat), now.revision)
 
-    whose = {"Whoever is next": ""} | {f"{player}'s": str(seat) for seat, player in enumerate(game.players)}
+    whose = {"Whoever is next": ""} | {f"{player}'s": str(seat) for seat, player in enumerate(game.people)}
     cards = Text("Cards", name="cards", known=card_names(session.cards, session.cards), only_known=True, many=True)
     return Form("Name a card", [cards, Pick("Whose", whose, name="whose")], accept, button="Play")
 

@@ -1,5 +1,6 @@
 """One game being played: its referee, its coach, and its place in the history."""
 
+import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,12 +15,13 @@ from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
 from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
+from companion.frames import Frame
 from companion.games.registry import DEFINITIONS, game_named
 from companion.session import commands, describing
 from companion.session.base import Footage, Session
 from companion.session.coach import Coach
 from companion.session.commands import Command
-from companion.session.game_setup import GameSetup, is_recording, key_of_recording, lasting_name
+from companion.session.game_setup import PHONE, GameSetup, is_recording, key_of_recording, lasting_name
 from companion.session.messages_on_cards import MessageReader
 from companion.session.notices import NotSaved
 from companion.session.opening import EDITION, Opening, check_trace_carries_on, check_trace_fits, match_of_trace
@@ -33,6 +35,7 @@ from companion.session.typed import parse_line
 from companion.sightings import Quad, View
 from companion.storage.history import History, SavedGame
 from companion.storage.record_files import write_record_file
+from companion.storage.trophy_news import changes_by
 
 _BEFORE_CEREMONY_SECONDS = 5
 """Time in which to read the last sums, and for a late assist."""
@@ -66,6 +69,10 @@ class GameSession(Session):
         )
         self.match, self.source = game.match, game.source
         self._game, self._lines_in_record = game, 0
+        self.photo: Observation | None = None
+        """The last one, in the snap mode. It stays in memory, and is no part of the snapshot."""
+        self._photos_taken = 0
+        self._messages = MessageReader() if DEFINITIONS[game.match.state.key].reads_messages else None
         self._coach: Coach | None = None
         self._coach_line = ""
         self._lines_settled = len(game.match.log)
@@ -90,7 +97,7 @@ class GameSession(Session):
         game = SavedGame(setup.match(deck), setup.mode, setup.source if is_unused else lasting_name(setup.source))
         if saved and attended:
             deck_name = setup.deck and game.match.deck.origin
-            replace(setup, players=game.match.players, source=game.source, deck=deck_name).remember()
+            replace(setup, players=game.match.state.people, source=game.source, deck=deck_name).remember()
         if is_replay := setup.mode != "keys" and is_recording(game.source):
             game.key = key_of_recording(game.source, game.match)
         history = History.usual(LOCK_SECONDS) if saved else None
@@ -132,6 +139,8 @@ class GameSession(Session):
         position = last_move_at if source is None or lasting_name(source) == own_source else 0
         if source is not None:
             game.source, game.mode = lasting_name(source), "table" if game.mode == "keys" else game.mode
+        elif mode == "snap" and game.mode != "snap":
+            game.source = PHONE
         game.mode = mode or game.mode
         is_read_again = game.mode != "keys" and is_recording(game.source) and game.source == own_source
         if is_read_again and all(laid.certainty not in ("typed", "allowed") for laid in game.match.draft.cards):
@@ -146,7 +155,8 @@ class GameSession(Session):
     def rematch(self) -> "GameSession":
         """The same players and cards again, at the same places."""
         with self._lock:
-            game = SavedGame(Match(self.match.states[0], self.match.deck), self._game.mode, self.source)
+            start = self.match.states[0].dealt_again(self.match.deck, random.getrandbits(32))
+            game = SavedGame(Match(start, self.match.deck), self._game.mode, self.source)
             opening = Opening(mode_named(game.mode), claims=dict(self.referee.seats.claimed), rematch=True)
         is_replay = game.mode != "keys" and is_recording(game.source)
         return GameSession(game, self._saver.history, opening, is_replay=is_replay)
@@ -166,6 +176,13 @@ class GameSession(Session):
         with self._lock:
             if (question := self.snapshot.question) and question.is_a_race:
                 self.send(commands.Answer(question.id, seat + 1))
+
+    def take_photo(self, photo: Frame) -> None:
+        """In the snap mode. When it returns, the result, a question or a warning has been announced."""
+        seen = self._read_photo(photo)
+        for command in self._read_print(seen):
+            self.send(command)
+        self._take_photo(seen)
 
     def saved_game(self) -> SavedGame:
         """A copy, which stays as it is while play goes on."""
@@ -214,20 +231,25 @@ class GameSession(Session):
     def _entries(
         self, footage: Footage, start: float, offset: float, progress: Callable[[int, int], None] | None
     ) -> Iterator[tuple[float, Observation | Command]]:
-        """Print is read here, since it is too slow to be done under the lock."""
-        messages = MessageReader() if DEFINITIONS[self.match.state.key].reads_messages else None
         for at, entry in super()._entries(footage, start, offset, progress):
-            if messages and isinstance(entry, Observation) and self.match.status != "finished":
-                for found in messages.look(entry, self.deck):
-                    if isinstance(found, Announcement):
-                        with self._step():
-                            self._notices.append(found)
-                    else:
-                        yield at, found
+            if isinstance(entry, Observation):
+                yield from ((at, command) for command in self._read_print(entry))
             yield at, entry
+
+    def _read_print(self, seen: Observation) -> Iterator[Command]:
+        """It is too slow to be done under the lock."""
+        if self._messages and self.match.status != "finished":
+            for found in self._messages.look(seen, self.deck):
+                if isinstance(found, Announcement):
+                    with self._step():
+                        self._notices.append(found)
+                else:
+                    yield found
 
     def _see(self, view: View) -> None:
         self.referee.see(view)
+        if self.referee.mode == "snap" and view.photo:
+            self.photo, self._photos_taken = self.observation, self._photos_taken + 1
 
     def _parse(self, line: str) -> list[Command]:
         return parse_line(line, self.referee)
@@ -269,7 +291,7 @@ class GameSession(Session):
         if has_moved or self._is_held or (question and question.holds_play):
             self._calm_since, self._ceremony = self.now, None
         elif self._has_winners and not self._ceremony and self.now >= self._calm_since + _BEFORE_CEREMONY_SECONDS:
-            self._ceremony = describing.ceremony(self.match)
+            self._ceremony = describing.ceremony(self.match, changes_by(self._saver.history, self._game))
         return [*announcements, *notices, *self._tips(announcements, has_moved=has_moved)]
 
     @property
@@ -327,6 +349,9 @@ class GameSession(Session):
             coach_line=self._coach_line,
             unsaved=self._saver.failure and str(NotSaved(self._saver.failure)),
             demo=self._saver.history is None,
+            photos=self._photos_taken,
+            house_rules=tuple(state.house_rules()),
+            computer_seat=state.computer_seat,
         )
 
     def _doubts(self) -> tuple[ShownDoubt, ...]:

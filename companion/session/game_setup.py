@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import random
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -11,6 +12,7 @@ import msgspec
 
 from companion.core.cards import Deck, fold
 from companion.core.fields import Json
+from companion.core.game import HouseRules
 from companion.core.match import AnyMatch
 from companion.core.prompts import Mode
 from companion.core.records import new_match
@@ -37,6 +39,10 @@ class GameSetup:
     source: str = "0"
     stacks: str = ""
     """For a game with stacks of any size: one size for all, or one each, with or without names."""
+    rider: str = ""
+    """The computer rider's level, if it plays."""
+    head_start: str = ""
+    """Such as "Ben=2,Cleo=1"."""
 
     @classmethod
     def last(cls) -> "GameSetup | None":
@@ -48,6 +54,8 @@ class GameSetup:
 
     def remember(self) -> None:
         settings.remember("plan", asdict(self))
+        if GAMES[self.game].has_house_rules and (ahead := self._everybodys_head_starts()) != _kept_head_starts():
+            settings.remember("head_starts", ahead)
         is_camera = self.source.isdecimal() or self.source.startswith("Camera ") or self.source == PHONE
         if self.mode != "keys" and (is_camera or "://" in self.source):
             settings.remember("camera", self.source)
@@ -60,7 +68,12 @@ class GameSetup:
             self.players or (["Rider"] if len(game.seats) == 1 else []),
             deck,
             {"stacks": self._stacks()} if self.stacks.strip() else {},
+            HouseRules(self.rider, self.head_start, self._seed()),
         )
+
+    def head_starts(self) -> dict[str, int]:
+        """By folded name: its own, and those that other players had in their last games."""
+        return _kept_head_starts() | self._own_head_starts()
 
     def shortfall(self, deck: Deck) -> str:
         """A reminder, if more cards are to be dealt than one printing of the deck has."""
@@ -71,6 +84,24 @@ class GameSetup:
         dealt = state.cards_dealt()
         remedy = f"The kit for {len(state.players)} players adds twins."
         return f"You will deal {dealt} cards, and this deck has {len(deck)}. {remedy}" if dealt > len(deck) else ""
+
+    def _own_head_starts(self) -> dict[str, int]:
+        """`match` is what refuses a text that is not clear."""
+        parts = (part.replace(":", "=").rpartition("=") for part in self.head_start.split(","))
+        digits = ((fold(name), points.strip(" +")) for name, _, points in parts)
+        return {name: int(points) for name, points in digits if points.isdecimal() and len(points) == 1}
+
+    def _everybodys_head_starts(self) -> dict[str, int]:
+        playing = set(map(fold, self.players))
+        return {name: points for name, points in _kept_head_starts().items() if name not in playing} | (
+            self._own_head_starts()
+        )
+
+    def _seed(self) -> int:
+        """A film or a folder of photos gives the same game each time, the computer rider's cards included."""
+        if self.rider and self.mode != "keys" and is_recording(name := lasting_name(self.source)):
+            return int(_digest(name, "")[:8], 16)
+        return random.getrandbits(32)
 
     def _stacks(self) -> Json:
         parts = [part.replace(":", "=").rpartition("=") for part in self.stacks.split(",")]
@@ -84,6 +115,15 @@ class GameSetup:
                 "Give one size for everyone (12), or one for each player (12,8 or Ann=12,Ben=8).",
             )
         return {name or self.players[seat]: int(size) for seat, (name, _, size) in enumerate(parts)}
+
+
+def usual_mode(game: str, source: str) -> Mode:
+    """The one that set-up offers first. With a phone, it is the one that needs no stand."""
+    return "snap" if source == PHONE and "snap" in GAMES[game].modes else "table"
+
+
+def _kept_head_starts() -> dict[str, int]:
+    return {name: points for name, points in settings.recall("head_starts", {}).items() if isinstance(points, int)}
 
 
 def lasting_name(source: str) -> str:
@@ -102,7 +142,11 @@ def is_recording(source: str) -> bool:
 
 def key_of_recording(source: str, match: AnyMatch) -> str:
     """The same whenever these players' game is read from that film or those photos, under any file name."""
-    digest, path = hashlib.sha256(ascii((match.state.key, [*map(fold, match.players)])).encode()), Path(source)
+    return _digest(source, ascii((match.state.key, [*map(fold, match.players)])))
+
+
+def _digest(source: str, label: str) -> str:
+    digest, path = hashlib.sha256(label.encode()), Path(source)
     with suppress(OSError):
         for part in sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]:
             with part.open("rb") as file:

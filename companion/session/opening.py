@@ -59,10 +59,17 @@ class Opening:
 
 def match_of_trace(trace: TraceFile, game: type[Game[Any]], players: Sequence[str], deck: Deck) -> AnyMatch:
     """The game as it stood when the trace began. `players` may be empty, or give its players other names."""
-    names = players or trace.players()
+    names = _with_rider(players, trace) or trace.players()
     with trace.explained():
         start = new_match(game, names, deck, read_head(trace.header.head, names))
         return with_progress(start, trace.header.log, trace.header.draft)
+
+
+def _with_rider(players: Sequence[str], trace: TraceFile) -> Sequence[str]:
+    """The computer rider need not be named."""
+    traced = trace.players()
+    is_short = players and "rider" in trace.header.head and len(players) == len(traced) - 1
+    return [*players, traced[-1]] if is_short else players
 
 
 def check_trace_fits(trace: TraceFile, game: str, players: Sequence[str]) -> None:
@@ -71,7 +78,7 @@ def check_trace_fits(trace: TraceFile, game: str, players: Sequence[str]) -> Non
         replays = {"count": "count"} | {key: f"play {key}" for key in DEFINITIONS}
         command = replays.get(traced_game, "play")
         raise CompanionError(f"{trace.name} is not a trace of {game}.", f"Replay it with `companion {command}`.")
-    if players and traced_players and len(players) != len(traced_players):
+    if players and traced_players and len(_with_rider(players, trace)) != len(traced_players):
         raise CompanionError(
             f"{trace.name} is a trace of {len(traced_players)} players, not {len(players)}.",
             "Leave out --players to use the names that it holds.",

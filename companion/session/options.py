@@ -26,5 +26,5 @@ def has_new_player(game: Snapshot) -> bool:
     with suppress(CompanionError):
         listings = History.usual().listings(Filter.of(game.game, "", ""))
         known = {fold(name) for listing in listings if listing.status == "finished" for name in listing.players}
-        return not {fold(name) for name in game.players} <= known
+        return not {fold(name) for name in game.people} <= known
     return True

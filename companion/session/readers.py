@@ -1,11 +1,14 @@
 """The reader for some decks."""
 
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from companion import paths
-from companion.core.cards import Deck
+from companion.core.cards import Card, Deck
 from companion.core.plain_cards import is_plain
+from companion.frames import Frame
+from companion.sightings import EVERYWHERE, View
 
 if TYPE_CHECKING:
     from companion.vision.reader import DeckReader
@@ -23,3 +26,26 @@ def reader_for(*decks: Deck, progress: Callable[[int, int], None] | None = None)
     from companion.vision.symbols.reader import SymbolReader
 
     return SymbolReader(reader, has_taught=any(card.image for card in cards))
+
+
+class PhotoReader:
+    """Reads the photos that a phone sends, one at a time, on any thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._readers: dict[tuple[Card, ...], DeckReader | SymbolReader] = {}
+
+    def prepare(self, deck: Deck) -> None:
+        """Does ahead what the first photo would otherwise wait for."""
+        with self._lock:
+            self._for(deck).prepare()
+
+    def view(self, photo: Frame, deck: Deck) -> View:
+        with self._lock:
+            sightings = self._for(deck).read(photo).sightings
+        return View(0, (photo.shape[1], photo.shape[0]), sightings, EVERYWHERE, photo=True)
+
+    def _for(self, deck: Deck) -> "DeckReader | SymbolReader":
+        if deck.cards not in self._readers:
+            self._readers = {deck.cards: reader_for(deck)}
+        return self._readers[deck.cards]

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from companion.core.cards import SEAT_CARDS, Deck
+from companion.core.cards import SEAT_CARDS, Deck, fold
+from companion.core.game import RIDER_LEVELS
 from companion.core.prompts import mode_named
 from companion.decks.loading import load_deck, saved_decks
 from companion.dragged import unquoted
 from companion.errors import CompanionError
 from companion.games.registry import GAMES
 from companion.session.count_session import CountSession
-from companion.session.dialogs import Field, Form, Pick, Remark, Text, Values
-from companion.session.game_setup import PHONE, GameSetup, split_names
+from companion.session.dialogs import Field, Form, Number, Pick, Remark, Text, Tick, Values
+from companion.session.game_setup import PHONE, GameSetup, split_names, usual_mode
 from companion.storage.history import History
 from companion.storage.players import known_players
 
@@ -21,7 +22,10 @@ Cameras = Sequence[tuple[int, str]]
 _TYPED_IN = "\0"
 """The option that opens a line to type in."""
 _NO_CAMERA = ""
-_MODES = {"table": "Lie under the camera", "show": "Are held up to it"}
+_PHOTO_SOURCES = PHONE, _TYPED_IN
+_MODES = {"snap": "One photo: no stand", "table": "Lie under the camera", "show": "Are held up to it"}
+_RIDERS = {"Does not play": ""} | {f"Rides: {level}": level for level in RIDER_LEVELS}
+_MOST_HEAD_START = 3
 _SUMS = {"At once": "", "We add them up first": "held"}
 
 
@@ -31,6 +35,7 @@ class SetupForm(Form):
         self._source = first.source
         self._cameras: Cameras = ()
         self._decks, self._known_players = list(saved_decks()), _known_players()
+        self._head_starts = first.head_starts()
         self._deck: Deck | None = None
         super().__init__("New game", self._fields, lambda _: start(), button="Start", shared=True)
 
@@ -62,18 +67,36 @@ class SetupForm(Form):
             yield Pick(rules.first_seat, {name: name for name in names} or {"The first": ""}, name="dealer")
         if "stacks" in rules.record_keys:
             yield Text("Stacks", first.stacks, "20, or 12, 8", name="stacks")
+        if rules.has_house_rules:
+            yield Pick("Computer", _RIDERS, fold(first.rider), name="rider")
+            yield from self._head_start_fields(values, names)
         yield from _deck_fields(values, first.deck, self._decks)
         yield from _source_fields(values, _NO_CAMERA if first.mode == "keys" else self._source, self._cameras)
         if values["camera"] != _NO_CAMERA:
-            yield Pick("Cards", {label: mode for mode, label in _MODES.items()}, first.mode, name="mode")
+            yield self._mode_field(values)
         if rules.has_sums:
             yield Pick("Sums", _SUMS, "held" * self._add_first, name="sums")
         yield Remark("", self._setup_from(values).shortfall(self._deck) if self._deck else "", name="shortfall")
+
+    def _head_start_fields(self, values: Values, names: Sequence[str]) -> Iterator[Field]:
+        usual = {name: self._head_starts.get(fold(name), 0) for name in names}
+        yield Tick("Head start", any(usual.values()), name="ahead")
+        for name, points in usual.items() if values["ahead"] else ():
+            yield Number(_ahead(name), points, 0, _MOST_HEAD_START)
+
+    def _mode_field(self, values: Values) -> Pick:
+        """Photos come from a phone or from files. With another camera than last time, the usual mode comes first."""
+        first, game, camera = self._first, values["game"], values["camera"]
+        modes = [mode for mode in _MODES if mode in GAMES[game].modes and (mode != "snap" or camera in _PHOTO_SOURCES)]
+        is_as_before = first.mode in modes and (camera == PHONE) == (first.source == PHONE)
+        usual = first.mode if is_as_before else usual_mode(game, camera)
+        return Pick("Cards", {_MODES[mode]: mode for mode in modes}, usual, name="mode")
 
     def _setup_from(self, values: Values) -> GameSetup:
         rules, names = GAMES[values["game"]], split_names(values["players"])
         dealer = names.index(values["dealer"]) if rules.first_seat and values["dealer"] in names else 0
         has_camera = values["camera"] != _NO_CAMERA
+        ahead = {name: values.get(_ahead(name)) for name in names} if rules.has_house_rules and values["ahead"] else {}
         return GameSetup(
             rules.key,
             (names[dealer:] + names[:dealer])[: 1 if len(rules.seats) == 1 else None],
@@ -81,6 +104,8 @@ class SetupForm(Form):
             mode_named(values["mode"]) if has_camera else "keys",
             _chosen(values, "camera", "source") if has_camera else self._first.source,
             values["stacks"] if "stacks" in rules.record_keys else "",
+            values["rider"] if rules.has_house_rules else "",
+            ",".join(f"{name}={points}" for name, points in ahead.items() if points),
         )
 
 
@@ -101,6 +126,10 @@ def count_form(
 
     hint = "Name the players to count each one's pile and find the winner, or nobody to count one pile."
     return Form("Count bonus piles", fields, accept, hint, button="Start", shared=True)
+
+
+def _ahead(name: str) -> str:
+    return f"+ {name}"
 
 
 def _known_players() -> list[str]:

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, is_dataclass
 from companion.core.board import Details, ShownCard
 from companion.core.fields import Json
 from companion.core.game import Status
+from companion.storage.trophy_news import Change
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Ceremony:
     headline: str
     placings: tuple[Placing, ...]
     """In rank order."""
+    changes: tuple[Change, ...] = ()
+    """What the game changed in the trophy room."""
+    note: str = ""
+    """How a playoff or a shared win came about."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,16 @@ class Snapshot:
     unsaved: str = ""
     """Why the last moves are not on the disk."""
     demo: bool = False
+    photos: int = 0
+    """How many have been taken, in the snap mode."""
+    house_rules: tuple[str, ...] = ()
+    """A sentence for each that is on."""
+    computer_seat: int | None = None
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """The players who sit at the table."""
+        return self.players[: self.computer_seat]
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from companion import files, limits, native
+from companion import files, limits
 from companion.errors import CompanionError
+from companion.extras import MissingExtra
 from companion.frames import Frame
 from companion.sources.passwords import without_password
 
 COPY_AGAIN = "Copy it from the camera or phone again."
-HEIC_REMEDY = f"Save photos as JPEG, or add the [heic] extra: {native.pip_command('install pillow-heif')}"
 
 _SUFFIXES = {f".{end}" for end in "jpg jpeg jpe jfif png webp bmp gif tif tiff ppm pgm avif heic heif hif".split()}  # noqa: SIM905
 # Named, because Pillow would also take a video's header for a picture, and hand PostScript to another program.
@@ -140,7 +140,9 @@ def _formats_for(name: str, header: bytes) -> list[str]:
     try:
         import pillow_heif
     except ImportError:
-        raise CompanionError(f"{name} is a HEIC photo, which needs the 'heic' extra.", HEIC_REMEDY) from None
+        raise MissingExtra(
+            f"{name} is a HEIC photo, which needs the 'heic' extra, or to be saved as JPEG.", "heic"
+        ) from None
     pillow_heif.register_heif_opener()
     return ["HEIF"]
 

@@ -13,7 +13,9 @@ from companion.tui.keys import function_key
 from companion.tui.screens.game_page import UnsavedScreen
 from companion.tui.screens.help import HelpScreen
 from companion.tui.screens.home import HomeScreen
+from companion.tui.screens.jobs import extras_menu
 from companion.tui.theme import THEME
+from companion.tui.widgets.dialogs import open_result
 
 
 class CompanionApp(BaseApp):
@@ -25,6 +27,7 @@ class CompanionApp(BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         function_key(1, "help", "Help"),
         function_key(8, "toggle_sound", "Sound", tooltip="Sound on or off"),
+        Binding("ctrl+x", "extras", "Add an extra", show=False, priority=True),
         Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 
@@ -55,6 +58,9 @@ class CompanionApp(BaseApp):
         else:
             pages = [screen for screen in self.screen_stack if isinstance(screen, Page)]
             self.push_screen(HelpScreen(pages[-1], self.screen))
+
+    def action_extras(self) -> None:
+        open_result(self, extras_menu())
 
     async def action_quit(self) -> None:
         """Each screen with something to lose asks first, from the front. Pressing the key again is an answer too."""

@@ -68,8 +68,8 @@ class BaseApp(App[None]):
         host = PhoneHost(self, self.devices.offer_front)
         self.devices.host_phones(host, host.front)
         self.screen_change_signal.subscribe(self, lambda _: self.devices.offer_front())
-        self.call_after_refresh(self._serve_paired)
-        self.set_interval(_NETWORK_POLL_SECONDS, self._serve_paired)
+        self.call_after_refresh(self._tend_devices)
+        self.set_interval(_NETWORK_POLL_SECONDS, self._tend_devices)
 
     def on_form_fields_changed(self) -> None:
         self.devices.offer_front()
@@ -91,8 +91,9 @@ class BaseApp(App[None]):
         if not any(isinstance(screen, PairingScreen) for screen in self.screen_stack):
             self.push_screen(PairingScreen(self.devices.web, page))
 
-    def _serve_paired(self) -> None:
+    def _tend_devices(self) -> None:
         self.devices.serve_paired()
+        self.devices.keep_awake()
         moved = self.devices.moved_pages()
         if served := [page for page in moved if self.devices.web.is_serving(page)]:
             self.show_address(served[0])
@@ -196,7 +197,7 @@ class SessionPage(Page, Generic[AnySession]):
     def follow(self, source: Footage | str | None) -> None:
         """Have the session read this source. A phone that is not sending yet is asked for."""
         try:
-            footage = self.app.devices.open(source) if isinstance(source, str) else source
+            footage = self.app.devices.open(source, self.session.snapshot.mode) if isinstance(source, str) else source
         except CompanionError as error:
             self.session.follow(None, self.app.speed, str(error))
             return

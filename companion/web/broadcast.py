@@ -21,6 +21,10 @@ class Broadcast:
         self._open = True
         self.publish(first)
 
+    @property
+    def has_listeners(self) -> bool:
+        return bool(self._wakers)
+
     def publish(self, state: Json) -> None:
         """From any thread."""
         self._event = f"data: {json.dumps(state)}\n\n"

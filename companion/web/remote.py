@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable, Hashable
 from itertools import count
 
@@ -9,7 +10,7 @@ from companion.core.fields import Json
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.session.base import StaleCommand
-from companion.session.dialogs import Choice, Dialog, Form, Menu, Photo
+from companion.session.dialogs import Dialog, Form, Menu, Photo
 from companion.web import dialog_json
 
 _MOST_OPENED = 40
@@ -22,7 +23,7 @@ class Host:
         return action()
 
     def take_result(self, place: Hashable, result: object) -> None:
-        """A choice that opens no further menu or form has been made at that place, and has returned this."""
+        """A choice has been made at that place, or a form accepted. `result` is what is left for the laptop to open."""
 
 
 class Remote:
@@ -34,6 +35,7 @@ class Remote:
     def __init__(self, on_change: Callable[[], object]) -> None:
         self.host = Host()
         self.front_json: Json | None = None
+        self.last_used = time.monotonic()
         self._on_change = on_change
         self._lock, self._one_press = threading.RLock(), threading.Lock()
         run = secrets.token_hex(3)  # An open page may still hold a revision of the last run.
@@ -61,16 +63,19 @@ class Remote:
         """Gives the dialog that the choice opens, if it opens one."""
 
         def act() -> object:
-            choice = self._choice(seen, number)
-            if choice.do is None:
-                raise CompanionError(f"“{choice.label}” cannot be chosen now.")
-            place, result = self._place, choice.do()
-            if not isinstance(result, Dialog) and choice.look != "buzzer":
+            dialog, place = self._dialog(seen), self._place
+            choices = dialog_json.choices_of(dialog)
+            if not 0 <= number < len(choices) or not (do := choices[number].do):
+                raise CompanionError("That cannot be chosen now.")
+            result = do()
+            is_submitted = isinstance(dialog, Form) and choices[number] is dialog.choices[0]
+            if is_submitted or not (isinstance(result, Dialog) or choices[number].look == "buzzer"):
                 self._retire(seen)
-                self.host.take_result(place, result)
+                self.host.take_result(place, None if isinstance(result, Dialog) else result)
             return result
 
         with self._one_press:
+            self.last_used = time.monotonic()
             return self._open(self.host.perform(act))
 
     def enter(self, seen: str, key: str, sent: object) -> Json:
@@ -113,19 +118,13 @@ class Remote:
             raise StaleCommand
         return dialog
 
-    def _choice(self, seen: str, number: int) -> Choice:
-        choices = dialog_json.choices_of(self._dialog(seen))
-        if not 0 <= number < len(choices):
-            raise CompanionError("There is no such choice.")
-        return choices[number]
-
     def _open(self, result: object) -> Json | None:
         if not isinstance(result, Dialog):
             return None
         with self._lock:
             revision = next(self._revisions)
             self._opened = dict([*self._opened.items(), (revision, result)][-_MOST_OPENED:])
-        return dialog_json.described(result, revision)
+            return dialog_json.described(result, revision) | {"place": self._place_name}
 
     def _retire(self, revision: str) -> None:
         with self._lock:

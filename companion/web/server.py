@@ -24,6 +24,7 @@ from companion.web.remote import Host
 from companion.web.scoreboard_routes import scoreboard_app
 
 _NETWORK_POLL_SECONDS = 1
+_STEERING_SECONDS = 30 * 60
 _TYPING_SECONDS = 90
 """Time enough to type the address with a TV remote. After it, the network is the likelier cause."""
 
@@ -121,6 +122,15 @@ class WebServer:
 
     def follow(self, session: Session | None) -> None:
         self._link.follow(session)
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether a phone has the page open, and has pressed something lately."""
+        return self.phone.is_connected and time.monotonic() - self._phones.remote.last_used < _STEERING_SECONDS
+
+    @property
+    def is_watched(self) -> bool:
+        return self._link.broadcast.has_listeners or self.phone.is_connected
 
     @property
     def scoreboard_opened(self) -> bool:

@@ -1,6 +1,5 @@
 """What the pages know of the session that is being played."""
 
-import hashlib
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +8,7 @@ from companion.core.cards import Card, Deck
 from companion.session.aim import Aim
 from companion.session.base import Session, Update
 from companion.session.snapshot import Snapshot
+from companion.web import pictures
 from companion.web.broadcast import Broadcast
 
 _LEFT = "Play has stopped. It goes on when the game is resumed."
@@ -59,13 +59,11 @@ class SessionLink:
                 self._show(update.snapshot, session.deck)
 
     def _show(self, snapshot: Snapshot, deck: Deck | None, *, stopped: bool = False) -> None:
-        pictures = {}
+        links = {}
         for shown in snapshot.cards():
             if card := deck and deck.get(shown.id):
-                # Another deck's card of the same id gets another name, so that browsers may keep the pictures.
-                name = hashlib.sha256(ascii(card).encode()).hexdigest()[:16]
-                self.shown_cards[name] = card
-                pictures[shown.id] = {"url": f"cards/{name}.jpg", "taught": bool(card.image)}
-        self.state = snapshot.to_json() | {"pictures": pictures, "stopped": stopped, "idle": self._session is None}
+                self.shown_cards[pictures.name_of(card)] = card
+                links[shown.id] = pictures.link_to(card)
+        self.state = snapshot.to_json() | {"pictures": links, "stopped": stopped, "idle": self._session is None}
         self.broadcast.publish(self.state)
         self._on_change(self._session)

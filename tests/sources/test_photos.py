@@ -87,7 +87,7 @@ def test_heic_is_read_with_the_extra(tmp_path):
 def test_heic_without_the_extra_names_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     (tmp_path / "phone.jpg").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
-    with pytest.raises(CompanionError, match=r"phone\.jpg.*'heic' extra.*pip.* install"):
+    with pytest.raises(CompanionError, match=r"phone\.jpg.*'heic' extra.*install heic"):
         load_photo(tmp_path / "phone.jpg")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from textual.widgets import Input, Select
+from textual.widgets import Input, OptionList, Select
 
 from companion.core.records import replay_record
 from companion.decks.loading import load_deck
@@ -63,6 +63,14 @@ async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
         assert isinstance(pilot.app.screen, TableScreen) and len(pilot.app.screen.session.match.moves) == 1
 
 
+async def test_home_has_a_few_choices_and_the_rest_are_under_more():
+    GameSetup(players=("Ann", "Ben")).remember()
+    async with running() as pilot:
+        assert pilot.app.screen.query_one(OptionList).option_count == 6 and "History" not in on_screen(pilot)
+        await pilot.press("m")
+        await until(pilot, lambda: all(text in on_screen(pilot) for text in ("First game", "History", "Forget phones")))
+
+
 async def test_a_count_that_was_left_is_offered_on_the_home_screen():
     async with running(lambda: CountScreen(CountSession(load_deck("symbols"), ["Ann", "Ben"]), "")) as pilot:
         await enter(pilot, "harmony")
@@ -84,7 +92,7 @@ async def test_each_players_pile_is_counted_and_the_winner_named(cli):
         await pilot.press("f5")
         await until(pilot, "Ann wins the game!")
         await pilot.press("s")
-        await until(pilot, "Saved to the history")
+        await until(pilot, "A first win!")
     assert [(each["player"], each["wins"]) for each in cli("standings", "--json").json] == [("Ann", 1), ("Ben", 0)]
 
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -13,6 +14,9 @@ from companion.tui.screens.setup import SetupScreen
 from companion.tui.screens.table import TableScreen
 from companion.tui.widgets.pairing import PairingScreen
 from devtools.driving.app import on_screen, running, until
+from tests.web.devices import request, state_at
+
+SAMPLES = Path(__file__).parents[2] / "samples"
 
 
 @pytest.fixture(autouse=True)
@@ -64,3 +68,17 @@ def test_without_a_screen_the_addresses_come_first_and_a_signal_gives_the_result
         assert running_command.stdout.read().startswith("{")
     assert phone.startswith("phone: https://127.0.0.1") and scoreboard.startswith("scoreboard: http://127.0.0.1")
     assert running_command.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a process cannot be asked to end there")
+def test_a_shared_count_of_a_photo_is_served_after_its_total_is_printed():
+    arguments = [sys.executable, "-m", "companion", "count", str(SAMPLES / "bonus-pile.jpg"), "--share"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as count:
+        try:
+            url = count.stderr.readline().split()[1]
+            assert any("on 10 cards:" in line for line in count.stdout)
+            pictures = state_at(url, lambda state: state["pictures"])["pictures"]
+            assert {request(f"{url}/{picture['url']}").status for picture in pictures.values()} == {200}
+        finally:
+            count.terminate()
+    assert count.returncode == 0

@@ -83,7 +83,7 @@ class CountScreen(SessionPage[CountSession]):
 
     def offer(self) -> Menu:
         if self.session.snapshot.status == "finished":
-            return count_menu(self.session, [Choice("Home", self.action_leave, look="answer")])
+            return count_menu(self.session, [Choice("Home", self.action_leave)])
         return count_menu(self.session, more=[Choice("Leave the count", self.action_leave)])
 
     def rules(self) -> str:
@@ -128,11 +128,12 @@ class CountScreen(SessionPage[CountSession]):
         self._show_pictures(pile)
         self.refresh_bindings()
         if count.ceremony is not self._celebrated and isinstance(self.app.screen, CeremonyScreen):
-            self.app.pop_screen()  # A phone has changed the count.
+            self.app.pop_screen()  # A phone has changed or saved the count.
         if count.ceremony and count.ceremony is not self._celebrated and self.app.screen is self:
             self._celebrated = count.ceremony
-            is_saved = self._save and self._send(commands.SaveCount(), seen=count.revision)
-            actions = ["leave", *["save"] * (not is_saved), *["keep"] * bool(pile.untaught)]
+            if self._save and pile.can_save and self._send(commands.SaveCount(), seen=count.revision):
+                return  # The ceremony that follows says what the game has changed in the trophy room.
+            actions = ["leave", *["save"] * pile.can_save, *["keep"] * bool(pile.untaught)]
             self.app.push_screen(CeremonyScreen(count.ceremony, actions), self.run_chosen)
 
     def _send(self, command: commands.Command, control: Hashable = None, seen: str | None = None) -> bool:

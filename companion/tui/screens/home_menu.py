@@ -6,14 +6,15 @@ from functools import partial
 
 from textual.screen import Screen
 
+from companion import extras
 from companion.core.game import joined
 from companion.dragged import unquoted
 from companion.errors import CompanionError
-from companion.games.registry import GAMES
+from companion.games.registry import FIRST_GAME, GAMES
 from companion.session.count_session import CountSession
-from companion.session.dialogs import Choice, Form, Menu, Text, Values
+from companion.session.dialogs import Choice, Field, Form, Menu, Text, Tick, Values
 from companion.session.game_session import GameSession
-from companion.session.game_setup import PHONE, GameSetup
+from companion.session.game_setup import PHONE, GameSetup, usual_mode
 from companion.session.setup_form import count_form
 from companion.storage import counts, settings
 from companion.storage.history import History
@@ -44,7 +45,7 @@ class HomeMenu:
             "Horse Show",
             [
                 *next_games,
-                Choice("New game", self._set_up, key="n", look="line" if next_games else "main"),
+                Choice("New game", self._set_up, key="n"),
                 *shown,
                 Choice("Count bonus piles", self._count, key="b"),
                 _on_laptop("w", "Use a phone or TV", partial(app.show_address, "phone")),
@@ -83,11 +84,12 @@ class HomeMenu:
                 detail=f"the piles of {joined(count.players)}" if count.players else "a bonus pile",
             )
         if setup := self._last:
-            about = f"{GAMES[setup.game].title} with {joined(setup.players)}"
+            about = f"{GAMES[setup.game].title} with {joined([*setup.players, *['the computer'] * bool(setup.rider)])}"
             yield Choice("Play again", lambda: TableScreen(GameSession.start(setup)), key="a", detail=about)
 
     def _set_up(self) -> SetupScreen:
-        return SetupScreen(self._last or GameSetup(source=_usual_camera()))
+        camera = _usual_camera()
+        return SetupScreen(self._last or GameSetup(mode=usual_mode(FIRST_GAME, camera), source=camera))
 
     def _count(self) -> Form:
         from companion.sources.cameras import list_cameras
@@ -119,7 +121,7 @@ class HomeMenu:
         return forgetting_menu(self._app, self._app.devices.web)
 
     def _teach(self) -> Form:
-        def accept(values: Values) -> Screen[None]:
+        def begin(values: Values) -> Screen[None]:
             from companion.teaching.deck_teacher import DeckTeacher
             from companion.tui.screens.teach import TeachScreen
 
@@ -127,11 +129,18 @@ class HomeMenu:
             settings.remember("lesson", values["deck"])
             return screen
 
-        fields = [
+        def accept(values: Values) -> object:
+            return jobs.add_extra("text", then=partial(begin, values)) if values.get("add") else begin(values)
+
+        hint = "A new name starts a deck; an old one carries it on."
+        fields: list[Field] = [
             Text("Deck's name", settings.recall("lesson", "our-cards"), name="deck"),
             Text("Camera or folder", _usual_camera(), name="source"),
         ]
-        return Form("Teach the cards you own", fields, accept, "A new name starts a deck; an old one carries it on.")
+        if not extras.is_installed("text"):
+            hint += " Reading the print adds an extra, which needs the internet."
+            fields.append(Tick("Read the print", name="add"))
+        return Form("Teach the cards you own", fields, accept, hint)
 
 
 def _on_laptop(key: str, label: str, do: Callable[[], object], detail: str = "") -> Choice:

@@ -134,7 +134,7 @@ class SetupScreen(SessionPage[PreviewSession]):
         with ExitStack() as on_refusal:
             footage = None
             if setup.mode != "keys":
-                footage = on_refusal.enter_context(closing(self.app.devices.open(setup.source)))
+                footage = on_refusal.enter_context(closing(self.app.devices.open(setup.source, setup.mode)))
             if isinstance(footage, TraceFile):
                 session = GameSession.replay(footage, setup.game, setup.players, setup.deck)
             else:

@@ -14,7 +14,7 @@ from companion.errors import CompanionError
 from companion.games.registry import GAMES
 from companion.session import commands
 from companion.session.base import Footage, Update
-from companion.session.dialogs import Choice, Menu
+from companion.session.dialogs import Choice, Form, Menu
 from companion.session.game_menu import game_menu, ribbon_menu
 from companion.session.game_session import GameSession
 from companion.session.notices import NotSaved
@@ -71,6 +71,8 @@ class TableScreen(GamePage):
 
     def compose(self) -> ComposeResult:
         yield Words(id="heading", classes="heading")
+        if self._shown.house_rules:
+            yield Words(" ".join(self._shown.house_rules), id="house-rules")
         with Horizontal(id="middle"):
             yield self._board
             with Vertical(id="side"):
@@ -117,7 +119,7 @@ class TableScreen(GamePage):
         if not game.ceremony:
             return game_menu(self.session, more=more)
         rematch = Choice("Rematch", None if game.demo else self.action_again, look="main")
-        return game_menu(self.session, [rematch, Choice("Home", super().action_leave, look="answer")], more)
+        return game_menu(self.session, [rematch, Choice("Home", super().action_leave)], more)
 
     def typed_keys(self) -> Iterable[tuple[str, str]]:
         return [("roc Enter", "Type a card's first letters"), ("1-6", "Answer a question"), *self._board.typed_keys()]
@@ -139,7 +141,8 @@ class TableScreen(GamePage):
         self._show()
 
     def _see(self, observation: Observation) -> None:
-        self.query_one("#preview", Picture).show_observation(observation)
+        if observation.view or self._shown.mode != "snap":  # The last photo stays until the next.
+            self.query_one("#preview", Picture).show_observation(observation)
 
     def _show(self) -> None:
         before, game = self._shown, self.session.snapshot
@@ -170,8 +173,9 @@ class TableScreen(GamePage):
             self.app.pop_screen()
         if ceremony and self.app.screen is self:
             self._celebrated = ceremony
-            actions = ["results", "leave", "undo", *([] if self._shown.demo else ["again"])]
-            self.app.push_screen(CeremonyScreen(ceremony, actions, self._tap_late), self.run_chosen)
+            actions = ["leave", "undo", *([] if self._shown.demo else ["again"])]
+            screen = CeremonyScreen(ceremony, actions, self._tap_late, results=self._results_form)
+            self.app.push_screen(screen, self.run_chosen)
 
     def _tap_late(self, key: str) -> None:
         """The last flip can be tapped for even during the ceremony, which then gives way."""
@@ -292,8 +296,8 @@ class TableScreen(GamePage):
     def action_correct(self) -> None:
         self.app.push_screen(ReplayScreen(self.session, is_borrowed=True))
 
-    def action_results(self) -> None:
-        open_result(self.app, results_form(self.session.saved_game()))
+    def _results_form(self) -> Form:
+        return results_form(self.session.saved_game())
 
     def action_again(self) -> None:
         def start() -> None:
@@ -326,7 +330,7 @@ class TableScreen(GamePage):
             self.app.devices.follow(self.session)
             self.follow(self.session.source)
 
-        observation = self.session.observation
+        observation = self.session.photo or self.session.observation
         self.session.follow(None)
         crop = unknown_card(observation) if observation else None
         self.app.push_screen(TeachScreen(teacher, self.session.source, crop, just_one=True), taught)

@@ -98,7 +98,7 @@ class TeachScreen(SessionPage[PreviewSession]):
         self._jobs: deque[Callable[[], str]] = deque()
         """Work on the batch, which is done one piece at a time, off the screen's thread. Each gives its news."""
         self._news: list[str] = []
-        self._said = ""
+        self._said = self._trouble = ""
 
     @property
     def is_reading(self) -> bool:
@@ -136,8 +136,10 @@ class TeachScreen(SessionPage[PreviewSession]):
         return Menu(f"Teaching {self._batch.teacher.deck.name}", choices, self._said)
 
     def hear(self, update: Update) -> None:
-        if update.snapshot.trouble and not self._batch.cards and not self.is_reading:
-            self._say(update.snapshot.trouble, is_warning=True)
+        trouble, before = update.snapshot.trouble, self._trouble
+        self._trouble = trouble
+        if trouble != before and not self._batch.cards and not self.is_reading:
+            self._say(trouble or self._said, is_warning=bool(trouble))
 
     def _see(self, observation: Observation) -> None:
         self.query_one("#camera", Picture).show(observation.frame)

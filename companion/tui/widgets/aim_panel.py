@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from companion.session.aim import Aim, SeatTick
+from companion.session.aim import SNAP_ADVICE, Aim, SeatTick
 from companion.session.base import Session
 from companion.session.pipeline import Observation
 from companion.tui.background import paced
@@ -49,6 +49,8 @@ class AimPanel(Vertical):
     def _show(self) -> None:
         aim = self._aim
         lines = [Text(line, GOLD) for line in (self._trouble, *aim.advice) if line]
+        if self._session and self._session.snapshot.mode == "snap":
+            lines.append(Text(SNAP_ADVICE, DIM))
         self.query_one("#seats", Words).show(Text("   ").join(map(_tick_text, aim.seats)))
         self.query_one("#advice", Words).show(
             Text("\n").join([Text("✓ The picture is good.", GREEN)] * aim.good + lines)

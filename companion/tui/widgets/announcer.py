@@ -17,6 +17,8 @@ from companion.tui.widgets.coach_panel import CoachPanel
 from companion.tui.widgets.words import Words
 
 _MOST_ANSWERS = 7
+_SHORTEST_ASIDE = 24
+"""Where room is short, a question that holds nothing up is cut to this before its answers are."""
 _BUTTON_FRAME = 5
 """The columns that a button takes besides its answer: its number, padding and margin."""
 _MARKS: dict[Kind, tuple[str, str]] = {
@@ -72,9 +74,13 @@ class Announcer(Vertical):
         self.query_one("#prompt", Words).show(prompt)
         self.set_class(bool(holds), "asking")
         aside = f"{question.text} " if question and not holds else ""
-        self.query_one("#aside", Words).show(aside)
         answers = question.answers if question else ()
-        room = self.size.width - len(aside) - 2 - _BUTTON_FRAME * len(answers)
+        room = self.size.width - 2 - _BUTTON_FRAME * len(answers)
+        if len(aside) > (longest := max(_SHORTEST_ASIDE, room - sum(map(len, answers)))):
+            aside = f"{aside[: longest - 2]}… "
+        self.query_one("#aside", Words).show(aside)
+        self.query_one("#aside").display = bool(aside)
+        room -= len(aside)
         letters = None if sum(map(len, answers)) <= room or room < len(answers) else room // len(answers)
         for number, button in enumerate(self.query(Button), 1):
             show_button(button, f"{number} {answers[number - 1][:letters]}" if number <= len(answers) else "")

@@ -1,6 +1,5 @@
 """Small windows over a screen: something to read, a menu, or a form."""
 
-from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
@@ -14,8 +13,7 @@ from textual.widgets import Button, Input, OptionList
 from textual.widgets.option_list import Option
 
 from companion.errors import CompanionError
-from companion.session import dialogs
-from companion.session.dialogs import Choice, Dialog, Menu
+from companion.session.dialogs import Choice, Dialog, Form, Menu
 from companion.tui.theme import DIM
 from companion.tui.widgets.form_fields import FormFields
 from companion.tui.widgets.picture import Picture
@@ -47,7 +45,7 @@ def open_result(app: App[Any], result: object) -> None:
     """Open what an action has returned, if that is a menu, a form or a screen."""
     if isinstance(result, Menu):
         app.push_screen(MenuScreen(result))
-    elif isinstance(result, dialogs.Form):
+    elif isinstance(result, Form):
         app.push_screen(FormScreen(result))
     elif isinstance(result, Screen):
         app.push_screen(result)
@@ -115,7 +113,11 @@ class FormScreen(DialogScreen):
         Binding("up", "app.focus_previous", "Field above", key_display="↑"),
         Binding("down", "app.focus_next", "Field below", key_display="↓"),
     ]
-    dialog: dialogs.Form
+    dialog: Form
+
+    def on_mount(self) -> None:
+        self.dialog.choices.append(Choice("Cancel", lambda: None, look="tool"))  # For a phone, which has no Esc.
+        self.dialog.refresh()
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box") as box:
@@ -170,17 +172,3 @@ class MenuScreen(DialogScreen):
         if self.is_active:
             self.close()
             choose(self.app, choice)
-
-
-class Form(FormScreen):
-    def __init__(
-        self, title: str, hint: str, fields: Mapping[str, str | bool], accept: Callable[[Sequence[str]], object]
-    ) -> None:
-        def in_order(values: dialogs.Values) -> None:
-            accept([value if isinstance(value, str) else "yes" * value for value in values.values()])
-
-        listed = [
-            dialogs.Tick(label, value) if isinstance(value, bool) else dialogs.Text(label, value)
-            for label, value in fields.items()
-        ]
-        super().__init__(dialogs.Form(title, listed, in_order, hint))

@@ -91,7 +91,7 @@ class _Row(Horizontal):
         super().__init__(classes="remark" if isinstance(field, Remark) else "field")
         self._form, self._field = form, field
         self._label, self._note, self._control = Words(classes="label"), Words(classes="note"), _control_for(field)
-        self._exchanged = self._held()
+        self._exchanged = field.value if isinstance(field, Pick) else self._held()
         """What the control held when it and the form last agreed. Typing may have run ahead of the form since."""
 
     def compose(self) -> ComposeResult:
@@ -134,6 +134,8 @@ class _Row(Horizontal):
 
     def enter(self, *, is_final: bool) -> None:
         """A photo's path, and a number that is out of range, are judged only when the form is submitted."""
+        if not self._control.is_mounted:
+            return
         field, held = self._field, self._held()
         if is_final and isinstance(field, Number) and held != str(field.nearest(_whole(held, field))):
             steps = f", in steps of {field.step}" * (field.step > 1)
@@ -156,9 +158,7 @@ def _control_for(field: Field) -> Input | Select[str] | Checkbox | Words:
         case Tick():
             return Checkbox(_TICKED[field.value], field.value, **look)
         case Pick():
-            select = Select(_options(field), value=field.value, allow_blank=False, **look)
-            select.set_reactive(Select.value, field.value)  # type: ignore[misc]
-            return select
+            return Select(_options(field), value=field.value, allow_blank=False, **look)
         case Number():
             return _Stepper(str(field.value), restrict="-?[0-9]{0,6}", **look)
         case Photo():

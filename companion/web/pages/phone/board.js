@@ -22,6 +22,7 @@ function showBoard(state) {
   named("latest", headline);
   named("next", next);
   named("coach", coaching);
+  named("house-rules", isPlaying ? state.house_rules.join(" ") : "");
   showDoubts(isPlaying ? state : { doubts: [], players });
   fill(byId("scores"), [isPlaying, isOver, standings], () => isPlaying && !isOver && standings.map(scoreChip));
   fill(byId("summary"), [isPlaying, details, ceremony, status, standings], () => {
@@ -44,32 +45,34 @@ function scoreChip({ player, score, score_text: text }) {
 }
 
 function placingsOf({ ceremony, standings, status, players }) {
-  const placings = (ceremony ? ceremony.placings : standings).map(({ rank, player, score_text: score, award }) =>
-    make(
-      `.placing.rank-${rank}`,
-      status === "finished" && make("b", PLACES[rank - 1]),
-      make("p", make("bdi", player), make("small", score, award && make("span.award", ` · ${award}`)))
-    )
-  );
+  const changes = ceremony ? ceremony.changes : [];
+  const placings = (ceremony ? ceremony.placings : standings).map(({ seat, rank, player, score_text: score, award }) => {
+    const news = changes.filter(change => change.seat === seat).map(change => [...change.news, ...change.totals].join(" · "));
+    const lines = [make("small", score, award && make("span.award", ` · ${award}`)), news.map(line => make("small", line))];
+    return make(`.placing.rank-${rank}`, status === "finished" && make("b", PLACES[rank - 1]), make("p", make("bdi", player), lines));
+  });
   return [placings, ceremony && ceremony.note && make("p.aside", withNames(ceremony.note, players))];
 }
 
 // Whose each card was taken to be. A tap on it is a tap on the photo.
-function eventSummary({ details, players, dialog }) {
+function eventSummary({ details, players }) {
   const { event, entries, winner } = details;
   if (!event) return null;
-  const rows = entries.map(({ seat, state, horse, assists, total }) => {
+  const rows = entries.map(({ seat, state, horse, assists, total, terms, tb }) => {
     const cards = [horse, ...assists].filter(Boolean).map(card => card.name).join(" + ");
-    return make(seat === winner ? ".entry.won" : ".entry", make("bdi", players[seat]), make("span", cards || NO_ENTRY[state]), make("b", total));
+    const sum = terms.map(({ points }, index) => (index ? `${points < 0 ? "−" : "+"} ${Math.abs(points)}` : points)).join(" ");
+    const notes = [terms.length > 1 && sum, tb !== null && `TB ${tb}`].filter(Boolean).join(", ");
+    const played = make("span", cards || NO_ENTRY[state], notes && make("small", ` (${notes})`));
+    return make(seat === winner ? ".entry.won" : ".entry", make("bdi", players[seat]), played, make("b", total));
   });
   const table = make(".entries", make("h2", event.name, " ", make("small", event.type || "dealer’s choice")), rows);
-  table.onclick = () => dialog.pictures.forEach(picture => frontView.choose(picture.tap));
+  table.onclick = () => frontView.dialog.pictures.forEach(picture => frontView.choose(picture.tap));
   return table;
 }
 
 function flipSummary({ details, players }) {
   const rows = details.stacks.map(({ seat, card }) =>
-    make(seat === details.tap ? ".entry.won" : ".entry", make("bdi", players[seat]), make("span", card ? card.symbols : "…"))
+    make(seat === details.tap ? ".entry.won" : ".entry", make("bdi", players[seat]), make("span", card ? card.symbols : "…"), make("b"))
   );
   return make(".entries", rows);
 }

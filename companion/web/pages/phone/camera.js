@@ -107,6 +107,8 @@ function showStart() {
   const isAwaited = isOffered && Boolean(trouble) && !dialog.choices.some(choice => choice.does === "photo");
   byId("start").hidden = !isOffered;
   byId("start").className = isAwaited ? "main" : "";
+  const place = byId(isAwaited ? "controls" : "top-line");
+  if (byId("start").parentNode !== place) place.append(byId("start"));
   byId("welcome").hidden = !(isAwaited && mode === "table" && game !== "preview" && !moves);
 }
 

@@ -7,7 +7,7 @@
 const MOMENT_MS = 700; // Longer than a slow double tap.
 const COMMAND_TIMEOUT_MS = 5000;
 const PHOTO_TIMEOUT_MS = 70000;
-const OUTLINE_COLOURS = { read: "#7fd470", unread: "#ffc83a", asked: "#ffc83a" };
+const OUTLINE_COLOURS = { read: "#7fd470", unread: "#ffc83a", asked: "#ffc83a", seat: "#fff1cf" };
 
 let lastSent = Promise.resolve(true); // Commands go one at a time, so that they arrive in order.
 
@@ -124,7 +124,8 @@ class DialogView {
     this.rest(2 * COMMAND_TIMEOUT_MS);
     if (this.entriesUnanswered && !(await lastSent)) return this.rest();
     this.say("");
-    this.settle(await sendCommand(command));
+    const isSubmitted = this.dialog.fields.length > 0 && command.choice === 0;
+    this.settle({ ...(await sendCommand(command)), isSubmitted });
   }
 
   settle(answer) {
@@ -190,7 +191,7 @@ function drawOutline(pen, { corners, label, tone }) {
   pen.closePath();
   pen.stroke();
   if (!label) return;
-  const size = Math.max(label.length > 2 ? 0 : diagonal / 3.5, Math.max(width, height) / 32);
+  const size = Math.max(label.length > 2 ? 0 : diagonal / 3.5, Math.max(width, height) / 28);
   Object.assign(pen, { font: `700 ${size}px Show, sans-serif`, textAlign: "center", textBaseline: "middle" });
   const across = Math.min(pen.measureText(label).width, 6 * size);
   Object.assign(pen, { lineWidth: 1.25 * size, lineCap: "round" });

@@ -25,9 +25,9 @@ function addRemoteToScoreboard() {
   return document.querySelector("footer").appendChild(Object.assign(make(""), { id: "remote" }));
 }
 
-function takeAnswer(view, { dialog, refusal, isStale }) {
+function takeAnswer(view, { dialog, refusal, isStale, isSubmitted }) {
   if (dialog) {
-    showOpened([...(view === sheetView ? openedDialogs : []), dialog]);
+    showOpened([...(view === sheetView && !isSubmitted ? openedDialogs : []), dialog]);
   } else if (view === sheetView && (isStale || !refusal)) {
     showOpened([]);
     frontView.say(refusal || "", { lasts: true });
@@ -77,7 +77,7 @@ function showRemote(state) {
   lastHeard = state;
   remote.classList.toggle("awaited", Boolean(state.question && state.question.holds_play));
   frontView.show(state.dialog, state.players);
-  showOpened(hasMoved ? [] : openedDialogs);
+  showOpened(hasMoved ? openedDialogs.filter(dialog => dialog.place === state.dialog.place) : openedDialogs);
 }
 
 // With the laptop gone, no press could do anything.
