@@ -11,7 +11,7 @@ from companion.session.base import StaleCommand
 from companion.session.corrections import Correction, card_names, moves_menu
 from companion.session.dialogs import Choice, Form, Menu, Number, Pick, Text, Values
 from companion.session.game_session import GameSession
-from companion.session.marked_photo import marked_photo
+from companion.session.marked_photo import has_move_in_hand, marked_photo
 from companion.session.snapshot import Snapshot
 from companion.session.typed import cards_named
 
@@ -82,7 +82,7 @@ def _tools(session: GameSession, game: Snapshot, cards: Sequence[Choice], more: 
 
 def _mending_form(session: GameSession, game: Snapshot) -> Form:
     match = session.saved_game().match
-    if match.draft.cards or not match.moves:
+    if has_move_in_hand(match):
         return _naming_form(session, game)
     return Correction(session, match, len(match.moves) - 1).form()
 

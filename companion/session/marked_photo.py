@@ -51,9 +51,14 @@ def _around(cards: Sequence[Sighting], size: tuple[int, int]) -> tuple[int, int,
     return left, top, min(size[0], int(max(xs) + 2 * margin)), min(size[1], int(max(ys) + margin / 2))
 
 
+def has_move_in_hand(match: AnyMatch) -> bool:
+    """Otherwise the table shows the last move, about which a card may still be in doubt."""
+    return not match.moves or any(laid.is_sure for laid in match.draft.cards)
+
+
 def _ids_in_play(match: AnyMatch) -> set[str]:
     """Of the move in hand, or else of the last one."""
-    if match.draft.cards or not match.moves:
+    if has_move_in_hand(match):
         return {card.id for laid in match.draft.cards for card in laid.cards}
     return set(_texts_in(match.state.write_move(match.moves[-1].move, match.players)))
 
