@@ -1,10 +1,11 @@
 """The trophy room's pages in a terminal, for the command and the app alike."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
@@ -27,8 +28,7 @@ _SHOWN = 8
 """Players in the chart and the head-to-head table, which grow with each."""
 _MARKS = "●■▲◆★✚○□"
 _COLOURS = ("#ff6f8b", "#5ab0ff", "#6fdc7a", "#c79bff", "#ffa53a", "#4fe0d6", "#ffd633", "#a9aed6")
-_CABINET_WIDTHS = 32, 44
-_SHELF_LABEL = 14
+_CABINET_WIDTHS = 24, 44
 _MOST_HONOURS = 3
 _NARROWEST_CHART = 16
 
@@ -75,40 +75,44 @@ def change_text(change: Change) -> Text:
 
 
 def _cabinets(league: League, colours: dict[str, str], width: int) -> Table:
-    across = max(1, min(len(league.standings), width // _CABINET_WIDTHS[0]))
-    each, shelves = min(width // across, _CABINET_WIDTHS[1]), league.shelves
-    grid = Table.grid(*(Column(width=each) for _ in range(across)))
-    for first in range(0, len(league.standings), across):
-        row = league.standings[first : first + across]
-        grid.add_row(*(_cabinet(league, standing, shelves, colours[standing.player], each - 4) for standing in row))
+    """Side by side in even rows, and equally tall within a row."""
+    standings, console = league.standings, Console()
+    rows = ceil(len(standings) / max(1, width // _CABINET_WIDTHS[0]))
+    across = ceil(len(standings) / rows) if rows else 1
+    outer = min(width // across, _CABINET_WIDTHS[1])
+    inner = max(1, outer - 4)
+    grid = Table.grid(*(Column(width=outer) for _ in range(across)))
+    for first in range(0, len(standings), across):
+        contents = {
+            own.player: [row for line in _cabinet(league, own, colours, inner) for row in line.wrap(console, inner)]
+            for own in standings[first : first + across]
+        }
+        height = max(map(len, contents.values())) + 2
+        grid.add_row(
+            *(Panel(Group(*lines), border_style=colours[player], height=height) for player, lines in contents.items())
+        )
     return grid
 
 
-def _cabinet(league: League, standing: Standing, shelves: list[str], colour: str, width: int) -> Panel:
-    room = max(1, width - _SHELF_LABEL - 1)
-    is_roomy = max(max(other.wins, *other.rosettes.values()) for other in league.standings) <= room // 2
-    shown = league.prizes_shown(standing, room)
+def _cabinet(league: League, standing: Standing, colours: dict[str, str], width: int) -> list[Text]:
+    fullest = max(max(other.wins, *other.rosettes.values()) for other in league.standings)
+    label_width = max(map(len, ["wins", *league.shelves])) + 1 + len(str(fullest))
+    room = max(1, width - label_width - 1)
+    shown, gap = league.prizes_shown(standing, room), " " if 2 * fullest <= room + 1 else ""
 
     def shelf(kind: str, count: int, mark: str, style: str) -> Text:
-        label = f"{kind.capitalize()}{count:>{_SHELF_LABEL - len(kind)}} "
-        return Text.assemble(label, ((" " * is_roomy).join(mark * shown[kind]), style))
+        label = f"{kind.capitalize()}{count:>{label_width - len(kind)}} "
+        return Text.assemble(label, (gap.join(mark * shown[kind]), style))
 
     horse = standing.best_horse
-    honours = league.honours(standing)[:_MOST_HONOURS]
-    lines = [
-        Text(f"{standing.rank}. {standing.player}", f"bold {colour}"),
+    return [
+        Text(f"{standing.rank}. {standing.player}", f"bold {colours[standing.player]}"),
         shelf("wins", standing.wins, CUP, f"bold {GOLD}"),
-        *(shelf(kind, standing.rosettes[kind], ROSETTE, ROSETTE_COLOURS[kind]) for kind in shelves),
-        *([Text.assemble("♞ ", (horse.name, "bold"), f", {counted(horse.ribbons, 'ribbon')}")] if horse else []),
-        *(Text(honour, GOLD if honour.startswith("★") else "") for honour in honours),
+        *(shelf(kind, standing.rosettes[kind], ROSETTE, ROSETTE_COLOURS[kind]) for kind in league.shelves),
+        Text(),
+        *([Text.assemble("Best horse: ", (horse.name, "bold"), f" ({horse.ribbons})")] if horse else []),
+        *(Text(honour, GOLD * honour.startswith("★")) for honour in league.honours(standing)[:_MOST_HONOURS]),
     ]
-    tallest = 2 + len(shelves) + bool(league.horses) + _MOST_HONOURS
-    return Panel(
-        Group(*lines, *[Text()] * (tallest - len(lines))),
-        box.ROUNDED,
-        border_style=colour,
-        subtitle=f"{counted(standing.games, 'game')} · {counted(standing.ribbons, 'ribbon')}",
-    )
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]], words: int = 1) -> Table:

@@ -16,7 +16,7 @@ from companion.storage import settings, streams
 from companion.storage.database import Database, StorageError
 from companion.storage.duplicates import HeldGames, key_of_moves
 from companion.storage.game_rows import SavedGame, delete_game, derive, read_game, write_game
-from companion.storage.standings import EVERYTHING, Filter
+from companion.storage.standings import EVERYTHING, Filter, tally
 from companion.storage.stored_form import sentences_with_names, with_names
 
 __all__ = ["History", "Listing", "SavedGame"]
@@ -78,7 +78,7 @@ class History:
                     left_out.append(f"The game of {players} is in the history already, as game {same}.")
                 else:
                     game.key = game.key if game.dated else key_of_moves(game.match)
-                    game.id = write_game(db, game)
+                    game.id, game.lines_saved = write_game(db, game), len(game.match.log)
                     held.note_added(game)
         return left_out
 
@@ -100,13 +100,17 @@ class History:
         return db.execute("SELECT 1 FROM log WHERE game = ?", (game_id,)).fetchone() is not None
 
     def _finish_upgrade(self, db: sqlite3.Connection) -> None:
-        """Take passwords out, and derive from each game what this release derives."""
+        """Take passwords out, judge again each game that rests on a guess, and find the finished games' bests."""
         settings.conceal_streams()
         for (source,) in db.execute("SELECT DISTINCT source FROM games WHERE source LIKE '%://%'").fetchall():
             db.execute("UPDATE games SET source = ? WHERE source = ?", (streams.conceal(source), source))
-        for (game_id,) in db.execute("SELECT id FROM games").fetchall():
-            with suppress(StorageError):  # One damaged game must not keep the others shut.
-                derive(db, game_id, self._load(db, game_id).match)
+        for work_out, query in (
+            (derive, "SELECT DISTINCT game FROM log WHERE origin = 'guess'"),
+            (tally, "SELECT id FROM games WHERE status = 'finished'"),
+        ):
+            for (game_id,) in db.execute(query).fetchall():
+                with suppress(StorageError):  # One damaged game must not keep the others shut.
+                    work_out(db, game_id, self._load(db, game_id).match)
 
     def listings(self, only: Filter = EVERYTHING) -> list[Listing]:
         """Newest first."""

@@ -86,7 +86,7 @@ class CeremonyScreen(Screen[str]):
 
     def on_mount(self) -> None:
         self._turning = self.set_timer(
-            _PODIUM_SECONDS, self.action_turn, pause=not getattr(self._ceremony, "changes", ())
+            _PODIUM_SECONDS, self.action_turn, pause=not self._ceremony.changes
         )
 
     def on_key(self, event: events.Key) -> None:
@@ -100,7 +100,7 @@ class CeremonyScreen(Screen[str]):
         yield _Confetti()
         yield BigText((winners, "A shared win!") if is_shared else (f"{winners} wins!", winners, "Champion!"), GOLD)
         yield Words(
-            Text.assemble((self._ceremony.headline, "bold"), f" {getattr(self._ceremony, 'note', '')}".rstrip())
+            Text.assemble((self._ceremony.headline, "bold"), f" {self._ceremony.note}".rstrip())
         )
         with Horizontal(id="podium"):
             for placing in placings:
@@ -109,13 +109,13 @@ class CeremonyScreen(Screen[str]):
                     yield Words(_award_text(placing))
         with VerticalScroll(id="changes") as changes:
             changes.border_title = "New in the trophy room"
-            yield from (Words(change_text(change)) for change in getattr(self._ceremony, "changes", ()))
+            yield from (Words(change_text(change)) for change in self._ceremony.changes)
         yield _Confetti()
         yield Footer(compact=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         offered = {
-            "turn": bool(getattr(self._ceremony, "changes", ())),
+            "turn": bool(self._ceremony.changes),
             "results": bool(self._results) or "results" in self._actions,
         }
         return parameters[0] in self._actions if action == "choose" else offered.get(action, True)
