@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -72,6 +73,12 @@ class Checkout:
 @pytest.fixture
 def checkout(tmp_path):
     return Checkout(tmp_path.resolve())
+
+
+def test_it_tells_the_program_a_command_that_starts_it_again(checkout):
+    (checkout.home / "stand-ins" / "companion.py").write_text("import os; print(os.environ['COMPANION_COMMAND'])")
+    python, script = shlex.split(checkout.run().stdout)
+    assert Path(shutil.which(python)).samefile(sys.executable) and script == str(checkout.folder / "run.py")
 
 
 def test_it_sets_up_once_and_passes_on_arguments_folder_and_exit_code(checkout):

@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from companion.errors import CompanionError
 from companion.session.base import StaleCommand
+from companion.storage.database import StorageError
 from companion.web import pictures
 from companion.web.session_link import SessionLink
 from companion.web.trophy_room import TrophyRoom
@@ -43,7 +44,10 @@ def watching_routes(link: SessionLink) -> list[Route]:
     room = TrophyRoom()
 
     async def trophies(_: Request) -> Response:
-        return JSONResponse(await asyncio.to_thread(room.as_json))
+        try:
+            return JSONResponse(await asyncio.to_thread(room.as_json))
+        except (StorageError, OSError):  # Its own words name a folder on this computer.
+            raise CompanionError("The history cannot be read.", "The trophy room on the laptop says why.") from None
 
     async def events(_: Request) -> Response:
         return StreamingResponse(link.broadcast.events(), media_type="text/event-stream")

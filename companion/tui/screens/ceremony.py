@@ -85,9 +85,7 @@ class CeremonyScreen(Screen[str]):
         self._ceremony, self._actions, self._other_key, self._results = ceremony, actions, other_key, results
 
     def on_mount(self) -> None:
-        self._turning = self.set_timer(
-            _PODIUM_SECONDS, self.action_turn, pause=not self._ceremony.changes
-        )
+        self._turning = self.set_timer(_PODIUM_SECONDS, self.action_turn, pause=not self._ceremony.changes)
 
     def on_key(self, event: events.Key) -> None:
         if self._other_key and event.key not in self.active_bindings:
@@ -99,9 +97,7 @@ class CeremonyScreen(Screen[str]):
         is_shared = sum(placing.rank == 1 for placing in placings) > 1
         yield _Confetti()
         yield BigText((winners, "A shared win!") if is_shared else (f"{winners} wins!", winners, "Champion!"), GOLD)
-        yield Words(
-            Text.assemble((self._ceremony.headline, "bold"), f" {self._ceremony.note}".rstrip())
-        )
+        yield Words(Text.assemble((self._ceremony.headline, "bold"), f" {self._ceremony.note}".rstrip()))
         with Horizontal(id="podium"):
             for placing in placings:
                 with Vertical():
