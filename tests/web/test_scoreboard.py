@@ -36,7 +36,8 @@ SPILT_TEXT = """() => [...document.querySelectorAll("main .fitted, main p, main 
   const range = document.createRange();
   range.selectNodeContents(node);
   const text = range.getBoundingClientRect(), box = node.getBoundingClientRect();
-  const isOffScreen = text.left < 0 || text.right > innerWidth || (innerWidth > innerHeight && text.bottom > innerHeight);
+  const isBelowATv = innerWidth > innerHeight && text.bottom > innerHeight;
+  const isOffScreen = text.left < 0 || text.right > innerWidth || isBelowATv;
   return node.offsetParent && !node.closest(".card") && (isOffScreen || text.width > box.width + 2);
 }).map(node => node.textContent)"""
 
