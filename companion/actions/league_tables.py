@@ -1,6 +1,7 @@
 """The trophy room's pages in a terminal, for the command and the app alike."""
 
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from math import ceil
 
 from rich import box
@@ -36,7 +37,7 @@ _NARROWEST_CHART = 16
 def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
     """`height` is the chart's."""
     standings, top = league.standings, league.standings[:_SHOWN]
-    colours = {standing.player: _COLOURS[index % len(_COLOURS)] for index, standing in enumerate(standings)}
+    colours = dict(zip(league.players, cycle(_COLOURS)))
 
     def against(record: dict[str, int] | None) -> str:
         return f"{record['wins']}–{record['their_wins']}" if record else "·"

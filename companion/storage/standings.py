@@ -179,6 +179,7 @@ def _league(
         _most_ribbons(sum(stables.values(), Counter()), 10),
         _first_of_each(records),
         race(results, [standing.player for standing in standings], is_one_season=is_one_season),
+        list(played),
     )
 
 

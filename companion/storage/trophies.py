@@ -99,6 +99,8 @@ class League:
     """The ten with most ribbons."""
     records: list[Record]
     race: Race
+    players: list[str]
+    """In the order in which they first played, by which each keeps her colour."""
 
     def prizes_shown(self, standing: Standing, room: int) -> dict[str, int]:
         """For "wins" and each kind of rosette. If the fullest shelf has more than `room`, all are thinned alike."""

@@ -49,6 +49,7 @@ class TrophyRoom:
         lanes = [{"player": player, "totals": totals} for player, totals in found.race.totals.items()]
         return {
             "cabinets": cabinets,
+            "players": found.players,
             "shelves": found.shelves,
             "records": [*map(asdict, found.records)],
             "race": asdict(found.race) | {"totals": lanes},

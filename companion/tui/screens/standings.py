@@ -16,7 +16,7 @@ from companion.tui.screens.filtered import FilteredPage
 from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.words import Words
 
-_EMPTY = League([], [], [], Race("", "win", "", "", 0, {}))
+_EMPTY = League([], [], [], Race("", "win", "", "", 0, {}), [])
 
 
 class StandingsScreen(FilteredPage):

@@ -3,7 +3,7 @@
 
 const CABINETS_A_SLIDE = 4;
 const HONOURS = { besideShelves: 2, alone: 5 };
-const RACE_LINES = 4; // The chart's scale has about so many steps.
+const RACE_LINES = 7; // The chart's scale has at most so many steps.
 const LABEL_HEIGHT = 0.155; // Of the chart's.
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -14,7 +14,7 @@ function fetchTrophyRoom() {
 }
 
 function showTrophyRoom(room) {
-  const seatOf = player => room.cabinets.findIndex(own => own.player === player) % SEATS;
+  const seatOf = player => room.players.indexOf(player) % SEATS;
   const isNew = fill(byId("stalls"), room, () =>
     room.cabinets.length === 0
       ? slide("empty-room", "", cup(), make("p", "The shelves are waiting. Finish a game, and its prizes will stand here."))
@@ -37,11 +37,12 @@ function evenGroups(items, most) {
 }
 
 function cabinet(own, seat, shelves) {
+  const totals = [own.ribbons > 0 && counted(own.ribbons, "ribbon"), counted(own.games, "game")];
   const honours = own.honours.slice(0, shelves.length ? HONOURS.besideShelves : HONOURS.alone);
   return make(
     `.cabinet.seat-${seat}`,
     make(".nameplate", make("span.rank", own.rank), make("h2", fittedName(own.player))),
-    make(".mascot", pony(seat, own.rank === 1 ? "rearing" : "standing")),
+    make(".mascot", pony(seat, own.rank === 1 ? "rearing" : "standing"), make("p", totals.map(total => make("span", total, " ")))),
     shelf("wins", plural("win", own.wins), own.wins, own.prizes.wins, cup),
     shelves.map(kind => shelf(kind, kind, own.rosettes[kind], own.prizes[kind], () => rosette(kind, ""))),
     shelves.length > 0 && bestHorse(own),
