@@ -112,7 +112,7 @@ class CeremonyScreen(Screen[str]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         offered = {
             "turn": bool(self._ceremony.changes),
-            "results": bool(self._results) or "results" in self._actions,
+            "results": bool(self._results),
         }
         return parameters[0] in self._actions if action == "choose" else offered.get(action, True)
 
@@ -124,8 +124,6 @@ class CeremonyScreen(Screen[str]):
     def action_results(self) -> None:
         if self._results:
             open_result(self.app, self._results())
-        else:
-            self.action_choose("results")
 
     def action_choose(self, action: str) -> None:
         if self.is_current:

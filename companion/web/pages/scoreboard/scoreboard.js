@@ -86,7 +86,7 @@ function showLines(snapshot) {
     details.length > 0 && make("span.details", withNames(`\n${details.join("\n")}`, players)),
   ]);
   showSentences("remarks", ceremony ? [] : remarks, players);
-  showSentences("house-rules", snapshot.house_rules || [], players);
+  showSentences("house-rules", snapshot.house_rules, players);
   const next = asking ? wholeQuestion(question) : ceremony || prompt === headline ? "" : prompt;
   fill(byId("next"), [asking, next], () => make(asking ? "p.question" : "p.prompt", withNames(next, players)));
   showDoubts(snapshot);
