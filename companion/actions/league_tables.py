@@ -18,16 +18,16 @@ from companion.storage.trophy_news import Change
 NO_GAMES = "No finished games yet. The first one opens the trophy room."
 ROSETTE, CUP = "✿", "★"
 GOLD = "#ffc83a"
-ROSETTE_COLOURS = {
-    "jumper": "#ffd633",
-    "hunter": "#7fd46b",
-    "dressage": "#c7a4f7",
-    "equitation": "#ff9c94",
+SHELF_COLOURS = {
+    "jumper": "#ffe766",
+    "hunter": "#2f9e63",
+    "dressage": "#b9a6ff",
+    "equitation": "#ee6a30",
     GIVEN: "#8fc7ff",
 }
+"""The cards' own, but for a lighter green that shows on a dark ground."""
 _SHOWN = 8
 """Players in the chart and the head-to-head table, which grow with each."""
-_MARKS = "●■▲◆★✚○□"
 _COLOURS = ("#ff6f8b", "#5ab0ff", "#6fdc7a", "#c79bff", "#ffa53a", "#4fe0d6", "#ffd633", "#a9aed6")
 _CABINET_WIDTHS = 24, 44
 _MOST_HONOURS = 3
@@ -68,7 +68,7 @@ def pages(league: League, width: int, height: int) -> dict[str, RenderableType]:
 def change_text(change: Change) -> Text:
     """A player's new prizes and totals on one line, and her news on the next."""
     prizes = [(f"{CUP} ", f"bold {GOLD}")] * change.won
-    prizes += [(f"{ROSETTE} ", ROSETTE_COLOURS[kind]) for kind in change.rosettes]
+    prizes += [(f"{ROSETTE} ", SHELF_COLOURS[kind]) for kind in change.rosettes]
     news = (f"\n{' '.join(change.news)}", GOLD) if change.news else ""
     return Text.assemble(
         (change.player, f"bold {_COLOURS[change.seat]}"), "  ", *prizes, " · ".join(change.totals), news
@@ -109,7 +109,7 @@ def _cabinet(league: League, standing: Standing, colours: dict[str, str], width:
     return [
         Text(f"{standing.rank}. {standing.player}", f"bold {colours[standing.player]}"),
         shelf("wins", standing.wins, CUP, f"bold {GOLD}"),
-        *(shelf(kind, standing.rosettes[kind], ROSETTE, ROSETTE_COLOURS[kind]) for kind in league.shelves),
+        *(shelf(kind, standing.rosettes[kind], ROSETTE, SHELF_COLOURS[kind]) for kind in league.shelves),
         Text(),
         *([Text.assemble("Best horse: ", (horse.name, "bold"), f" ({horse.ribbons})")] if horse else []),
         *(Text(honour, GOLD * honour.startswith("★")) for honour in league.honours(standing)[:_MOST_HONOURS]),
@@ -134,12 +134,12 @@ def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text
     if not lines:
         return Text("The race has not begun.")
     height, most = max(height, len(lines), 2), max(1, *(totals[-1] for totals in lines.values()))
-    labels = [f" {mark} {totals[-1]} {player}" for mark, (player, totals) in zip(_MARKS, lines.items(), strict=False)]
+    labels = [f" {totals[-1]} {player}" for player, totals in lines.items()]
     margin = len(str(most)) + 1
     columns = max(_NARROWEST_CHART, width - margin - 2 - max(map(cell_len, labels)))
     grid = [[(" ", "")] * columns for _ in range(height)]
     ends: list[int] = []
-    for mark, (player, totals) in reversed(list(zip(_MARKS, lines.items(), strict=False))):
+    for player, totals in reversed(lines.items()):
         rows = [
             round((1 - _between(totals, column / (columns - 1)) / most) * (height - 1)) for column in range(columns)
         ]
@@ -147,7 +147,7 @@ def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text
             for passed in range(row, before + 1):
                 piece = "─" if row == before else "╭" if passed == row else "╯" if passed == before else "│"
                 grid[passed][column] = piece, colours[player]
-        grid[rows[-1]][-1] = mark, colours[player]
+        grid[rows[-1]][-1] = "♞", colours[player]
         ends.insert(0, rows[-1])
     beside = [Text()] * height
     for row, label, player in zip(_apart(ends, height), labels, lines, strict=True):
@@ -156,7 +156,7 @@ def _chart(race: Race, colours: dict[str, str], width: int, height: int) -> Text
     days = race.last_day if race.first_day == race.last_day else f"{race.first_day} to {race.last_day}"
     return Text("\n").join(
         [
-            Text(f"{race.title} for {race.unit}s", "bold"),
+            Text(f"The season's race for {race.unit}s", "bold"),
             *(Text.assemble(f"{scale[row]:>{margin}} │", *grid[row], beside[row]) for row in range(height)),
             Text(f"{'':>{margin}} └{'─' * columns}"),
             Text(f"{'':>{margin}}  {counted(race.games, 'game')}, {days}"),

@@ -80,7 +80,7 @@ def tally(db: sqlite3.Connection, game_id: int, match: AnyMatch) -> None:
 
 
 def league(database: Database, only: Filter = EVERYTHING) -> League:
-    """The race is that of the last year with a game, or else of all the days from `only.since` on."""
+    """The race is over the year up to the last game, or else over all the days from `only.since` on."""
     with database.reading() as db:
 
         def rows(columns: str, rest: str) -> _Rows:

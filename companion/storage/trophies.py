@@ -75,7 +75,6 @@ class Standing:
 class Race:
     """The season, game by game."""
 
-    title: str
     unit: Literal["ribbon", "win"]
     first_day: str
     last_day: str
@@ -136,9 +135,10 @@ def streaks(own: Sequence[Result]) -> tuple[int, list[Record]]:
 
 
 def race(results: Sequence[Result], players: Iterable[str], *, is_one_season: bool) -> Race:
-    """The season is the year of the last game, unless all of these are one. Without ribbons, the race is for wins."""
-    year = results[-1].day[:4] if results and not is_one_season else ""
-    season = [result for result in results if result.day.startswith(year)]
+    """The season is the year up to the last game, unless all of these are one. Without ribbons, it is for wins."""
+    last_day = results[-1].day if results and not is_one_season else ""
+    a_year_before = last_day and f"{int(last_day[:4]) - 1:04}{last_day[4:]}"
+    season = [result for result in results if result.day > a_year_before]
     is_for_ribbons = any(result.ribbons for result in season)
     games: dict[int, list[Result]] = {}
     for result in season:
@@ -155,7 +155,6 @@ def race(results: Sequence[Result], players: Iterable[str], *, is_one_season: bo
                 line.append(running[player])
     first, last = (steps[0][0].day, steps[-1][0].day) if steps else ("", "")
     return Race(
-        f"The {year} race" if year else "The race",
         "ribbon" if is_for_ribbons else "win",
         first,
         last,

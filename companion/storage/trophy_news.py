@@ -31,7 +31,7 @@ class Change:
 
 
 def changes_by(history: History | None, game: SavedGame) -> tuple[Change, ...]:
-    """In the league's order. A game that is not in the league changes nothing, and a ceremony goes on without."""
+    """The winners first, and then by their new rosettes. Empty if the game is not in a league that can be read."""
     if not (history and game.id and game.is_saved):
         return ()
     try:
@@ -47,7 +47,7 @@ def changes_by(history: History | None, game: SavedGame) -> tuple[Change, ...]:
             rosettes = tuple((Counter(now.rosettes) - Counter(old.rosettes)).elements())
             news = tuple(_news(old, now, before, after))[:_MOST_NEWS]
             changes.append(Change(seat, now.player, now.wins > old.wins, rosettes, _totals(old, now), news))
-    return tuple(changes)
+    return tuple(sorted(changes, key=lambda change: (not change.won, -len(change.rosettes))))
 
 
 def _totals(old: Standing, now: Standing) -> tuple[str, ...]:
@@ -68,10 +68,7 @@ def _news(old: Standing, now: Standing, before: League, after: League) -> Iterat
     for best in bettered:
         if best in after.records and best.value > standing_records.get(best.title, 0):
             yield f"New record! {best.title}: {best.value}."
-    if after.race.leaders == [now.player] and (before.race.leaders, before.race.title) != (
-        [now.player],
-        after.race.title,
-    ):
+    if after.race.leaders == [now.player] != before.race.leaders:
         yield "Takes the lead in the race!"
     if now.rank < old.rank:
         yield "Top of the league!" if now.rank == 1 else f"Up to number {now.rank} in the league."

@@ -2,6 +2,7 @@
 
 from textual.theme import Theme
 
+from companion.actions.league_tables import SHELF_COLOURS
 from companion.core.cards import EventType
 
 # The four blues of the backgrounds stay four different colours in a terminal that has only 256.
@@ -38,13 +39,7 @@ THEME = Theme(
     },
 )
 
-TYPE_COLOURS = {
-    EventType.JUMPER: "#ffd633",
-    EventType.HUNTER: GREEN,
-    EventType.DRESSAGE: VIOLET,
-    EventType.EQUITATION: "#ff9c94",
-    None: "#aac6f7",
-}
+TYPE_COLOURS: dict[EventType | None, str] = {**{kind: SHELF_COLOURS[kind] for kind in EventType}, None: "#aac6f7"}
 
 ROSETTE_COLOURS = ("#2f6fe0", "#e8384f", "#e08a05", "#9645c8", "#f078b0", "#1fa865")
 """From first place to sixth."""

@@ -70,12 +70,12 @@ def test_the_best_horse_has_its_card_and_a_head_start_sets_no_record(history):
     assert records(history)["Highest score"][:2] == ("Ann", game.match.state.verdicts[0].sums[0].total - 3)
 
 
-def test_the_race_is_the_last_years_unless_a_first_day_is_given(history, keep):
-    keep("A" * 12, day="2025-12-31")
-    keep(ANN_WINS, day="2026-01-01")
+def test_the_race_is_over_the_year_up_to_the_last_game_unless_a_first_day_is_given(history, keep):
+    keep("A" * 12, day="2025-01-02")
+    keep(ANN_WINS, day="2025-01-03")
     keep(BEN_WINS, ("Cleo", "Ben"), day="2026-01-02")
     race = league(history.database).race
-    assert (race.title, race.unit, race.games, race.first_day) == ("The 2026 race", "ribbon", 2, "2026-01-01")
+    assert (race.unit, race.games, race.first_day) == ("ribbon", 2, "2025-01-03")
     assert list(race.totals.items()) == [("Ben", [0, 5, 13]), ("Ann", [0, 7, 7]), ("Cleo", [0, 0, 4])]
     assert league(history.database, Filter(since=date(2025, 1, 1))).race.totals["Ann"] == [0, 12, 19, 19]
 
@@ -144,4 +144,4 @@ def test_the_command_shows_every_name_whole_and_as_text(cli, keep, monkeypatch):
     names = "[bold]Grandma Josephine", "欧阳娜娜"
     keep(ANN_WINS, names)
     out = cli("standings").out
-    assert all(text in out for text in (f"1. {names[0]}", f"2. {names[1]}", "✿ " * 7, f"● 7 {names[0]}"))
+    assert all(text in out for text in (f"1. {names[0]}", f"2. {names[1]}", "✿ " * 7, f"♞ 7 {names[0]}"))

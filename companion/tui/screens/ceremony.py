@@ -57,8 +57,8 @@ class CeremonyScreen(Screen[str]):
     """Dismissed with the action that the screen beneath is to run next."""
 
     DEFAULT_CSS = """
-    CeremonyScreen #changes { display: none; height: 16; border: round $accent; border-title-align: center; }
-    CeremonyScreen.-tall #changes { height: 20; margin: 1 4 0 4; }
+    CeremonyScreen #changes { display: none; height: auto; max-height: 16; margin: 0 2; border: round $accent; }
+    CeremonyScreen.-tall #changes { max-height: 20; margin: 1 16; padding-bottom: 1; }
     CeremonyScreen.-tall #changes Words { margin-top: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -104,7 +104,7 @@ class CeremonyScreen(Screen[str]):
                     yield Rosette(ROSETTE_COLOURS[placing.rank - 1], _PLACES[placing.rank - 1])
                     yield Words(_award_text(placing))
         with VerticalScroll(id="changes") as changes:
-            changes.border_title = "New in the trophy room"
+            changes.border_title, changes.styles.border_title_align = "New in the trophy room", "center"
             yield from (Words(change_text(change)) for change in self._ceremony.changes)
         yield _Confetti()
         yield Footer(compact=True)

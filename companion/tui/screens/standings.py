@@ -2,10 +2,11 @@
 
 from typing import ClassVar
 
+from rich.console import Group
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.widgets import Footer, Static, Tabs
+from textual.widgets import Footer, Static, Tab, Tabs
 
 from companion.actions.league_tables import NO_GAMES, pages
 from companion.session.dialogs import Form, Text, Tick, Values
@@ -16,7 +17,9 @@ from companion.tui.screens.filtered import FilteredPage
 from companion.tui.widgets.dialogs import open_result
 from companion.tui.widgets.words import Words
 
-_EMPTY = League([], [], [], Race("", "win", "", "", 0, {}), [])
+_CABINET_HEIGHT, _ROOM_FOR_BOTH = 15, 34
+"""In rows. A screen that is tall enough shows the race under the cabinets."""
+_EMPTY = League([], [], [], Race("win", "", "", 0, {}), [])
 
 
 class StandingsScreen(FilteredPage):
@@ -44,9 +47,13 @@ class StandingsScreen(FilteredPage):
 
     def _show(self) -> None:
         tab = self.query_one(Tabs).active_tab
-        if tab:
-            page = pages(self._league, self.size.width - 6, max(3, self.size.height - 10))[tab.label_text]
-            self.query_one("#page", Static).update(page if self._league.standings else self.trouble or NO_GAMES)
+        if not tab:
+            return
+        (width, height), is_tall = self.size, self.size.height >= _ROOM_FOR_BOTH
+        is_first = tab is self.query(Tab).first()
+        shown = pages(self._league, width - 6, max(3, height - 10 - _CABINET_HEIGHT * is_first))
+        page = Group(shown[tab.label_text], "", shown["Race"]) if is_first and is_tall else shown[tab.label_text]
+        self.query_one("#page", Static).update(page if self._league.standings else self.trouble or NO_GAMES)
 
     def action_rename(self) -> None:
         def accept(values: Values) -> None:

@@ -4,7 +4,7 @@
 const EVENTS = 12;
 const EVENTS_A_SHOW = 3;
 const SECONDS_A_TERM = 0.55;
-const TERMS_IN_TWO_ROWS = 4;
+const LETTERS_IN_TWO_ROWS = 40; // Of a sum's chips, each of which has a border as wide as two.
 const RACE_RIBBONS = 7; // So many win any game, so the finishing line stands there.
 const WITHOUT_A_HORSE = { idle: "", awaited: "Choosing…", chosen: "Has chosen", entered: "", "sits out": "Sits out", watching: "Watching" };
 const BEFORE_THE_SUMS = { conferring: "Judging…", adding: "Add it up!" };
@@ -105,7 +105,9 @@ function sum(entry, suspense) {
     return delayed(chip(kind, index === 0 ? signed(term.points) : withSign(term.points), term.label), seconds);
   });
   const tieBreaker = entry.tb !== null && delayed(chip("tie", "TB", entry.tb), suspense && suspense - 0.2);
-  return [make(terms.length + Boolean(tieBreaker) > TERMS_IN_TWO_ROWS ? ".chips.many" : ".chips", terms, tieBreaker), total];
+  const chips = make(".chips", terms, tieBreaker);
+  chips.classList.toggle("many", chips.textContent.length + 2 * chips.children.length > LETTERS_IN_TWO_ROWS);
+  return [chips, total];
 }
 
 function showRunningTotal(total, running) {

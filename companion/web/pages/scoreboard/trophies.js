@@ -22,7 +22,7 @@ function showTrophyRoom(room) {
           evenGroups(room.cabinets, CABINETS_A_SLIDE).map(group =>
             slide("cabinets", "", group.map(own => cabinet(own, seatOf(own.player), room.shelves)))
           ),
-          slide("race", `${room.race.title} for ${room.race.unit}s`, raceChart(room.race, seatOf)),
+          slide("race", `The season’s race for ${room.race.unit}s`, raceChart(room.race, seatOf)),
           room.records.length > 0 &&
             slide("records", "Family records", make(".plaques", room.records.map(record => plaque(record, seatOf(record.player))))),
         ]
