@@ -99,11 +99,11 @@ def _cabinet(league: League, standing: Standing, colours: dict[str, str], width:
     fullest = max(max(other.wins, *other.rosettes.values()) for other in league.standings)
     label_width = max(map(len, ["wins", *league.shelves])) + 1 + len(str(fullest))
     room = max(1, width - label_width - 1)
-    shown, gap = league.prizes_shown(standing, room), " " if 2 * fullest <= room + 1 else ""
+    gap = " " if 2 * fullest <= room + 1 else ""
 
     def shelf(kind: str, count: int, mark: str, style: str) -> Text:
         label = f"{kind.capitalize()}{count:>{label_width - len(kind)}} "
-        return Text.assemble(label, (gap.join(mark * shown[kind]), style))
+        return Text.assemble(label, (gap.join(mark * count) if count <= room else f"{mark * (room - 1)}+", style))
 
     horse = standing.best_horse
     return [

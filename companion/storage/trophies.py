@@ -101,13 +101,6 @@ class League:
     players: list[str]
     """In the order in which they first played, by which each keeps her colour."""
 
-    def prizes_shown(self, standing: Standing, room: int) -> dict[str, int]:
-        """For "wins" and each kind of rosette. If the fullest shelf has more than `room`, all are thinned alike."""
-        most_wins = max(room, *(other.wins for other in self.standings))
-        most = max(room, *(count for other in self.standings for count in other.rosettes.values()))
-        rosettes = {kind: ceil(count * room / most) for kind, count in standing.rosettes.items()}
-        return {"wins": ceil(standing.wins * room / most_wins)} | rosettes
-
     @property
     def shelves(self) -> list[str]:
         """The kinds of rosette that every cabinet has a shelf for. A family that plays for no ribbons needs none."""

@@ -9,8 +9,6 @@ from companion.storage.history import History
 from companion.storage.standings import horse_card, league
 from companion.web import pictures
 
-_PRIZES_A_SHELF = 12
-
 
 class TrophyRoom:
     """It is worked out again only when the history's file has changed, however many pages ask."""
@@ -40,7 +38,6 @@ class TrophyRoom:
                 self.shown_cards[pictures.name_of(horse)] = horse
             shown = {
                 "rosettes": standing.rosettes,
-                "prizes": found.prizes_shown(standing, _PRIZES_A_SHELF),
                 "honours": found.honours(standing),
                 "picture": horse and pictures.link_to(horse),
             }

@@ -87,7 +87,6 @@ def test_a_long_season_is_thinned_and_ends_on_the_true_totals(history):
     for own in found.standings:
         totals = found.race.totals[own.player]
         assert (totals[0], totals[-1]) == (0, own.ribbons) and len(totals) <= 61
-        assert max(found.prizes_shown(own, 12).values()) <= 12
 
 
 def test_a_family_without_ribbons_races_for_wins(cli, history):

@@ -2,6 +2,7 @@
 "use strict";
 
 const CABINETS_A_SLIDE = 4;
+const PRIZES_A_SHELF = 15;
 const HONOURS = { besideShelves: 2, alone: 5 };
 const RACE_LINES = 7; // The chart's scale has at most so many steps.
 const LABEL_HEIGHT = 0.155; // Of the chart's.
@@ -43,15 +44,15 @@ function cabinet(own, seat, shelves) {
     `.cabinet.seat-${seat}`,
     make(".nameplate", make("span.rank", own.rank), make("h2", fittedName(own.player))),
     make(".mascot", pony(seat, own.rank === 1 ? "rearing" : "standing"), make("p", totals.map(total => make("span", total, " ")))),
-    shelf("wins", plural("win", own.wins), own.wins, own.prizes.wins, cup),
-    shelves.map(kind => shelf(kind, kind, own.rosettes[kind], own.prizes[kind], () => rosette(kind, ""))),
+    shelf("wins", plural("win", own.wins), own.wins, cup),
+    shelves.map(kind => shelf(kind, kind, own.rosettes[kind], () => rosette(kind, ""))),
     shelves.length > 0 && bestHorse(own),
     make("ul.honours", honours.map(honour => make(honour.startsWith("★") ? "li.held" : "li", fitted(honour))))
   );
 }
 
-function shelf(kind, label, count, shown, prize) {
-  const prizes = Array.from({ length: shown }, (_, index) => make(".place", delayed(prize(), 0.3 + 0.08 * index)));
+function shelf(kind, label, count, prize) {
+  const prizes = Array.from({ length: Math.min(count, PRIZES_A_SHELF) }, (_, index) => make(".place", delayed(prize(), 0.3 + 0.08 * index)));
   return make(`.shelf.${kind}`, make("p", make("b", count), " ", make("small", label)), make(".prizes", prizes));
 }
 
