@@ -36,7 +36,8 @@ class Coach:
         if state.status == "finished":
             return
         yield Lesson("welcome", rule(self._course.welcome))
-        if self._mode == "table":
-            seats = joined([f"{player} is seat {seat}" for seat, player in enumerate(state.players, 1)])
-            text = f"{seats}, going round to the left. Keep your seat card face up in front of you, under the camera."
+        if self._mode == "table" or (self._mode == "snap" and len(state.people) > 1):
+            seats = joined([f"{player} is seat {seat}" for seat, player in enumerate(state.people, 1)])
+            where = "under the camera" if self._mode == "table" else "so that it is in every photo"
+            text = f"{seats}, going round to the left. Keep your seat card face up in front of you, {where}."
             yield Lesson("seats", step(text, _SEATING_SECONDS))

@@ -16,7 +16,7 @@ from companion.core.game import HouseRules
 from companion.core.match import AnyMatch
 from companion.core.prompts import Mode
 from companion.core.records import new_match
-from companion.decks.loading import load_deck
+from companion.decks.loading import load_deck, saved_decks
 from companion.errors import CompanionError
 from companion.games.registry import FIRST_GAME, GAMES, game_named
 from companion.storage import settings
@@ -54,6 +54,9 @@ class GameSetup:
 
     def remember(self) -> None:
         settings.remember("plan", asdict(self))
+        decks, kind = settings.recall("decks", {}), GAMES[self.game].deck_kind
+        if decks.get(kind, "") != self.deck:
+            settings.remember("decks", decks | {kind: self.deck})
         if GAMES[self.game].has_house_rules and (ahead := self._everybodys_head_starts()) != _kept_head_starts():
             settings.remember("head_starts", ahead)
         is_camera = self.source.isdecimal() or self.source.startswith("Camera ") or self.source == PHONE
@@ -120,6 +123,16 @@ class GameSetup:
 def usual_mode(game: str, source: str) -> Mode:
     """The one that set-up offers first. With a phone, it is the one that needs no stand."""
     return "snap" if source == PHONE and "snap" in GAMES[game].modes else "table"
+
+
+def usual_deck(game: str) -> str:
+    """The last one that was played with, of the kind that this game needs.
+
+    In place of a built-in deck comes the family's own copy, if it has one, which also holds the cards that it has made.
+    """
+    kind = GAMES[game].deck_kind
+    last = settings.recall("decks", {}).get(kind)
+    return last if isinstance(last, str) and last else f"my-{kind}" if f"my-{kind}" in saved_decks() else ""
 
 
 def _kept_head_starts() -> dict[str, int]:

@@ -12,7 +12,7 @@ from companion.errors import CompanionError
 from companion.games.registry import GAMES
 from companion.session.count_session import CountSession
 from companion.session.dialogs import Field, Form, Number, Pick, Remark, Text, Tick, Values
-from companion.session.game_setup import PHONE, GameSetup, split_names, usual_mode
+from companion.session.game_setup import PHONE, GameSetup, split_names, usual_deck, usual_mode
 from companion.storage.history import History
 from companion.storage.players import known_players
 
@@ -36,6 +36,7 @@ class SetupForm(Form):
         self._cameras: Cameras = ()
         self._decks, self._known_players = list(saved_decks()), _known_players()
         self._head_starts = first.head_starts()
+        self._usual_decks = {game: usual_deck(game) for game in GAMES}
         self._deck: Deck | None = None
         super().__init__("New game", self._fields, lambda _: start(), button="Start", shared=True)
 
@@ -70,7 +71,8 @@ class SetupForm(Form):
         if rules.has_house_rules:
             yield Pick("Computer", _RIDERS, fold(first.rider), name="rider")
             yield from self._head_start_fields(values, names)
-        yield from _deck_fields(values, first.deck, self._decks)
+        own_deck = first.deck if GAMES[first.game].deck_kind == rules.deck_kind else ""
+        yield from _deck_fields(values, own_deck or self._usual_decks[rules.key], self._decks)
         yield from _source_fields(values, _NO_CAMERA if first.mode == "keys" else self._source, self._cameras)
         if values["camera"] != _NO_CAMERA:
             yield self._mode_field(values)

@@ -1,6 +1,7 @@
 """A parent with a phone, who photographs the table and fills in the page's forms."""
 
 import math
+import re
 
 from companion.core.cards import SEAT_CARDS
 from companion.simulation.faces import printed
@@ -25,7 +26,7 @@ def event_photo(event, entries, size=(1600, 1200), turn=0, tilt=15, seed=0):
 def press(page, *labels):
     """Each label is how a button's own begins."""
     for label in labels:
-        page.get_by_role("button", name=label).first.click()
+        page.get_by_role("button", name=re.compile(f"^{re.escape(label)}")).first.click()
 
 
 def pick(page, field, option):

@@ -61,7 +61,9 @@ def test_corrections_taught_cards_and_other_names_survive_a_replay(cli, tmp_path
         for line in ("E01", "Ben: Kazoo", "Ann: Rocket", "1", "1"):
             session.send(TypeLine(line))
         session.send(Undo())
-        session.send(Correction(session.saved_game().match, 1).correct(["", "", "", "", "b", ""]))
+        form = Correction(session, session.saved_game().match, 1).form()
+        form.enter("Ribbon given to", "b")
+        form.choices[0].do()
     record = replayed(cli, tmp_path / "game.jsonl", "--players", "Ben,Zoë")["record"]
     kazoo = next(card.id for card in whole if card.name == "Kazoo")
     assert record["events"] == [{"event": "E01", "entries": {"Ben": ["H01"], "Zoë": [kazoo]}}, {"winner": "Zoë"}]

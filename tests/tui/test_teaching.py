@@ -193,6 +193,7 @@ async def test_an_unread_card_is_typed_and_one_key_adds_the_counted_pile_to_the_
     save_photo(bordered.photograph([*faces, pip_face(3)])[0], tmp_path / "pile.jpg")
     async with running(lambda: CountScreen(CountSession(load_deck("symbols")), str(tmp_path / "pile.jpg"))) as pilot:
         await until(pilot, "Which symbols are on the card")
+        await until(pilot, "That is the end")
         await enter(pilot, "1 moon")
         await until(pilot, "on 5 cards")
         await pilot.press("f4")

@@ -235,6 +235,15 @@ def test_a_double_tap_is_one_action_and_moves_no_button(web, play, device):
     assert len(leonardo.match.moves) == 2
 
 
+def test_a_press_that_hangs_says_so_and_gives_its_button_back(web, play, device):
+    play().send(GiveRibbon(0))
+    phone = device(web.phone_url(), PHONE)
+    phone.route("**/command", lambda _: None)
+    phone.get_by_role("button", name="Undo").click()
+    expect(phone.get_by_text("The laptop did not answer")).to_be_visible()
+    expect(phone.get_by_role("button", name="Undo")).to_be_enabled()
+
+
 def test_every_answer_is_in_view_on_a_phone_that_lies_sideways(web, play, device):
     players = ("Grandma Josephine", "Alexandria-Rose", "Christopher Robin", "Charlotte Elizabeth")
     type_in(play(players=players), "E15")

@@ -1,6 +1,7 @@
 """A whole evening in Chromium, with the real app running and nobody at the laptop."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from companion.decks.loading import load_deck
 from companion.sources.photos import load_photo
 from companion.storage.history import History
+from companion.web import network
 from devtools.driving.app import left_running
 from devtools.driving.browser import BROWSER, NO_BROWSER, PATIENCE, button, take_photo
 from devtools.driving.phone import event_photo, pick, press, type_names
@@ -22,7 +24,7 @@ SHORT_RESTS = "const wait = setTimeout; window.setTimeout = (action, ms) => wait
 
 
 def photo_of(event, *entries, turn):
-    card = {card.name: card for card in load_deck("horse-show")} | {card.id: card for card in load_deck("horse-show")}
+    card = {word: card for card in load_deck("horse-show") for word in (card.id, card.name)}
     return event_photo(card[event], [[card[name] for name in entry] for entry in entries], turn=turn)
 
 
@@ -97,19 +99,17 @@ def count_two_piles(phone):
     press(phone, "Home")
 
 
-def test_two_games_and_a_count_need_no_key_on_the_laptop(web, device):
+def test_two_games_and_a_count_need_no_key_on_the_laptop(web, device, monkeypatch):
     url = web.phone_url()
     phone, second = (device(url, {"width": 390, "height": 664}, before=SHORT_RESTS) for _ in range(2))
-    port = int(url.split(":")[2].partition("/")[0])
     web.close()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("companion.web.network.PHONE_PORTS", [port])
-        with left_running(speed=5):
-            horse_show_by_photos(phone)
-            moonlight_with_buzzers(phone, second)
-            count_two_piles(phone)
-            phone.get_by_role("link", name="Trophy room").click()
-            expect(phone.locator("body")).to_contain_text(BEN)
+    monkeypatch.setattr(network, "PHONE_PORTS", [urlsplit(url).port])
+    with left_running(speed=5):  # Both pages were left open, and carry on by themselves.
+        horse_show_by_photos(phone)
+        moonlight_with_buzzers(phone, second)
+        count_two_piles(phone)
+        phone.get_by_role("link", name="Trophy room").click()
+        expect(phone.locator("body")).to_contain_text(BEN)
 
     history = History.usual()
     finished = [history.load(game.id).match for game in history.listings() if game.status == "finished"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from textual.screen import Screen
@@ -14,7 +15,7 @@ from companion.games.registry import FIRST_GAME, GAMES
 from companion.session.count_session import CountSession
 from companion.session.dialogs import Choice, Field, Form, Menu, Text, Tick, Values
 from companion.session.game_session import GameSession
-from companion.session.game_setup import PHONE, GameSetup, usual_mode
+from companion.session.game_setup import PHONE, GameSetup, usual_deck, usual_mode
 from companion.session.setup_form import count_form
 from companion.storage import counts, settings
 from companion.storage.history import History
@@ -83,7 +84,8 @@ class HomeMenu:
                 key="u",
                 detail=f"the piles of {joined(count.players)}" if count.players else "a bonus pile",
             )
-        if setup := self._last:
+        if self._last:
+            setup = replace(self._last, deck=self._last.deck or usual_deck(self._last.game))
             about = f"{GAMES[setup.game].title} with {joined([*setup.players, *['the computer'] * bool(setup.rider)])}"
             yield Choice("Play again", lambda: TableScreen(GameSession.start(setup)), key="a", detail=about)
 

@@ -1,4 +1,4 @@
-"""The computer rider and head starts, as flags and in set-up."""
+"""Set-up and its flags: the computer rider, head starts and the deck."""
 
 from contextlib import closing
 from pathlib import Path
@@ -46,3 +46,15 @@ def test_a_head_start_is_offered_again_whenever_its_player_plays():
     ):
         form.enter(field, value)
         assert form.setup.head_start == head_start
+
+
+def test_each_game_is_offered_a_deck_of_its_own_kind_and_the_familys_copy_first(cli, home):
+    def offered(game):
+        form = SetupForm(GameSetup.last(), print, add_first=False)
+        form.enter("game", game)
+        return form.setup.deck
+
+    GameSetup("moonlight", ["Ann", "Ben"], deck="/cards/ours.csv").remember()
+    assert (offered("leonardo"), offered("horse-show")) == ("/cards/ours.csv", "")
+    assert cli("deck", "export", "horse-show", "-o", home / "decks" / "my-horse-show" / "deck.csv").code == 0
+    assert offered("horse-show") == "my-horse-show"
