@@ -34,7 +34,7 @@ class SetupForm(Form):
         self._first, self._add_first = first, add_first
         self._source = first.source
         self._cameras: Cameras = ()
-        self._decks, self._known_players = list(saved_decks()), _known_players()
+        self._decks, self._known_players = list(saved_decks()), known_names()
         self._head_starts = first.head_starts()
         self._usual_decks = {game: usual_deck(game) for game in GAMES}
         self._deck: Deck | None = None
@@ -115,7 +115,7 @@ def count_form(
     players: Sequence[str], source: str, cameras: Cameras, start: Callable[[CountSession, str], object]
 ) -> Form:
     """`start` gets the session and its source, which is empty if cards are to be typed."""
-    decks, known_players = list(saved_decks()), _known_players()
+    decks, known_players = list(saved_decks()), known_names()
 
     def fields(values: Values) -> Iterator[Field]:
         yield _players_field(", ".join(players), known_players)
@@ -134,7 +134,8 @@ def _ahead(name: str) -> str:
     return f"+ {name}"
 
 
-def _known_players() -> list[str]:
+def known_names() -> list[str]:
+    """Of everybody who has played."""
     with suppress(CompanionError):
         return known_players(History.usual().database)
     return []

@@ -16,7 +16,7 @@ from companion.session.count_session import CountSession
 from companion.session.dialogs import Choice, Field, Form, Menu, Text, Tick, Values
 from companion.session.game_session import GameSession
 from companion.session.game_setup import PHONE, GameSetup, usual_deck, usual_mode
-from companion.session.setup_form import count_form
+from companion.session.setup_form import count_form, known_names
 from companion.storage import counts, settings
 from companion.storage.history import History
 from companion.tui.base import BaseApp
@@ -40,7 +40,7 @@ class HomeMenu:
             _on_laptop("d", "Demo", self._demos, "watch a game, no camera needed"),
         ]
         trophies = [Choice("Trophy room", StandingsScreen, key="s", link="trophies")]
-        shown, tucked_away = (trophies, beginning) if next_games else (beginning, trophies)
+        shown, tucked_away = (trophies, beginning) if next_games or known_names() else (beginning, trophies)
         self.more = Menu("More", [*tucked_away, *self._seldom_needed()])
         self.front = Menu(
             "Horse Show",
