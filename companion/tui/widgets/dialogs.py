@@ -14,7 +14,6 @@ from textual.widgets.option_list import Option
 
 from companion.errors import CompanionError
 from companion.session.dialogs import Choice, Dialog, Form, Menu
-from companion.tui.theme import DIM
 from companion.tui.widgets.form_fields import FormFields
 from companion.tui.widgets.picture import Picture
 from companion.tui.widgets.words import Words
@@ -65,8 +64,7 @@ def with_keys(menu: Menu) -> dict[str, Choice]:
 
 
 def option_for(key: str, choice: Choice) -> Option:
-    detail = choice.detail and f": {choice.detail}"
-    return Option(Text.assemble(f" {key}  {choice.label}", (detail, DIM), no_wrap=True, overflow="ellipsis"))
+    return Option(Text(f" {key}  {': '.join(filter(None, (choice.label, choice.detail)))}"))
 
 
 class Note(ModalScreen[None]):

@@ -20,6 +20,10 @@ function showBoard(state) {
   const coaching = isPlaying && !isOver ? state.coach_line : "";
   const named = (id, text) => fill(byId(id), text, () => text && withNames(text, players));
   named("latest", headline);
+  // An announcement's later lines may be the sums, which the summary shows better.
+  const [first, ...later] = state.latest.split("\n");
+  const hasSums = game === "horse-show" && details.entries.some(entry => entry.total !== null);
+  named("latest-rest", first === headline && !hasSums && game !== "bella" ? later.join(" ") : "");
   named("next", next);
   named("coach", coaching);
   named("house-rules", isPlaying ? state.house_rules.join(" ") : "");
@@ -47,7 +51,7 @@ function scoreChip({ player, score, score_text: text }) {
 function placingsOf({ ceremony, standings, status, players }) {
   const changes = ceremony ? ceremony.changes : [];
   const placings = (ceremony ? ceremony.placings : standings).map(({ seat, rank, player, score_text: score, award }) => {
-    const news = changes.filter(change => change.seat === seat).map(change => [...change.news, ...change.totals].join(" · "));
+    const news = changes.filter(change => change.seat === seat).flatMap(change => [change.totals.join(" · "), change.news.join(" ")]);
     const lines = [make("small", score, award && make("span.award", ` · ${award}`)), news.map(line => make("small", line))];
     return make(`.placing.rank-${rank}`, status === "finished" && make("b", PLACES[rank - 1]), make("p", make("bdi", player), lines));
   });
