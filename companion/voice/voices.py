@@ -1,6 +1,5 @@
 """Which voice speaks: the family's choice, and fetching a natural voice from the model hub."""
 
-import importlib.util
 import re
 import time
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from companion import native, paths
+from companion import extras, paths
 from companion.errors import CompanionError
 from companion.storage import settings
 from companion.voice.engines import Engine, piper_engine, system_engine
@@ -26,7 +25,6 @@ _HUB_NAME = re.compile(
 )
 _SETTING = "voice"
 _NAME_A_VOICE = f"Use '{NATURAL}', '{SYSTEM}', or a folder that holds a Piper voice's NAME.onnx and NAME.onnx.json."
-_INSTALL_PIPER = f"Add the [voice] extra: {native.pip_command('install piper-tts huggingface-hub')}"
 
 
 def chosen_model() -> Path | None:
@@ -89,8 +87,8 @@ def _tried(start: Callable[[], Engine]) -> str:
 
 
 def _require_piper() -> None:
-    if not all(importlib.util.find_spec(package) for package in ("piper", "huggingface_hub")):
-        raise CompanionError("A natural voice needs Piper, which is not installed.", _INSTALL_PIPER)
+    if not extras.is_installed("voice"):
+        raise extras.MissingExtra("A natural voice needs Piper, which is not installed.", "voice")
 
 
 def _start_piper(model: Path) -> Engine:

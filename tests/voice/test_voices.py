@@ -100,7 +100,7 @@ def test_a_bad_choice_names_its_cause_and_keeps_the_last_voice(piper, tmp_path):
 
 def test_without_piper_the_remedy_is_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "piper", None)
-    with pytest.raises(CompanionError, match=r"needs Piper.*install piper-tts"):
+    with pytest.raises(CompanionError, match=r"needs Piper.*install voice"):
         voices.choose("natural")
 
 
