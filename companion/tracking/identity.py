@@ -30,12 +30,10 @@ def is_unsettled(landing: Landing, view: View) -> bool:
     return has_stayed and landing.status.rested < GLANCE and view.time - track.last_seen < MOMENT
 
 
-def is_known_card(unread: Sighting, spot: Spot, landings: list[Landing]) -> bool:
+def is_known_card(spot: Spot, landings: list[Landing]) -> bool:
     """Whether an unread outline is a card that is known to lie there: a covered one, or one that was found twice."""
     named = (landing for landing in landings if landing.card and not landing.status.cleared)
-    return any(
-        spot.shift(known.spot) < (SAME_PLACE if known.status.visible else unread.precision.jitter) for known in named
-    )
+    return any(spot.shift(known.spot) < SAME_PLACE + known.status.sighting.precision.jitter for known in named)
 
 
 def moving_track(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track | None:

@@ -127,7 +127,7 @@ class Tracker:
                 yield Landmark(lying[0].spot.outline, sighting.corners, weight)
 
     def _find_in_place(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> bool:
-        if not sighting.card and identity.is_known_card(sighting, spot, self.landings):
+        if not sighting.card and identity.is_known_card(spot, self.landings):
             return True
         if (landing := identity.landing_at(sighting, spot, tracks, view)) is None:
             return False
@@ -141,7 +141,9 @@ class Tracker:
         status.visible, status.last_seen, status.left, status.bare_since = True, view.time, math.inf, math.inf
         status.read_as = None
         landing.track.see(sighting, spot, view.time)
-        status.rested = max(status.rested, landing.track.rest)
+        was_brief, status.rested = status.rested < MOMENT, max(status.rested, landing.track.rest)
+        if was_brief and status.rested >= MOMENT:  # It now has the benefit of the doubt.
+            self._settling.judge_flatness(landing)
         return True
 
     def _follow(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track:

@@ -44,6 +44,8 @@ def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=Fal
                 habit_rows[f"{case.game}: {habit}"].append(marked)
             if marked.mark == Mark.WRONG or (marked.mark != Mark.RIGHT and not doubtful):
                 failures.append(f"  move {index + 1} at {trace.landed[index]:.1f} s, {marked.mark}: {marked.detail}")
+            elif marked.calls > 1:
+                failures.append(f"  move {index + 1} at {trace.landed[index]:.1f} s, called {marked.calls} times")
         if failures:
             print(f"{case.game} seed {case.seed}: {' '.join(trace.habits)}", *failures, sep="\n", flush=True)
     if by_habit:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from random import Random
 
 from companion.core.cards import DRAW, PASS
@@ -23,6 +24,8 @@ _CHECKS_AFTER = 0.5
 """Seconds into the next move at which the family checks the screen. That move's first card is not down yet."""
 _ANSWERS_AFTER = 1.0
 """Seconds that it takes to answer a question."""
+_LATE, _READ = 1.5, 0.4
+"""Seconds after the card before it from which a card is late, and that it takes to be read."""
 
 
 class Mark(StrEnum):
@@ -44,7 +47,7 @@ class Marked:
     """Seconds from its last card's landing until the log held it."""
     detail: str = ""
     calls: int = 0
-    """How often its result was announced, in Horse Show."""
+    """How often its result was announced, in Horse Show, since the last card that came late."""
 
     def lower(self, mark, detail):
         self.mark = max(self.mark, mark, key=list(Mark).index)
@@ -116,7 +119,9 @@ class Follower:
                 self._asked_at = time
         for announcement in self.referee.take_announcements():
             if isinstance(announcement, EventJudged):
-                self.marks[min(len(announcement.state.outcomes), len(self.marks)) - 1].calls += 1
+                index = min(len(announcement.state.outcomes), len(self.marks)) - 1
+                gaps = pairwise(sorted(self._traced.entered[index].values()))
+                self.marks[index].calls += not any(earlier + _LATE < later > time - _READ for earlier, later in gaps)
             if self._listen:
                 self._listen(time, announcement)
         for index in range(self._checked, min(len(self._match.moves), len(self._truth))):

@@ -22,7 +22,7 @@ from companion.vision.watcher import Watcher
 from devtools.simulation.families import family_game, family_pile
 from devtools.simulation.ideal_reader import ideal_views
 
-_PHOTO_SIZE, _PHOTO_AFTER = (2048, 1536), 0.4
+_PHOTO_SIZE, _PHOTO_AFTER = (2048, 1536), 0.9
 """In pixels, and in seconds from the last card's landing."""
 
 
@@ -117,7 +117,7 @@ def _photos(filmed, watcher, rng):
         stance = {"turn": rng.uniform(0, 360), "tilt": rng.uniform(0, 30), "roll": 0, "mirrored": False}
         film.change_camera(landed, size=_PHOTO_SIZE, table_width=across * rng.uniform(1.15, 1.3), **stance)
         yield watcher.look_at_photo(film.frame(landed + _PHOTO_AFTER), landed + _PHOTO_AFTER)
-        yield from (View(landed + _PHOTO_AFTER + step / 5, _PHOTO_SIZE, ()) for step in range(1, 13))
+        yield from (View(landed + _PHOTO_AFTER + step / 5, _PHOTO_SIZE, ()) for step in range(1, 11))
 
 
 _reader = cache(reader_for)

@@ -67,9 +67,9 @@ TIDY = {
 """The habits that leave a table tidy: every card that shows has been played, and lies in the open."""
 NOT_IN_A_PHOTO = {
     *(Habit.WOBBLE, Habit.BUMPS, Habit.FOCUS_HUNTING, Habit.LIGHT_CHANGES, Habit.LOW_CAMERA, Habit.TURNED),
-    *(Habit.REACHING_ACROSS, Habit.RESTING_HAND, Habit.TREMBLING, Habit.PEEK, Habit.LONG_REACH, Habit.HORSE_UNSEEN),
+    *(Habit.REACHING_ACROSS, Habit.RESTING_HAND, Habit.TREMBLING, Habit.PEEK, Habit.QUICK_GRAB, Habit.HORSE_UNSEEN),
 }
-"""A parent holds the phone, and waits until the entries show, each nearest to its player's seat."""
+"""A parent holds the phone, and waits until the entries show. The players wait for the photo."""
 
 
 def mixed_habits(game: str, rng: Random) -> frozenset[Habit]:

@@ -252,7 +252,7 @@ def test_an_assist_that_is_grabbed_first_counts_but_one_that_is_taken_back_does_
 def test_a_late_assist_counts_while_the_entries_lie_there(show):
     show.enter("E1", "H1", "H2", wait=3)
     show.lay("A1", ANN, "assist")
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1 A1", "H2"]] and "The sums have changed" in show.said
     assert show.result["events"][0]["at"] > 5
 
@@ -293,7 +293,7 @@ def test_a_card_is_hers_from_whose_side_it_came(show):
     show.enter("E1")
     for name, seat, across in (("H1", ANN, 20), ("H2", BEN, -20)):
         show.carry(show.lay(name, seat, "hand", at=(-100, 0), height=80), at=(-200 + 3 * across, -across))
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1", "H2"]]
 
 
@@ -733,7 +733,7 @@ def test_a_horse_that_is_straightened_after_the_result_still_takes_a_late_assist
     horse.x += 12
     show.wait(1)
     show.lay("A1", ANN, "assist")
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1 A1", "H2"]]
 
 

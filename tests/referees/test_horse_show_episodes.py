@@ -296,7 +296,7 @@ def test_a_doubt_that_arises_just_as_the_next_event_opens_is_let_go(show):
 def test_undoing_a_late_assist_leaves_the_event_in_the_log(show):
     show.enter("E1", "H1", "H2")
     show.lay("A1", ANN, "assist")
-    show.wait(1)
+    show.confer()
     show.referee.undo()
     show.wait(2)
     assert show.entries == [["H1", "H2"]] and show.referee.between_events and not show.asked

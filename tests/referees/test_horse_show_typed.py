@@ -136,7 +136,7 @@ def test_settling_a_missed_event_leaves_the_last_result_open_to_a_late_assist(sh
     show.enter("E2", "H2", "H3")
     show.answer("Ben")
     show.lay("A1", ANN, "assist")
-    show.wait(1)
+    show.confer()
     assert show.entries[1] == ["H2 A1", "H3"]
 
 

@@ -205,7 +205,7 @@ def test_an_assist_is_no_part_of_a_hand_because_it_is_nearer_to_a_horse_that(sho
         show.wait(2.5 if horse == "was laid long before" else 0)
         show.lay("A1", ANN, at=(95, 0)), show.lay("H2", BEN)
     show.wait(4)
-    assert "A1" in str(show.entries) or "Assist 1" in show.asked or "Was that card played" in show.asked
+    assert "Ann enters Assist 1" in show.said or "Assist 1" in show.asked or "Was that card played" in show.asked
 
 
 @pytest.mark.parametrize("beside", ["the event card", "its horse's first assist", "a spare card"])
@@ -245,7 +245,7 @@ def test_an_assist_may_be_taken_off_after_the_result_and_another_laid_late(show)
     show.take(first)
     show.wait(1)
     show.lay("A2", BEN, "assist")
-    show.wait(1)
+    show.confer()
     assert show.entries == [["H1 A1", "H2 A2"]]
 
 

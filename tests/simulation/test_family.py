@@ -103,7 +103,7 @@ def marks_of(trace):
 
 
 def test_a_tidy_show_is_marked_right_with_its_delays(tidy_show):
-    assert all(each.mark == Mark.RIGHT and 0 < each.delay < 2 for each in Follower(tidy_show).follow())
+    assert all(each.mark == Mark.RIGHT and 0 < each.delay < 3 for each in Follower(tidy_show).follow())
 
 
 def test_an_event_that_the_camera_missed_counts_once(tidy_show):

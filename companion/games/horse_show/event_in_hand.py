@@ -70,6 +70,11 @@ class EventInHand:
         return self.is_open or bool(self.scored and not self.lineup.is_as_scored(self.scored))
 
     @property
+    def is_being_amended(self) -> bool:
+        """Whether a late card has come, and the result is about to be announced again."""
+        return bool(self.scored) and self.is_unscored and self.is_complete and not self.obstacle()
+
+    @property
     def can_be_answered_for(self) -> bool:
         """Whether one key for each doubt would make it whole."""
         return not self.lacking and all(doubt.laid.cards for doubt in self.read.doubts)

@@ -248,6 +248,7 @@ class HorseShowReferee(Referee[HorseShow]):
                 self._move_on()
             return has_moved_on
         if turned_up and isinstance(turned_up.card, Event):
+            self._score_if_due("camera", at_once=True)  # A late card may still have been waited on.
             self._open(turned_up.card, turned_up)
         elif ring.was_played_without_a_card(self.state):
             self._miss(None)
@@ -331,6 +332,8 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _prompt(self) -> Prompt:
         lineup, state = self.lineup, self.state
+        if self.between_events and self._event.is_being_amended:
+            return Conferring()
         if self.between_events:
             host = self.players[0 if state.host == state.computer_seat else state.host]  # The dealer lends it a hand.
             if state.status == "playoff":

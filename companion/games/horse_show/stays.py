@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from companion.core.cards import Card, Horse
@@ -11,7 +11,10 @@ from companion.refereeing.landed import has_gone, is_flat, was_picked_up
 from companion.refereeing.seats import Seats
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing
-from companion.tracking.scales import ASKEW
+from companion.tracking.scales import ASKEW, BESIDE, CARRIED
+
+_REMEMBERED = 100
+"""Stays. It is about a show's worth, and bounds the work of a look."""
 
 
 @dataclass(eq=False)
@@ -46,7 +49,8 @@ class Stay:
 
     def goes_on_with(self, landing: Landing) -> bool:
         """A landing there that does not lie flat may only be a poor outline."""
-        is_laid_anew = is_flat(landing) and (not is_flat(self.first) or was_picked_up(landing, self.last))
+        was_away = was_picked_up(landing, self.last) or landing.time > self.last.status.last_seen + 2 * CARRIED
+        is_laid_anew = is_flat(landing) and (was_away or not is_flat(self.first))
         return self.last.distance(landing) < ASKEW and not is_laid_anew
 
 
@@ -57,6 +61,8 @@ class Layout:
         self.seats = seats
         self.entered: set[Stay] = set()
         """Earlier events' entries, which may have been left lying."""
+        self.history: deque[Stay] = deque(maxlen=_REMEMBERED)
+        """Of the horses and assists, entered or not."""
         self.horse_spots: dict[int, deque[Spot]] = defaultdict(lambda: deque(maxlen=EVENTS_A_SHOW))
         self._event_spots: deque[Spot] = deque(maxlen=EVENTS_A_SHOW)
 
@@ -68,6 +74,17 @@ class Layout:
                 self.horse_spots[seat].append(stay.spot)
                 # Until her seat card can be read, where she lays her horse says where she sits.
                 self.seats.places.setdefault(seat, stay.spot)
+
+    def kept_share(self, stay: Stay, entered: Collection[Stay]) -> float:
+        """From 0 to 1: how surely the cards that lay about there before it were only kept there."""
+        kept = played = 0.0
+        for other in self.history:
+            if other.since < stay.since - CARRIED and (say := 1 - other.distance(stay) / BESIDE) > 0:
+                if other in self.entered or other in entered:
+                    played += say
+                else:
+                    kept += say
+        return kept / (kept + played + 1)
 
     def is_event_place(self, spot: Spot) -> bool:
         """Whether a spot is nearer to where events are turned up than to the players, who keep the ribbons."""

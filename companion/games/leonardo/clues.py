@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from companion.core.cards import Card, SymbolCard
 from companion.core.match import Origin
 from companion.games.leonardo.rules import Recount
-from companion.refereeing.evidence import CLEAR_LEAD, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
 from companion.refereeing.landed import has_gone, is_flat, of_kind
 from companion.refereeing.piles import is_uncovered, look_odds
 from companion.tracking.landings import Landing
@@ -88,6 +88,7 @@ class Clues:
         for clue in self.all:
             if (landing := clue.landing) and not clue.is_final:
                 clue.odds = round(look_odds(landing), 1)
+                clue.odds -= 2 * DECISIVE if _shows_from_beneath(landing) else 0
                 clue.odds -= CLEAR_LEAD if clue.is_backdated else 0
                 clue.odds += STRONG + CLEAR_LEAD if clue.is_a_second_look and self._is_back_on_top(clue, landing) else 0
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
@@ -111,7 +112,9 @@ class Clues:
 
     def forget(self, now: float) -> None:
         """Keep only the cards that have yet to settle."""
-        self.all = [clue for clue in self.all if clue.landing and now < _settles_at(clue.landing)]
+        self.all = [
+            clue for clue in self.all if clue.landing and not clue.is_certain and now < _settles_at(clue.landing)
+        ]
 
     def _note_landing(self, landing: Landing, now: float) -> None:
         last_told = next((clue for clue in reversed(self.all) if clue.is_certain), None)
@@ -128,8 +131,8 @@ class Clues:
         if not landing.lying:
             return -math.inf
         # The edge of an older card often shows just before the card that has landed on it is read.
-        later = (other for other in self._others(landing) if other.time > landing.time)
-        read_there = (other.time for other in later if other.distance(landing) < ON_TOP)
+        later = (other for other in self._others(landing) if other.time > landing.time - CLEAR_GAP)
+        read_there = (other.time for other in later if other.distance(landing) < OVERLAPS)
         unread_for = min([landing.status.last_seen, *read_there]) - landing.time
         # One that the reader does not report may be lying on its face, about to be turned over.
         patience = CARRIED if landing.is_presumed else MOMENT
@@ -138,7 +141,9 @@ class Clues:
 
     def _is_back_on_top(self, clue: Clue, landing: Landing) -> bool:
         """A buried card that shows again in place of the top one can only be its twin."""
-        over = [cover.status.last_seen for cover in landing.status.covers if cover.lying]
+        over = [
+            cover.status.last_seen for cover in landing.status.covers if cover.status.last_seen == cover.track.last_seen
+        ]
         return max(over, default=math.inf) < clue.time < landing.status.last_seen - MOMENT
 
     def _is_kept(self, landing: Landing, now: float) -> bool:
@@ -182,6 +187,14 @@ class Clues:
         """The other symbol cards that lie on the table."""
         lying = of_kind(SymbolCard, self._tracker.lying())
         return [other for other in lying if other.track is not landing.track and is_flat(other)]
+
+
+def _shows_from_beneath(landing: Landing) -> bool:
+    """A card that is played goes on top, and this one has only shown from under a card that was there first."""
+    under = landing.status.beneath
+    if not (landing.card and under and landing.status.sighting.is_partly_hidden):
+        return False
+    return under.status.last_seen >= landing.time and under.track.sighting.is_exact and under.track is not landing.track
 
 
 def _most_odds(landing: Landing, now: float) -> float:

@@ -123,6 +123,8 @@ class Weighing:
         if isinstance(clue.card, SymbolCard | None) and reading.has_just_drawn(seat):
             return SLIGHT  # Most drawn cards are kept.
         skipped = (seat - reading.on_turn) % self._seats.count
+        if reading.state.to_match is None:  # Nobody is skipped before the start, and the rules refuse the card.
+            return _SKIP if skipped else 0
         is_the_one_pile = pile and len(reading.piles) == 1 and self._is_central(pile.top)
         first = DECISIVE if is_the_one_pile or any(other.is_shared for other in reading.piles) else _SKIP
         return first * math.sqrt(skipped)

@@ -131,7 +131,7 @@ class MoonlightReferee(Referee[Moonlight]):
                 (self._table.carry_on_with if seat in flipped else self._table.give)(top, seat)
         for landing in lying:
             seat = self.seats.odds(landing.spot).index(0)
-            if (flipped or seat in tops) and seat not in found and landing.card not in won:
+            if (flipped or self.match.moves) and seat not in found and landing.card not in won:
                 self._table.carry_on_with(landing, seat, is_sure=False)
             else:
                 self._table.note(landing)

@@ -7,8 +7,10 @@ from companion.core.match import Match
 from companion.games.horse_show.assessment import Assessment
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
-from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon
-from companion.games.horse_show.snap.photo import Photo, PhotoReading
+from companion.games.horse_show.rules import EVENTS_A_SHOW, Contest, HorseShow, TableRibbon
+from companion.games.horse_show.snap.photo import Earlier, Photo
+from companion.games.horse_show.snap.reading import PhotoReading
+from companion.tracking.scales import EVEN
 
 
 @dataclass
@@ -16,6 +18,7 @@ class Shot:
     """A photo, and what it is taken to be of."""
 
     photo: Photo
+    earlier: list[Earlier]
     events: tuple[Event, ...] = ()
     """The cards that may be the one in play, the likeliest first. There are none if its card does not show."""
     retake_of: int | None = None
@@ -24,12 +27,14 @@ class Shot:
     """Events that were played before it, and were not scored."""
 
     def assess(self, before: HorseShow, form: EntryForm) -> Assessment:
-        return PhotoReading(self.photo, before, form).assessment(self.events)
+        return PhotoReading(self.photo, self.earlier, before, form).assessment(self.events)
 
 
 class Album:
     def __init__(self, match: Match[HorseShow]) -> None:
         self._match = match
+        self._photos: dict[Event, Photo] = {}
+        """The newest of each event."""
         self._retired: set[Event] = set()
         """Event cards that are out of play although the rules do not know it."""
         self._never_played: set[Event] | None = None
@@ -49,13 +54,25 @@ class Album:
 
     def add(self, photo: Photo, in_hand: Lineup) -> Shot:
         """`in_hand` is the open event so far, and is blank if there is none."""
+        shot = self._place(photo, in_hand)
+        self._photos |= dict.fromkeys(shot.events, photo)
+        return shot
+
+    def _earlier(self, index: int) -> list[Earlier]:
+        """A show's worth of the photos before that move."""
+        moves = [line.move for line in self._match.moves[:index] if isinstance(line.move, Contest)]
+        photographed = [move for move in moves if move.entries and move.event in self._photos]
+        return [Earlier(self._photos[move.event], move.cards) for move in photographed[-EVENTS_A_SHOW:]]
+
+    def _place(self, photo: Photo, in_hand: Lineup) -> Shot:
+        earlier = self._earlier(len(self._match.moves))
         state, open_event = self._match.state, in_hand.event
         used = () if state.status == "playoff" else (*state.trophies, *self._retired)
         unused = [event for event in photo.events if event not in used and state.status != "finished"]
         in_play = [event for event in unused if not photo.is_a_ribbon(event)]
-        lineup = PhotoReading(photo, state, EntryForm()).lineup
+        lineup = PhotoReading(photo, earlier, state, EntryForm()).lineup
         events = [event for event in in_play if event != open_event]
-        has_other_entries = in_hand.played and not lineup.named & in_hand.named
+        has_other_entries = not {*in_hand.played} <= {*lineup.played} and self._is_newly_up(events, open_event)
         if open_event and (not events or (open_event in in_play and not has_other_entries)):
             events = [open_event]
         is_whole = lineup.complete(state.at_table) and not lineup.violations(state)
@@ -66,10 +83,14 @@ class Album:
         if self._unplaced and horses and not (horses & self._unplaced[1] or missed):
             missed = [None]
         # For the playoff, a card that has been won before may only have been left lying.
-        shot = Shot(photo, tuple(sorted(events, key=lambda event: event in state.trophies)), missed=missed)
+        shot = Shot(photo, earlier, tuple(sorted(events, key=lambda event: event in state.trophies)), missed=missed)
         if horses:
             self._unplaced = (shot, horses) if is_whole and not events else None
         return shot
+
+    def _is_newly_up(self, events: list[Event], since: Event | None) -> bool:
+        """Whether any of these cards was not face up in the last photo of that event."""
+        return since not in self._photos or not {*events} <= self._photos[since].events.keys()
 
     def _retake(self, photo: Photo, has_a_new_event: bool) -> Shot | None:
         """Most of the horses must be the same, or all if the next event card is up. Or only the last one's card is."""
@@ -81,15 +102,15 @@ class Album:
             logged = {entered for entered in Lineup.of(contest).played if isinstance(entered[1], Horse)}
             is_in_play = contest.event in photo.events and not photo.is_a_ribbon(contest.event)
             if (is_in_play or index == last) and any(horse in in_view for _, horse in logged):
-                read = PhotoReading(photo, match.states[index], EntryForm()).lineup
+                read = PhotoReading(photo, self._earlier(index), match.states[index], EntryForm()).lineup
                 shares[index] = len(logged & {*read.played}) / len(logged)
         index = max(reversed(shares), key=shares.__getitem__, default=last)
-        if has_a_new_event:
-            return Shot(photo, (contests[index].event,), index) if shares.get(index) == 1 else None
-        if 2 * shares.get(index, 0) > 1:
-            return Shot(photo, (contests[index].event,), index)
-        event = contests[last].event if last in contests else None
-        return Shot(photo, (event,), last) if event in photo.events and not photo.is_a_ribbon(event) else None
+        share = shares.get(index, 0)
+        if share < 1 if has_a_new_event else share <= EVEN:
+            event, index = contests[last].event if last in contests else None, last
+            if has_a_new_event or event not in photo.events or photo.is_a_ribbon(event):
+                return None
+        return Shot(photo, self._earlier(index), (contests[index].event,), index)
 
     def _missed(self, ribbons: list[Event]) -> list[Event | None]:
         """Of these ribbons that the log does not name, those that no ribbon given by the table accounts for."""

@@ -8,7 +8,7 @@ from companion.games.horse_show.stays import Layout, Stay, nearest
 from companion.games.horse_show.table.weights import Features
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Track
-from companion.tracking.scales import BESIDE, CARRIED, CLEAR_GAP, EVEN, GLANCE, ON_TOP, OVERLAPS, REACH
+from companion.tracking.scales import ASKEW, BESIDE, CARRIED, CLEAR_GAP, EVEN, GLANCE, MOMENT, ON_TOP, OVERLAPS, REACH
 
 WITHDRAWN = 1.6
 """Seconds. A card that leaves alone for this long was taken back, and was not the first to be cleared away."""
@@ -25,7 +25,6 @@ class Episode:
         self.is_open = False
         self.called: dict[Stay, int] | None = None
         """The entries that have been announced, each with its seat. They count from then on, wherever they go."""
-        self.called_at = math.inf
         self.called_unsure: set[Stay] = set()
         self.forget()
 
@@ -51,9 +50,17 @@ class Episode:
         named = (stay for stay in self.stays if isinstance(stay.card, Horse | Assist) or stay.card == PASS)
         unread = (stay for stay in self.stays if not (stay.card or stay.last.status.read_as))
         return [
-            *(stay for stay in named if stay.since < self.cleared and end < stay.left + WITHDRAWN),
+            *(
+                stay
+                for stay in named
+                if stay.since < self.cleared and (end < stay.left + WITHDRAWN or self.is_a_pass(stay))
+            ),
             *(stay for stay in unread if stay.since < reached and end <= stay.left),
         ]
+
+    def is_a_pass(self, stay: Stay) -> bool:
+        """Whether it is a pass card that was laid for this event. It stands if the card is handed on to a neighbour."""
+        return stay.card == PASS and stay.since > self.opened
 
     def departures(self) -> list[float]:
         """When each player's horse has left, and then the ribbon, since the last of the entries came."""
@@ -90,34 +97,39 @@ class Episode:
         near = [other for other in near if other not in entered and self._was_beside(other, stay)]
         kept = nearest(stay.spot, (other.spot for other in near if not stay.card or self._is_kept(other, stay)))
         from_any_entry = nearest(first.spot, (entry.spot for entry in entered - {stay, first}))
-        is_old, sides, spare_horses = (
-            self.is_old(first),
-            seats.sides(first.spot, first.first.side),
-            self._spare_horses(stay, near),
-        )
+        is_old, spare_horses = self.is_old(first), self._spare_horses(stay, near)
+        sides = seats.sides(first.spot, first.first.side)
         was_left_lying = stay.before and stay.before in self.layout.entered and stay.since < stay.before.left + CARRIED
+        kept_share = self.layout.kept_share(first, entered)
+        is_hidden = not stay.card or status.sighting.is_partly_hidden
+        horses = {seat: entry for entry, seat in entries.items() if isinstance(entry.card, Horse)}
+        lags = {seat: min(abs(self.first_place(horse).since - first.since), MOMENT) for seat, horse in horses.items()}
         by_seat = []
         for seat, nearness in enumerate(seats.odds(first.spot)):
             hers = [entry for entry, owner in entries.items() if owner == seat and is_assist]
             apart = nearest(first.spot, (place.spot for entry in hers for place in (entry, self.first_place(entry))))
+            theirs = nearest(first.spot, (entry.spot for entry, owner in entries.items() if owner != seat))
             lay_there = is_old or (is_early and is_assist and not any(map(self._is_early, hers)))
             astray = 0 if hers else self._off_her_place(first, seat)
+            is_loose = ramp(apart - ASKEW, OVERLAPS, BESIDE) * is_assist
             features = Features(
                 is_a_horse=not is_assist,
                 is_an_assist=is_assist,
-                nearer_another=-nearness,
+                nearer_another=-nearness * (max(is_loose, EVEN) if hers and theirs > BESIDE else 1),
                 from_anothers_side=(max(sides) - sides[seat]) / 2,
                 in_the_air=(1 - stay.flatness) ** 2,
                 among_held_cards=status.among_held_cards,
                 trembles=bool(stay.card) and status.rested < GLANCE and stay.last.seen_for > CLEAR_GAP,
                 lay_there=lay_there,
                 came_early=is_early and not lay_there,
-                came_after_the_call=isinstance(stay.card, Assist) and stay.since > self.called_at,
+                out_of_step=ramp(lags[seat] - min(lags.values()), 0, CLEAR_GAP) if hers and seat in lags else 0,
                 on_a_heap=ramp(kept, OVERLAPS, ON_TOP),
+                where_cards_are_kept=kept_share * max(is_loose, EVEN**2),
+                hidden_and_loose=is_loose if is_hidden and seat in horses else 0,
                 among_spare_horses=spare_horses,
                 off_her_place=astray,
                 put_away=astray if was_left_lying else 0,
-                taken_back=first is not stay and kept < BESIDE,
+                taken_back=0 if first is stay else (kept < BESIDE) + 2 * self._has_successor(first),
                 apart_from_her_entry=ramp(apart, OVERLAPS, REACH + OVERLAPS) ** 2 if hers else 0,
                 nearer_another_entry=ramp(apart - from_any_entry, 0, BESIDE) if hers else 0,
             )
@@ -138,9 +150,16 @@ class Episode:
         is_ribbon = isinstance(other.card, Event) and other not in self.events
         return (is_spare or is_older or is_ribbon) and other not in self.layout.entered and other.card != PASS
 
+    def _has_successor(self, first: Stay) -> bool:
+        """Whether another horse has been laid where this one was entered, since it left."""
+        later = (other for other in self.stays if isinstance(other.card, Horse) and other.since > first.left)
+        there = (other for other in later if other.card != first.card and other.distance(first) < OVERLAPS)
+        return isinstance(first.card, Horse) and any(there)
+
     def _spare_horses(self, stay: Stay, near: Collection[Stay]) -> int:
         seats = self.layout.seats
         horses = (other for other in near if isinstance(other.card, Horse) and other.card != stay.card)
+        horses = (horse for horse in horses if horse.left > stay.since)
         together = (horse for horse in horses if abs(horse.since - stay.since) < CARRIED and horse.flatness > EVEN)
         return min(2, len({horse.card for horse in together if seats.likely(horse.spot) == seats.likely(stay.spot)}))
 

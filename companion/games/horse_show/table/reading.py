@@ -11,7 +11,7 @@ from companion.games.horse_show.rules import HorseShow
 from companion.games.horse_show.stays import Stay, nearest
 from companion.games.horse_show.table.episode import WITHDRAWN, Episode
 from companion.games.horse_show.table.weights import Features
-from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG, close_sharings, seats_of
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG, close_sharings, seats_of
 from companion.tracking.landings import Track
 from companion.tracking.scales import CLEAR_GAP, EVEN, MOMENT, ON_TOP, OVERLAPS
 
@@ -78,7 +78,11 @@ class Reading:
         horseless = Lineup(played=riders).awaited(self._state.at_table)
         unsure |= {card for seat, card in played if seat in horseless}
         times = [episode.first_place(stay).since for stay in self._odds]
-        is_plain = bool(episode.called) or not (unsure or max(times, default=0) > min(times, default=0) + _TOGETHER)
+        is_spread_out = max(times, default=0) > min(times, default=0) + _TOGETHER
+        if episode.called:  # One late assist is often followed by another.
+            is_plain = not any(isinstance(stay.card, Assist) for stay in self._odds)
+        else:
+            is_plain = not (unsure or is_spread_out)
         last = max([episode.opened, self.last_came, *(stay.since for stay in choose_cards)])
         gone = [stay.left + WITHDRAWN for stay in self._odds if stay.left < math.inf]
         settles_at = max([last + (AT_ONCE if is_plain else CONFER), *gone]) if self._odds or choose_cards else -math.inf
@@ -113,7 +117,8 @@ class Reading:
         """Each player enters exactly one, so the question is which, and not whether each one passes."""
         is_over, odds = self.episode.cleared < math.inf, {stay: self._by_seat(stay) for stay in stays}
         # A card that has moved has two stays for a moment, and is taken at the likelier.
-        best = {stay.last.track: stay for stay in sorted(stays, key=lambda stay: max(odds[stay].values()))}
+        likeliest_last = sorted(stays, key=lambda stay: max(odds[stay].values()))
+        best = {stay if self.episode.is_a_pass(stay) else stay.last.track: stay for stay in likeliest_last}
         stays = [stay for stay in best.values() if not (stay.card != PASS and self._is_replaced(stay, stays))]
         so_far = Lineup(played=tuple((seat, stay.card) for stay, seat in self.entries.items() if stay.card))
         options: dict[int, dict[Stay, float]] = {}
@@ -121,7 +126,8 @@ class Reading:
             hers = {
                 stay: self._once_over(stay, seat, odds[stay][seat]) if is_over else odds[stay][seat] for stay in stays
             }
-            has_a_horse = any(odds > STRONG and stay.card != PASS for stay, odds in hers.items())
+            own = (stay for stay in stays if stay.card != PASS and odds[stay][seat] == max(odds[stay].values()))
+            has_a_horse = any(hers[stay] > STRONG for stay in own)
             options[seat] = {stay: odds for stay, odds in hers.items() if not (has_a_horse and stay.card == PASS)}
         sharings = close_sharings(options)
         for seat in options:
@@ -130,7 +136,7 @@ class Reading:
                 continue
             # A second horse that may well be hers is not ruled out by where it lies.
             spare = (stay for stay in options[seat] if stay not in sharings[0].things.values() and stay.card != PASS)
-            rivals += [stay for stay in spare if options[seat][stay] > max(CLEAR_LEAD, options[seat][horse] - STRONG)]
+            rivals += [stay for stay in spare if options[seat][stay] > max(SLIGHT, options[seat][horse] - STRONG)]
             if horse not in sharings[0].things.values() or horse is rivals[0]:
                 self.entries.setdefault(horse, seat)
                 self._odds[horse] = options[seat][horse]
@@ -166,7 +172,7 @@ class Reading:
             if best > STRONG + CLEAR_LEAD:  # Otherwise it is only waited for, in case it is being brought.
                 self._doubts.append(Doubt(LaidCard("unread", tuple(candidates), (seats[0],)), stay))
             return
-        if best >= CLEAR_LEAD:
+        if best > 0:
             self.entries[stay] = seats[0]
         if best < CLEAR_LEAD or seats[1:]:
             self._doubt(stay, (stay.card,), seats if best >= CLEAR_LEAD else seats[:1])
@@ -184,6 +190,7 @@ class Reading:
         shown = [
             stay for stay in stays if isinstance(stay.card, ChoiceCard) and stay.flatness > EVEN and stay.since <= end
         ]
+        shown = [stay for stay in shown if stay.last.status.sighting.is_exact] or shown  # They look much alike.
         laid = [stay for stay in shown if stay.since > episode.opened - CLEAR_GAP and not stay.first.was_there]
         last = [stay for stay in laid if stay.since > laid[-1].since - CLEAR_GAP]
         return last or [stay for stay in shown if stay.left > min(end, episode.cleared) - MOMENT]

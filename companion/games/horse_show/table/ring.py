@@ -46,6 +46,8 @@ class Ring:
                 before.last = landing
                 continue
             stay = self._latest[landing.track] = Stay(landing, landing, before)
+            if isinstance(stay.card, Horse | Assist):
+                self.layout.history.append(stay)
             for episode in {self.episode, self.upcoming}:
                 episode.stays.append(stay)
                 if episode.events[:1] == [before] and not episode.called and self.layout.is_event_place(stay.spot):
@@ -111,7 +113,6 @@ class Ring:
         episode, (reading, read) = self.episode, self._read(self.episode, state, form)
         episode.events = [stay for stay in episode.events if stay.card == event]
         if episode.called is None:
-            episode.called_at = self._now
             self._finish(reading.entries)
         self.layout.entered |= reading.entries.keys()
         doubted = {doubt.stay for doubt in read.doubts}
@@ -132,7 +133,7 @@ class Ring:
         """The last event was taken back. False if its cards were not seen, so that there is nothing to go back to."""
         if called := self.episode.called:
             self.layout.entered -= called.keys()
-            self.episode.called, self.episode.called_at, self.upcoming = None, math.inf, self.episode
+            self.episode.called, self.upcoming = None, self.episode
         return bool(called)
 
     def assess(self, episode: Episode, before: HorseShow, form: EntryForm) -> Assessment:
@@ -223,7 +224,7 @@ class Ring:
     def _finish(self, entries: dict[Stay, int]) -> None:
         events = self.episode.events[:1]
         self.layout.learn(next(iter(events), None), {self.episode.first_place(s): seat for s, seat in entries.items()})
-        self.layout.entered |= entries.keys()
+        self.layout.entered |= {*entries, *map(self.episode.first_place, entries)}
         self._passed_over |= {self._latest[event.last.track] for event in events}
         self.upcoming = self._fresh_episode()
 

@@ -16,7 +16,7 @@ class Features(NamedTuple):
     is_an_assist: float
     """Or an unread card."""
     nearer_another: float
-    """The log-odds by which its place favours another seat."""
+    """The log-odds by which its place favours another seat; half of them for an assist that touches her entry alone."""
     from_anothers_side: float
     in_the_air: float
     among_held_cards: float
@@ -26,9 +26,15 @@ class Features(NamedTuple):
     """Since before the last event was over, or since before this one and away from where entries go."""
     came_early: float
     """Between the two events, and where entries go."""
-    came_after_the_call: float
+    out_of_step: float
+    """An assist came at the same moment as another's horse, and not as hers."""
     on_a_heap: float
     """It overlaps a stable, a hand or a ribbon."""
+    where_cards_are_kept: float
+    """The share of the cards that have lain about there which were not entered. A quarter of it counts for a horse,
+    or an assist that touches one, since the cards may have been sorted just where they are played."""
+    hidden_and_loose: float
+    """Something lies on it that is no part of her entry."""
     among_spare_horses: float
     """How many of her other horses came down beside it at about the same time, up to two."""
     off_her_place: float
@@ -36,7 +42,7 @@ class Features(NamedTuple):
     put_away: float
     """The same, for a card that comes straight from an earlier event's entries."""
     taken_back: float
-    """It was entered already, and has been put down by a heap."""
+    """It was entered already. It is 1 if it has been put down by a heap, and 2 more if another horse has its place."""
     apart_from_her_entry: float
     nearer_another_entry: float
 
@@ -46,21 +52,23 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    is_a_horse=6.7,
-    is_an_assist=7.5,
+    is_a_horse=5.9,
+    is_an_assist=6.8,
     nearer_another=-1.2,
     from_anothers_side=-4.0,
-    in_the_air=-8.5,
-    among_held_cards=-4.1,
-    trembles=-1.9,
-    lay_there=-10.8,
-    came_early=-4.3,
-    came_after_the_call=-1.3,
-    on_a_heap=-6.9,
+    in_the_air=-8.7,
+    among_held_cards=-3.3,
+    trembles=-1.5,
+    lay_there=-11.5,
+    came_early=-4.0,
+    out_of_step=-1.5,
+    on_a_heap=-6.2,
+    where_cards_are_kept=-15.5,
+    hidden_and_loose=-5.7,
     among_spare_horses=-2.0,
-    off_her_place=-5.8,
-    put_away=-8.0,
-    taken_back=-5.0,
-    apart_from_her_entry=-9.8,
-    nearer_another_entry=-3.0,
+    off_her_place=-5.3,
+    put_away=-4.8,
+    taken_back=-3.3,
+    apart_from_her_entry=-9.0,
+    nearer_another_entry=-3.7,
 )
