@@ -39,7 +39,7 @@ class Arms:
         """From where something came to a card's place as it landed, be it an arm or the card itself in flight."""
         times = np.array([time for time, _ in self._recent])
         reaching = times >= landed - CLEAR_GAP
-        if reaching.all():
+        if reaching.all() or len(view.bare.cells) == 1:  # One cell is no map of the table.
             return None
         places = _cell_middles(view.bare)
         offsets = (places - complex(*card.center)) / card.width

@@ -169,7 +169,9 @@ class Tracker:
         landing.status.beneath = max(named, key=lambda other: (other.status.last_seen, other.time), default=None)
         unread_selves = [other for other in under if _is_same_card_unread(other, landing)]
         time = _backdated(landing, unread_selves)
-        landing = replace(landing, time=time, was_there=is_old_photo if view.photo else self.is_first_look(time))
+        was_seen_to_come = landing.came_from or any(other.status.last_seen < time for other in named)
+        was_there = is_old_photo if view.photo else self.is_first_look(time) and not was_seen_to_come
+        landing = replace(landing, time=time, was_there=was_there)
         for other in named if landing.card else ():
             other.status.covers.append(landing)
         for other in unread_selves:

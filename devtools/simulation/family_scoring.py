@@ -153,7 +153,9 @@ class Follower:
         elif isinstance(topic, MissedTap):
             wanted = [NOBODY if move.tap is None else players[move.tap]]
         elif isinstance(topic, WasItPlayed):
-            wanted = [YES] if index >= len(self._match.moves) else []
+            asked = {card for laid in self._match.draft.cards if not laid.is_sure for card in laid.cards}
+            played = {card for _, card in _owned(move, after)}
+            wanted = [YES] if (asked & played if asked else index >= len(self._match.moves)) else []
         elif isinstance(topic, UnreadCard) and index in self._traced.doubtful and isinstance(move, Contest):
             for entry in move.entries:
                 self.referee.offer(entry.assists, entry.seat)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.sightings import NOWHERE
 from tests.ideal_table import ANN, BEN, CLEO
 
 
@@ -138,3 +139,30 @@ def test_after_an_undo_the_next_events_assists_do_not_join_an_earlier_one(show):
     show.lay("H5", ANN), show.lay("A1", ANN, "assist")
     show.wait(3)
     assert show.entries == [["H1", "H2"]]
+
+
+def test_several_late_assists_change_the_result_once(show):
+    show.enter("E1", "H1", "H2", wait=3)
+    for name, seat in (("A1", 0), ("A2", 1)):
+        show.lay(name, seat, "assist")
+        show.wait(1.4)
+        assert "conferring" in show.prompt
+    show.wait(1)
+    assert show.entries == [["H1 A1", "H2 A2"]]
+    assert show.said.count("wins Event 1") == 2
+
+
+def test_one_pass_card_can_be_handed_on(new_show):
+    show = new_show(3)
+    _, card, _ = show.enter("E1", "pass", None, "H3")
+    show.carry(card, 1)
+    show.wait(3)
+    assert show.entries == [["H3"]] and not show.was_asked
+
+
+def test_a_horse_comes_back_to_its_very_place_where_glare_hides_the_table(show, monkeypatch):
+    monkeypatch.setattr(show, "_bare", lambda: NOWHERE)
+    for number, (horse, rival) in enumerate([("H1", "H11"), ("H2", "H12"), ("H3", "H13"), ("H1", "H14")], 1):
+        show.take(*show.enter(f"E{number}", horse, rival, wait=2.5))
+        show.wait(1.5)
+    assert show.entries[3] == ["H1", "H14"] and not show.was_asked

@@ -455,3 +455,23 @@ def test_a_pile_that_was_given_to_the_wrong_player_goes_to_the_one_who_has_none(
 def test_on_one_pile_a_card_from_the_next_players_own_side_shows_a_skip_at_once(one_pile):
     throw(one_pile, "h4", ANN), throw(one_pile, "m4", CLEO)
     assert turns(one_pile)[2:] == ["h4", "draw", "m4"] and not one_pile.was_asked and "Taken" not in one_pile.said
+
+
+@pytest.mark.parametrize(("answer", "last"), [("Yes", "m4"), ("No", "h4")])
+def test_a_card_that_was_played_while_the_app_was_off_is_asked_about(table, answer, last):
+    round_of_hearts(table)
+    table.restart()
+    table.lay("m4", BEN, angle=20)
+    table.wait(2)
+    assert "by Ben" in table.asked
+    table.answer(answer)
+    table.wait(1)
+    assert turns(table)[-1] == last
+
+
+def test_a_stack_that_lies_face_up_on_resuming_is_no_play_while_her_pile_shows(table):
+    round_of_hearts(table)
+    table.restart()
+    table.lay("m4", BEN, "won")
+    table.wait(3)
+    assert turns(table)[-1] == "h4" and not table.was_asked

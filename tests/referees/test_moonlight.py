@@ -78,6 +78,15 @@ def test_twins_that_look_the_same_are_flips_of_their_own(table, by):
     assert len(rounds(table)) == 2
 
 
+def test_a_card_that_lands_exactly_on_its_twin_is_asked_for(table):
+    flip(table, "h1", "m2"), flip(table, "h1", "s4", wait=3)
+    assert table.prompt == "Waiting for Ann."
+    flip(table, "h3", "m1", angle=15, wait=2)
+    assert table.asked == "I missed Ann's card in flip 2. Which was it?"
+    table.type("h1")
+    assert [cards[:2] for cards in rounds(table)] == [("h1", "m2"), ("h1", "s4"), ("h3", "m1")]
+
+
 def test_a_nudged_pile_is_no_flip(table):
     top, _ = flip(table, "h1", "m2")
     top.x += 15

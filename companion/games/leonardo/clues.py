@@ -72,8 +72,7 @@ class Clues:
 
     def note(self, landed: list[Landing], now: float) -> None:
         for landing in of_kind(SymbolCard | None, landed):
-            if not landing.was_there:
-                self._note_landing(landing, now)
+            self._note_landing(landing, now)
 
     def look_again(self, played: list[Landing], now: float) -> None:
         """A twin that lands squarely on one of these cards only hides its code for a while."""
@@ -124,7 +123,7 @@ class Clues:
         self.add(Clue(now if landing.card else landing.time, landing.card, landing=landing))
         beneath = landing.status.beneath
         earliest = min(landing.time, beneath.status.last_seen if beneath else now)
-        if landing.card and earliest < now - MOMENT:
+        if landing.card and earliest < now - MOMENT and not landing.was_there:
             self.add(Clue(earliest, landing.card, landing=landing, is_backdated=True))
 
     def _most_odds_unread(self, landing: Landing, now: float) -> float:

@@ -105,8 +105,14 @@ class LeonardoReferee(Referee[Leonardo]):
         return math.inf if self._has_passed(math.inf) else self.view.time
 
     def _notice(self, landed: list[Landing]) -> None:
-        if any(landing.was_there for landing in landed):
+        logged = {state.to_match for state in self.match.states}
+        if any(landing.was_there and landing.card and landing.card in logged for landing in landed):
             self._take_up_draft()
+        # Any other card that lies there when a game is resumed may have been played while the app was off.
+        is_under_way = self.state.to_match is not None
+        landed = [
+            card for card in landed if not card.was_there or (is_under_way and card.card and card.card not in logged)
+        ]
         # Cards that show in the same photo were played in turn.
         landed.sort(
             key=lambda landing: (self.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)

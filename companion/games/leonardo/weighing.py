@@ -85,6 +85,8 @@ class Weighing:
             return self.alike_twins + clue.odds + _as_a_twin(landing, before, pile) if pile else -math.inf
         if clue.is_a_second_look:
             return -math.inf
+        if landing.was_there:  # Nobody saw it come, and a pile looks like any other heap, so it is at best a question.
+            return CLEAR_LEAD - SLIGHT + clue.odds if not landing.status.sighting.is_partly_hidden else -math.inf
         if not pile:
             if _looks_kept(clue, reading):
                 return -DECISIVE if landing.card else -math.inf  # One more card played onto it makes up for this.
@@ -112,6 +114,8 @@ class Weighing:
             if self._is_central(landing):
                 return {0: 0}
             return {0: odds[0]} if odds[0] > -_IN_THE_MIDDLE else _only_the_best(odds)
+        if landing.was_there and self._is_central(landing):
+            odds = dict.fromkeys(odds, 0)
         piles = [pile for pile in reading.piles if not pile.top.status.cleared]
         owners, is_shared = {pile.owner for pile in piles}, any(pile.is_shared for pile in piles)
         for seat in odds if is_shared else owners:
@@ -162,6 +166,8 @@ def _is_only_nudged(landing: Landing) -> bool:
 
 
 def _looks_kept(clue: Clue, reading: Reading) -> bool:
+    if clue.landing and clue.landing.was_there:
+        return False
     return clue.is_kept or (clue.came_with_others and all(pile.is_unproven for pile in reading.piles))
 
 

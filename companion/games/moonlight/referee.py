@@ -31,7 +31,7 @@ from companion.refereeing.landed import of_kind
 from companion.refereeing.queries import Query, ask_about, ask_unread, by_player
 from companion.refereeing.referee import Referee
 from companion.tracking.landings import Landing
-from companion.tracking.scales import MOMENT
+from companion.tracking.scales import MOMENT, ON_TOP
 
 _TAP_KEEPS = 3.0
 """Seconds for which a tap that beat the camera waits for its flip."""
@@ -122,6 +122,8 @@ class MoonlightReferee(Referee[Moonlight]):
         won = {
             after.last.cards[after.last.tap] for after in self.match.states if after.last and after.last.tap is not None
         }
+        exact = [landing for landing in lying if landing.status.sighting.is_exact]
+        lying = [card for card in lying if card in exact or all(card.distance(top) > ON_TOP for top in exact)]
         found = set()
         for seat, card in (tops | flipped).items():
             twins = {landing: self.seats.odds(landing.spot)[seat] for landing in lying if landing.card == card}
