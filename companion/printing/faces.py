@@ -6,8 +6,9 @@ from PIL import Image
 
 from companion.core.cards import Assist, Card, Event, Horse, SymbolCard
 from companion.decks import codes, face
-from companion.decks.face import Area
+from companion.decks.face import EDITIONS, Area
 from companion.printing.art.emblems import CREAM
+from companion.printing.layouts.first_edition import draw_first_edition
 from companion.printing.layouts.horse_show import draw_assist_card, draw_event_card, draw_horse_card
 from companion.printing.layouts.symbols import draw_symbol_card
 from companion.printing.layouts.table import draw_table_card
@@ -21,16 +22,22 @@ _LOW_INK_FRAME = "#1c1c1c"
 _COPY_NUMBER = Area(54.6, 39.9, 4.4, 2.5)
 
 
-def render_face(card: Card, copy: int = 1, dpi: int = 300, low_ink: bool = False) -> Image.Image:
+def render_face(
+    card: Card, copy: int = 1, dpi: int = 300, low_ink: bool = False, edition: int = EDITIONS[0]
+) -> Image.Image:
     """The whole 63 × 88 mm face, in RGB. With `low_ink` everything is in the same place, but backgrounds are pale."""
     pen = Pen(face.WIDTH, face.HEIGHT, low_ink=low_ink)
-    draw_face(pen, card, copy)
+    draw_face(pen, card, copy, edition)
     return pen.picture(dpi)
 
 
-def draw_face(pen: Pen, card: Card, copy: int) -> None:
+def draw_face(pen: Pen, card: Card, copy: int, edition: int = EDITIONS[0]) -> None:
     """Draws on white paper, from the origin."""
-    draw_windows(pen, card)
+    if edition == 1:
+        with pen.sparing(TINT):
+            draw_first_edition(pen, card)
+    else:
+        draw_windows(pen, card)
     if copy > 1:
         draw_plate(pen, _COPY_NUMBER, CREAM)
         pen.write(f"#{copy}", _COPY_NUMBER, 2)

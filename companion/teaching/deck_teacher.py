@@ -135,6 +135,15 @@ class DeckTeacher:
             self._save(replace(deck, cards=(*self.deck.cards, *added)))
         return taught
 
+    def add_drawn(self, cells: Cells, drawing: Frame) -> Card:
+        """Adds a card that is to be printed, with this picture in its window."""
+        self._with([cells])
+        with self._changing():
+            card = self._with([cells]).cards[-1]
+            card = replace(card, drawing=self._keep(drawing, card))
+            self._save(replace(self.deck, cards=(*self.deck.cards, card)))
+        return card
+
     def edit(self, card: Card, cells: Cells) -> Card:
         with self._changing():
             old = self._unchanged(card)

@@ -38,7 +38,8 @@ def our_faces(random, count):
         card = random.choice(horses if random.random() < 0.2 else cards)
         if random.random() < 0.4:
             card = replace(card, id=f"X{random.integers(10**6)}", name=random.choice(cards).name)
-        drawn = render_face(card, int(random.choice([1, 1, 2])), dpi=100, low_ink=random.random() < 0.25)
+        copy, edition = int(random.choice([1, 1, 2])), random.choice(face.EDITIONS)
+        drawn = render_face(card, copy, dpi=100, low_ink=random.random() < 0.25, edition=edition)
         picture = cv2.resize(np.asarray(drawn)[..., ::-1], _SIZE, interpolation=cv2.INTER_AREA)
         faces += [mipmap(_varied(picture.copy(), random)) for _ in range(4)]
     return faces

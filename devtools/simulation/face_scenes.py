@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import cycle
 from typing import Literal, NamedTuple
 
 import cv2
@@ -49,8 +50,9 @@ class CoveredPhoto(NamedTuple):
 
 
 @cache
-def printed(card: Card, low_ink: bool = False) -> Frame:
-    return cv2.cvtColor(np.asarray(render_face(card, dpi=FACE_DPI, low_ink=low_ink)), cv2.COLOR_RGB2BGR)
+def printed(card: Card, low_ink: bool = False, edition: int = face.EDITIONS[0]) -> Frame:
+    picture = render_face(card, dpi=FACE_DPI, low_ink=low_ink, edition=edition)
+    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
 
 
 @cache
@@ -68,6 +70,7 @@ def covered_photos(
     top_cards: Sequence[Card] = (),
     home_printed: str = PRINTS[0],
     surroundings: str = SURROUNDINGS[0],
+    editions: Sequence[int] = face.EDITIONS[:1],
 ) -> Iterator[CoveredPhoto]:
     """Six of `cards` a photo, or two under hands. Of each, a share between the two `shares` shows."""
     for seed in seeds:
@@ -83,11 +86,13 @@ def covered_photos(
                 Laid(printed(SEAT_CARDS[0], low_ink), chance.choice((-1, 1)) * 365, -10, chance.uniform(-9, 9))
             )
             others.append(SEAT_CARDS[0])
+        edition = cycle(editions)
         for (x, y), card in zip(places, chance.sample(cards, len(places)), strict=True):
-            under = Laid(home_print(printed(card, low_ink), home_printed, chance), x, y, chance.uniform(0, 360))
+            picture = home_print(printed(card, low_ink, next(edition)), home_printed, chance)
+            under = Laid(picture, x, y, chance.uniform(0, 360))
             top = chance.choice([other for other in top_cards or cards if other != card])
-            picture = home_print(back_of(top) if cover == "back" else printed(top, low_ink), home_printed, chance)
-            over, share = _covering(under, picture, cover, shares, chance)
+            picture = back_of(top) if cover == "back" else printed(top, low_ink, editions[0])
+            over, share = _covering(under, home_print(picture, home_printed, chance), cover, shares, chance)
             things += [under, over]
             hidden.append(Hidden(card, corners_in(camera, under), share))
             others += [] if cover in ("back", "hand") else [top]

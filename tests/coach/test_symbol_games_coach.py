@@ -80,6 +80,6 @@ def test_bellas_coach_speaks_of_a_message_only_if_there_is_one(card, has_message
 @pytest.mark.parametrize("game", [*GAMES, "count"])
 def test_the_rules_for_f1_are_short_and_differ_by_mode(game):
     texts = {mode: RULES.text(mode) if game == "count" else rules_text(game, mode) for mode in MODES}
-    assert len(set(texts.values())) == len(MODES)
+    assert len(set(texts.values())) == len(MODES) - (game == "count")  # A photo of a pile is like a film of it.
     assert [mode for mode, text in texts.items() if re.search(r"\b(Type|type the)\b", text)] == ["keys"]
     assert all(len(text.split()) < 260 for text in texts.values())

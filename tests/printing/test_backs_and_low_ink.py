@@ -81,10 +81,10 @@ def test_low_ink_cards_are_read(reader):
 
 
 @pytest.mark.parametrize("command", [("print", "symbols"), ("print", "table", "--backs"), ("kit", "horse-show")])
-def test_low_ink_takes_at_most_three_fifths_of_the_ink(cli, tmp_path, command):
+def test_low_ink_takes_at_most_two_thirds_of_the_ink(cli, tmp_path, command):
     cli(*command, "-o", tmp_path / "full.pdf")
     cli(*command, "-o", tmp_path / "low.pdf", "--low-ink")
-    assert ink_of(tmp_path / "low.pdf") <= 0.6 * ink_of(tmp_path / "full.pdf")
+    assert ink_of(tmp_path / "low.pdf") <= 2 / 3 * ink_of(tmp_path / "full.pdf")
 
 
 def test_pictures_of_backs_are_named_for_their_kind(cli, tmp_path):

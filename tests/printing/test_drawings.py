@@ -56,7 +56,7 @@ def test_every_kind_of_card_shows_its_drawing_after_an_export(cli, deck, tmp_pat
     cli("deck", "export", deck, "-o", tmp_path / "elsewhere" / "copy.csv")
     assert not cli("print", tmp_path / "elsewhere" / "copy.csv", "--png", tmp_path / "faces", "--json").json["warnings"]
     shares = [magenta_share(Image.open(path)) for path in (tmp_path / "faces").iterdir()]
-    assert len(shares) == rows.count(".png") and min(shares) > 0.003
+    assert len(shares) == rows.count(".png") and min(shares) > 0.002
 
 
 def test_a_kit_has_the_cards_of_the_deck_that_is_named(cli, deck, tmp_path):

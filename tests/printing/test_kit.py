@@ -38,9 +38,8 @@ def test_a_kit_opens_with_rules_and_set_up_that_the_camera_takes_for_no_card(cli
         rules, set_up = (" ".join(document[page].get_textpage().get_text_range().split()) for page in (0, 1))
         pictures = [pixels(document[page], 2) for page in (0, 1)]
     assert [words for words in [GAMES[game].title, *WORKED_EXAMPLES[game]] if words not in rules] == []
-    assert [
-        words for words in ["50 to 65 cm", "160 to 200 g/m²", f"companion play {game}"] if words not in set_up
-    ] == []
+    assert [words for words in ["160 to 200 g/m²", f"companion play {game}"] if words not in set_up] == []
+    assert ("50 to 65 cm" in set_up, "One set of these cards" in set_up) == (game != "bella", game != "horse-show")
     reader = DeckReader(load_deck(GAMES[game].deck_kind))
     for picture in pictures:
         assert (picture != 255).any(axis=2)[13:-13, 13:-13].sum() == (picture != 255).any(axis=2).sum(), "printable"

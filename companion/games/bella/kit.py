@@ -14,6 +14,7 @@ from companion.printing.kit.symbol_games import (
     BACK,
     HEART,
     PLAYERS,
+    SHARED,
     draw_from_a_pile,
     draw_spread,
 )
@@ -65,4 +66,4 @@ def _draw_middle(pen: Pen) -> None:
         draw_token(pen, place % 4 * 12 - 18, place // 4 * 14 - 7, place * 5 % 17 - 8, BACK)
 
 
-KIT = Kit(Bella, _draw_rules, draw_middle=_draw_middle)
+KIT = Kit(Bella, _draw_rules, draw_middle=_draw_middle, mode="show", shared_with=SHARED)

@@ -28,6 +28,7 @@ _RULES = Rules(
     ),
     table="Turn your card face up under the camera.",
     show="Hold your card up to the camera.",
+    snap="Turn your card face up, and take a photo of it.",
     keys="Type the first letters of your card's name, and press Enter.",
 )
 COURSE = Course(

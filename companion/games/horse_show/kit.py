@@ -2,23 +2,27 @@
 
 from companion.core.cards import CHOICE_CARDS, PASS, Assist, Deck, Event, EventType, Horse
 from companion.core.records import replay_record
-from companion.decks import face
+from companion.decks import easel, face
+from companion.decks.allowance import Allowance
 from companion.decks.face import Area
 from companion.games.horse_show.judging import Verdict
+from companion.games.horse_show.lessons import MEANINGS
 from companion.games.horse_show.rules import HorseShow
 from companion.printing import backs
 from companion.printing.art import anatomy
 from companion.printing.art.emblems import CREAM, GOLD, RIBBON_BLUE, TYPE_COLOURS, draw_rosette
+from companion.printing.art.pictograms import draw_type_tile
 from companion.printing.kit import page
 from companion.printing.kit.page import RED, WIDTH, Kit, Rule, draw_close_up, draw_paragraph, draw_token
+from companion.printing.layouts.windows import EDGE
 from companion.printing.lettering import Font
-from companion.printing.pen import INK, WHITE, Pen, mix
-from companion.printing.shapes import box, star
+from companion.printing.pen import BLACK, INK, WHITE, Pen, mix
+from companion.printing.shapes import box, hole, star
 
 _PLAYERS = ["Ann", "Ben", "Cleo"]
 _EXAMPLE = {"event": "E02", "entries": {"Ann": ["H03"], "Ben": ["H06"], "Cleo": ["H12", "A01"]}}
 """One event with a favor, a penalty, a home bonus, an assist, a horse outside its main event, and a tie."""
-_YELLOW, _GREEN, _PURPLE, _PINK = TYPE_COLOURS.values()
+_YELLOW, _GREEN, _PURPLE, _ORANGE = TYPE_COLOURS.values()
 
 
 def _draw_rules(pen: Pen, deck: Deck) -> None:
@@ -41,8 +45,8 @@ def _draw_the_cards(pen: Pen, deck: Deck, top: float) -> None:
         (deck.all(Assist)[1], "An assist adds points to any horse, but only in its own type of event."),
         (
             deck.all(Event)[2],
-            "An event card is the ribbon to win. It gives + or − to some horses, by name, main event or a word "
-            "such as “bay”.",
+            "An event card is the ribbon to win. It gives + or − to some horses, so look for the same little "
+            "picture on yours.",
         ),
     )
     for column, (card, text) in enumerate(kinds):
@@ -63,7 +67,7 @@ def _rules() -> list[Rule]:
             "Pick five",
             "A show is three events. Before every show, secretly take a hand of five out of your stable, with "
             "three horses or more in it. The rest of your stable waits face down.",
-            lambda pen: page.draw_fan(pen, (_YELLOW, _GREEN, _PURPLE, _PINK, _GREEN)),
+            lambda pen: page.draw_fan(pen, (_YELLOW, _GREEN, _PURPLE, _ORANGE, _GREEN)),
         ),
         Rule(
             "Turn up an event",
@@ -150,8 +154,8 @@ def _draw_example(pen: Pen, verdict: Verdict) -> None:
         pen.write(f"{_PLAYERS[entry.seat]} enters", Area(left, 10, width, 5), 4, align="left")
         draw_close_up(pen, entry.horse, (left, 15.5), scale, with_column=True)
         with pen.at(left, 15.5, scale), pen.sparing(1):
-            row = face.COLUMN.height / len(EventType)
-            ring = Area(face.PICTURE.width - 1, list(EventType).index(verdict.type) * row - 1, 16.4, row + 2)
+            row = EDGE.height / len(EventType)
+            ring = Area(-1, EDGE.top + list(EventType).index(verdict.type) * row - 1, EDGE.width + 2, row + 2)
             pen.stroke(box(ring, 3), RED, 1.3)
         for assist in entry.assists:
             draw_close_up(pen, assist, (left + width + 1.5, 15.5), scale)
@@ -166,6 +170,28 @@ def _draw_example(pen: Pen, verdict: Verdict) -> None:
     draw_paragraph(pen, verdict.headline(_PLAYERS), (52, bottom + 1), WIDTH - 56, 4.8, font=Font.HEAVY)
 
 
+def _draw_own_horse(pen: Pen, deck: Deck) -> None:
+    aim = "Draw a horse, and the app turns it into a card for your deck."
+    page.draw_title(pen, "Make your own horse", aim, _ORANGE, anatomy.REAR, "appaloosa")
+    with pen.at((WIDTH - easel.OUTSIDE.width) / 2, 31), pen.sparing(1):
+        pen.fill(box(easel.OUTSIDE) + hole(easel.INSIDE), BLACK)
+        pen.write("Draw it large, with bold colours", Area(0, 0, easel.OUTSIDE.width, easel.INSIDE.top), 4.6, WHITE)
+    allowance = Allowance.of(deck)
+    page.draw_heading(
+        pen, f"Share out {allowance.points} points, {allowance.least} to {allowance.most} for each event", 0, 175
+    )
+    for row, kind in enumerate(EventType):
+        with pen.at(0, 184 + 14 * row):
+            with pen.at(6, 6, 0.6):
+                draw_type_tile(pen, kind)
+            pen.stroke(box(Area(14.5, 0.4, 11.2, 11.2), 1.5), INK, 0.3)
+            pen.write(MEANINGS[kind], Area(29, 0, WIDTH - 29, 12), 3.8, INK, Font.PLAIN, "left")
+    pen.write("Its name is", Area(0, 241, 26, 8), 4.6, align="left")
+    pen.stroke(f"M 26 247 L {WIDTH} 247", INK, 0.3)
+    then = "Then choose “More” and “Make your own horse” on the phone or the laptop, and photograph this page."
+    draw_paragraph(pen, then, (0, 253), WIDTH, 3.9)
+
+
 def _draw_middle(pen: Pen) -> None:
     for x in (-8, 0, 8):
         draw_token(pen, x, 0, back=backs.EVENT.colour if x >= 0 else "", colour=GOLD)
@@ -178,4 +204,6 @@ KIT = Kit(
     seats_start=", from the dealer",
     table_cards=lambda players: [*CHOICE_CARDS, *[PASS] * players],
     draw_middle=_draw_middle,
+    mode="snap",
+    last_page=_draw_own_horse,
 )

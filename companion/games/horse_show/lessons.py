@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.core.announcements import Undone
-from companion.core.cards import PASS, Event, counted
+from companion.core.cards import PASS, Event, EventType, counted
 from companion.core.lessons import Course, Lesson, Rules, Situation, call, rule, step
 from companion.core.prompts import LaySeat
 from companion.games.horse_show.judging import Verdict
@@ -14,6 +14,12 @@ _SORTING_SECONDS = 20.0
 _DEALING_SECONDS = 25.0
 _PICKING_SECONDS = 15.0
 _TIDYING_SECONDS = 4.0
+MEANINGS = {
+    EventType.JUMPER: "In jumper events, a horse races the clock over big fences, and must not knock any down.",
+    EventType.HUNTER: "In hunter events, a horse is judged on how smoothly and politely it jumps low, natural fences.",
+    EventType.DRESSAGE: "In dressage, there are no fences. Horse and rider go through set steps, almost like a dance.",
+    EventType.EQUITATION: "In equitation, the judges watch the rider, to see how well she sits and guides her horse.",
+}
 _ORDINALS = ("first", "second", "third", "last")
 _SHOW_WHEN_HORSES_RUN_SHORT = {2: 3, 3: 2, 4: 1}
 """By the number of players, counted from 0. The more there are, the smaller the stables."""
@@ -53,7 +59,14 @@ def _dealing(state: HorseShow) -> Iterator[Lesson]:
         "Now shuffle the horses and assists together. Deal them out face down, the same number to everyone, and put "
         "away any left over. Your cards are called your stable."
     )
+    if state.computer_seat is not None:
+        stables += f" Deal one for {state.players[-1]} too, and put it away. {state.players[-1]} brings tin horses."
     yield Lesson("deal", step(stables, _DEALING_SECONDS))
+
+
+def _hosts_hands(state: HorseShow) -> str:
+    """The first player handles the event cards for the computer rider."""
+    return state.players[0 if state.host == state.computer_seat else state.host]
 
 
 def _joining(now: Situation[HorseShow]) -> Iterator[Lesson]:
@@ -106,11 +119,11 @@ def _picking(now: Situation[HorseShow], show: int) -> Iterator[Lesson]:
 
 def _hosting(now: Situation[HorseShow]) -> Lesson:
     state, number = now.state, len(now.state.outcomes)
-    host = state.players[state.host]
+    host, hands = state.players[state.host], _hosts_hands(state)
     and_then = now.by_mode(table="", show=" and hold it up to the camera", keys=" and type its name")
     if state.status == "playoff":
         return Lesson(
-            "playoff host", call(f"{host}, when they are ready, turn over one event card{and_then}."), every_time=True
+            "playoff host", call(f"{hands}, when they are ready, turn over one event card{and_then}."), every_time=True
         )
     taking_turns = state.host_of(EVENTS - 1) != state.host_of(EVENTS - 2) and number >= EVENTS - EVENTS_A_SHOW
     if number % EVENTS_A_SHOW == 0:
@@ -120,19 +133,21 @@ def _hosting(now: Situation[HorseShow]) -> Lesson:
             else f"{host} hosts this show."
         )
         row = (
-            f"{host}, lay three event cards face down in a row. When everyone is ready, turn over the first{and_then}."
+            f"{hands}, lay three event cards face down in a row. When everyone is ready, turn over the first{and_then}."
         )
         reminder = f"Lay out three event cards, and turn over the first{and_then}."
         return Lesson("host of show", call(f"{who} {row}"), call(f"{who} {reminder}"), every_time=True)
-    turn_over = call(f"{host}, turn over the next event card{and_then}.")
+    turn_over = call(f"{hands}, turn over the next event card{and_then}.")
     if taking_turns:
         return Lesson("host of event", call(f"Now {host} hosts. {turn_over.text}"), every_time=True)
     return Lesson("next event", turn_over, turn_over)
 
 
 def _entering(now: Situation[HorseShow], event: Event) -> Iterator[Lesson]:
-    host = now.state.players[now.state.host]
-    if event.type is None:
+    host, hands = now.state.players[now.state.host], _hosts_hands(now.state)
+    if event.type:
+        yield _meaning_of(event.type)
+    elif host == hands:
         how = now.by_mode(table="Lay down that choose card", show="Hold up that choose card", keys="Type it")
         choice = (
             f"The host decides what kind of event this is. {host}, look at your cards and choose. "
@@ -157,16 +172,24 @@ def _entering(now: Situation[HorseShow], event: Event) -> Iterator[Lesson]:
     tell_me = now.by_mode(
         table="",
         show=" Then hold them up to the camera, one at a time, when I call your name.",
+        snap=" Then take one photo, with every seat card, the event card and all the entries in it.",
         keys=" Then type their names, one player after another.",
     )
     count = (
-        f"When everyone has chosen, {host} counts to three. On three, you all lay your cards face up in front of you."
+        f"When everyone has chosen, {hands} counts to three. On three, you all lay your cards face up in front of you."
     )
-    yield Lesson("count of three", step(count + tell_me), step(f"{host} counts, and you all show your cards on three."))
+    yield Lesson(
+        "count of three", step(count + tell_me), step(f"{hands} counts, and you all show your cards on three.")
+    )
+
+
+def _meaning_of(kind: EventType) -> Lesson:
+    return Lesson(kind, rule(MEANINGS[kind]))
 
 
 def _reasons_for(outcome: Verdict | TableRibbon) -> Iterator[Lesson]:
     if isinstance(outcome, Verdict):
+        yield _meaning_of(outcome.type)  # For a dealer's choice, this is the first that the coach hears of it.
         if len(outcome.top) > 1:
             tie = "When points are level, look at the little TB number on each horse. The higher one breaks the tie."
             yield Lesson("tie", rule(tie))
@@ -241,6 +264,8 @@ _RULES = Rules(
     table="Lay your cards face up by your seat card. A choose card settles a dealer's choice, and the pass card "
     "sits you out.",
     show="Hold up the event card, and then your own cards, one at a time, when you are called.",
+    snap="Lay your cards in front of your seat card, and take one photo of the table. A second photo of the same event "
+    "replaces the first.",
     keys="Type the first letters of each card's name, and press Enter. Type pass to sit out.",
 )
 COURSE = Course(

@@ -13,6 +13,7 @@ from companion.printing.kit.symbol_games import (
     HORSESHOE,
     MOON,
     PLAYERS,
+    SHARED,
     SUN,
     TEXT,
     draw_example_panel,
@@ -86,5 +87,6 @@ KIT = Kit(
     Leonardo,
     _draw_rules,
     advice="The oldest takes seat 1. Keep the Draw and Pass cards face down until you need them.",
+    shared_with=SHARED,
     table_cards=lambda players: [*[DRAW] * players, PASS],
 )

@@ -70,6 +70,7 @@ _RULES = Rules(
     ),
     table="Lay your card face up on your own pile, or on one in the middle. When you draw, show the draw card.",
     show="Hold up each card as you play it. When you draw, hold up the draw card.",
+    snap="Lay your card face up, and take a photo of it. When you draw, press 1.",
     keys="Type the first letters of each card as it is played. Type draw or pass for those turns.",
 )
 COURSE = Course(

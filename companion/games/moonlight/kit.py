@@ -6,6 +6,7 @@ from companion.core.cards import Deck, counted
 from companion.core.game import joined
 from companion.core.records import replay_record
 from companion.decks.face import Area
+from companion.games.moonlight.lessons import BUZZERS
 from companion.games.moonlight.rules import PASSES, STACK_SIZES, Moonlight
 from companion.printing.art import anatomy
 from companion.printing.kit import page
@@ -16,6 +17,7 @@ from companion.printing.kit.symbol_games import (
     HEART,
     MOON,
     PLAYERS,
+    SHARED,
     TEXT,
     draw_answer,
     draw_example_panel,
@@ -103,4 +105,10 @@ def _said_over_cards(word: str, left: str, right: str) -> Callable[[Pen], None]:
     return draw
 
 
-KIT = Kit(Moonlight, _draw_rules, advice="Keep your bonus pile apart from the cards that you flip.")
+KIT = Kit(
+    Moonlight,
+    _draw_rules,
+    advice="Keep your bonus pile apart from the cards that you flip. In place of tapping, each player can have a "
+    f"buzzer: a button on the phone, or a key on the laptop, which are {joined([*BUZZERS.upper()])} in seat order.",
+    shared_with=SHARED,
+)

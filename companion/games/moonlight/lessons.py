@@ -8,6 +8,8 @@ from companion.core.lessons import WHAT_MATCHES, Course, Lesson, Rules, Situatio
 from companion.games.moonlight.messages import FlipRead, FlipWon
 from companion.games.moonlight.rules import PASSES, Moonlight
 
+BUZZERS = "qpzm"
+"""Each seat's key, at the four corners of the keyboard."""
 _DEALING_SECONDS = 20.0
 
 
@@ -55,6 +57,11 @@ def _starting(now: Situation[Moonlight]) -> Iterator[Lesson]:
         keys="After each flip, type the cards' names in turn. ",
     )
     yield Lesson("who tapped", rule(f"{cards}To tell me who tapped first, press {keys}."))
+    if now.mode != "keys":
+        buzzers = joined([f"{key} for {player}" for key, player in zip(BUZZERS.upper(), state.players, strict=False)])
+        yield Lesson(
+            "buzzers", rule(f"Or buzz in place of tapping. Your keys are {buzzers}. The phone has buzzers too.")
+        )
     yield Lesson("no tap", rule("If nobody taps, just flip your next cards on top."))
     if not state.shuffle_due:
         yield Lesson("first flip", call("Ready? One, two, three, flip!"))
@@ -87,6 +94,7 @@ _RULES = Rules(
     ),
     table="Flip your cards by your seat card. After a tap, press the number of the player who was first.",
     show="Settle each flip at the table. Then hold up the cards in turn, and press the winner's number.",
+    snap="Settle each flip at the table. Then take a photo of it, and press the winner's number.",
     keys="Settle each flip at the table. Then type the cards in turn, and press the winner's number.",
 )
 COURSE = Course(

@@ -27,7 +27,7 @@ class Coat:
     """How far the white reaches up each leg."""
 
 
-_COATS = {
+COATS = {
     "bay": Coat("#a85a2c", "#33242a", "#33242a"),
     "chestnut": Coat("#cf6e30", "#8f3c1a"),
     "grey": Coat("#c5c9d4", "#f6f4f8", "#777b8e", "dapples"),
@@ -41,7 +41,7 @@ _COATS = {
     "roan": Coat("#c99484", "#7d3f2c", "#8f4c36", "dapples"),
     "piebald": Coat("#45424f", "#24222e", pattern="patches"),
 }
-_ALSO_CALLED = {
+ALSO_CALLED = {
     "gray": "grey",
     "dapple": "grey",
     "dappled": "grey",
@@ -56,8 +56,8 @@ _FACES = ("blaze", "stripe", "star")
 
 
 def coat_for(tags: Sequence[str], chance: Random) -> Coat:
-    words = [_ALSO_CALLED.get(word, word) for word in re.findall(r"\w+", fold(" ".join(tags)))]
-    coat = next((_COATS[word] for word in words if word in _COATS), None) or chance.choice(list(_COATS.values()))
+    words = [ALSO_CALLED.get(word, word) for word in re.findall(r"\w+", fold(" ".join(tags)))]
+    coat = next((COATS[word] for word in words if word in COATS), None) or chance.choice(list(COATS.values()))
     return replace(
         coat,
         body=mix(coat.body, chance.choice(("#ffe6c4", "#3a2020")), chance.uniform(0, 0.1)),

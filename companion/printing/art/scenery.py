@@ -1,6 +1,6 @@
 """Backgrounds for the picture window, in millimetres from its top left corner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -149,3 +149,9 @@ _LANDSCAPES = {
     "wood": _Landscape(("#70bff0", "#e3f6ff"), "#8fa6d6", "#69bd66", _clouds, _mountains, "#3f9a62", "#b79bff"),
     "seaside": _Landscape(("#c79bf0", "#ffd9a8"), "#5f9fdc", "#f0c98a", _sun, _sea, "", ""),
 }
+
+
+def draw_bunting(pen: Pen, top: float, colours: Sequence[str]) -> None:
+    for flag in range(14):
+        with pen.at(2 + 4 * flag, top):
+            pen.outlined("M -1.7 0 L 1.7 0 L 0 3.4 Z", colours[flag % len(colours)], 0.12)

@@ -22,9 +22,15 @@ def write_kit(
     pen = style.pen(f"{game.title} kit")
     with instruction_page(pen):
         kit.draw_rules(pen, load_deck(game.deck_kind))
+    pen.turn_page()
     with instruction_page(pen):
         draw_setting_up(pen, kit, players, len(cards), style.backs, deck)
+    pen.turn_page()
     warnings = draw_sheets(pen, game.title, cards, style.backs, progress)
+    if kit.last_page:
+        pen.turn_page()
+        with instruction_page(pen):
+            kit.last_page(pen, deck)
     write_bytes(path, pen.pdf())
     return warnings
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from companion.core.cards import Card, Deck
 from companion.core.game import Game
+from companion.core.prompts import Mode
 from companion.decks import face
 from companion.decks.face import Area
 from companion.printing import lettering
@@ -44,6 +45,12 @@ class Kit(NamedTuple):
     """Those that so many players need, besides their seats."""
     draw_middle: Callable[[Pen], None] = lambda pen: None
     """What lies in the middle of the table, seen from above."""
+    mode: Mode = "table"
+    """The easiest way to play a first game."""
+    shared_with: str = ""
+    """A sentence on the other games that its cards serve."""
+    last_page: Callable[[Pen, Deck], None] | None = None
+    """It follows the cards, and is given the deck that is printed."""
 
     @property
     def has_seats(self) -> bool:
@@ -61,10 +68,9 @@ class Rule(NamedTuple):
 
 @contextmanager
 def instruction_page(pen: Pen) -> Iterator[None]:
-    """Draws from the top left corner of the usable part of this page, and then turns it."""
+    """Draws from the top left corner of the usable part of this page."""
     with pen.at((pen.width - WIDTH) / 2, (pen.height - HEIGHT) / 2), pen.sparing(SUBJECT):
         yield
-    pen.turn_page()
 
 
 def draw_title(pen: Pen, title: str, aim: str, colour: str, stance: Stance, coat: str) -> None:

@@ -14,6 +14,7 @@ _PAIRS = (("S02", "S04"), ("S19", "S35"), ("S09", "S26"))
 """Cards with the same kind of symbol, with the same number, and with neither."""
 HEART, MOON, HORSESHOE, FLOWER, SUN = map(symbol_colour, ("heart", "moon", "horseshoe", "flower", "sun"))
 BACK = backs.SYMBOLS.colour
+SHARED = "One set of these cards serves Moonlight’s, Leonardo’s and Bella’s Games, so print only one."
 TEXT = 3.9
 """These games have few rules, so their type is large."""
 

@@ -1,214 +1,211 @@
 """Horse, assist and event cards. Each shows all that is needed to score it by hand."""
 
-from random import Random
+import math
 
 from companion.core.cards import Assist, Event, EventType, Horse, fold
 from companion.decks import face
 from companion.decks.face import Area
-from companion.printing import lettering
-from companion.printing.art import anatomy
 from companion.printing.art.chance import chance_for
-from companion.printing.art.coats import coat_for
-from companion.printing.art.emblems import CREAM, GOLD, RIBBON_BLUE, TYPE_COLOURS, draw_rosette, draw_type_icon
-from companion.printing.art.horses import draw_horse
-from companion.printing.art.scenery import draw_fence, draw_scenery, draw_sparkles, draw_sunburst
+from companion.printing.art.emblems import (
+    CREAM,
+    GOLD,
+    RIBBON_BLUE,
+    TYPE_COLOURS,
+    TYPE_TINTS,
+    draw_rosette,
+    draw_type_icon,
+    ink_on,
+)
+from companion.printing.art.pictograms import draw_home, draw_pictogram, draw_type_tile
+from companion.printing.art.portraits import draw_whole_horse
+from companion.printing.art.scenery import draw_bunting, draw_scenery, draw_sparkles, draw_sunburst
 from companion.printing.art.tack import draw_tack
 from companion.printing.layouts.windows import (
     BANNER_HEIGHT,
     COLUMN,
+    EDGE,
     HEIGHT,
+    STAGE,
     WIDTH,
     draw_banner,
     draw_drawing,
+    draw_edge,
     draw_plate,
     number,
     window,
     within,
 )
-from companion.printing.lettering import Font
 from companion.printing.pen import BACKDROP, BLACK, INK, SUBJECT, WHITE, Pen, mix
 from companion.printing.shapes import box, oval, star
 
-_STANCES = {
-    EventType.JUMPER: (anatomy.JUMP, anatomy.JUMP, anatomy.GALLOP),
-    EventType.HUNTER: (anatomy.CANTER, anatomy.GALLOP, anatomy.JUMP),
-    EventType.DRESSAGE: (anatomy.TROT, anatomy.EXTENDED_TROT, anatomy.REAR),
-    EventType.EQUITATION: (anatomy.PRANCE, anatomy.TROT, anatomy.CANTER),
-}
-_HORSE_SCALE = 0.195
-_SHRUNK_TO_FIT = {anatomy.JUMP: 0.91, anatomy.REAR: 0.9, anatomy.CANTER: 0.97}
+FAVOR, PENALTY = "#1c4fc4", "#ffb347"
+"""One dark and one light, so that they stay apart in grey and to colour-blind eyes."""
 _TB_WIDTH = 12.5
-_MOST_ROWS = 7
-_FAVOR, _PENALTY = "#17753a", "#c2263c"
+_MOST_ROWS, _MOST_STARS = 7, 4
+_EVENT_BLUE = mix(RIBBON_BLUE, WHITE, 0.65)
+_HOME = ""
+"""Stands for the home club among the words that an event favours."""
 
 
 def draw_horse_card(pen: Pen, horse: Horse) -> None:
-    colour = TYPE_COLOURS[horse.main_event]
+    tint = TYPE_TINTS[horse.main_event]
     with window(pen, face.PICTURE):
         if horse.drawing:
-            draw_drawing(pen, horse.drawing)
+            draw_drawing(pen, horse.drawing, STAGE)
         else:
-            _horse_in_scenery(pen, horse, chance_for(horse))
-        draw_banner(pen, horse.name, colour, _TB_WIDTH)
+            draw_scenery(pen, horse.name, chance := chance_for(horse))
+            with pen.at(6.6, 3, 0.92):
+                draw_whole_horse(pen, horse, chance, TYPE_COLOURS[horse.main_event])
+        draw_banner(pen, horse.name, tint, _TB_WIDTH)
         pen.fill(box(Area(WIDTH - _TB_WIDTH - 0.9, 0.9, _TB_WIDTH, 5), 2), INK)
-        pen.write("TB", Area(WIDTH - _TB_WIDTH, 0.9, 4, 5), 2.8, colour)
+        pen.write("TB", Area(WIDTH - _TB_WIDTH, 0.9, 4, 5), 2.8, tint)
         pen.write(number(horse.tb), Area(WIDTH - _TB_WIDTH + 4, 1, 6.8, 4.8), 4.2, WHITE)
-        _tags(pen, horse.tags)
-    with window(pen, face.COLUMN):
-        pen.fill(box(COLUMN), INK)
+        draw_edge(pen, INK)
         for row, kind in enumerate(EventType):
-            with pen.at(0, row * (COLUMN.height + 0.4) / 4):
+            with pen.at(0, EDGE.top + row * (EDGE.height + 0.3) / 4):
                 _value_box(pen, kind, horse.value(kind), is_main=kind == horse.main_event)
+    with window(pen, face.COLUMN):
+        _words(pen, (horse.name, *horse.tags))
 
 
 def draw_assist_card(pen: Pen, assist: Assist) -> None:
-    colour, chance = TYPE_COLOURS[assist.type], chance_for(assist)
-    points = number(assist.points, "+")
+    colour, tint, chance = TYPE_COLOURS[assist.type], TYPE_TINTS[assist.type], chance_for(assist)
+    points, ink = number(assist.points, "+"), ink_on(pen, colour)
     with window(pen, face.PICTURE):
         with pen.sparing(BACKDROP):
-            draw_sunburst(pen, colour, 19, 23.4)
+            draw_sunburst(pen, tint, 28, 23.4)
         if assist.drawing:
-            draw_drawing(pen, assist.drawing, right=34.6)
+            draw_drawing(pen, assist.drawing, STAGE._replace(width=28))
         else:
-            draw_sparkles(pen, chance, Area(1, 9, 34, 29), 10)
-            with pen.at(19, 23.2, 1.35), pen.sparing(SUBJECT):
+            draw_sparkles(pen, chance, Area(14, 9, 28, 29), 8)
+            with pen.at(27.6, 23.2, 1.15), pen.sparing(SUBJECT):
                 draw_tack(pen, assist.name, chance)
-        pen.outlined(star(44.6, 20, 9.4, 14, 0.86), CREAM, 0.3)
-        pen.write(points, Area(38, 14, 13.2, 12), 10.5)
-        pen.write(f"in {assist.type} events", Area(35, 30.4, 19.4, 7), 3)
-        draw_banner(pen, assist.name, colour)
+        pen.outlined(star(48.6, 18, 6.6, 14, 0.86), CREAM, 0.3)
+        pen.write(points, Area(43.8, 13.6, 9.6, 8.8), 7.6)
+        pen.write(f"in {assist.type} events", Area(41.4, 26.4, 14.2, 10), 2.8)
+        draw_banner(pen, assist.name, tint)
+        draw_edge(pen, colour)
+        pen.write(points, Area(0.3, EDGE.top + 1, EDGE.width - 0.6, 12), 10.5, ink)
+        with pen.at(EDGE.width / 2, EDGE.top + 19.6, 0.46):
+            draw_type_icon(pen, assist.type, colour, ink)
+        pen.write(assist.type.upper(), Area(0.4, EDGE.top + 26, EDGE.width - 0.8, 3), 2.3, ink)
     with window(pen, face.COLUMN):
-        _type_column(pen, assist.type, "ASSIST", INK)
+        _type_column(pen, assist.type, "ASSIST", mix(INK, WHITE, 0.75))
+        if not 0 < assist.points <= _MOST_STARS:
+            pen.write(points, Area(0.5, 19, COLUMN.width - 1, 20), 10)
+        for place in range(assist.points if assist.points <= _MOST_STARS else 0):
+            radius = min(6, 10.6 / assist.points)
+            pen.fill(star(COLUMN.width / 2, 18.6 + 20.4 * (place + 0.55) / assist.points, radius), INK)
 
 
 def draw_event_card(pen: Pen, event: Event) -> None:
     with window(pen, face.PICTURE):
         draw_scenery(pen, event.name, chance_for(event))
-        _bunting(pen)
+        draw_bunting(pen, BANNER_HEIGHT, [*TYPE_COLOURS.values()])
         if event.drawing:
-            draw_drawing(pen, event.drawing, right=21)
+            draw_drawing(pen, event.drawing, EDGE._replace(width=17.4))
         else:
-            with pen.at(10.6, 18.8, 0.92), pen.sparing(SUBJECT):
+            with pen.at(9, 19.6, 0.8), pen.sparing(SUBJECT):
                 _event_rosette(pen, event.type)
         _favors(pen, event)
-        draw_banner(pen, event.name, mix(RIBBON_BLUE, WHITE, 0.6))
+        draw_banner(pen, event.name, _EVENT_BLUE)
     with window(pen, face.COLUMN):
-        if event.type:
-            _type_column(pen, event.type, "EVENT", RIBBON_BLUE)
-        else:
-            _choice_column(pen)
+        _type_column(pen, event.type, "EVENT", _EVENT_BLUE)
+        with pen.at(0, COLUMN.height, turn=-90):
+            named = event.type.capitalize() if event.type else "Dealer’s choice"
+            pen.write(named, Area(0.8, 1, 20, COLUMN.width - 2), 5.4)
 
 
-def _horse_in_scenery(pen: Pen, horse: Horse, chance: Random) -> None:
-    draw_scenery(pen, horse.name, chance)
-    stance = chance.choice(_STANCES[horse.main_event])
-    scale = _HORSE_SCALE * _SHRUNK_TO_FIT.get(stance, 1)
-    ground = HEIGHT - 2.4
-    pen.fill(oval(29, ground, 13, 1.1), INK, 0.16)
-    if stance is anatomy.JUMP:
-        with pen.at(37.5, ground + 0.6, 1.25):
-            draw_fence(pen, chance.choice(("#e8384f", RIBBON_BLUE, "#17a08f")))
-    cloth = TYPE_COLOURS[horse.main_event] if chance.random() < 0.4 else ""
-    with pen.at(30.5, ground - anatomy.GROUND * scale, scale), pen.sparing(SUBJECT):
-        draw_horse(pen, stance, coat_for(horse.tags, chance), chance, cloth)
+def favors_of(event: Event) -> list[tuple[int, str]]:
+    """Points and words, the best first and the home club last."""
+    rows = sorted(((modifier.points, modifier.word) for modifier in event.modifiers), key=lambda row: -row[0])
+    return [*rows, (event.home, _HOME)] if event.home else rows
 
 
-def _tags(pen: Pen, tags: tuple[str, ...]) -> None:
-    """Two short tags stand behind the horse's heels; more take a strip along the bottom."""
-    size = 2.7
-    widths = [lettering.width_of(lettering.tidied(tag), Font.HEAVY, size) + 2.2 for tag in tags]
-    if len(tags) <= 2 and all(width < 17 for width in widths):
-        for row, (tag, width) in enumerate(zip(tags, widths, strict=True)):
-            plate = Area(0.9, HEIGHT - 0.4 - 4 * (len(tags) - row), width, 3.4)
-            draw_plate(pen, plate, CREAM)
-            pen.write(tag, plate, size)
-    else:
-        height = 3.6 if sum(widths) < WIDTH else 7
-        strip = Area(0.9, HEIGHT - height - 0.7, WIDTH - 1.8, height)
-        draw_plate(pen, strip, CREAM)
-        pen.write(" · ".join(tags), within(strip, 1, 0.2), size)
+def who(word: str) -> str:
+    if word == _HOME:
+        return "the home club"
+    if fold(word) in list(EventType):
+        return f"main event {fold(word)}"
+    return f"any {word}" if word.islower() else word
 
 
 def _value_box(pen: Pen, kind: EventType, value: int, is_main: bool) -> None:
     colour = TYPE_COLOURS[kind]
-    pen.fill(box(Area(0, 0, COLUMN.width, 9.6)), colour)
-    pen.write(kind.upper(), Area(0.7, 0.3, 13, 2.6), 2.1, align="left")
-    with pen.at(2.9, 6, 0.22):
-        draw_type_icon(pen, kind, colour)
-    pen.write(number(value), Area(5.4, 1.6, 5.8, 8.8), 7.8 if 0 <= value <= 9 else 5)
+    ink = ink_on(pen, colour)
+    pen.fill(box(Area(0, 0, EDGE.width, (EDGE.height - 0.9) / 4)), colour)
+    pen.write(kind.upper(), Area(0.5, 0.1, EDGE.width - 0.8, 2.1), 1.8, ink, align="left")
+    pen.write(number(value), Area(0.2, 1, 6, 7.8), 7.2 if 0 <= value <= 9 else 4.6, ink)
+    with pen.at(9.2, 4.9, 0.24):
+        draw_type_icon(pen, kind, colour, ink)
     if is_main:
-        pen.fill(oval(12.6, 6, 1.25), BLACK)
+        pen.outlined(oval(STAGE.left + 1.2, 4, 1.3), BLACK, 0.6, WHITE)
 
 
-def _type_column(pen: Pen, kind: EventType, heading: str, heading_colour: str) -> None:
-    colour = TYPE_COLOURS[kind]
-    pen.fill(box(COLUMN), colour)
-    pen.fill(box(Area(0, 0, COLUMN.width, 4.6)), mix(heading_colour, WHITE, 0.7))
+def _words(pen: Pen, words: tuple[str, ...]) -> None:
+    """Each with its pictogram, in as many columns as it takes."""
+    pen.fill(box(COLUMN), CREAM)
+    across = math.ceil(math.sqrt(len(words) / 4))
+    width, height = COLUMN.width / across, COLUMN.height / max(3, math.ceil(len(words) / across))
+    side = min(width, 0.76 * height)
+    for place, word in enumerate(words):
+        with pen.at(place % across * width, place // across * height):
+            with pen.at(width / 2, 0.54 * side, side / 22):
+                draw_pictogram(pen, word)
+            if place or len(word) < 12:  # A long name stands in the banner alone.
+                pen.write(word, Area(0.3, side, width - 0.6, height - side), 2.6)
+
+
+def _type_column(pen: Pen, kind: EventType | None, heading: str, heading_colour: str) -> None:
+    pen.fill(box(COLUMN), TYPE_TINTS[kind] if kind else CREAM)
+    pen.fill(box(COLUMN._replace(height=4.6)), heading_colour)
     pen.write(heading, Area(0.5, 0, COLUMN.width - 1, 4.6), 3.2)
-    with pen.at(COLUMN.width / 2, 10.4, 0.44):
-        draw_type_icon(pen, kind, colour)
-    with pen.at(0, COLUMN.height, turn=-90):
-        pen.write(kind.capitalize(), Area(1, 3, 22.6, COLUMN.width - 6), 6.4)
-
-
-def _choice_column(pen: Pen) -> None:
-    pen.fill(box(COLUMN), mix(RIBBON_BLUE, WHITE, 0.7))
-    pen.write("EVENT", Area(0.5, 0, COLUMN.width - 1, 4.6), 3.2)
-    side = COLUMN.width / 2
-    for place, (kind, colour) in enumerate(TYPE_COLOURS.items()):
-        with pen.at(side * (place % 2 + 0.5), 4.6 + side * (place // 2 + 0.5)):
-            pen.fill(box(Area(-side / 2, -side / 2, side, side)), colour)
-            with pen.at(0, 0, 0.26):
-                draw_type_icon(pen, kind, colour)
-    with pen.at(0, COLUMN.height, turn=-90):
-        pen.write("Dealer’s choice", Area(1, 1, 18.6, COLUMN.width - 2), 5)
+    places = {kind: (0, 0)} if kind else dict(zip(EventType, ((-3, -3), (3, -3), (-3, 3), (3, 3)), strict=True))
+    for shown, (x, y) in places.items():
+        with pen.at(COLUMN.width / 2 + x, 11.6 + y, 0.6 if kind else 0.29), pen.sparing(SUBJECT):
+            draw_type_tile(pen, shown)
 
 
 def _event_rosette(pen: Pen, kind: EventType | None) -> None:
-    draw_rosette(pen, TYPE_COLOURS[kind] if kind else CREAM)
+    draw_rosette(pen, colour := TYPE_COLOURS[kind] if kind else CREAM)
     if kind:
         with pen.at(0, 0, 0.33):
-            draw_type_icon(pen, kind, TYPE_COLOURS[kind])
+            draw_type_icon(pen, kind, colour, ink_on(pen, colour))
     else:
         pen.write("?", Area(-5, -5, 10, 10), 8.6)
 
 
-def _bunting(pen: Pen) -> None:
-    colours = list(TYPE_COLOURS.values())
-    for flag in range(14):
-        with pen.at(2 + 4 * flag, BANNER_HEIGHT):
-            pen.outlined("M -1.7 0 L 1.7 0 L 0 3.4 Z", colours[flag % len(colours)], 0.12)
-
-
 def _favors(pen: Pen, event: Event) -> None:
-    rows = [(modifier.points, _who(modifier.word)) for modifier in event.modifiers]
-    rows.sort(key=lambda row: -row[0])
-    if event.home:
-        rows.append((event.home, "the home club"))
+    rows = favors_of(event)
     if len(rows) > _MOST_ROWS:
         plate = Area(1, BANNER_HEIGHT + 1.2, WIDTH - 2, HEIGHT - BANNER_HEIGHT - 2.2)
         draw_plate(pen, plate, CREAM)
-        pen.write("; ".join(f"{who} {number(points, '+')}" for points, who in rows), within(plate, 1.2, 0.8), 3.4)
+        listed = "; ".join(f"{who(word)} {number(points, '+')}" for points, word in rows)
+        pen.write(listed, within(plate, 1.2, 0.8), 3.4)
         return
     notes = [] if event.type else ["Home club picks the type"]
     notes += [] if rows else ["No favors or penalties"]
-    step = min(7.0, 27.4 / (len(rows) + len(notes)))
-    plate = Area(21.6, 24.8 - step * (len(rows) + len(notes)) / 2, 33.2, step - 0.9)
+    step = min(9.6, 29.4 / (len(rows) + len(notes)))
+    plate = Area(18, 24.4 - step * (len(rows) + len(notes)) / 2, 37, step - 0.8)
     for note in notes:
         draw_plate(pen, plate, GOLD)
-        pen.write(note, within(plate, 1, 0.1), 2.7)
+        pen.write(note, within(plate, 1, 0.1), 2.9)
         plate = plate._replace(top=plate.top + step)
-    for points, who in rows:
-        draw_plate(pen, plate, CREAM)
-        chip = plate._replace(width=7.6)
-        with pen.sparing(SUBJECT):
-            draw_plate(pen, chip, _PENALTY if points < 0 else _FAVOR)
-        pen.write(number(points, "+"), within(chip, 0.4), 4.6, WHITE)
-        pen.write(f"for {who}", Area(plate.left + 8.7, plate.top, plate.width - 9.2, plate.height), 3.3, align="left")
+    for points, word in rows:
+        _favor(pen, plate, points, word)
         plate = plate._replace(top=plate.top + step)
 
 
-def _who(word: str) -> str:
-    if fold(word) in list(EventType):
-        return f"main event {fold(word)}"
-    return f"any {word}" if word.islower() else word
+def _favor(pen: Pen, plate: Area, points: int, word: str) -> None:
+    chip = plate._replace(width=7.6)
+    draw_plate(pen, plate, CREAM)
+    with pen.sparing(1):  # White lettering needs all of its panel's ink.
+        draw_plate(pen, chip, PENALTY if points < 0 else FAVOR)
+    pen.write(number(points, "+"), within(chip, 0.4), 5.2, INK if points < 0 else WHITE)
+    with pen.at(plate.left + 8.3 + plate.height / 2, plate.top + plate.height / 2, plate.height / 22.5):
+        if word == _HOME:
+            draw_home(pen)
+        else:
+            draw_pictogram(pen, word)
+    left = plate.left + 8.9 + plate.height
+    pen.write(f"for {who(word)}", plate._replace(left=left, width=WIDTH - 1.4 - left), 3.1, align="left")

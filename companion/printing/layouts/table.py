@@ -1,12 +1,12 @@
 """The cards that speak to the camera. Each says what it is for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from companion.core.cards import DRAW, PASS, Card, ChoiceCard, SeatCard
+from companion.core.cards import DRAW, PASS, Card, ChoiceCard, EventType, SeatCard
 from companion.decks import face
 from companion.decks.face import Area
-from companion.printing.art.emblems import CREAM, TYPE_COLOURS, draw_rosette, draw_type_icon
+from companion.printing.art.emblems import CREAM, TYPE_TINTS, draw_rosette, draw_type_icon
 from companion.printing.art.scenery import draw_sunburst
 from companion.printing.layouts.windows import COLUMN, draw_banner, draw_plate, window, within
 from companion.printing.lettering import Font
@@ -16,14 +16,14 @@ from companion.printing.shapes import box, oval, star
 SEAT_COLOURS = ("#ff8f8f", "#74bdfa", "#7ddba0", "#ffb65c", "#d3a0f2", "#63d8dc")
 
 
-def draw_table_card(pen: Pen, card: Card) -> None:
+def draw_table_card(pen: Pen, card: Card, type_colours: Mapping[EventType, str] = TYPE_TINTS) -> None:
     if isinstance(card, SeatCard):
         use = "Lay this at your place. The cards nearest to it are yours."
         with _explained(pen, card, SEAT_COLOURS[card.seat % len(SEAT_COLOURS)], use):
             pen.write(str(card.seat + 1), Area(-10, -12, 20, 24), 20)
     elif isinstance(card, ChoiceCard):
         use = f"For a dealer’s choice: lay this in view to make it {card.type}."
-        with _explained(pen, card, TYPE_COLOURS[card.type], use), pen.at(0, 0, 0.78):
+        with _explained(pen, card, type_colours[card.type], use), pen.at(0, 0, 0.78):
             draw_type_icon(pen, card.type, CREAM)
     elif card == PASS:
         with _explained(pen, card, "#b4c0d8", "No horse to enter? Lay this by your seat to sit the event out."):

@@ -13,7 +13,11 @@ from companion.printing.shapes import box
 
 WIDTH, HEIGHT = face.PICTURE.width, face.PICTURE.height
 COLUMN = Area(0, 0, face.COLUMN.width, face.COLUMN.height)
-BANNER_HEIGHT = 6.8
+BANNER_HEIGHT = face.BANNER.height
+EDGE = Area(0, BANNER_HEIGHT + 0.4, 12.6, HEIGHT - BANNER_HEIGHT - 0.4)
+"""The part of the picture that shows in a fan of cards, and so holds all that a player chooses by."""
+STAGE = Area(EDGE.width + 0.4, EDGE.top, WIDTH - EDGE.width - 0.4, EDGE.height)
+"""The rest of the picture."""
 
 
 @contextmanager
@@ -30,9 +34,13 @@ def draw_banner(pen: Pen, name: str, colour: str, spare: float = 0) -> None:
     pen.write(name, Area(1.6, 0.2, WIDTH - 3.2 - spare, BANNER_HEIGHT - 0.4), 5.2, align="left")
 
 
-def draw_drawing(pen: Pen, drawing: Path, left: float = 0, right: float = WIDTH) -> None:
-    """The user's picture on white, below the banner. One that cannot be read leaves its place blank."""
-    area = Area(left, BANNER_HEIGHT + 0.4, right - left, HEIGHT - BANNER_HEIGHT - 0.4)
+def draw_edge(pen: Pen, colour: str) -> None:
+    pen.fill(box(EDGE._replace(width=STAGE.left)), INK)
+    pen.fill(box(EDGE), colour)
+
+
+def draw_drawing(pen: Pen, drawing: Path, area: Area) -> None:
+    """The user's picture on white. One that cannot be read leaves its place blank."""
     pen.fill(box(area), WHITE)
     with suppress(CompanionError), pen.sparing(SUBJECT):  # Printing has refused it, but a game goes on without.
         pen.paste(load_drawing(drawing), area)

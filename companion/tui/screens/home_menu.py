@@ -57,6 +57,7 @@ class HomeMenu:
     def _seldom_needed(self) -> list[Choice]:
         app = self._app
         return [
+            Choice("Make your own horse", _own_horse, key="y"),
             _on_laptop("h", "History", HistoryScreen),
             _on_laptop("p", "Print cards", jobs.print_form),
             _on_laptop("t", "Teach the cards you own", self._teach),
@@ -147,6 +148,12 @@ class HomeMenu:
 
 def _on_laptop(key: str, label: str, do: Callable[[], object], detail: str = "") -> Choice:
     return Choice(label, do, key=key, detail=detail, laptop_only=True)
+
+
+def _own_horse() -> Form:
+    from companion.actions.own_horse import own_horse_form
+
+    return own_horse_form()
 
 
 def _usual_camera() -> str:

@@ -1,6 +1,7 @@
 """Names a flat card by the rest of its face, wherever that shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -12,15 +13,15 @@ from companion.vision.geometry import Array, zoom
 from companion.vision.masks import dilated
 from companion.vision.printed.aligning import Target
 from companion.vision.printed.flattening import COARSE, FINE, FlatCard, likeness, mask_of, to_square
-from companion.vision.printed.templates import LETTERING, NAME, SHARED, WINDOWS, Templates
+from companion.vision.printed.templates import LETTERING, NAME, SHARED, WINDOWS, Look, Templates
 
 CLEAR, LIKE, _SOMEWHAT_LIKE = 0.8, 0.58, 0.5
 """Likenesses to a face: to look no further, to be named, and to be a candidate."""
 _LEAST_PIXELS = 400
 """Of the windows, on the fine grid. Less is a piece of sky or of a banner, which many a face has."""
 _SHORTLIST, _MOST_ALIGNED = 6, 5
-_CLOSE = 0.07
-"""A likeness by which aligning can flatter the wrong face."""
+_CLOSE, _ROUGH = 0.07, 0.25
+"""Likenesses: by which aligning can flatter the wrong face, and by which it can raise the right one."""
 _SLIDES: Array = np.mgrid[-4:5:2, -4:5:2].reshape(2, -1).T
 _BLURS = 0, 0.7, 1.1
 """Pixels by which a picture may be softer than its template."""
@@ -52,7 +53,7 @@ class _Face(NamedTuple):
     likeness: float
     card: Card
     template: Array
-    is_low_ink: bool
+    look: Look
 
 
 class _Fit(NamedTuple):
@@ -61,6 +62,10 @@ class _Fit(NamedTuple):
     """The card at that pose, evened."""
     ranked: list[_Face]
 
+    @property
+    def likeness(self) -> float:
+        return self.ranked[0].likeness
+
 
 def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequence[Card]) -> FaceMatch:
     """`shows` is on the coarse grid, and `hints` are tried too. The card ends aligned to the likeliest face."""
@@ -68,14 +73,14 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
     windows = shows * WINDOWS
     if windows.sum() < _LEAST_PIXELS or not templates.cards:
         return FaceMatch()
-    likely, start = [hint for hint in hints if not hint.image], card.pose
-    tries: list[_Fit] = []
-    # All the low-ink faces are drawn only once the usual ones have failed, since most families never print one.
-    for low_ink in False, True:
+    start, hints, tries = card.pose, [hint for hint in hints if not hint.image], list[_Fit]()
+    # A look's faces are drawn only once the likelier looks have failed, since most families print only one.
+    for look in templates.looks:
         card.pose = start
-        tries += _fits(card, shows, templates, low_ink, likely)
-        card.pose, seen, (best, *others) = max(tries, key=lambda fit: fit.ranked[0].likeness)
-        if best.likeness > CLEAR and not best.is_low_ink:
+        tries += _fits(card, shows, templates, look, [*hints], max((fit.likeness for fit in tries), default=0))
+        card.pose, seen, (best, *others) = max(tries, key=lambda fit: fit.likeness)
+        if best.likeness > CLEAR and best.look == _likest_look(best.card, card, windows, templates).look:
+            templates.expect(best.look)
             break
     if best.likeness < _SOMEWHAT_LIKE:
         return FaceMatch()
@@ -90,14 +95,13 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
 
 
 def likeness_to(face: Card, card: FlatCard, shows: Array, templates: Templates) -> float:
-    """In whichever ink it is more like."""
-    windows, seen = cv2.resize(shows, FINE) * WINDOWS, card.evened(FINE)
-    return max(likeness(seen, templates.of(face, low_ink, card.is_soft), windows) for low_ink in (False, True))
+    """In whichever look it is most like."""
+    return _likest_look(face, card, cv2.resize(shows, FINE) * WINDOWS, templates).likeness
 
 
 def without_fingers(face: Card, card: FlatCard, shows: Array, templates: Templates) -> Array:
     """What shows, less the patches at its edge that are unlike this face. The network overlooks some thin covers."""
-    seen, template = card.evened(FINE), templates.of(face, False, card.is_soft)
+    seen, template = card.evened(FINE), _likest_look(face, card, cv2.resize(shows, FINE) * WINDOWS, templates).template
     alike, power = (cv2.blur(product, (7, 7)) for product in (2 * seen * template, seen**2 + template**2))
     is_unlike = cv2.resize(alike / (power + 0.5) + 0.2 / (power + 0.2), COARSE, interpolation=cv2.INTER_AREA) < _UNLIKE
     _, patches = cv2.connectedComponents((is_unlike | (shows == 0)).view(np.uint8))
@@ -105,17 +109,19 @@ def without_fingers(face: Card, card: FlatCard, shows: Array, templates: Templat
     return np.asarray(shows * ~dilated(hidden, 3), np.float32)
 
 
-def _fits(card: FlatCard, shows: Array, templates: Templates, low_ink: bool, likely: list[Card]) -> Iterator[_Fit]:
+def _fits(
+    card: FlatCard, shows: Array, templates: Templates, look: Look, likely: list[Card], to_beat: float
+) -> Iterator[_Fit]:
     """The card aligned to each close contender in turn, since aligning bends a strip in favour of its target."""
-    windows, faces = shows * WINDOWS, templates.all(low_ink)
+    windows, faces = shows * WINDOWS, templates.all(look)
     # The frame may leave a strip free to slide, so every face is first tried at small shifts.
     scores = _scores(cv2.GaussianBlur(card.evened(FINE), (3, 3), 0), windows, faces, _SLIDES)
     card.pose = start = card.pose @ zoom(1, *_SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2])
     likely += [templates.cards[column] for column in np.argsort(-scores.max(axis=0))[:_SHORTLIST]]
-    ranked, tried = _ranked(card.evened(FINE), windows, likely, templates, card.is_soft), list[Card]()
+    ranked, tried = _ranked(card, windows, product(likely, [look]), templates), list[Card]()
     for _ in range(_MOST_ALIGNED):
         close = [face for face in ranked if face.likeness > ranked[0].likeness - _CLOSE and face.card not in tried]
-        if not close:
+        if not close or close[0].likeness < to_beat - _ROUGH:
             return
         tried.append(close[0].card)
         card.pose = start
@@ -123,7 +129,7 @@ def _fits(card: FlatCard, shows: Array, templates: Templates, low_ink: bool, lik
         # A better pose may bring out a face that the rough one hid among its lookalikes.
         scores = _scores(seen := card.evened(FINE), windows, faces, np.zeros((1, 2), int))
         likely += [templates.cards[column] for column in np.argsort(-scores[0])[:_SHORTLIST]]
-        yield (fit := _Fit(card.pose, seen, _ranked(seen, windows, likely, templates, card.is_soft)))
+        yield (fit := _Fit(card.pose, seen, _ranked(card, windows, product(likely, [look]), templates)))
         ranked = max(ranked, fit.ranked, key=lambda faces: faces[0].likeness)
 
 
@@ -135,19 +141,16 @@ def _scores(seen: Array, windows: Array, faces: Array, shifts: Array) -> Array:
     return np.asarray(shifted @ faces / np.sqrt(np.einsum("ij,ij->j", faces, faces) + 1))
 
 
-def _ranked(seen: Array, windows: Array, cards: Sequence[Card], templates: Templates, soft: bool) -> list[_Face]:
-    """Each card once, in the ink that it is more like."""
-    faces = []
-    for card in dict.fromkeys(cards):
-        inks = enumerate(templates.of(card, low_ink, soft) for low_ink in (False, True))
-        faces.append(
-            max((_Face(likeness(seen, ink, windows), card, ink, bool(low)) for low, ink in inks), key=_likeness_of)
-        )
-    return sorted(faces, key=_likeness_of, reverse=True)
+def _ranked(card: FlatCard, windows: Array, faces: Iterable[tuple[Card, Look]], templates: Templates) -> list[_Face]:
+    seen, drawn = card.evened(FINE), {face: templates.of(*face, card.is_soft) for face in faces}
+    scored = (
+        _Face(likeness(seen, template, windows), face, template, look) for (face, look), template in drawn.items()
+    )
+    return sorted(scored, key=lambda face: -face.likeness)
 
 
-def _likeness_of(face: _Face) -> float:
-    return face.likeness
+def _likest_look(face: Card, card: FlatCard, windows: Array, templates: Templates) -> _Face:
+    return _ranked(card, windows, product([face], templates.looks), templates)[0]
 
 
 def _blurred(template: Array, deviation: float) -> Array:

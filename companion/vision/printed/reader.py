@@ -35,8 +35,8 @@ class PrintedReader:
         self._table: Table | None = None
 
     def prepare(self) -> None:
-        for low_ink in False, True:
-            self._templates.all(low_ink)
+        for look in self._templates.looks:
+            self._templates.all(look)
 
     def read(self, frame: Frame, region: Box | None = None, known: Sequence[Sighting] = ()) -> Reading:
         return self.examine(frame, region, known)[0]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,7 +23,7 @@ BLUR = 0.5
 _SOFTENING = 1.3
 """Fine pixels of further blur, for a card that is small in its picture."""
 _DRAWN = 4 * FINE[0], 4 * FINE[1]
-_DRAWING_VERSION = 2
+_DRAWING_VERSION = 3
 """Raise it when the way of making templates changes, so that those in the cache are made again."""
 _KEPT = 512
 """Faces in memory."""
@@ -70,9 +71,16 @@ SHARED[window(face.CODE, COARSE)] = ~DATA
 WINDOWS = mask_of(FINE, face.PICTURE, face.COLUMN, margin=-MODULE / 2)
 """Where faces differ, but for their codes."""
 CODE = mask_of(COARSE, face.CODE)
-LETTERING = mask_of(FINE, face.PICTURE._replace(height=6.8), face.COLUMN, margin=-MODULE / 2)
-"""The name along the top, and the values in the column."""
+LETTERING = mask_of(FINE, face.BANNER, face.COLUMN, margin=-MODULE / 2)
+"""The name along the top, and the column."""
 NAME = mask_of(FINE, face.Area(5, 4.3, 40, 5.4))
+
+
+class Look(NamedTuple):
+    """One of the ways in which a card may have been printed."""
+
+    low_ink: bool
+    edition: int
 
 
 class Templates:
@@ -84,34 +92,41 @@ class Templates:
         self.cards = list(dict.fromkeys(cards))
         self._cache = cache and cache / "faces"
         self._progress = progress
-        self._all: dict[bool, Array] = {}
+        self._all: dict[Look, Array] = {}
+        self.looks = [Look(low_ink, edition) for low_ink in (False, True) for edition in face.EDITIONS]
+        """The likeliest first."""
         self.of = lru_cache(_KEPT)(self._of)
 
-    def _of(self, card: Card, low_ink: bool, soft: bool) -> Array:
+    def expect(self, look: Look) -> None:
+        """A family's cards mostly look alike."""
+        self.looks = sorted(self.looks, key=look.__ne__)
+
+    def _of(self, card: Card, look: Look, soft: bool) -> Array:
         """Evened, on the fine grid, and with a blank code."""
         stop_if_told()
         state = f"{_DRAWING_VERSION} {state_of(card.drawing)}"
-        drawn = cached(self._cache, f"face {low_ink} {card!r}", state, lambda: _draw(card, low_ink, state))
+        drawn = cached(self._cache, f"face {look} {card!r}", state, lambda: _draw(card, look, state))
         return _as_seen(np.frombuffer(drawn, np.uint8).reshape(FINE[::-1]), FINE, soft)
 
-    def all(self, low_ink: bool) -> Array:
+    def all(self, look: Look) -> Array:
         """Every card's windows, with a row for each pixel and a column for each card. The first call draws them."""
-        if low_ink not in self._all:
+        if look not in self._all:
             windows = np.empty((np.count_nonzero(WINDOWS), len(self.cards)), np.float32)
             for column, card in enumerate(self.cards):
-                windows[:, column] = self.of(card, low_ink, False)[WINDOWS > 0]
+                windows[:, column] = self.of(card, look, False)[WINDOWS > 0]
                 if self._progress:
                     self._progress(column + 1, len(self.cards))
-            self._all[low_ink] = windows
-        return self._all[low_ink]
+            self._all[look] = windows
+        return self._all[look]
 
 
 @lru_cache(_KEPT)
-def _draw(card: Card, low_ink: bool, state: str) -> bytes:
+def _draw(card: Card, look: Look, state: str) -> bytes:
     """`state` only keeps a face whose drawing has changed from being remembered."""
     from companion.printing.faces import render_face  # The PDF libraries are slow to import.
 
-    drawn = np.asarray(render_face(card, dpi=round(_MM_AN_INCH * _DRAWN[0] / GRID.width), low_ink=low_ink).convert("L"))
+    dpi = round(_MM_AN_INCH * _DRAWN[0] / GRID.width)
+    drawn = np.asarray(render_face(card, dpi=dpi, low_ink=look.low_ink, edition=look.edition).convert("L"))
     across, down = drawn.shape[1] / face.WIDTH, drawn.shape[0] / face.HEIGHT
     step = GRID.width / _DRAWN[0]
     to_drawn = [
