@@ -81,7 +81,6 @@ class Batch:
 
     def __init__(self, teacher: DeckTeacher) -> None:
         self.teacher = teacher
-        self.reads_print = models.is_installed()
         self.cards: list[NewCard] = []
         self._reader = PrintReader()
         self._learnt: list[Card] = []
@@ -89,6 +88,11 @@ class Batch:
         """The ids of cards that fitted no layout, and so have become examples."""
         self._texts: dict[str, CardText] = {}
         """By id, the print of the deck's cards, as far as it has been needed."""
+
+    @property
+    def reads_print(self) -> bool:
+        """It may become true in mid-lesson, when the extra is added."""
+        return models.is_installed()
 
     def add_photo(self, photo: Frame, name: str, progress: Callable[[int, int], object] | None = None) -> PhotoCount:
         """Call `read` once the photos are in."""

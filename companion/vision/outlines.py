@@ -7,6 +7,8 @@ from companion.sightings import Sighting
 
 _SAME_PLACE = 0.3
 """Card widths between two centres within which two sightings with no different names are of one card."""
+_RIM = 0.05
+"""Card widths by which a rough outline may stick out of the card that it turns out to be."""
 
 
 def merged(first: Iterable[Sighting], second: Iterable[Sighting]) -> tuple[Sighting, ...]:
@@ -18,6 +20,8 @@ def merged(first: Iterable[Sighting], second: Iterable[Sighting]) -> tuple[Sight
 
 def accounts_for(one: Sighting, other: Sighting) -> bool:
     """Whether `other` says nothing that `one` does not."""
+    if other.card and other.is_partly_hidden and one.is_exact and not one.showing and lies_within(other, one):
+        return True  # What seemed to show of it is a part of the open card.
     if other.card and (one.card != other.card or (one.by == other.by == "qr" and one.copy != other.copy)):
         return False
     if not other.card and one.card and other.by == "face":
@@ -30,6 +34,11 @@ def says_as_much(old: Sighting, new: Sighting) -> bool:
     if not (old.card or new.card):
         return is_same_place(old, new) and old.candidates == new.candidates
     return accounts_for(old, new) and (old.is_exact or not new.is_exact)
+
+
+def lies_within(part: Sighting, whole: Sighting) -> bool:
+    """Whether all that shows of one card is inside another's outline."""
+    return all(whole.holds(point, margin=_RIM) for point in part.showing_outline())
 
 
 def is_same_place(one: Sighting, other: Sighting) -> bool:

@@ -29,7 +29,7 @@ class DeckReader:
     def prepare(self) -> None:
         """Draws the deck's faces now, which the first hidden code would otherwise wait for.
 
-        It takes a second or two, once for each deck, and may run on another thread while frames are being read.
+        A deck of the user's own takes a few seconds, once. It may run on another thread while frames are being read.
         """
         self._printed.prepare()
 

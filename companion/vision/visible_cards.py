@@ -5,24 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from companion.frames import Frame
 from companion.sightings import Sighting
 from companion.vision.card_reader import CardReader
 from companion.vision.changes import Miniature
 from companion.vision.following import Follower
-from companion.vision.outlines import accounts_for, says_as_much
+from companion.vision.geometry import bounding_box, enlarged
+from companion.vision.outlines import accounts_for, is_same_place, lies_within, says_as_much
 
 # Card widths.
 _MOST_DRIFT = 0.03
 """A card that was followed further is measured again when it stops, for the sake of exact corners."""
 _MOST_DISTORTION = 0.05
 """A card that is bent further out of shape is measured at once: a passing shadow can drag a corner."""
-_RIM = 0.05
-"""By how much a rough outline may stick out of the card that it turns out to be."""
 _STILL = 0.008
 """The longest step, apart from the camera's own, of a card that lies on the table."""
 _STILL_LOOKS = 2
 """For so many looks a card must keep still before it is taken to have stopped."""
+_SECOND_OPINION = 3
+"""Looks after which an unread card is sought once more, since a hand that has gone by then can look like one."""
 
 
 class Followed(NamedTuple):
@@ -41,6 +44,7 @@ class _VisibleCard:
     is_rough: bool
     """Whether it was last measured on the move."""
     still_looks: int = _STILL_LOOKS + 1
+    looks: int = 0
 
     @property
     def sighting(self) -> Sighting:
@@ -79,6 +83,9 @@ class VisibleCards:
             was, step = replace(card.sighting, fresh=card.is_moving), steps.get(card, 0j)
             is_still = min(abs(step - shake), abs(step)) < _STILL * was.width
             card.still_looks = card.still_looks + 1 if is_still else 0
+            card.looks += 1
+            if card in steps and card.looks == _SECOND_OPINION and not (was.card or self._is_found_again(frame, was)):
+                del steps[card]
             if card in steps and not _wants_measuring(card):
                 continue
             again = self._reader.recheck(frame, was, self.sightings) if was.card else None
@@ -89,7 +96,11 @@ class VisibleCards:
             else:
                 self._cards.remove(card)
                 lost.append(card.sighting)
-        return Followed([card.sighting for card in same], lost, shake)
+        return Followed([card.sighting for card in steps], lost, shake)
+
+    def _is_found_again(self, frame: Frame, unread: Sighting) -> bool:
+        found = self._reader.read(frame, bounding_box(enlarged(np.array(unread.corners), 1.5)), self.known()).sightings
+        return any(is_same_place(again, unread) for again in found)
 
     def add(self, found: Sequence[Sighting], *, is_at_rest: bool) -> None:
         """What a search has found takes the place of earlier accounts of the same cards that said less."""
@@ -111,7 +122,7 @@ def _wants_measuring(card: _VisibleCard) -> bool:
 def _is_outdated(old: Sighting, new: Sighting) -> bool:
     if old.card or not new.card:
         return accounts_for(new, old)
-    return accounts_for(new, old) or all(new.holds(point, margin=_RIM) for point in old.showing_outline())
+    return accounts_for(new, old) or lies_within(old, new)
 
 
 def _median(steps: Sequence[complex]) -> complex:

@@ -9,6 +9,7 @@ from companion.core.cards import Horse
 from companion.decks import codes, face
 from companion.printing.backs import render_back
 from companion.printing.faces import render_face
+from companion.printing.layouts.windows import STAGE
 from devtools.finder.textures import cartoon, colour, scribble, texture
 from devtools.simulation import boxes
 from devtools.simulation.bought import bought_face, pip_face
@@ -38,7 +39,7 @@ def our_faces(random, count):
         card = random.choice(horses if random.random() < 0.2 else cards)
         if random.random() < 0.4:
             card = replace(card, id=f"X{random.integers(10**6)}", name=random.choice(cards).name)
-        copy, edition = int(random.choice([1, 1, 2])), random.choice(face.EDITIONS)
+        copy, edition = int(random.choice([1, 1, 2])), random.choice([*face.EDITIONS, face.EDITIONS[0]])
         drawn = render_face(card, copy, dpi=100, low_ink=random.random() < 0.25, edition=edition)
         picture = cv2.resize(np.asarray(drawn)[..., ::-1], _SIZE, interpolation=cv2.INTER_AREA)
         faces += [mipmap(_varied(picture.copy(), random)) for _ in range(4)]
@@ -67,12 +68,9 @@ def _varied(picture, random):
     paper = 255 * (~codes.patterns([code])[0]).astype(np.uint8).repeat(12, 0).repeat(12, 1)
     _fill(picture, face.CODE, cv2.cvtColor(paper, cv2.COLOR_GRAY2BGR))
     if random.random() < 0.35:
-        _, top, _, height = face.PICTURE
-        banner, strip = random.choice([0, 7.2, 7.2]), random.choice([0, 0, random.uniform(8, 16)])
-        window = face.PICTURE._replace(top=top + banner, height=height - banner)
-        _fill(picture, window, _drawing(random))
-        if strip:  # A later face may show its values down the left edge.
-            _fill(picture, window._replace(width=strip), _part(picture, face.COLUMN).copy())
+        left, top, width, height = face.PICTURE
+        banner, edge = [(0, 0), (STAGE.top, 0), (STAGE.top, STAGE.left), (STAGE.top, STAGE.left)][random.integers(4)]
+        _fill(picture, face.Area(left + edge, top + banner, width - edge, height - banner), _drawing(random))
     if random.random() < 0.15:
         _fill(picture, face.COLUMN, texture(random, (44, 120)))
     if random.random() < 0.15:

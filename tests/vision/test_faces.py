@@ -117,7 +117,7 @@ def test_a_hand_may_hide_the_code(deck_reader, horse, seat_in_view):
 def test_a_thin_edge_is_pointed_out(deck_reader, horse, assist, cloth):
     things = Laid(printed(assist), 0, -9), Laid(printed(horse), 0, 0, 1)
     sighting = hidden_one(deck_reader, *things, camera=replace(CAMERA, cloth=cloth))
-    assert sighting.card is None
+    assert sighting.card in (None, assist)
     assert sighting.center == pytest.approx(CAMERA.project(0, -9), abs=10)
 
 

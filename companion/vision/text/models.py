@@ -13,13 +13,11 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from companion import native
+from companion import extras
 from companion.errors import CompanionError
 from companion.frames import Frame
 
-# Without --no-deps, rapidocr would put the usual OpenCV over a headless one, on a machine where only that loads.
-_INSTALL = map(native.pip_command, ["install onnxruntime", 'install --no-deps "rapidocr>=3.9,<3.10"'])
-HOW_TO_INSTALL = "To have the print read for you, add the [text] extra: {} and then {}".format(*_INSTALL)
+HOW_TO_INSTALL = f"The print can be read for you. {extras.how_to_add('text')}"
 _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 _FINDER_SCALE, _FINDER_STEP = 0.64, 32  # of a card's picture; the network takes multiples of this many pixels
 _IS_TEXT, _IS_LINE = 0.25, 0.45  # the finder's probability: of a pixel, and on average over a line
