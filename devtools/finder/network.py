@@ -52,7 +52,7 @@ class Finder(nn.Module):
 
     @torch.no_grad()
     def load(self, path, pictures):
-        """Exporting folds each normalisation into its convolution, so it is taken out again with `pictures` as a guide."""
+        """Exporting folds each normalisation into its convolution. `pictures` serve to take it out again."""
         graph = onnx.load(path).graph
         arrays = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
         folded = iter([arrays[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
@@ -75,10 +75,9 @@ class Finder(nn.Module):
         self(pictures)
         for handle in handles:
             handle.remove()
+        # Before a normalisation only a filter's direction counts, so it is given the size that the rate suits.
         for part in self.modules():
-            if (
-                isinstance(part, nn.Conv2d) and part.bias is None
-            ):  # Only their direction counts, and the rate suits this size.
+            if isinstance(part, nn.Conv2d) and part.bias is None:
                 part.weight *= _FILTER_SIZE / part.weight.square().mean((1, 2, 3), keepdim=True).sqrt().clamp(1e-6)
 
     def export(self, path):

@@ -15,15 +15,12 @@ from companion.printing import lettering
 from companion.printing.art.coats import COATS
 from companion.printing.faces import render_face
 from companion.printing.sheets import write_pdf
+from devtools.simulation.eyes import DEUTERANOPIA, GREY
 
 LONG = "Åsa-Zoë von Überlänge " * 5
 HORSE = Horse("h", "Comet", EventType.HUNTER, (11, 22, -33, 444), 57, ("grey", "mare"))
 SUGAR, HEARTS = Assist("a", "Sugar", EventType.DRESSAGE, 2), SymbolCard("s", "Dove", "heart", 2)
 EVENT = Event("e", "Gala", EventType.JUMPER)
-EYES = {
-    "grey": [[0.21, 0.72, 0.07]],
-    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],  # Machado et al., 2009
-}
 AWKWARD = [
     Horse("long", LONG, EventType.JUMPER, (-999, 999, 0, 12), -999, tuple(f"tag {n}" for n in range(40))),
     Horse("unbroken", "W" * 120, EventType.DRESSAGE, (1, 2, 3, 4), 0, image=Path("missing.jpg")),
@@ -127,11 +124,11 @@ def test_what_a_player_chooses_by_shows_in_a_fan(card, others):
     assert min((abs(edge(other) - edge(card)) > 60).sum() for other in others) > 300  # 3 mm² of ink
 
 
-@pytest.mark.parametrize("eyes", EYES)
+@pytest.mark.parametrize("eyes", [GREY, DEUTERANOPIA])
 def test_the_types_and_the_signs_stay_apart_in_grey_and_with_deuteranopia(eyes):
     def colours(card, *points):
         pixels = np.asarray(render_face(card, dpi=254))
-        return [(((pixels[y, x] / 255) ** 2.2 @ np.array(EYES[eyes]).T).clip(0) ** (1 / 2.2)) * 255 for x, y in points]
+        return [(((pixels[y, x] / 255) ** 2.2 @ np.array(eyes).T).clip(0) ** (1 / 2.2)) * 255 for x, y in points]
 
     types = colours(HORSE, *((158, 112 + 81 * row) for row in range(4)))
     signs = colours(replace(EVENT, modifiers=(Modifier("bay", 1), Modifier("dun", -1))), (253, 192), (253, 288))
