@@ -52,7 +52,7 @@ def fan():
         hand.paste(layer, mask=layer)
     light = (np.asarray(hand) / 255) ** 2.2
     seen = [light, *(light @ np.array(eyes).T for eyes in (GREY, DEUTERANOPIA))]
-    Image.fromarray((np.hstack(seen).clip(0, 1) ** (1 / 2.2) * 255).astype(np.uint8)).save(
+    Image.fromarray((np.hstack(seen).clip(0, 1) ** (1 / 2.2) * 255).astype(np.uint8)).quantize().save(
         IMAGES / "fan.png", optimize=True
     )
 

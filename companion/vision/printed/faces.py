@@ -1,6 +1,6 @@
 """Names a flat card by the rest of its face, wherever that shows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -19,10 +19,11 @@ CLEAR, LIKE, _SOMEWHAT_LIKE = 0.8, 0.58, 0.5
 """Likenesses to a face: to look no further, to be named, and to be a candidate."""
 _LEAST_PIXELS = 400
 """Of the windows, on the fine grid. Less is a piece of sky or of a banner, which many a face has."""
-_SHORTLIST, _MOST_ALIGNED = 6, 5
+_SHORTLIST, _MOST_ALIGNED = 6, 4
 _CLOSE, _ROUGH = 0.07, 0.25
 """Likenesses: by which aligning can flatter the wrong face, and by which it can raise the right one."""
 _SLIDES: Array = np.mgrid[-4:5:2, -4:5:2].reshape(2, -1).T
+_UNMOVED: Array = np.zeros((1, 2), int)
 _BLURS = 0, 0.7, 1.1
 """Pixels by which a picture may be softer than its template."""
 _LEAST_LEAD = 0.35
@@ -73,12 +74,11 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
     windows = shows * WINDOWS
     if windows.sum() < _LEAST_PIXELS or not templates.cards:
         return FaceMatch()
-    start, hints, tries = card.pose, [hint for hint in hints if not hint.image], list[_Fit]()
-    # A look's faces are drawn only once the likelier looks have failed, since most families print only one.
-    for look in templates.looks:
-        card.pose = start
-        tries += _fits(card, shows, templates, look, [*hints], max((fit.likeness for fit in tries), default=0))
-        card.pose, seen, (best, *others) = max(tries, key=lambda fit: fit.likeness)
+    search, (likeliest, *other_looks) = _FaceSearch(card, shows, templates), templates.looks
+    # The other looks' faces are drawn only once the likeliest has failed, since most families print only one.
+    for looks in [likeliest], other_looks:
+        search.try_looks(looks, [hint for hint in hints if not hint.image])
+        card.pose, seen, (best, *others) = search.best
         if best.likeness > CLEAR and best.look == _likest_look(best.card, card, windows, templates).look:
             templates.expect(best.look)
             break
@@ -109,28 +109,45 @@ def without_fingers(face: Card, card: FlatCard, shows: Array, templates: Templat
     return np.asarray(shows * ~dilated(hidden, 3), np.float32)
 
 
-def _fits(
-    card: FlatCard, shows: Array, templates: Templates, look: Look, likely: list[Card], to_beat: float
-) -> Iterator[_Fit]:
-    """The card aligned to each close contender in turn, since aligning bends a strip in favour of its target."""
-    windows, faces = shows * WINDOWS, templates.all(look)
-    # The frame may leave a strip free to slide, so every face is first tried at small shifts.
-    scores = _scores(cv2.GaussianBlur(card.evened(FINE), (3, 3), 0), windows, faces, _SLIDES)
-    card.pose = start = card.pose @ zoom(1, *_SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2])
-    likely += [templates.cards[column] for column in np.argsort(-scores.max(axis=0))[:_SHORTLIST]]
-    ranked, tried = _ranked(card, windows, product(likely, [look]), templates), list[Card]()
-    for _ in range(_MOST_ALIGNED):
-        close = [face for face in ranked if face.likeness > ranked[0].likeness - _CLOSE and face.card not in tried]
-        if not close or close[0].likeness < to_beat - _ROUGH:
-            return
-        tried.append(close[0].card)
-        card.pose = start
-        Target(close[0].template).align(card, np.maximum(windows, shows * _FRAME))
-        # A better pose may bring out a face that the rough one hid among its lookalikes.
-        scores = _scores(seen := card.evened(FINE), windows, faces, np.zeros((1, 2), int))
-        likely += [templates.cards[column] for column in np.argsort(-scores[0])[:_SHORTLIST]]
-        yield (fit := _Fit(card.pose, seen, _ranked(card, windows, product(likely, [look]), templates)))
-        ranked = max(ranked, fit.ranked, key=lambda faces: faces[0].likeness)
+class _FaceSearch:
+    """Aligns a card to each close contender in turn, since aligning bends a strip in favour of its target."""
+
+    def __init__(self, card: FlatCard, shows: Array, templates: Templates) -> None:
+        self._card, self._templates, self._start = card, templates, card.pose
+        self._windows = shows * WINDOWS
+        self._weights = np.maximum(self._windows, shows * _FRAME)
+        self._rough = cv2.GaussianBlur(card.evened(FINE), (3, 3), 0)
+        self._fits: list[_Fit] = []
+
+    @property
+    def best(self) -> _Fit:
+        return max(self._fits, key=lambda fit: fit.likeness)
+
+    def try_looks(self, looks: Sequence[Look], hints: Sequence[Card]) -> None:
+        # The frame may leave a strip free to slide, so every face is first tried at small shifts.
+        by_look = {look: _scores(self._rough, self._windows, self._templates.all(look), _SLIDES) for look in looks}
+        look, scores = max(by_look.items(), key=lambda pair: pair[1].max())
+        slide = _SLIDES[scores.max(axis=1).argmax()] * to_square(FINE).diagonal()[:2]
+        self._card.pose = start = self._start @ zoom(1, *slide)
+        likely, tried = [*hints, *self._shortlist(scores.max(axis=0))], list[Card]()
+        ranked = self._ranked(self._card.evened(FINE), likely, look)
+        contenders = ranked[:1] if not self._fits or ranked[0].likeness > self.best.likeness - _ROUGH else []
+        while contenders and len(tried) < _MOST_ALIGNED:
+            tried.append(contenders[0].card)
+            self._card.pose = start
+            Target(contenders[0].template).align(self._card, self._weights)
+            # A better pose may bring out a face that the rough one hid among its lookalikes.
+            seen = self._card.evened(FINE)
+            likely += self._shortlist(_scores(seen, self._windows, self._templates.all(look), _UNMOVED)[0])
+            self._fits.append(_Fit(self._card.pose, seen, self._ranked(seen, likely, look)))
+            least = max(self.best.likeness - _CLOSE, LIKE)
+            contenders = [face for face in self._fits[-1].ranked if face.likeness > least and face.card not in tried]
+
+    def _shortlist(self, scores: Array) -> list[Card]:
+        return [self._templates.cards[column] for column in np.argsort(-scores)[:_SHORTLIST]]
+
+    def _ranked(self, seen: Array, cards: Sequence[Card], look: Look) -> list[_Face]:
+        return _ranked(seen, self._windows, product(cards, [look]), self._templates, self._card.is_soft)
 
 
 def _scores(seen: Array, windows: Array, faces: Array, shifts: Array) -> Array:
@@ -141,16 +158,18 @@ def _scores(seen: Array, windows: Array, faces: Array, shifts: Array) -> Array:
     return np.asarray(shifted @ faces / np.sqrt(np.einsum("ij,ij->j", faces, faces) + 1))
 
 
-def _ranked(card: FlatCard, windows: Array, faces: Iterable[tuple[Card, Look]], templates: Templates) -> list[_Face]:
-    seen, drawn = card.evened(FINE), {face: templates.of(*face, card.is_soft) for face in faces}
+def _ranked(
+    seen: Array, windows: Array, faces: Iterable[tuple[Card, Look]], templates: Templates, soft: bool
+) -> list[_Face]:
+    drawn = {face: templates.of(*face, soft) for face in faces}
     scored = (
-        _Face(likeness(seen, template, windows), face, template, look) for (face, look), template in drawn.items()
+        _Face(likeness(seen, template, windows), card, template, look) for (card, look), template in drawn.items()
     )
     return sorted(scored, key=lambda face: -face.likeness)
 
 
 def _likest_look(face: Card, card: FlatCard, windows: Array, templates: Templates) -> _Face:
-    return _ranked(card, windows, product([face], templates.looks), templates)[0]
+    return _ranked(card.evened(FINE), windows, product([face], templates.looks), templates, card.is_soft)[0]
 
 
 def _blurred(template: Array, deviation: float) -> Array:
