@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import permutations
 
 from companion.core.cards import Card
+from companion.invocation import respelt
 
 _PADDED_DIGITS = 5
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -20,7 +21,7 @@ _NUMBER_OR_FORMULA = re.compile(rf"(?i)0\d{{{_PADDED_DIGITS},}}|\d{{12,}}|\d+e-?
 def why_unprintable(card: Card) -> str | None:
     if card.code or card.image or not (_DATE.fullmatch(card.id) or _NUMBER_OR_FORMULA.fullmatch(card.id)):
         return None
-    return (
+    return respelt(
         f'"{card.id}" cannot be printed, because a spreadsheet would change such an id, and the card would be lost. '
         "Use ids such as H01, or print the file that `companion deck export` writes, which keeps each card's code."
     )

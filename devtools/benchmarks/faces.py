@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from companion.core.cards import Assist, Card, Horse
+from companion.decks.face import EDITIONS
 from companion.decks.loading import load_deck
 from companion.vision.reader import DeckReader
 from devtools.simulation.face_scenes import CoveredPhoto, covered_photos, family_entries
@@ -36,6 +37,10 @@ def main(quick: bool = False) -> None:
         "A third, tucked under a card": covered_photos(cards, "tucked", _A_THIRD, seeds[::2]),
         "A third, fanned under a card": covered_photos(cards, "fanned", _A_THIRD, seeds[::2]),
         "The same, printed with little ink": covered_photos(cards, "fanned", _A_THIRD, seeds[::2], low_ink=True),
+        "A third to three quarters, first edition": covered_photos(
+            cards, "fanned", _A_THIRD_OR_MORE, seeds, editions=[1]
+        ),
+        "The same, both editions mixed": covered_photos(cards, "fanned", _A_THIRD_OR_MORE, seeds, editions=EDITIONS),
         "A third to three quarters, under a hand": covered_photos(cards, "hand", _A_THIRD_OR_MORE, seeds),
         "The same, under a face-down card": covered_photos(cards, "back", _A_THIRD_OR_MORE, seeds[::2]),
         "10 to 20%, fanned under a card": covered_photos(cards, "fanned", (0.1, 0.2), seeds[::2]),

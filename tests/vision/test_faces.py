@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from companion.core.cards import SEAT_CARDS, Assist
+from companion.decks.face import EDITIONS
 from companion.printing.faces import render_face
 from companion.vision.reader import DeckReader
-from devtools.simulation.face_scenes import back_of, printed
+from devtools.simulation.face_scenes import back_of, covered_photos, printed
 from devtools.simulation.home_prints import PRINTS, hard_light, home_print
 from devtools.simulation.photos import Camera
 from devtools.simulation.reach_scenes import corners_in
@@ -84,6 +85,13 @@ def test_a_card_on_the_picture_of_a_known_one_is_read_whole(deck_reader, horse, 
     picture = CAMERA.photograph([seat, under, Laid(printed(assist), 24, -18, 6)])
     (seen,) = deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings
     assert (seen.card, seen.by) == (assist, "qr")
+
+
+@pytest.mark.parametrize("low_ink", [False, True])
+def test_cards_of_both_editions_are_named_on_one_table(deck_reader, show_cards, low_ink):
+    (photo,) = covered_photos(show_cards, "tucked", (0.4, 0.5), range(1), low_ink=low_ink, editions=EDITIONS)
+    named = {each.card for each in deck_reader.read(photo.picture).sightings}
+    assert named == {*photo.others, *(hidden.card for hidden in photo.hidden)}
 
 
 def test_a_curled_card_is_named(deck_reader, horse, assist):
