@@ -1,4 +1,4 @@
-"""Trains the finder of printed cards, and writes its weights. It needs the `train` extra."""
+"""Trains the finder of printed cards afresh, and writes its weights. It needs the `train` extra."""
 
 import argparse
 import time
@@ -39,12 +39,9 @@ def _turned(example, quarters):
     return Example(cv2.rotate(example.picture, turn), shows, pose, weight)
 
 
-def train(minutes, seed, output, carry_on):
+def train(minutes, seed, output):
     torch.manual_seed(seed)
     finder = Finder().to(memory_format=torch.channels_last)
-    rate, lessons = _RATE / 4 if carry_on else _RATE, batches(Scenes(seed), np.random.default_rng(seed))
-    if carry_on:
-        finder.load(WEIGHTS, torch.cat([next(lessons)[0] for _ in range(8)]).permute(0, 3, 1, 2))
     average = AveragedModel(finder, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)
     # Muon learns several times faster than Adam here. It takes only matrices, so it gets views of the filters.
     filters = {weights: _as_matrix(weights.data) for weights in finder.parameters() if weights.numel() > 1000}
@@ -53,7 +50,7 @@ def train(minutes, seed, output, carry_on):
         torch.optim.AdamW([weights for weights in finder.parameters() if weights not in filters], weight_decay=0),
     )
     start, totals = time.monotonic(), Counter()
-    for step, (pictures, *truth) in enumerate(lessons, 1):
+    for step, (pictures, *truth) in enumerate(batches(Scenes(seed), np.random.default_rng(seed)), 1):
         if (done := (time.monotonic() - start) / 60 / minutes) >= 1:
             break
         with torch.autocast("cpu", torch.bfloat16):
@@ -64,7 +61,7 @@ def train(minutes, seed, output, carry_on):
         for weights, matrix in filters.items():
             matrix.grad = _as_matrix(weights.grad)
         for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = rate * min(step / 200, 1 - done)
+            optimizer.param_groups[0]["lr"] = _RATE * min(step / 200, 1 - done)
             optimizer.step()
         totals.update({name: part.item() / _REPORT_EVERY for name, part in parts.items()})
         if step % 10 == 0:
@@ -87,12 +84,11 @@ def main():
     parser.add_argument("--minutes", type=float, default=80)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--carry-on", action="store_true", help="start from the weights that ship, as for new faces")
     parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
     cv2.setNumThreads(1)
-    train(arguments.minutes, arguments.seed, arguments.output, arguments.carry_on)
+    train(arguments.minutes, arguments.seed, arguments.output)
 
 
 if __name__ == "__main__":

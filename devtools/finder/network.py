@@ -2,15 +2,11 @@
 
 import warnings
 
-import onnx
 import torch
-from onnx import numpy_helper
 from torch import nn
 from torch.nn import functional
 
 from companion.vision.printed.network import AXIS_UNIT
-
-_FILTER_SIZE = 0.1
 
 
 def _layer(inputs, outputs, stride=1, dilation=1):
@@ -49,36 +45,6 @@ class Finder(nn.Module):
         features = self.last(quarter + self.to_quarter(self.up(eighth + self.to_eighth(features))))
         with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for coordinates.
             return self.head(features.float())
-
-    @torch.no_grad()
-    def load(self, path, pictures):
-        """Exporting folds each normalisation into its convolution. `pictures` serve to take it out again."""
-        graph = onnx.load(path).graph
-        arrays = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
-        folded = iter([arrays[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
-        biases = []
-
-        def take_filters(convolution, _):
-            filters, bias = next(folded)
-            convolution.weight.copy_(filters)
-            if convolution.bias is None:
-                biases.append(bias)
-            else:
-                convolution.bias.copy_(bias)
-
-        def undo(norm, inputs):
-            norm.weight.copy_((inputs[0].var((0, 2, 3)) + norm.eps).sqrt())
-            norm.bias.copy_(inputs[0].mean((0, 2, 3)) + biases.pop())
-
-        hooks = {nn.Conv2d: take_filters, nn.BatchNorm2d: undo}
-        handles = [part.register_forward_pre_hook(hooks[type(part)]) for part in self.modules() if type(part) in hooks]
-        self(pictures)
-        for handle in handles:
-            handle.remove()
-        # Before a normalisation only a filter's direction counts, so it is given the size that the rate suits.
-        for part in self.modules():
-            if isinstance(part, nn.Conv2d) and part.bias is None:
-                part.weight *= _FILTER_SIZE / part.weight.square().mean((1, 2, 3), keepdim=True).sqrt().clamp(1e-6)
 
     def export(self, path):
         with warnings.catch_warnings(action="ignore"):  # The newer exporter needs an opset that OpenCV 4.10 lacks.
