@@ -14,6 +14,7 @@ NAMES = (
     "commands",
     "printing",
     "scoreboard",
+    "snap",
     "voice",
 )
 

@@ -22,6 +22,8 @@ WHOLE_CODE = 0.8
 """The share of a code that must show to give exact corners."""
 SOMEWHAT_FRAMED, FRAMED, WELL_FRAMED = 0.35, 0.66, 0.85
 """Likenesses to our frame."""
+_FRAMED_SLIVER = 0.72
+"""The edge of a patterned back is nearly as like it."""
 _MOST_ERROR_UNDER_A_CARD, _MOST_ERROR_ALONE = 1.2, 0.5
 """That the network may expect of something unread that is pointed out."""
 _A_TENTH, _SOME_SLIVER, _MORE_THAN_A_SLIVER = 0.08, 0.012, 0.22
@@ -89,7 +91,7 @@ class Examined:
         # The dark gap between two cards can look like a bar.
         least_sliver = _SOME_SLIVER / 2 if self.framed > WELL_FRAMED else _SOME_SLIVER
         is_enough = found.sliver > least_sliver if self.covers else found.share > _A_TENTH
-        return found.error < most_error and self.framed > FRAMED and is_enough
+        return found.error < most_error and self.framed > _FRAMED_SLIVER and is_enough
 
     def _showing(self) -> tuple[Point, ...]:
         if self.found.share > OPEN:

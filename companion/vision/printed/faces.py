@@ -28,8 +28,10 @@ _BLURS = 0, 0.7, 1.1
 """Pixels by which a picture may be softer than its template."""
 _LEAST_LEAD = 0.35
 """How far the picture must side with a face where a rival differs from it, from -1 to 1."""
-_LEAST_DIFFERENCE = 20
-"""Pixels' worth of print that a smaller difference between two faces counts as: about one digit."""
+_LEAST_VOTES, _VOTES_FOR_NOISE = 3, 70
+"""Pixels' worth of print that must speak for a face: in a perfect match, and more as its likeness falls from 1 to 0."""
+_LEAST_LETTERS = 40
+"""Pixels."""
 _STROKE, _FAINT = (5, 5), 0.03
 """Pixels, and a power. Fine print is narrower than the first and bolder than the second."""
 _FINE_PRINT_WEIGHT, _LEAST_LETTERING = 0.4, 0.17
@@ -88,7 +90,9 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
     own, *unlike = (_blurred(face.template, blur) for face in (best, *others))
     seen = seen / max(np.vdot(seen * windows, own) / np.vdot(own * windows, own), 0.5)
     rivals = (
-        other.card for other, face in zip(others, unlike, strict=True) if not _sides_with(own, face, seen, windows)
+        other.card
+        for other, face in zip(others, unlike, strict=True)
+        if not _sides_with(own, face, seen, windows, 1 - best.likeness)
     )
     fits = best.likeness > LIKE and _has_its_lettering(seen, own, unlike, shows) and _has_its_name(seen, own, shows)
     return FaceMatch((best.card, *rivals), best.likeness, fits)
@@ -176,11 +180,11 @@ def _blurred(template: Array, deviation: float) -> Array:
     return cv2.GaussianBlur(template, (5, 5), deviation) if deviation else template
 
 
-def _sides_with(face: Array, rival: Array, seen: Array, windows: Array) -> bool:
+def _sides_with(face: Array, rival: Array, seen: Array, windows: Array, noise: float) -> bool:
     """Each pixel's vote is bounded by how much the faces differ there, so that a cover's dark edge cannot decide."""
     differences = (face - rival) ** 2 * windows
     votes = ((face - rival) * (2 * seen - face - rival) * windows).clip(-2 * differences, 2 * differences)
-    return bool(votes.sum() > _LEAST_LEAD * max(differences.sum(), _LEAST_DIFFERENCE))
+    return bool(votes.sum() > max(_LEAST_LEAD * differences.sum(), _LEAST_VOTES + _VOTES_FOR_NOISE * noise))
 
 
 def _has_its_lettering(seen: Array, face: Array, next_best: Sequence[Array], shows: Array) -> bool:
@@ -190,7 +194,7 @@ def _has_its_lettering(seen: Array, face: Array, next_best: Sequence[Array], sho
     the face apart from the next best counts too.
     """
     lettering = cv2.erode(shows, np.ones((3, 3), np.uint8)) * LETTERING
-    judged = lettering if lettering.sum() > 2 * _LEAST_DIFFERENCE else shows * WINDOWS
+    judged = lettering if lettering.sum() > _LEAST_LETTERS else shows * WINDOWS
     shortfall = max(likeness(seen, face, shows * _FRAME * (1 - WINDOWS)), _POOREST_FRAME) - likeness(seen, face, judged)
     usual = np.mean(next_best[:3], axis=0) if next_best else 0
     seen, face = (picture - usual - cv2.blur(picture - usual, _STROKE) for picture in (seen, face))

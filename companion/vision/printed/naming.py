@@ -9,7 +9,7 @@ import numpy as np
 from companion.decks import face
 from companion.frames import Frame
 from companion.sightings import Sighting
-from companion.vision.geometry import Array, as_quad
+from companion.vision.geometry import Array, as_quad, overlap
 from companion.vision.printed import codes, faces
 from companion.vision.printed.aligning import seek_bars
 from companion.vision.printed.codebook import Codebook, Printed
@@ -24,8 +24,11 @@ _SOME_CODE, _SOME_FACE = 0.15, 0.22
 """Shares that show: of a code, to be worth a try, and of a face, to be worth a try in every pose that it may have."""
 _PROMISING, _BACKED = 4.0, 4.6
 """Leads of a code: worth aligning to, and enough where the face leaves only a few cards in question."""
+_A_FEW = 4
 _OWN_CODE, _CONTRADICTED = 0.9, 2
 """The usual likeness of a card's own code, and the standard deviations below it at which a code is another card's."""
+_SAME_OUTLINE = 0.5
+"""The intersection over union of a found card and an aligned one."""
 _EXACT = 0.8
 """The likeness to our frame at which an open card's corners are left as they are."""
 _AS_GOOD = 0.85
@@ -127,13 +130,15 @@ class Namer:
             cleared = faces.best_match(examined.flat, shows, self._templates, by_face.cards)
             # What was left out is just what spoke against that face, so it stays in question beside the first rivals.
             by_face = cleared._replace(cards=tuple(dict.fromkeys(cleared.cards + by_face.cards)))
+        if overlap(examined.flat.corners, examined.found.corners) < _SAME_OUTLINE:
+            return  # Aligning has run away, and has bent some stripe or other into a face.
         examined.by_face = by_face
         examined.mark_what_shows()
         if not (code := codes.best_match(examined.flat.evened(COARSE), examined.shows, Codebook(by_face.cards))):
             return
         examined.code = code
         is_contradicted = (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED
-        if code.lead > (_BACKED if by_face.likeness > faces.LIKE else codes.SURE):
+        if code.lead > (_BACKED if by_face.likeness > faces.LIKE and len(by_face.cards) <= _A_FEW else codes.SURE):
             examined.printed = code.printed
         elif by_face.fits and len(by_face.cards) == 1 and not is_contradicted:
             examined.printed = Printed(by_face.cards[0], copy=0)
