@@ -91,7 +91,8 @@ class Examined:
         # The dark gap between two cards can look like a bar.
         least_sliver = _SOME_SLIVER / 2 if self.framed > WELL_FRAMED else _SOME_SLIVER
         is_enough = found.sliver > least_sliver if self.covers else found.share > _A_TENTH
-        return found.error < most_error and self.framed > _FRAMED_SLIVER and is_enough
+        least_framed = _FRAMED_SLIVER if self.covers else FRAMED
+        return found.error < most_error and self.framed > least_framed and is_enough
 
     def _showing(self) -> tuple[Point, ...]:
         if self.found.share > OPEN:
