@@ -25,14 +25,14 @@ class Character(NamedTuple):
     absent_minded: float
     """The share of events in which it enters any horse of its hand, and not the best."""
     picks_its_hand: bool
-    """Otherwise its five cards for a show come by chance."""
+    """Otherwise its horses for a show come by chance."""
     on_winning: tuple[str, ...]
     on_losing: tuple[str, ...]
 
 
 _EASY = Character(
     "Wobbles",
-    0.4,
+    0.5,
     False,
     ("Did I win? How did that happen?", "I had my eyes shut the whole way!", "Hooray, I stayed on!"),
     ("Oops, I was facing the tail.", "We stopped to smell the flowers.", "I think a bolt fell off."),
@@ -116,11 +116,11 @@ class Rider:
         rng, gone = Random(f"{self.seed} show {show}"), set(retired)
         cards = [card for card in rng.sample(self.stable, len(self.stable)) if card not in gone]
         horses = [card for card in cards if isinstance(card, Horse)]
-        assists = [card for card in cards if isinstance(card, Assist)]
+        assists = sorted((card for card in cards if isinstance(card, Assist)), key=lambda assist: -assist.points)
         if not self.character.picks_its_hand:
             assists = assists[: rng.randint(1, _HAND - _FEWEST_HORSES)]
             return [*horses[: _HAND - len(assists)], *assists]
-        best_assist = sorted(assists, key=lambda assist: assist.points)[-1:]
+        best_assist = assists[:1]
         picked: list[Horse] = []
         while horses and len(picked) + len(best_assist) < _HAND:
             picked.append(max(horses, key=lambda horse: _readiness([*picked, horse])))
