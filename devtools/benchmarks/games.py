@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from companion.simulation.family.habits import Habit
+from companion.tracking.scales import CLEAR_GAP
 from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
 from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
@@ -40,6 +41,10 @@ def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=Fal
         for index, marked in enumerate(marks):
             doubtful = index in trace.doubtful
             rows[f"{case.game}, a card barely showing" if doubtful else case.game].append(marked)
+            if trace.entered and not doubtful and not case.snap:
+                times = trace.entered[index].values()
+                pace = "together" if max(times, default=0) - min(times, default=0) < CLEAR_GAP else "one at a time"
+                rows[f"{case.game}, of which {pace}"].append(marked)
             for habit in [] if doubtful else trace.habits:
                 habit_rows[f"{case.game}: {habit}"].append(marked)
             if marked.mark == Mark.WRONG or (marked.mark != Mark.RIGHT and not doubtful):
@@ -50,7 +55,7 @@ def measure(cases, folder=FOLDER, *, cached_only=False, by_habit=False, said=Fal
             print(f"{case.game} seed {case.seed}: {' '.join(trace.habits)}", *failures, sep="\n", flush=True)
     if by_habit:
         _print_table("Habit", dict(sorted(habit_rows.items(), key=lambda row: _share_right(row[1]))))
-    _print_table("Game", rows)
+    _print_table("Game", dict(sorted(rows.items())))
 
 
 def _outages(trace, seed):

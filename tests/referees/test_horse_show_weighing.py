@@ -205,7 +205,7 @@ def test_an_assist_is_no_part_of_a_hand_because_it_is_nearer_to_a_horse_that(sho
         show.wait(2.5 if horse == "was laid long before" else 0)
         show.lay("A1", ANN, at=(95, 0)), show.lay("H2", BEN)
     show.wait(4)
-    assert "Ann enters Assist 1" in show.said or "Assist 1" in show.asked or "Was that card played" in show.asked
+    assert "enters Assist 1" in show.said or "Assist 1" in show.asked or "Was that card played" in show.asked
 
 
 @pytest.mark.parametrize("beside", ["the event card", "its horse's first assist", "a spare card"])

@@ -32,7 +32,7 @@ class Character(NamedTuple):
 
 _EASY = Character(
     "Wobbles",
-    0.5,
+    0.58,
     False,
     ("Did I win? How did that happen?", "I had my eyes shut the whole way!", "Hooray, I stayed on!"),
     ("Oops, I was facing the tail.", "We stopped to smell the flowers.", "I think a bolt fell off."),

@@ -103,7 +103,9 @@ class Episode:
         kept_share = self.layout.kept_share(first, entered)
         is_hidden = not stay.card or status.sighting.is_partly_hidden
         horses = {seat: entry for entry, seat in entries.items() if isinstance(entry.card, Horse)}
-        lags = {seat: min(abs(self.first_place(horse).since - first.since), MOMENT) for seat, horse in horses.items()}
+        lags = {
+            seat: ramp(first.since - self.first_place(horse).since, GLANCE, MOMENT) for seat, horse in horses.items()
+        }
         by_seat = []
         for seat, nearness in enumerate(seats.odds(first.spot)):
             hers = [entry for entry, owner in entries.items() if owner == seat and is_assist]
@@ -122,7 +124,7 @@ class Episode:
                 trembles=bool(stay.card) and status.rested < GLANCE and stay.last.seen_for > CLEAR_GAP,
                 lay_there=lay_there,
                 came_early=is_early and not lay_there,
-                out_of_step=ramp(lags[seat] - min(lags.values()), 0, CLEAR_GAP) if hers and seat in lags else 0,
+                out_of_step=lags[seat] - min(lags.values()) if hers and seat in lags else 0,
                 on_a_heap=ramp(kept, OVERLAPS, ON_TOP),
                 where_cards_are_kept=kept_share * max(is_loose, EVEN**2),
                 hidden_and_loose=is_loose if is_hidden and seat in horses else 0,

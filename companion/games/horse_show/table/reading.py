@@ -82,7 +82,7 @@ class Reading:
         if episode.called:  # One late assist is often followed by another.
             is_plain = not any(isinstance(stay.card, Assist) for stay in self._odds)
         else:
-            is_plain = not (unsure or is_spread_out)
+            is_plain = not (self._doubts or is_spread_out) and min(self._odds.values(), default=STRONG) > _PRESUMED
         last = max([episode.opened, self.last_came, *(stay.since for stay in choose_cards)])
         gone = [stay.left + WITHDRAWN for stay in self._odds if stay.left < math.inf]
         settles_at = max([last + (AT_ONCE if is_plain else CONFER), *gone]) if self._odds or choose_cards else -math.inf

@@ -27,7 +27,7 @@ class Features(NamedTuple):
     came_early: float
     """Between the two events, and where entries go."""
     out_of_step: float
-    """An assist came at the same moment as another's horse, and not as hers."""
+    """An assist came well after her horse, and with or before another's."""
     on_a_heap: float
     """It overlaps a stable, a hand or a ribbon."""
     where_cards_are_kept: float
@@ -52,23 +52,23 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    is_a_horse=5.9,
-    is_an_assist=6.8,
+    is_a_horse=6.1,
+    is_an_assist=7.4,
     nearer_another=-1.2,
     from_anothers_side=-4.0,
     in_the_air=-8.7,
-    among_held_cards=-3.3,
+    among_held_cards=-3.4,
     trembles=-1.5,
-    lay_there=-11.5,
+    lay_there=-11.7,
     came_early=-4.0,
-    out_of_step=-1.5,
+    out_of_step=-2.4,
     on_a_heap=-6.2,
-    where_cards_are_kept=-15.5,
-    hidden_and_loose=-5.7,
+    where_cards_are_kept=-15.7,
+    hidden_and_loose=-4.8,
     among_spare_horses=-2.0,
-    off_her_place=-5.3,
-    put_away=-4.8,
+    off_her_place=-5.7,
+    put_away=-5.4,
     taken_back=-3.3,
     apart_from_her_entry=-9.0,
-    nearer_another_entry=-3.7,
+    nearer_another_entry=-3.2,
 )
