@@ -21,8 +21,8 @@ from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
 
 FIRST_UNSEEN_SEED = 5000
 """Seeds below this were used for tuning."""
-GAMES_TO_PLAY = {"horse-show": 84, "moonlight": 28, "leonardo": 16, "count": 30}
-"""Enough for 1,000 events, and 300 moves of each symbol game."""
+GAMES_TO_PLAY = {"horse-show": 84, "moonlight": 40, "leonardo": 21, "count": 30}
+"""Enough for 1,000 events, and 500 moves of each symbol game."""
 FOLDER = Path(tempfile.gettempdir()) / "companion-traces"
 _HEAD = ("Moves", *(mark.capitalize() for mark in Mark), "Called again", "Median delay", "95th percentile")
 _SHEET_STEP, _SHEET_COLUMNS, _SHEET_TILES, _TILE_SIDE = 0.6, 3, 9, 640
