@@ -50,6 +50,7 @@ def print_kit(
     written = (
         f"Wrote {rules.title} for {counted(players, 'player')} to {pdf}: "
         f"two pages of instructions, and {cards} cards on {sheets_for(cards)} sheets."
+        f"{' Its last page is for drawing on.' if kit.last_page else ''}"
     )
     return [written, _how_to_print(style)], warnings
 

@@ -6,18 +6,16 @@ from textual.containers import Horizontal
 
 from companion.core.cards import Deck, counted
 from companion.games.moonlight.board import MoonlightDetails
+from companion.games.moonlight.lessons import BUZZERS
 from companion.session.snapshot import Snapshot
 from companion.tui.boards.board import Board, PlayerPanel, card_of, symbols_text
 from companion.tui.theme import CREAM, DIM, GOLD
-
-_BUZZERS = "qpzm"
-"""One at each corner of the keyboard."""
 
 
 class MoonlightBoard(Board):
     def __init__(self, first: Snapshot) -> None:
         super().__init__(first)
-        self.buzzers = "" if first.mode == "keys" else _BUZZERS[: len(self.players)]
+        self.buzzers = "" if first.mode == "keys" else BUZZERS[: len(self.players)]
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="panels"):

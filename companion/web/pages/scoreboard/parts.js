@@ -3,6 +3,7 @@
 
 const SEATS = 6;
 const CONFETTI_PIECES = 60; // An old TV can move about this many smoothly.
+const SHORT_NAME = 6; // Letters. If no name is longer, the race gets their room.
 
 let holdBackTimer = null;
 
@@ -125,6 +126,7 @@ function showRace(snapshot, { unit, share, detail = _seat => "", isUnsure = _sea
     unsure: isUnsure(placing.seat),
   }));
   if (!fill(list, lanes, () => lanes.map(lane))) return;
+  list.classList.toggle("short-names", snapshot.players.every(player => player.length <= SHORT_NAME));
   list.lanes = {};
   lanes.forEach((now, row) => {
     list.lanes[now.placing.seat] = now;
