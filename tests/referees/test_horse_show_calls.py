@@ -166,3 +166,17 @@ def test_a_horse_comes_back_to_its_very_place_where_glare_hides_the_table(show, 
         show.take(*show.enter(f"E{number}", horse, rival, wait=2.5))
         show.wait(1.5)
     assert show.entries[3] == ["H1", "H14"] and not show.was_asked
+
+
+@pytest.mark.parametrize("mode", ["table", "show", "keys"])
+def test_a_dealers_choice_is_offered_as_soon_as_the_event_is_open(new_show, mode):
+    show = new_show(2, mode)
+    if mode == "keys":
+        show.type("C1")
+    else:
+        show.lay("C1")
+        show.wait(0.6)
+    if mode == "table":  # A doubt that may yet clear up does not hide the offer.
+        show.lay("H1", 0), show.lay("H3", 0, "assist")
+        show.wait(0.6)
+    assert show.answers == ["Jumper", "Hunter", "Dressage", "Equitation"]

@@ -174,14 +174,19 @@ class EventInHand:
         query = self.obstacle()
         if query is None:
             return None
-        if isinstance(query.topic, DealersChoice):
+        offer = self.obstacle(besides_doubts=True)
+        if offer and isinstance(offer.topic, DealersChoice):  # The players need it before they can choose their cards.
             is_overdue = self.is_complete and has_passed(self._changed + 2 * _SLOW_PLAYER)
-            return query._replace(topic=replace(query.topic, is_overdue=is_overdue))
+            offer = offer._replace(topic=replace(offer.topic, is_overdue=is_overdue))
+            if isinstance(query.topic, DealersChoice):
+                return offer
+        else:
+            offer = None
         doubts, is_over = [doubt.laid for doubt in self.read.doubts], self.read.settles_at == -math.inf
         patience = _SLOW_PLAYER * (2 if any(doubt.is_unlikely for doubt in self.read.doubts) else 1)
         is_due = has_passed(self._changed + (patience if doubts and not is_over else MOMENT))
         is_barred = isinstance(query.topic, BarredCard) and self.lineup.played
-        return query if is_due and (is_barred or (not self.lacking and has_passed(self.read.settles_at))) else None
+        return query if is_due and (is_barred or (not self.lacking and has_passed(self.read.settles_at))) else offer
 
     def _laid(self, doubt: Doubt) -> LaidCard:
         """A card that has no name, or must not be given one, is known by its place."""

@@ -69,13 +69,15 @@ class Album:
         state, open_event = self._match.state, in_hand.event
         used = () if state.status == "playoff" else (*state.trophies, *self._retired)
         unused = [event for event in photo.events if event not in used and state.status != "finished"]
-        in_play = [event for event in unused if not photo.is_a_ribbon(event)]
         lineup = PhotoReading(photo, earlier, state, EntryForm()).lineup
+        is_whole = lineup.complete(state.at_table) and not lineup.violations(state)
+        in_play = [event for event in unused if not photo.is_a_ribbon(event)]
+        if is_whole and not in_play:  # An event card may be turned up anywhere.
+            in_play = [event for event in unused if not photo.lies_on_a_horse(event)]
         events = [event for event in in_play if event != open_event]
         has_other_entries = not {*in_hand.played} <= {*lineup.played} and self._is_newly_up(events, open_event)
         if open_event and (not events or (open_event in in_play and not has_other_entries)):
             events = [open_event]
-        is_whole = lineup.complete(state.at_table) and not lineup.violations(state)
         if not (events and is_whole and state.status != "playoff") and (shot := self._retake(photo, bool(events))):
             return shot
         missed = self._missed([event for event in unused if event not in (*in_play, open_event)])

@@ -1,6 +1,8 @@
 """One photo of the table, and the features of each card in it. Places are measured from the seat cards."""
 
+import math
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from companion.core.cards import PASS, Assist, Card, ChoiceCard, Event, EventType, Horse
@@ -33,10 +35,12 @@ class Photo:
         self._choose_cards = {stay: stay.card.type for stay in stays if isinstance(stay.card, ChoiceCard)}
 
     def is_a_ribbon(self, event: Event) -> bool:
-        """Whether an event card lies on a horse, or by a player while another lies in the middle."""
-        layout, spot = Layout(self._seats), self.events[event].spot
-        in_the_middle = [other for other, stay in self.events.items() if layout.is_event_place(stay.spot)]
-        return nearest(spot, spots(self.horses)) < OVERLAPS or (bool(in_the_middle) and event not in in_the_middle)
+        """Whether an event card lies on a horse, or by a player and away from others that lie in the middle."""
+        in_the_middle = list(filter(Layout(self._seats).is_event_place, spots(self.events.values())))
+        return self.lies_on_a_horse(event) or REACH < nearest(self.events[event].spot, in_the_middle) < math.inf
+
+    def lies_on_a_horse(self, event: Event) -> bool:
+        return nearest(self.events[event].spot, spots(self.horses)) < OVERLAPS
 
     def choice(self, event: Event) -> EventType | None:
         """The only choose card in view, or else the only one beside the event card."""
@@ -58,11 +62,7 @@ class Photo:
             hers = [entry for entry, owner in entries.items() if owner == seat and is_assist]
             apart = nearest(stay.spot, spots(hers))
             is_loose = ramp(apart - ASKEW, OVERLAPS, BESIDE)
-            behind = (
-                min(self._ahead(entry, seat) for entry in hers) - self._ahead(stay, seat)
-                if hers and seat == near
-                else 0
-            )
+            behind = min((self._behind(stay, entry, seat) for entry in hers if seat == near), default=0)
             features = Features(
                 is_a_horse=not is_assist,
                 is_an_assist=is_assist,
@@ -99,6 +99,12 @@ class Photo:
         """In card widths: the real part is the way that her seat card points, and the other is sideways."""
         place = self._seats.places[seat]
         return (complex(*stay.spot.center) - complex(*place.center)) / place.upwards
+
+    def _behind(self, stay: Stay, other: Stay, seat: int) -> float:
+        """Card widths by which a card lies further back than another, or further from the middle of the table."""
+        middle = [*self._seats.places.values(), *spots(self.events.values())]
+        outwards = fmean(stay.spot.distance(spot) - other.spot.distance(spot) for spot in middle)
+        return max(self._ahead(other, seat) - self._ahead(stay, seat), outwards)
 
     def _ahead(self, stay: Stay, seat: int) -> float:
         """Card widths in front of a seat: as its card points, if that is anywhere towards the middle."""

@@ -74,6 +74,8 @@ class PhotoReading:
     def _share_assist(self, stay: Stay) -> None:
         """Assists are optional, so each is weighed against its not being played. So is whatever lies unread."""
         lineup = self.lineup.overlaid(self._form.lineup)
+        if stay.card in lineup.named:  # The reader has found it twice.
+            return
         odds = {seat: hers for seat, hers in self._by_seat(stay).items() if PASS not in lineup.cards(seat)}
         best = max(odds.values(), default=-math.inf)
         seats = sorted((seat for seat in odds if odds[seat] > best - CLEAR_LEAD), key=lambda seat: -odds[seat])

@@ -37,15 +37,15 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    is_a_horse=4.1,
+    is_a_horse=4.0,
     is_an_assist=4.4,
     nearer_another=-2.4,
-    beside_a_seat=-4.9,
+    beside_a_seat=-4.8,
     behind_her_entry=-10.2,
     in_the_air=-3.8,
-    on_a_heap=-6.0,
+    on_a_heap=-6.1,
     lay_there=-5.0,
     off_her_place=-7.0,
-    apart_from_her_entry=-2.0,
-    nearer_another_entry=-2.5,
+    apart_from_her_entry=-1.8,
+    nearer_another_entry=-2.6,
 )
