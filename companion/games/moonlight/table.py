@@ -161,14 +161,14 @@ class MoonlightTable:
         """Everyone flips at once, so a doubtful landing is a flip only in company, read or not."""
         self._undecided = [card for card in self._undecided if card.lying]
         alone = {card: self._odds_alone(card) for card in self._undecided}
-        likely, weighed = [card for card, odds in alone.items() if odds > 0], {}
+        likely, weighed = [card for card, odds in alone.items() if odds > -CLEAR_LEAD], {}
         for landing, odds in ((card, odds) for card, odds in alone.items() if card.card):
             others = [other for other in likely if other is not landing]
             in_company = has_begun or any(abs(other.time - landing.time) <= MOMENT for other in others)
             is_awaited = odds > 0 and (landing in self._resumed or any(other.card for other in others))
             if odds > STRONG or (odds > -STRONG and in_company) or is_awaited:
                 weighed[landing] = odds + (STRONG if in_company and landing not in self._resumed else 0)
-            elif self._has_passed(landing.time + MOMENT) and (odds < 0 or self._piles.tops):
+            elif self._has_passed(landing.time + MOMENT + CLEAR_GAP) and (odds < 0 or self._piles.tops):
                 self.dismiss(landing)
                 self._piles.keep(landing)
         return weighed
