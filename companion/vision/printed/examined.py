@@ -86,6 +86,8 @@ class Examined:
     def _looks_like_ours(self) -> bool:
         """A missed assist changes a result unnoticed, so less is asked of what lies under a card."""
         found, most_error = self.found, _MOST_ERROR_UNDER_A_CARD if self.covers else _MOST_ERROR_ALONE
+        if found.is_sure:
+            return True
         if found.share > (_MORE_THAN_A_SLIVER if self.covers else OPEN):
             return found.error < most_error and self.framed > SOMEWHAT_FRAMED
         # The dark gap between two cards can look like a bar.

@@ -17,6 +17,8 @@ from companion.vision.printed.templates import LETTERING, NAME, SHARED, WINDOWS,
 
 CLEAR, LIKE, _SOMEWHAT_LIKE = 0.8, 0.58, 0.5
 """Likenesses to a face: to look no further, to be named, and to be a candidate."""
+_LIKE_IF_TINY = 0.97
+"""Less the share of the windows that shows, since a small part is like many faces."""
 _LEAST_PIXELS = 400
 """Of the windows, on the fine grid. Less is a piece of sky or of a banner, which many a face has."""
 _SHORTLIST, _MOST_ALIGNED = 6, 4
@@ -94,7 +96,8 @@ def best_match(card: FlatCard, shows: Array, templates: Templates, hints: Sequen
         for other, face in zip(others, unlike, strict=True)
         if not _sides_with(own, face, seen, windows, 1 - best.likeness)
     )
-    fits = best.likeness > LIKE and _has_its_lettering(seen, own, unlike, shows) and _has_its_name(seen, own, shows)
+    is_like = best.likeness > max(LIKE, _LIKE_IF_TINY - windows.sum() / WINDOWS.sum())
+    fits = is_like and _has_its_lettering(seen, own, unlike, shows) and _has_its_name(seen, own, shows)
     return FaceMatch((best.card, *rivals), best.likeness, fits)
 
 

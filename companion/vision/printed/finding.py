@@ -22,6 +22,7 @@ _FEW = 0.3
 """Of a face. A card that lay on an open one would show more, so this much is a seam or the edge of the picture."""
 _VAGUE, _MOST_ERROR = 0.55, 1.0
 """Half-axes by which the network expects to be out: along seams, and where it is guessing at a pattern of the room."""
+_SURE_ERROR = 0.35
 _FAINT = 0.15
 """The mean probability of a card, over three cells square, that is worth a closer look."""
 _CLOSE, _LOOSE = 0.5, 1.1
@@ -65,6 +66,11 @@ class Found:
     def share(self) -> float:
         """Of the face that shows."""
         return len(self.cells) * self.cell_size**2 / PROPORTION
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is one of our cards on the network's word alone, as it must be if a pale frame hardly shows."""
+        return self.share > _FEW and 0 < self.error < _SURE_ERROR
 
 
 class Grouping:

@@ -47,7 +47,8 @@ class Namer:
         best, *others = self._by_code(_aligned(frame, found, covers))
         if not best.printed and best.code_share > WHOLE_CODE and (code := decode_panel(frame, best.flat.pose)):
             return self.examine_decoded(frame, code)
-        if best.printed or by_code_only or found.error > _MOST_ERROR or best.framed < SOMEWHAT_FRAMED:
+        is_ours = found.is_sure or (found.error < _MOST_ERROR and best.framed > SOMEWHAT_FRAMED)
+        if best.printed or by_code_only or not is_ours:
             return best
         for tried in (best, *others) if found.share > _SOME_FACE else (best,):
             self._name_by_face(tried)
