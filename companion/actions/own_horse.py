@@ -15,7 +15,7 @@ from companion.printing.faces import render_face
 from companion.printing.paper import paper_named
 from companion.printing.sheets import Style, write_pdf
 from companion.session.dialogs import Choice, Field, Form, Illustration, Menu, Number, Photo, Pick, Remark, Text, Values
-from companion.session.game_setup import GameSetup
+from companion.session.game_setup import usual_deck
 from companion.storage import settings
 from companion.teaching.deck_teacher import DeckTeacher
 from companion.vision.drawings import drawing_in
@@ -25,36 +25,32 @@ _LONGEST_NAME = 30
 
 def own_horse_form() -> Form:
     """The horse joins the deck of the last Horse Show. The built-in one is never changed, so a copy of it is made."""
-    last = GameSetup.last()
-    was_show = last is not None and last.game == SHOW_DECK
-    teacher = DeckTeacher((last.deck if last and was_show else "") or SHOW_DECK)
+    teacher = DeckTeacher(usual_deck(SHOW_DECK) or SHOW_DECK)
     allowance = Allowance.of(teacher.deck)
 
     def fields(values: Values) -> Iterator[Field]:
-        yield Photo("Drawing")
+        yield Photo("Drawing", prepare=_drawing)
         yield Text("Name")
-        yield Pick("Coat", {coat.capitalize(): coat for coat in COATS})
-        yield Pick("It is a", {"Mare": "mare", "Gelding": "gelding"})
         for place, kind in enumerate(EventType):
             even_share = (allowance.points + 3 - place) // 4
             yield Number(kind.capitalize(), even_share, allowance.least, allowance.most, name=kind)
-        yield Remark(
-            "", _points_left(values, allowance) or f"All {allowance.points} points are shared out.", name="left"
-        )
+        left = _points_left(values, allowance)
+        yield Remark("", left or f"All {allowance.points} points are shared out.", name="left")
+        yield Pick("Coat", {coat.capitalize(): coat for coat in COATS})
+        yield Pick("It is a", {"Mare": "mare", "Gelding": "gelding"})
 
     def accept(values: Values) -> Menu:
+        if values["Drawing"] is None:
+            raise CompanionError("There is no photo of the drawing yet.", "Photograph the whole of the paper.")
         name = _new_name(values["Name"], teacher)
         if unfair := _points_left(values, allowance):
             raise CompanionError(unfair)
         cells = {"kind": "horse", "name": name, "event": max(EventType, key=values.__getitem__).value}
         cells |= {kind.value: str(values[kind]) for kind in EventType}
         cells |= {"tb": str(allowance.tb), "tags": f"{values['Coat']}; {values['It is a']}"}
-        horse = teacher.add_drawn(cells, _drawing(values["Drawing"]))
-        if last and was_show and not last.deck:
-            replace(last, deck=teacher.deck.name).remember()
-        return _finished(horse, teacher)
+        return _finished(teacher.add_drawn(cells, values["Drawing"]), teacher)
 
-    hint = "Draw a horse on the last page of the kit, or on any white paper, and photograph it."
+    hint = "Draw on the kit's last page, or any white paper."
     return Form("Make your own horse", fields, accept, hint, button="Make the card", shared=True)
 
 
@@ -75,10 +71,11 @@ def _new_name(name: str, teacher: DeckTeacher) -> str:
     return name
 
 
-def _drawing(photo: Frame | None) -> Frame:
-    if photo is None or (drawing := drawing_in(photo)) is None:
-        cause = "There is no photo of the drawing yet." if photo is None else "No drawing was found in that photo."
-        raise CompanionError(cause, "Lay the paper on a darker table, and photograph the whole of it.")
+def _drawing(photo: Frame) -> Frame:
+    if (drawing := drawing_in(photo)) is None:
+        raise CompanionError(
+            "No drawing was found in that photo.", "Lay the paper on a darker table, and photograph the whole of it."
+        )
     return drawing
 
 
@@ -89,5 +86,5 @@ def _finished(horse: Card, teacher: DeckTeacher) -> Menu:
     card = Illustration(np.asarray(render_face(horse, dpi=200))[..., ::-1].copy(), f"The card of {horse.name}")
     lines = [f"Its card is in {pdf}.", *open_in_viewer(pdf), *warnings]
     lines.append(f"Print it at 100%, cut it out, and play with the deck “{teacher.deck.name}”.")
-    another = Choice("Make another", own_horse_form)
-    return Menu(f"{horse.name} has joined your deck", [another], " ".join(lines), pictures=[card])
+    choices = [Choice("Done", lambda: None), Choice("Make another", own_horse_form)]
+    return Menu(f"{horse.name} has joined your deck", choices, " ".join(lines), pictures=[card])

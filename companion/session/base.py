@@ -145,7 +145,7 @@ class Session(ABC):
         """
         with self._step():
             stopped = self._switch_to(footage)
-            self._trouble = f"Opening {footage.name}…" if footage else trouble
+            self._trouble = f"{footage.name} is being opened…" if footage else trouble
         Worker("source", partial(self._run, footage, speed, stopped), stopped.set)
 
     def read(self, footage: Footage, *, follows_on: bool = False) -> Iterator[Observation]:

@@ -24,6 +24,8 @@ class Choice:
     """With nothing to do, the choice is shown dimmed."""
     _: KW_ONLY
     detail: str = ""
+    laptop_detail: str = ""
+    """In place of `detail` there."""
     key: str = ""
     """On the laptop. Without one, it is chosen by its number."""
     look: Look = "line"
@@ -121,6 +123,9 @@ class Photo(_Field):
     """The phone takes it with its camera, and the laptop reads it from a file."""
 
     value: Frame | None = None
+    _: KW_ONLY
+    prepare: Callable[[Frame], Frame] = lambda photo: photo
+    """Makes the value of a photo as soon as that is taken, or refuses it."""
 
 
 @dataclass(frozen=True)

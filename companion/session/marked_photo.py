@@ -9,8 +9,6 @@ from companion.session.game_session import GameSession
 from companion.session.snapshot import Snapshot
 from companion.sightings import Sighting
 
-_FEWEST_FOR_A_CLOSE_UP = 5
-
 
 def marked_photo(session: GameSession, game: Snapshot, tap: str) -> list[Illustration]:
     """Empty until there is a photo."""
@@ -27,7 +25,9 @@ def marked_photo(session: GameSession, game: Snapshot, tap: str) -> list[Illustr
         return seen.card.name if seen.card.id in played or seen.card in TABLE_CARDS else None
 
     marked = {seen: label for seen in photo.view.sightings if (label := label_of(seen))}
-    left, top, right, bottom = _around(list(marked), photo.view.size)
+    # The whole photo shows whether a missing card was left out of it.
+    is_whole = len(marked) <= 2 * len(game.people)
+    left, top, right, bottom = (0, 0, *photo.view.size) if is_whole else _around(list(marked), photo.view.size)
     outlines = [
         Outline(
             [(float(x - left) / (right - left), float(y - top) / (bottom - top)) for x, y in seen.corners],
@@ -42,9 +42,7 @@ def marked_photo(session: GameSession, game: Snapshot, tap: str) -> list[Illustr
 
 
 def _around(cards: Sequence[Sighting], size: tuple[int, int]) -> tuple[int, int, int, int]:
-    """The part of the photo that these lie in, since a phone's screen is small. With too few, it is all of it."""
-    if len(cards) < _FEWEST_FOR_A_CLOSE_UP:
-        return 0, 0, *size
+    """The part of the photo that these lie in, since a phone's screen is small."""
     xs, ys = zip(*(corner for seen in cards for corner in seen.corners), strict=True)
     margin = max(seen.width for seen in cards)
     left, top = max(0, int(min(xs) - 2 * margin)), max(0, int(min(ys) - margin / 2))

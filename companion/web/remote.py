@@ -98,8 +98,10 @@ class Remote:
         A photo takes a while, so it names a revision only in a dialog that its phone has opened.
         """
         dialog = self._dialog(seen) if seen else self._front
-        if any(isinstance(field, Photo) and field.key == label for field in dialog_json.fields_of(dialog)):
-            return lambda photo: self.enter(seen, label, photo)
+        for field in dialog_json.fields_of(dialog):
+            if isinstance(field, Photo) and field.key == label:
+                prepare = field.prepare
+                return lambda photo: self.enter(seen, label, prepare(photo))
         for choice in dialog_json.choices_of(dialog):
             if (take := choice.on_photo) and label in ("", choice.label):
                 return lambda photo: self._open(take(photo))

@@ -10,13 +10,15 @@ from companion.core.cards import Horse
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck, saved_decks
 from companion.errors import CompanionError
-from companion.session.game_setup import GameSetup
+from companion.session.game_setup import usual_deck
 from companion.sources.photos import load_photo, save_photo
+from companion.vision.drawings import drawing_in
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
 
 CAMERA = Camera((1200, 1200), 420, tilt=15)
 RED, BLUE = (40, 40, 210), (200, 90, 30)
+BLANK = np.full((891, 630, 3), 245, np.uint8)
 
 
 def drawn_on(paper):
@@ -37,7 +39,7 @@ def sheet(cli, tmp_path):
 def make(**entries):
     form = own_horse_form()
     for key, value in entries.items():
-        form.enter(key, value)
+        form.enter(key, form.fields[0].prepare(value) if isinstance(value, np.ndarray) else value)
     return form.choices[0].do()
 
 
@@ -50,11 +52,10 @@ def middle_of(drawing, colour):
 
 
 def test_a_drawing_on_the_kits_sheet_becomes_a_card_of_the_familys_deck(cli, sheet, tmp_path):
-    GameSetup(players=["Ann", "Ben"]).remember()
     for name, angle in ("Pip", 4), ("Åke <b>", 100), ("Dot", 187):
         made = make(Drawing=photo_of(sheet, angle, replace(CAMERA, warmth=0.2)), Name=name, jumper=1, dressage=6)
         assert name in made.title
-    deck = load_deck(GameSetup.last().deck)
+    deck = load_deck(usual_deck("horse-show"))
     assert [*map(code_of, deck.cards[:59])] == [*map(code_of, load_deck("horse-show"))]
     horses = deck.all(Horse)[32:]
     assert [(horse.values, horse.main_event, horse.tb) for horse in horses] == [
@@ -74,11 +75,39 @@ def test_a_drawing_on_the_kits_sheet_becomes_a_card_of_the_familys_deck(cli, she
 
 @pytest.mark.parametrize("whole_sheet", [True, False])
 def test_any_white_paper_will_do_and_nothing_round_it_is_kept(whole_sheet):
-    paper = drawn_on(np.full((891, 630, 3), 245, np.uint8))
+    paper = drawn_on(BLANK.copy())
     make(Drawing=photo_of(paper, 6) if whole_sheet else paper, Name="Pip")
     drawing = load_photo(load_deck("my-horse-show").get("pip").drawing)
-    assert middle_of(drawing, BLUE) == pytest.approx((0.3, 0.7), abs=0.03)
+    assert middle_of(drawing, BLUE) == pytest.approx((0.17, 0.81), abs=0.04)
     assert min(drawing[[0, -1]].min(), drawing[:, [0, -1]].min()) > 235
+
+
+def on_a_pale_table(paper):
+    """With a green cup beside it, and a phone's shadow across it."""
+    photo = cv2.copyMakeBorder(paper, *[200] * 4, cv2.BORDER_CONSTANT, value=(205, 215, 222))
+    cv2.circle(photo, (100, 300), 70, (40, 200, 40), cv2.FILLED)
+    light = np.ones(photo.shape, np.float32)
+    light[800:, 400:] = 0.6
+    return (photo * cv2.blur(cv2.blur(light, (25, 25)), (25, 25))).astype(np.uint8)
+
+
+def test_neither_a_shadow_nor_what_lies_on_a_pale_table_is_kept():
+    drawing = drawing_in(on_a_pale_table(drawn_on(BLANK.copy())))
+    assert middle_of(drawing, BLUE) == pytest.approx((0.17, 0.81), abs=0.04)
+    assert (drawing[..., 1].astype(int) - drawing[..., [0, 2]].max(axis=2)).max() < 30
+    assert drawing[-len(drawing) // 5 :, -drawing.shape[1] // 3 :].min() > 240
+
+
+def test_faint_pencil_is_made_dark_enough_to_print():
+    paper = cv2.circle(BLANK.copy(), (315, 300), 200, (195, 195, 195), 2)
+    assert (drawing_in(on_a_pale_table(paper)) < 130).mean() > 0.01
+
+
+def test_a_sheet_that_is_painted_to_its_edges_is_kept_whole():
+    paper = BLANK.copy()
+    paper[:200], paper[480:] = (240, 200, 140), (90, 190, 90)
+    drawing = drawing_in(CAMERA.photograph([Laid(drawn_on(paper), 0, 0, 5, size=(210, 297))]))
+    assert middle_of(drawing, BLUE) == pytest.approx((0.3, 0.7), abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -90,10 +119,11 @@ def test_any_white_paper_will_do_and_nothing_round_it_is_kept(whole_sheet):
         ({"Name": "yippee"}, "already means something"),
         ({"Name": "Grey"}, "already means something"),
         ({"Drawing": None}, "no photo"),
+        ({"Drawing": BLANK}, "No drawing was found"),
         ({"Drawing": CAMERA.photograph([Hand(0, 0)])}, "No drawing was found"),
     ],
 )
 def test_an_unfair_or_unfinished_horse_is_refused_and_nothing_is_saved(entries, words):
     with pytest.raises(CompanionError, match=words):
-        make(**{"Drawing": np.full((600, 800, 3), 240, np.uint8), "Name": "Pip"} | entries)
+        make(**{"Drawing": drawn_on(BLANK.copy()), "Name": "Pip"} | entries)
     assert saved_decks() == {}

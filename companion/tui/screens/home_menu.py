@@ -50,7 +50,7 @@ class HomeMenu:
                 *shown,
                 Choice("Count bonus piles", self._count, key="b"),
                 _on_laptop("w", "Use a phone or TV", partial(app.show_address, "phone")),
-                Choice("More…", lambda: self.more, key="m", detail="History, Print cards, Check this machine"),
+                Choice("More…", lambda: self.more, key="m", laptop_detail="History, Print cards, Check this machine"),
             ],
         )
 

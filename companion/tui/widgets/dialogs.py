@@ -64,7 +64,7 @@ def with_keys(menu: Menu) -> dict[str, Choice]:
 
 
 def option_for(key: str, choice: Choice) -> Option:
-    return Option(Text(f" {key}  {': '.join(filter(None, (choice.label, choice.detail)))}"))
+    return Option(Text(f" {key}  {': '.join(filter(None, (choice.label, choice.laptop_detail or choice.detail)))}"))
 
 
 class Note(ModalScreen[None]):

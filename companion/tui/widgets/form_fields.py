@@ -142,7 +142,9 @@ class _Row(Horizontal):
             raise CompanionError(f"{field.label} cannot be {held!r}.", f"It is {field.least} to {field.most}{steps}.")
         if held == self._exchanged or (isinstance(field, Photo) and not is_final):
             return
-        value = _whole(held, field) if isinstance(field, Number) else _photo(held) if isinstance(field, Photo) else held
+        value = _whole(held, field) if isinstance(field, Number) else held
+        if isinstance(field, Photo):
+            value = _photo(held, field)
         self._exchanged = held
         self._form.enter(field.key, value)
 
@@ -180,7 +182,7 @@ def _whole(text: str, field: Number) -> int:
     return int(text) if text.removeprefix("-").isdecimal() else field.least
 
 
-def _photo(path: str) -> object:
+def _photo(path: str, field: Photo) -> object:
     from companion.sources.photos import READ_AT, load_photo
 
-    return load_photo(typed_path(path.strip()), READ_AT) if path.strip() else None
+    return field.prepare(load_photo(typed_path(path.strip()), READ_AT)) if path.strip() else None

@@ -22,20 +22,18 @@ function showAim(aim, trouble) {
   fill(byId("seats"), seats, () =>
     seats.map(seat => make(seat.seen ? "li.seen" : "li", seat.seen ? "✓ " : "? ", seat.player))
   );
-  drawOutlines(aim ? aim.outlines : []);
+  outlineCards(aim ? aim.outlines : []);
   const advice = [trouble, ...(aim ? aim.advice : [])].filter(Boolean);
   const good = aim && aim.good && !trouble;
   advise(advice.join(" ") || (good ? "The picture is good." : "The laptop is getting the picture."), good ? "good" : "poor");
 }
 
 // The canvas has the video's shape and is fitted to its box in the same way, so the two line up.
-function drawOutlines(outlines) {
+function outlineCards(outlines) {
   const video = document.querySelector("video");
   const canvas = byId("picture").querySelector("canvas");
   canvas.width = video.videoWidth;
   canvas.height = video.videoHeight;
-  const pen = canvas.getContext("2d");
-  for (const { corners, read, player } of outlines) {
-    drawOutline(pen, { corners, label: player ? `✓ ${player}` : read ? "" : "?", tone: read ? "read" : "unread" });
-  }
+  const marks = outlines.map(({ corners, read, player }) => ({ corners, label: player ? `✓ ${player}` : read ? "" : "?", tone: read ? "read" : "unread" }));
+  drawOutlines(canvas.getContext("2d"), marks);
 }

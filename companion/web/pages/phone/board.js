@@ -2,7 +2,7 @@
 "use strict";
 
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
-const NO_ENTRY = { awaited: "…", "sits out": "sits out", watching: "watches" };
+const NO_ENTRY = { awaited: "…", "sits out": "sits out", watching: "watches", chosen: "is ready" };
 
 function showBoard(state) {
   const { players, ceremony, standings, details, game, status, question } = state;

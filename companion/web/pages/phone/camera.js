@@ -228,7 +228,8 @@ function putCameraAway() {
 
 function showGame(state) {
   lost = "";
-  gameTrouble = state.idle ? "" : [state.status !== "finished" && state.trouble, state.unsaved].filter(Boolean).join(" ");
+  const isOnlyAForm = state.game === "preview" && state.mode === "snap"; // A passing line would move its fields.
+  gameTrouble = state.idle || isOnlyAForm ? "" : [state.status !== "finished" && state.trouble, state.unsaved].filter(Boolean).join(" ");
   showAdvice();
   showBoard(state);
   followTheLaptop(state, !hasHeard);

@@ -150,7 +150,7 @@ class DialogView {
       Object.assign(canvas, { width: image.naturalWidth, height: image.naturalHeight });
       const pen = canvas.getContext("2d");
       pen.drawImage(image, 0, 0);
-      outlines.forEach(outline => drawOutline(pen, outline));
+      drawOutlines(pen, outlines);
     };
     canvas.setAttribute("role", "img");
     canvas.setAttribute("aria-label", description);
@@ -178,27 +178,39 @@ function buzzerButton(words, seat, send) {
   return button;
 }
 
-// The corners are shares of the picture.
+// The corners are shares of the picture. The labels come last, so that no outline crosses one.
+function drawOutlines(pen, outlines) {
+  const placed = [];
+  outlines.map(outline => drawOutline(pen, outline)).forEach(label => label.text && drawLabel(pen, label, placed));
+}
+
 function drawOutline(pen, { corners, label, tone }) {
   const { width, height } = pen.canvas;
   const points = corners.map(([x, y]) => [x * width, y * height]);
   const diagonal = Math.hypot(points[0][0] - points[2][0], points[0][1] - points[2][1]);
   const [x, y] = [0, 1].map(axis => (points[0][axis] + points[2][axis]) / 2);
   const colour = OUTLINE_COLOURS[tone];
-  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: diagonal / (tone === "asked" ? 18 : 32), lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: colour, lineWidth: diagonal / (tone === "asked" ? 18 : 32), lineJoin: "round" });
   pen.beginPath();
   points.forEach(point => pen.lineTo(...point));
   pen.closePath();
   pen.stroke();
-  if (!label) return;
   const size = Math.max(label.length > 2 ? 0 : diagonal / 3.5, Math.max(width, height) / 28);
+  return { text: label, x, y, size, colour };
+}
+
+// It moves up or down to the nearest place that no earlier label has.
+function drawLabel(pen, { text, x, y: middle, size, colour }, placed) {
   Object.assign(pen, { font: `700 ${size}px Show, sans-serif`, textAlign: "center", textBaseline: "middle" });
-  const across = Math.min(pen.measureText(label).width, 6 * size);
-  Object.assign(pen, { lineWidth: 1.25 * size, lineCap: "round" });
+  const across = Math.min(pen.measureText(text).width, 6 * size);
+  const isFree = at => placed.every(other => Math.abs(other.y - at) > 1.25 * size || Math.abs(other.x - x) > (other.across + across + size) / 2);
+  const y = [0, 1, -1, 2, -2, 3, -3, 4, -4].map(steps => middle + 0.65 * size * steps).find(isFree) || middle;
+  placed.push({ x, y, across });
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 1.25 * size, lineCap: "round" });
   pen.beginPath();
   pen.moveTo(x - across / 2 + size / 4, y);
   pen.lineTo(x + across / 2 - size / 4, y);
   pen.stroke();
   pen.fillStyle = "#14173a";
-  pen.fillText(label, x, y + size / 20, across);
+  pen.fillText(text, x, y + size / 20, across);
 }

@@ -56,7 +56,7 @@ function eventBanner(snapshot, guessed) {
         ".chips",
         make(`.chip.type.${event.type || "open"}`, event.type || "Dealer’s choice"),
         modifiers,
-        event.home ? chip("home", withSign(event.home), "home") : null
+        event.home ? chip("plus", withSign(event.home), "home") : null
       )
     ),
   ];
