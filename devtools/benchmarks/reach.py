@@ -27,8 +27,8 @@ Decoder = Callable[[Frame], list[str]]
 OURS = "Companion"
 _ROOT = Path(__file__).parents[2]
 _PLOT = _ROOT / "docs" / "images" / "reach.png"
-_FIRST_SEED = 50_000
-"""The reader was tuned on seeds below 1,000."""
+_FIRST_SEED = 60_000
+"""Lower seeds were used for tuning."""
 _STRANGER_SETTINGS = (
     (Setting((640, 480), 900, (0, 15)), 0.4),
     (Setting((640, 480), 900, (0, 15), blurs=(1.2, 2.0)), 0.15),

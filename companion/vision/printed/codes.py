@@ -19,6 +19,8 @@ SURE = 6.2
 """Standard deviations, which chance gives about three times in ten thousand million."""
 _WORTH = 1.15
 """A module is one bit, so however well N of them match, they give a lead of no more than this times the root of N."""
+_USUAL_COPIES, _RARE = 3, 0.8
+"""No kit has more copies. Most chance matches are with later ones, so those need a greater lead."""
 _GRAIN = 0.1
 """The noise's share of the power, which limits how far a blurred code is sharpened."""
 _RIM = 2
@@ -90,6 +92,5 @@ def _matches(panel: Array, shows: Array, codebook: Codebook) -> Iterator[CodeMat
             at_most = cv2.norm(checks) * cv2.norm(expected) * 1.001 + 0.001
             likeness, precision = float(np.vdot(checks, expected)) / at_most, at_most / by_chance
             # Fisher's transformation makes a correlation normal.
-            yield CodeMatch(
-                printed, signs, likeness, precision, min(math.atanh(likeness) * precision, likeness * worth)
-            )
+            lead = min(math.atanh(likeness) * precision, likeness * worth)
+            yield CodeMatch(printed, signs, likeness, precision, lead - _RARE if printed.copy > _USUAL_COPIES else lead)
