@@ -254,7 +254,9 @@ def seated(game: type[Game[Any]], names: Sequence[str]) -> tuple[str, ...]:
     if len(names) not in game.seats:
         fewest, most = game.seats[0], game.seats[-1]
         allowed = "1 player" if most == 1 else f"{fewest} to {most} players"
-        raise CompanionError(f"{game.title} is for {allowed}, not {len(names)}.", "Change the list of players.")
+        can_ride = game.has_house_rules and len(names) == 1
+        remedy = "Change the list of players, or let the computer ride" if can_ride else "Change the list of players"
+        raise CompanionError(f"{game.title} is for {allowed}, not {len(names)}.", f"{remedy}.")
     players = tuple(player_name(name) for name in names)
     for seat, name in enumerate(players):
         if fold(name) in map(fold, players[:seat]):

@@ -20,6 +20,9 @@ MEANINGS = {
     EventType.DRESSAGE: "In dressage, there are no fences. Horse and rider go through set steps, almost like a dance.",
     EventType.EQUITATION: "In equitation, the judges watch the rider, to see how well she sits and guides her horse.",
 }
+_READ_THE_EVENT = Lesson(
+    "modifiers", rule("Read the event card too. It gives some horses extra points, and may take points from others.")
+)
 _ORDINALS = ("first", "second", "third", "last")
 _SHOW_WHEN_HORSES_RUN_SHORT = {2: 3, 3: 2, 4: 1}
 """By the number of players, counted from 0. The more there are, the smaller the stables."""
@@ -42,7 +45,7 @@ def _lessons(now: Situation[HorseShow]) -> Iterator[Lesson]:
         yield _taken_back(state)
     elif now.joining or new_winner or played > 0:
         yield from _before_event(now)
-    for opened in now.heard(EventOpened):
+    for opened in () if judged and now.mode == "snap" else now.heard(EventOpened):
         yield from _entering(now, opened.event)
     if any(entered.card == PASS for entered in now.heard(CardEntered)):
         yield _sitting_out(now)
@@ -90,6 +93,8 @@ def _before_event(now: Situation[HorseShow]) -> Iterator[Lesson]:
         yield from _picking(now, show)
     if isinstance(now.prompt, OpenEvent | LaySeat):  # Seats are asked for only between events.
         yield _hosting(now)
+        if now.mode == "snap":  # The event is first seen when the cards are already down.
+            yield from (_choosing(None), _READ_THE_EVENT, _counting(now))
 
 
 def _picking(now: Situation[HorseShow], show: int) -> Iterator[Lesson]:
@@ -154,21 +159,29 @@ def _entering(now: Situation[HorseShow], event: Event) -> Iterator[Lesson]:
             f"{how}, or press its number."
         )
         yield Lesson("dealer's choice", step(choice, _TIDYING_SECONDS))
-    kind = event.type or "that kind of event"
-    first = (
-        f"Everyone, secretly choose one horse from your hand. It scores its number for {kind}. "
-        f"You may add assists, but only ones for {kind} count. The most points wins."
-    )
-    second = f"Choose a horse from the cards left in your hand, and any assists for {kind}."
-    yield Lesson("choose", step(first), step(second))
+    yield _choosing(event.type)
     if event.modifiers:
-        modifiers = "Read the event card too. It gives some horses extra points, and may take points from others."
-        yield Lesson("modifiers", rule(modifiers))
+        yield _READ_THE_EVENT
     if event.home:
         yield Lesson(
             "home",
             step(f"This event has a home bonus. {host} is the host, and gets {counted(event.home, 'extra point')}."),
         )
+    yield _counting(now)
+
+
+def _choosing(event_type: EventType | None) -> Lesson:
+    kind = event_type or "that kind of event"
+    first = (
+        f"Everyone, secretly choose one horse from your hand. It scores its number for {kind}. "
+        f"You may add assists, but only ones for {kind} count. The most points wins."
+    )
+    second = f"Choose a horse from the cards left in your hand, and any assists for {kind}."
+    return Lesson("choose", step(first), step(second))
+
+
+def _counting(now: Situation[HorseShow]) -> Lesson:
+    hands = _hosts_hands(now.state)
     tell_me = now.by_mode(
         table="",
         show=" Then hold them up to the camera, one at a time, when I call your name.",
@@ -178,9 +191,10 @@ def _entering(now: Situation[HorseShow], event: Event) -> Iterator[Lesson]:
     count = (
         f"When everyone has chosen, {hands} counts to three. On three, you all lay your cards face up in front of you."
     )
-    yield Lesson(
-        "count of three", step(count + tell_me), step(f"{hands} counts, and you all show your cards on three.")
-    )
+    again = f"{hands} counts, and you all show your cards on three."
+    if len(now.state.people) == 1:
+        count = again = "When you have chosen, lay your cards face up in front of you."
+    return Lesson("count of three", step(count + tell_me), step(again))
 
 
 def _meaning_of(kind: EventType) -> Lesson:
@@ -210,6 +224,8 @@ def _putting_cards_away(state: HorseShow, *, corrected: bool) -> Iterator[Lesson
         f"{state.players[winner]}, take the ribbon and tuck your winning cards under it. "
         "The other cards go back to their stables."
     )
+    if winner == state.computer_seat:
+        second = f"Put the ribbon aside for {state.players[winner]}. The other cards go back to their stables."
     if corrected:
         yield Lesson("new winner", step(second, _TIDYING_SECONDS), every_time=True)
     else:
