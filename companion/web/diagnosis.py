@@ -1,6 +1,7 @@
 """Why a phone or TV may not get through, and what to do: for the screen, the phone's page and `doctor`."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +14,8 @@ ANDROID_WARNING = "tap Advanced, then Proceed."
 GUEST_NETWORK = "Put both on one Wi-Fi, with no VPN or guest network."
 LOCAL_NETWORK = "Allow its browser “Nearby devices” or “Local Network”."
 SHOW_THE_ADDRESS = "For the new one, choose “Use a phone or TV” on the laptop, or press F7 in a game."
+_STREAM = re.compile(r"[a-z]+://(?!NAME:)\S*[^\s.,]")
+"""An address, other than the example of one with a password."""
 _ALLOW_CAMERA = (
     "Allow Camera in the menu beside the page's address (on an iPhone, under Website Settings), "
     "then press Start camera."
@@ -100,3 +103,8 @@ def _port_check(subject: str, address: str, ports: Sequence[int]) -> Check:
     except CompanionError as error:
         return Check(subject, False, error.cause, error.remedy)
     return Check(subject, True, f"{port} is free", "" if port == ports[0] else busy_port(ports[0], port))
+
+
+def without_streams(text: str) -> str:
+    """Whoever has a stream's address can watch the table, so no page is told one."""
+    return _STREAM.sub(lambda found: "the stream" if found.start() else "The stream", text)

@@ -16,6 +16,7 @@ from companion.errors import CompanionError
 from companion.session.base import StaleCommand
 from companion.storage.database import StorageError
 from companion.web import pictures
+from companion.web.diagnosis import without_streams
 from companion.web.session_link import SessionLink
 from companion.web.trophy_room import TrophyRoom
 
@@ -37,7 +38,7 @@ def app_of(routes: Sequence[Route]) -> Starlette:
 
 
 def _refuse(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 409 if isinstance(error, StaleCommand) else 400)
+    return PlainTextResponse(without_streams(str(error)), 409 if isinstance(error, StaleCommand) else 400)
 
 
 def watching_routes(link: SessionLink) -> list[Route]:

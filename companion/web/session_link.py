@@ -10,6 +10,7 @@ from companion.session.base import Session, Update
 from companion.session.snapshot import Snapshot
 from companion.web import pictures
 from companion.web.broadcast import Broadcast
+from companion.web.diagnosis import without_streams
 
 _LEFT = "Play has stopped. It goes on when the game is resumed."
 
@@ -64,6 +65,7 @@ class SessionLink:
             if card := deck and deck.get(shown.id):
                 self.shown_cards[pictures.name_of(card)] = card
                 links[shown.id] = pictures.link_to(card)
+        snapshot = replace(snapshot, source=without_streams(snapshot.source), trouble=without_streams(snapshot.trouble))
         self.state = snapshot.to_json() | {"pictures": links, "stopped": stopped, "idle": self._session is None}
         self.broadcast.publish(self.state)
         self._on_change(self._session)

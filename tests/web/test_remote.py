@@ -119,6 +119,13 @@ def test_a_phone_gets_nothing_that_is_only_for_the_laptop_and_cannot_choose_it(w
     assert "dialog" not in state_at(web.scoreboard_url())
 
 
+def test_no_page_is_told_a_streams_address(web, play):
+    play().follow(None, trouble="http://camera.test:4747/video?x=1 cannot be reached. Check it.")
+    for url in web.phone_url(), web.scoreboard_url():
+        state = state_at(url, lambda state: state["trouble"])
+        assert state["trouble"] == "The stream cannot be reached. Check it." and "camera.test" not in json.dumps(state)
+
+
 def test_the_last_game_stays_on_the_scoreboard_until_the_next(web, play):
     first, url = play(), web.scoreboard_url()
     type_in(first, "E15")
