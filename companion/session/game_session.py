@@ -21,7 +21,14 @@ from companion.session import commands, describing
 from companion.session.base import Footage, Session
 from companion.session.coach import Coach
 from companion.session.commands import Command
-from companion.session.game_setup import PHONE, GameSetup, is_recording, key_of_recording, lasting_name
+from companion.session.game_setup import (
+    PHONE,
+    GameSetup,
+    is_recording,
+    key_of_recording,
+    lasting_name,
+    with_new_drawings,
+)
 from companion.session.messages_on_cards import MessageReader
 from companion.session.notices import NotSaved
 from companion.session.opening import EDITION, Opening, check_trace_carries_on, check_trace_fits, match_of_trace
@@ -71,7 +78,7 @@ class GameSession(Session):
         self._game, self._lines_in_record = game, 0
         self.photo: Observation | None = None
         """The last one, in the snap mode. It stays in memory, and is no part of the snapshot."""
-        self._photos_taken = 0
+        self._photos_taken = self._lines_at_photo = 0
         self._messages = MessageReader() if DEFINITIONS[game.match.state.key].reads_messages else None
         self._coach: Coach | None = None
         self._coach_line = ""
@@ -134,6 +141,7 @@ class GameSession(Session):
         if isinstance(source, TraceFile):
             check_trace_carries_on(source, game.match)
             return cls(game, history, Opening.of_trace(source, mode), is_live=False)
+        game.match.deck = with_new_drawings(game.match.deck)
         last_move_at = next((line.at for line in reversed(game.match.log) if line.at is not None), 0)
         own_source = game.source
         position = last_move_at if source is None or lasting_name(source) == own_source else 0
@@ -170,6 +178,10 @@ class GameSession(Session):
     def awaits_sums(self) -> bool:
         """Whether a result is being held back for the children to add up."""
         return self.referee.hold.on and self._is_held
+
+    @property
+    def has_moved_since_photo(self) -> bool:
+        return len(self.match.log) != self._lines_at_photo
 
     def buzz(self, seat: int) -> None:
         """A tap is meant for the cards on the table, which children see before any screen does, so none is stale."""
@@ -250,6 +262,7 @@ class GameSession(Session):
         self.referee.see(view)
         if self.referee.mode == "snap" and view.photo:
             self.photo, self._photos_taken = self.observation, self._photos_taken + 1
+            self._lines_at_photo = len(self.match.log)
 
     def _parse(self, line: str) -> list[Command]:
         return parse_line(line, self.referee)

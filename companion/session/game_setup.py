@@ -5,7 +5,7 @@ import os
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -132,7 +132,27 @@ def usual_deck(game: str) -> str:
     """
     kind = GAMES[game].deck_kind
     last = settings.recall("decks", {}).get(kind)
-    return last if isinstance(last, str) and last else f"my-{kind}" if f"my-{kind}" in saved_decks() else ""
+    if isinstance(last, str) and last:
+        return last
+    return _own_copy(kind) if _own_copy(kind) in saved_decks() else ""
+
+
+def with_new_drawings(deck: Deck) -> Deck:
+    """A game's deck, with the cards that the family has drawn for it since that game began."""
+    name = _own_copy(deck.kind) if deck.origin == deck.kind else deck.origin
+    if name and (name == deck.origin or name in saved_decks()):
+        with suppress(CompanionError):  # A game does not need its deck's file.
+            own = load_deck(name)
+            known = {word for card in deck for word in (card.id, fold(card.name))}
+            new = [card for card in own if card.drawing and not {card.id, fold(card.name)} & known]
+            if new and own.kind == deck.kind:
+                return replace(own, cards=(*deck.cards, *new))
+    return deck
+
+
+def _own_copy(kind: str) -> str:
+    """Of a built-in deck, which is itself never changed."""
+    return f"my-{kind}"
 
 
 def _kept_head_starts() -> dict[str, int]:

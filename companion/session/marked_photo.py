@@ -11,11 +11,13 @@ from companion.sightings import Sighting
 
 
 def marked_photo(session: GameSession, game: Snapshot, tap: str) -> list[Illustration]:
-    """Empty until there is a photo."""
+    """Empty until there is a photo, and once play has gone on to cards that it does not show."""
     photo = session.photo
     if not (photo and photo.view and photo.frame is not None):
         return []
     played = {card.id for card in game.cards()} & _ids_in_play(session.saved_game().match)
+    if session.has_moved_since_photo and not any(seen.card and seen.card.id in played for seen in photo.view.sightings):
+        return []
 
     def label_of(seen: Sighting) -> str | None:
         if isinstance(seen.card, SeatCard):

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import cv2
@@ -10,8 +11,11 @@ from companion.core.cards import Horse
 from companion.decks.codes import code_of
 from companion.decks.loading import load_deck, saved_decks
 from companion.errors import CompanionError
-from companion.session.game_setup import usual_deck
+from companion.session.commands import GiveRibbon, TypeLine
+from companion.session.game_session import GameSession
+from companion.session.game_setup import GameSetup, usual_deck
 from companion.sources.photos import load_photo, save_photo
+from companion.storage.history import History
 from companion.vision.drawings import drawing_in
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
@@ -71,6 +75,18 @@ def test_a_drawing_on_the_kits_sheet_becomes_a_card_of_the_familys_deck(cli, she
     (scanned,) = cli("scan", tmp_path / "card.png", "--deck", deck.name, "--json").json
     assert [card["name"] for card in scanned["cards"]] == ["Pip"]
     assert cli("kit", "horse-show", "--deck", deck.name, "-o", tmp_path / "ours.pdf").code == 0
+
+
+def test_a_horse_that_is_made_during_a_game_can_be_played_in_it():
+    with closing(GameSession.start(GameSetup(players=["Ann", "Ben"], mode="keys"))) as game:
+        game.send(GiveRibbon(0))
+    make(Drawing=drawn_on(BLANK.copy()), Name="Pip")
+    with closing(GameSession.resume()) as game:
+        for line in "Thunder Ridge Leap", "Pip", "Rocket":
+            game.send(TypeLine(line))
+    history = History.usual()
+    match = history.load(history.last_unfinished()).match
+    assert "Pip" in " ".join(match.story(1)) and match.deck.get("pip").drawing.is_file()
 
 
 @pytest.mark.parametrize("whole_sheet", [True, False])
