@@ -18,6 +18,7 @@ RULES = Rules(
     keys="Type the first letters of each card's name, or its symbols, as in 3 hearts. Then press Enter.",
 )
 SHOW_THE_PILE = "Spread the pile under the camera, deal it card on card, or hold the cards up one by one."
+ADD_TO_THE_PHOTO = "Add any card that the photo leaves out."
 UNREAD_DECIDES = "There is no winner yet, because a card that was not read could change it."
 COME_CLOSER = "The cards are too small to read. Come closer, or show fewer at a time."
 SPREAD_OUT = "Cards lie on each other, and some may be hidden. Spread them out, and take the photo again."

@@ -19,6 +19,7 @@ from companion.core.records import check_deck_kind, new_match
 from companion.counting.board import CountDetails
 from companion.counting.counter import LOOKS_A_SECOND, PileCounter, PileSoFar
 from companion.counting.messages import (
+    ADD_TO_THE_PHOTO,
     NO_CARDS,
     SHOW_THE_PILE,
     UNREAD_DECIDES,
@@ -365,6 +366,7 @@ class CountSession(Session):
             advice=self._advice if count.unread or not pile.cards else "",
             untaught=len(self.close_ups.untaught),
         )
+        invitation = ADD_TO_THE_PHOTO if details.photo else SHOW_THE_PILE
         doubts = (
             ShownDoubt(None, f"A card in {player}'s pile ({place}) was not read.")
             for player, finished in zip(self._players, self._counts, strict=False)
@@ -380,7 +382,7 @@ class CountSession(Session):
             moves=len(pile.cards),
             details=details,
             standings=describing.placings(self._players, ranks(scores), scores, list(map(str, self._counts))),
-            prompt=(ending(winners) or self._ask_for_unread()) if done else SHOW_THE_PILE,
+            prompt=(ending(winners) or self._ask_for_unread()) if done else invitation,
             doubts=tuple(doubts),
             undo="the unread card" if done and not winners else "last card" if pile.cards else "",
             ceremony=self._ceremony,

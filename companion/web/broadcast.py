@@ -26,9 +26,10 @@ class Broadcast:
         return bool(self._wakers)
 
     def publish(self, state: Json) -> None:
-        """From any thread."""
-        self._event = f"data: {json.dumps(state)}\n\n"
-        self._wake_all()
+        """From any thread. Once it is closed, its last state stands."""
+        if self._open:
+            self._event = f"data: {json.dumps(state)}\n\n"
+            self._wake_all()
 
     def close(self) -> None:
         self._open = False

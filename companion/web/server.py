@@ -143,9 +143,9 @@ class WebServer:
 
     def close(self) -> None:
         """Open pages are sent the last state, and keep showing it."""
+        self._phones.broadcast.close()  # First, so that a phone goes on showing who won.
         self._link.follow(None)
         self._link.broadcast.close()
-        self._phones.broadcast.close()
         for page in pairings.PAGES:
             self._stop_serving(page)
 

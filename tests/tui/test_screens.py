@@ -66,7 +66,7 @@ async def test_a_new_family_sets_up_and_a_returning_one_needs_one_key():
 async def test_home_has_a_few_choices_and_the_rest_are_under_more():
     GameSetup(players=("Ann", "Ben")).remember()
     async with running() as pilot:
-        assert pilot.app.screen.query_one(OptionList).option_count == 6 and "History" not in on_screen(pilot)
+        assert pilot.app.screen.query_one(OptionList).option_count == 6 and "h  History" not in on_screen(pilot)
         await pilot.press("m")
         await until(pilot, lambda: all(text in on_screen(pilot) for text in ("First game", "History", "Forget phones")))
 

@@ -11,9 +11,12 @@ from companion.cli import output
 from companion.session.commands import GiveRibbon
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
+from companion.sources.photos import save_photo
 from companion.tui.screens.jobs import JobScreen
 from companion.tui.screens.table import TableScreen
+from companion.tui.screens.teach import TeachScreen
 from devtools.driving.app import fill_in, on_screen, running, until
+from devtools.driving.browser import table_picture
 
 
 @pytest.fixture
@@ -79,3 +82,15 @@ async def test_the_home_screen_lists_the_extras_that_are_missing(monkeypatch):
     async with running() as pilot:
         await pilot.press("m", "i")
         await until(pilot, "voice: a natural voice")
+
+
+async def test_teaching_offers_the_text_extra_and_goes_on_once_it_is_added(monkeypatch, tmp_path):
+    added = []
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    monkeypatch.setattr(extras, "install", lambda name: added.append(name) or "Added.")
+    save_photo(table_picture(), tmp_path / "box.png")
+    async with running() as pilot:
+        await pilot.press("t")
+        await fill_in(pilot, None, str(tmp_path / "box.png"), True)
+        await until(pilot, lambda: isinstance(pilot.app.screen, TeachScreen))
+    assert added == ["text"]

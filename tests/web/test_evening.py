@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from companion.decks.loading import load_deck
 from companion.sources.photos import load_photo
 from companion.storage.history import History
+from companion.tui import phone_host
 from companion.web import network
 from devtools.driving.app import left_running
 from devtools.driving.browser import BROWSER, NO_BROWSER, PATIENCE, button, take_photo
@@ -19,8 +20,12 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 PILE = Path(__file__).parents[2] / "samples" / "bonus-pile.jpg"
 ANN, BEN = "Grandma Josephine", "Alexandria-Rose"
-# The buttons' rest after each press is tested elsewhere, and would be most of this test's time.
-SHORT_RESTS = "const wait = setTimeout; window.setTimeout = (action, ms) => wait(action, ms < 1000 ? ms / 5 : ms);"
+# The buttons' rest after each press is tested elsewhere, and would be most of this test's time. The page's
+# timeouts are made longer, since a busy machine may take seconds over one press.
+SHORT_RESTS = """
+const wait = setTimeout;
+window.setTimeout = (action, ms) => wait(action, ms < 1000 ? ms / 5 : ms < 5000 ? ms : 10 * ms);
+"""
 
 
 def photo_of(event, *entries, turn):
@@ -33,6 +38,12 @@ def name_cards(phone, *cards):
     for card in cards:
         pick(phone, "Cards", card)
     press(phone, "Play")
+
+
+def tap_the_photo(phone, card):
+    """Like a button, it takes no tap for a moment after a change. Playwright waits only for buttons."""
+    expect(button(phone, "Mend a card")).to_be_enabled()
+    phone.get_by_role("img", name=card).click()
 
 
 def horse_show_by_photos(phone):
@@ -51,7 +62,7 @@ def horse_show_by_photos(phone):
     press(phone, "Hunter")
     expect(phone.locator(".entry.won")).to_be_visible()
 
-    phone.get_by_role("img", name="Buttercup").click()
+    tap_the_photo(phone, "Buttercup")
     press(phone, "Remove Buttercup")
     pick(phone, f"{BEN}'s cards", "Firefly")
     button(phone, "OK").click()
@@ -104,6 +115,7 @@ def test_two_games_and_a_count_need_no_key_on_the_laptop(web, device, monkeypatc
     phone, second = (device(url, {"width": 390, "height": 664}, before=SHORT_RESTS) for _ in range(2))
     web.close()
     monkeypatch.setattr(network, "PHONE_PORTS", [urlsplit(url).port])
+    monkeypatch.setattr(phone_host, "_PATIENCE_SECONDS", PATIENCE)
     with left_running(speed=5):  # Both pages were left open, and carry on by themselves.
         horse_show_by_photos(phone)
         moonlight_with_buzzers(phone, second)

@@ -55,7 +55,7 @@ class HomeScreen(Page):
         options.highlighted = 0
 
     def on_key(self, event: events.Key) -> None:
-        if choice := self._by_key.get(event.key):
+        if self.is_active and (choice := self._by_key.get(event.key)):
             choose(self.app, choice)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

@@ -64,6 +64,7 @@ class DialogView {
     this.dialog = null;
     this.players = [];
     this.entriesUnanswered = 0;
+    this.isAwaitingAnswer = false;
     this.text = make("p.asked");
     this.pictures = pictures || make(".photos");
     this.fields = new FieldsView((key, value) => this.enter(key, value), key => this.owner.photo(this, key));
@@ -95,8 +96,18 @@ class DialogView {
     if (lasts && !isNews) this.noteTimer = setTimeout(() => this.say(""), COMMAND_TIMEOUT_MS);
   }
 
-  rest(ms) {
-    rest(this.node.querySelectorAll("button.choice:not(.buzzer)"), ms);
+  rest() {
+    rest(this.node.querySelectorAll("button.choice:not(.buzzer)"), this.isAwaitingAnswer ? PHOTO_TIMEOUT_MS : MOMENT_MS);
+  }
+
+  // Buttons that news brings meanwhile rest too. Otherwise they would wake, and the answer would dim them under a finger.
+  async restUntil(answering) {
+    this.isAwaitingAnswer = true;
+    this.rest();
+    const answer = await answering;
+    this.isAwaitingAnswer = false;
+    this.rest();
+    return answer;
   }
 
   // Neighbours that look alike share a row.
@@ -121,15 +132,13 @@ class DialogView {
 
   async press(command) {
     /** @type {HTMLElement} */ (document.activeElement).blur(); // A line that is being typed is entered first.
-    this.rest(2 * COMMAND_TIMEOUT_MS);
-    if (this.entriesUnanswered && !(await lastSent)) return this.rest();
+    if (this.entriesUnanswered && !(await this.restUntil(lastSent))) return;
     this.say("");
     const isSubmitted = this.dialog.fields.length > 0 && command.choice === 0;
-    this.settle({ ...(await sendCommand(command)), isSubmitted });
+    this.settle({ ...(await this.restUntil(sendCommand(command))), isSubmitted });
   }
 
   settle(answer) {
-    this.rest();
     this.say(answer.refusal || "", { lasts: answer.isStale });
     this.owner.answered(this, answer);
   }

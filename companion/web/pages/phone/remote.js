@@ -64,11 +64,9 @@ async function deliverPhoto(photo) {
   const isField = view.dialog.fields.some(field => field.key === label);
   photoWanted = { view: frontView, label: "" };
   view.say("Reading the photo…", { lasts: true, isNews: true });
-  view.rest(PHOTO_TIMEOUT_MS);
-  const answer = await sendPhoto(photo, { for: label, seen: isField || view === sheetView ? view.dialog.revision : "" });
+  const answer = await view.restUntil(sendPhoto(photo, { for: label, seen: isField || view === sheetView ? view.dialog.revision : "" }));
   if (!isField || answer.refusal) return view.settle(answer);
   view.say("");
-  view.rest();
   view.show(Object.assign(view.dialog, answer.dialog));
 }
 
@@ -83,7 +81,7 @@ function showRemote(state) {
 // With the laptop gone, no press could do anything.
 function idleRemote() {
   const choices = lastHeard.dialog.choices.map(choice => ({ ...choice, does: "" }));
-  frontView.show({ ...lastHeard.dialog, choices });
+  frontView.show({ ...lastHeard.dialog, choices, pictures: [] });
 }
 
 photoInput.setAttribute("capture", "environment");
