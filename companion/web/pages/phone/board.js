@@ -60,18 +60,18 @@ function placingsOf({ ceremony, standings, status, players }) {
 
 // Whose each card was taken to be. A tap on it is a tap on the photo.
 function eventSummary({ details, players }) {
-  const { event, entries, winner } = details;
+  const { event, entries, winner, remarks } = details;
   if (!event) return null;
   const rows = entries.map(({ seat, state, horse, assists, total, terms, tb }) => {
     const cards = [horse, ...assists].filter(Boolean).map(card => card.name).join(" + ");
     const sum = terms.map(({ points }, index) => (index ? `${points < 0 ? "−" : "+"} ${Math.abs(points)}` : points)).join(" ");
     const notes = [terms.length > 1 && sum, tb !== null && `TB ${tb}`].filter(Boolean).join(", ");
-    const played = make("span", cards || NO_ENTRY[state], notes && make("small", ` (${notes})`));
+    const played = make("span", cards || NO_ENTRY[state], notes && [" ", make("small", `(${notes})`)]);
     return make(seat === winner ? ".entry.won" : ".entry", make("bdi", players[seat]), played, make("b", total));
   });
   const table = make(".entries", make("h2", event.name, " ", make("small", event.type || "dealer’s choice")), rows);
   table.onclick = () => frontView.dialog.pictures.forEach(picture => frontView.choose(picture.tap));
-  return table;
+  return [table, remarks.map(remark => make("p.aside", withNames(remark, players)))];
 }
 
 function flipSummary({ details, players }) {
