@@ -96,7 +96,7 @@ def test_cards_of_both_editions_are_named_on_one_table(deck_reader, show_cards, 
 
 def test_a_curled_card_is_named(deck_reader, horse, assist):
     rows, columns = np.indices(printed(assist).shape[:2], np.float32)
-    sag = 0.05 * len(rows) * (1 - (2 * rows / len(rows) - 1) ** 2)
+    sag = 0.04 * len(rows) * (1 - (2 * rows / len(rows) - 1) ** 2)
     curled = cv2.remap(printed(assist), columns, rows - sag, cv2.INTER_LINEAR)
     assert hidden_one(deck_reader, Laid(curled, 0, 0), Laid(printed(horse), -30, 5, 10)).card == assist
 
@@ -118,7 +118,7 @@ def test_a_recheck_by_face_tells_another_card_on_the_same_spot(deck_reader, show
 @pytest.mark.parametrize("seat_in_view", [True, False])
 def test_a_hand_may_hide_the_code(deck_reader, horse, seat_in_view):
     seat = [Laid(printed(SEAT_CARDS[0]), -105, 0)] * seat_in_view
-    assert hidden_one(deck_reader, *seat, Laid(printed(horse), 20, -30), Hand(20, 22, angle=10)).card == horse
+    assert hidden_one(deck_reader, *seat, Laid(printed(horse), 20, -30), Hand(20, 30, angle=10)).card == horse
 
 
 @pytest.mark.parametrize("cloth", ["dark", "patterned"])

@@ -130,7 +130,7 @@ def test_a_card_is_found_on_a_pile_right_beside_a_hand_of_cards(deck_reader, sho
 def test_a_card_is_known_by_its_face_while_its_code_is_covered(table, one):
     card = Laid(np.asarray(render_face(one, copy=3, dpi=150))[..., ::-1].copy(), -80, -60)
     table.look(card, times=2)
-    covered = table.look(card, Hand(-80, -8, angle=10), times=2)[one]
+    covered = table.look(card, Hand(-80, 0, angle=10), times=2)[one]
     assert (covered.by, covered.copy) == ("face", 0)
     uncovered = table.look(card)[one]
     assert (uncovered.by, uncovered.copy) == ("qr", 3)
