@@ -68,7 +68,9 @@ class Watcher:
         else:
             table &= ~lines  # From afar a code may have a plain table's very colour.
         changed |= miniature.mask_of(followed.lost)
-        changed &= ~(miniature.mask_of(followed.unchanged) | table)
+        # An unread card's outline is rough, and its rim would seem to change whenever the camera wobbles.
+        unread = miniature.mask_of(seen for seen in followed.unchanged if not seen.card)
+        changed &= ~(miniature.mask_of(followed.unchanged) | cv2.dilate(unread, NEIGHBOURS, iterations=3) | table)
         named = miniature.mask_of(seen for seen in cards.sightings if seen.card)
         lines[cv2.dilate(named, NEIGHBOURS) > 0] = 0
         for box, is_at_rest in self._schedule.regions(lines, changed, moving, time, cards.width, miniature.scale):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _SOME_CODE, _SOME_FACE = 0.15, 0.22
 """Shares that show: of a code, to be worth a try, and of a face, to be worth a try in every pose that it may have."""
 _PROMISING, _BACKED = 4.0, 4.6
 """Leads of a code: worth aligning to, and enough where the face leaves only a few cards in question."""
-_A_FEW = 4
+_A_FEW, _A_TRACE_OF_CODE = 4, 0.03
 _OWN_CODE, _CONTRADICTED = 0.9, 2
 """The usual likeness of a card's own code, and the standard deviations below it at which a code is another card's."""
 _SAME_OUTLINE = 0.5
@@ -37,6 +38,7 @@ _MOST_ERROR = 0.8
 """That the network may expect of a card which is named by its face."""
 _FRAME_WEIGHTS = SHARED * (1 + 4 * mask_of(COARSE, face.FRAME._replace(height=2), margin=MODULE))
 """The top bar counts most, since it is far from the code and so the first to be missed."""
+_codebook_of = lru_cache(64)(Codebook)
 
 
 class Namer:
@@ -135,13 +137,16 @@ class Namer:
             return  # Aligning has run away, and has bent some stripe or other into a face.
         examined.by_face = by_face
         examined.mark_what_shows()
-        if not (code := codes.best_match(examined.flat.evened(COARSE), examined.shows, Codebook(by_face.cards))):
+        if by_face.likeness < faces.LIKE:
             return
-        examined.code = code
-        is_contradicted = (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED
-        if code.lead > (_BACKED if by_face.likeness > faces.LIKE and len(by_face.cards) <= _A_FEW else codes.SURE):
-            examined.printed = code.printed
-        elif by_face.fits and len(by_face.cards) == 1 and not is_contradicted:
+        code = None
+        if examined.code_share > _A_TRACE_OF_CODE:
+            code = codes.best_match(examined.flat.evened(COARSE), examined.shows, _codebook_of(by_face.cards))
+        if code and code.lead < codes.SURE and (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED:
+            return
+        if code and code.lead > (_BACKED if len(by_face.cards) <= _A_FEW else codes.SURE):
+            examined.code, examined.printed = code, code.printed
+        elif by_face.fits and len(by_face.cards) == 1:
             examined.printed = Printed(by_face.cards[0], copy=0)
 
 

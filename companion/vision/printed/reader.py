@@ -1,5 +1,6 @@
 """Reads printed cards in a photo, or in a part of a stream's frame."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from companion.core.cards import Card, SeatCard
+from companion.decks import face
 from companion.frames import Frame
-from companion.sightings import Box, Reading, Sighting
+from companion.sightings import Box, Point, Reading, Sighting
 from companion.vision.printed.codebook import Codebook
 from companion.vision.printed.decoders import decode_beside
 from companion.vision.printed.examined import Examined
@@ -20,6 +22,9 @@ from companion.vision.printed.templates import Templates
 
 _SMALLEST = 24
 """Pixels. Nothing can be read in a narrower picture."""
+_CODE_MIDDLE = (face.CODE.left + face.CODE.width / 2) / face.WIDTH, (face.CODE.top + face.CODE.height / 2) / face.HEIGHT
+_IN_ITS_PLACE = 0.1
+"""Card widths."""
 
 
 class PrintedReader:
@@ -72,8 +77,15 @@ class PrintedReader:
         labels = [code for code in decoded if not self._codebook.get(code.text)]
         others = Counter(code.text for code in labels)
         others |= Counter(card.other_code for card in search.examined if card.other_code)
-        found = (seen for seen in search.found if seen.card or not any(seen.holds(code.middle) for code in labels))
+        found = (seen for seen in search.found if not any(_is_labelled(seen, code.middle) for code in labels))
         return Reading(tuple(found), tuple(others.elements())), search.examined
 
     def recheck(self, frame: Frame, sighting: Sighting, known: Sequence[Sighting] = ()) -> Sighting | None:
         return self._namer.recheck(frame, sighting, known)
+
+
+def _is_labelled(seen: Sighting, label: Point) -> bool:
+    """Whether a foreign code shows that this is a packet, or another deck's card with a face like one of ours."""
+    if not seen.card:
+        return seen.holds(label)
+    return seen.is_partly_hidden and math.dist(*seen.points([_CODE_MIDDLE]), label) < _IN_ITS_PLACE * seen.width
