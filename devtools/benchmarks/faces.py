@@ -21,7 +21,7 @@ from devtools.simulation.face_scenes import CoveredPhoto, covered_photos, family
 from devtools.simulation.home_prints import PRINTS, SURROUNDINGS
 from devtools.simulation.reach_scenes import known_cards
 
-_FIRST_SEED, _FIRST_FAMILY = 100_000, 6100
+_FIRST_SEED, _FIRST_FAMILY = 110_000, 6200
 """Lower seeds were used for tuning."""
 _A_THIRD, _A_THIRD_OR_MORE = (1 / 3, 0.4), (1 / 3, 0.75)
 _OUTCOMES = "Named", "Pointed out", "Missed", "Misnamed"

@@ -27,7 +27,7 @@ Decoder = Callable[[Frame], list[str]]
 OURS = "Companion"
 _ROOT = Path(__file__).parents[2]
 _PLOT = _ROOT / "docs" / "images" / "reach.png"
-_FIRST_SEED = 60_000
+_FIRST_SEED = 80_000
 """Lower seeds were used for tuning."""
 _STRANGER_SETTINGS = (
     (Setting((640, 480), 900, (0, 15)), 0.4),

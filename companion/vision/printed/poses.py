@@ -10,7 +10,6 @@ SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 PROPORTION = face.HEIGHT / face.WIDTH
 TO_SQUARE = np.array([[2 / face.WIDTH, 0, -1], [0, 2 / face.HEIGHT, -1], [0, 0, 1]])
 """From millimetres."""
-_TO_WIDTHS = np.diag([0.5, PROPORTION / 2, 1])
 _IDENTITY = np.eye(3)
 
 
