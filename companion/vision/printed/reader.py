@@ -89,4 +89,4 @@ def _is_labelled(seen: Sighting, label: Point) -> bool:
     """Whether a foreign code shows that this is a packet, or another deck's card with a face like one of ours."""
     if not seen.card:
         return seen.holds(label)
-    return seen.is_partly_hidden and math.dist(*seen.points([_CODE_MIDDLE]), label) < _IN_ITS_PLACE * seen.width
+    return seen.is_partly_hidden and math.dist(seen.points([_CODE_MIDDLE])[0], label) < _IN_ITS_PLACE * seen.width
