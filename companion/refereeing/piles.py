@@ -30,6 +30,14 @@ def is_uncovered(landing: Landing) -> bool:
     return landing.time < top.status.left + CARRIED and top.track.spot.distance(landing.spot) > ON_TOP
 
 
+def shows_from_beneath(landing: Landing) -> bool:
+    """A card that is played goes on top, and this one has only shown from under a card that was there first."""
+    under = landing.status.beneath
+    if not (landing.card and under and landing.status.sighting.is_partly_hidden):
+        return False
+    return under.status.last_seen >= landing.time and under.track.sighting.is_exact and under.track is not landing.track
+
+
 def shows_lookalike_twins(view: View) -> bool:
     """Whether twins cannot be told apart in this deck: its cards have no codes, or two show the same one."""
     cards = [sighting for sighting in view.sightings if isinstance(sighting.card, SymbolCard)]

@@ -353,3 +353,12 @@ def test_face_up_stacks_are_no_piles_though_their_top_cards_travel_face_down(tab
     table.things += tops
     table.wait(3)
     assert rounds(table) == [("h1", "h2", None)]
+
+
+def test_a_buried_card_that_is_named_by_its_edge_is_no_flip_and_costs_no_tap(table):
+    buried, _ = flip(table, "h1", "m2")
+    flip(table, "h3", "m3", wait=0.5)
+    buried.x, buried.by = buried.x + 25, "face"
+    table.wait(1)
+    table.type("2")
+    assert rounds(table)[1] == ("h3", "m3", "Ben") and not table.referee.flipping

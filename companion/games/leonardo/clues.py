@@ -8,7 +8,7 @@ from companion.core.match import Origin
 from companion.games.leonardo.rules import Recount
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
 from companion.refereeing.landed import has_gone, is_flat, of_kind
-from companion.refereeing.piles import is_uncovered, look_odds
+from companion.refereeing.piles import is_uncovered, look_odds, shows_from_beneath
 from companion.tracking.landings import Landing
 from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, MOMENT, ON_TOP, OVERLAPS, TWO_LOOKS
 from companion.tracking.tracker import Tracker
@@ -87,7 +87,7 @@ class Clues:
         for clue in self.all:
             if (landing := clue.landing) and not clue.is_final:
                 clue.odds = round(look_odds(landing), 1)
-                clue.odds -= 2 * DECISIVE if _shows_from_beneath(landing) else 0
+                clue.odds -= 2 * DECISIVE if shows_from_beneath(landing) else 0
                 clue.odds -= CLEAR_LEAD if clue.is_backdated else 0
                 clue.odds += STRONG + CLEAR_LEAD if clue.is_a_second_look and self._is_back_on_top(clue, landing) else 0
                 clue.most_odds = _most_odds(landing, now) if landing.card else self._most_odds_unread(landing, now)
@@ -186,14 +186,6 @@ class Clues:
         """The other symbol cards that lie on the table."""
         lying = of_kind(SymbolCard, self._tracker.lying())
         return [other for other in lying if other.track is not landing.track and is_flat(other)]
-
-
-def _shows_from_beneath(landing: Landing) -> bool:
-    """A card that is played goes on top, and this one has only shown from under a card that was there first."""
-    under = landing.status.beneath
-    if not (landing.card and under and landing.status.sighting.is_partly_hidden):
-        return False
-    return under.status.last_seen >= landing.time and under.track.sighting.is_exact and under.track is not landing.track
 
 
 def _most_odds(landing: Landing, now: float) -> float:

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from companion.core.cards import Card
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
 from companion.refereeing.landed import is_flat
-from companion.refereeing.piles import is_nudged, is_uncovered, look_odds
+from companion.refereeing.piles import is_nudged, is_uncovered, look_odds, shows_from_beneath
 from companion.tracking.geometry import Spot, ramp
 from companion.tracking.landings import Landing
 from companion.tracking.scales import ASKEW, ON_TOP, OVERLAPS
@@ -43,7 +43,7 @@ class Piles:
         pile = self.pile_at(landing.spot)
         # The first card of a pile may really be the top of a stack, with any other beneath it.
         may_have_lain_there = pile is None or len(self._played[pile]) < 2 or landing.card in self._played[pile]
-        is_old = landing.was_there or (is_uncovered(landing) and may_have_lain_there)
+        is_old = landing.was_there or shows_from_beneath(landing) or (is_uncovered(landing) and may_have_lain_there)
         on_a_heap = ramp(self._from_kept(landing.spot), OVERLAPS - ASKEW, ASKEW)
         place = CLEAR_LEAD - DECISIVE * on_a_heap if pile is None else STRONG + CLEAR_LEAD
         # A twin with the same code would look like a nudge too.

@@ -52,7 +52,7 @@ class MoonlightTable:
             return None
         self._piles.keep(landing)
         may_be_a_stack = len(self._opening) == 1 and not self._last_flip[seat].status.cleared
-        others_lie = all(card.lying for other, card in self._last_flip.items() if other != seat)
+        others_lie = not any(has_gone(card) for other, card in self._last_flip.items() if other != seat)
         return seat if others_lie and not may_be_a_stack else None
 
     def carry_on_with(self, landing: Landing, seat: int, *, is_sure: bool = True) -> None:
