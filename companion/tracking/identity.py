@@ -36,9 +36,9 @@ def is_known_card(spot: Spot, landings: list[Landing]) -> bool:
     return any(spot.shift(known.spot) < SAME_PLACE + known.status.sighting.precision.jitter for known in named)
 
 
-def moving_track(sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track | None:
+def moving_track(sighting: Sighting, spot: Spot, tracks: list[Track], view: View, last_look: float) -> Track | None:
     """The known card that has moved to a new place, or None if this is another."""
-    possible = (track for track in _free(tracks, sighting) if _may_have_moved(track, spot, view))
+    possible = (track for track in _free(tracks, sighting) if _may_have_moved(track, spot, view, last_look))
     return min(possible, key=lambda track: track.spot.distance(spot), default=None)
 
 
@@ -63,8 +63,9 @@ def _tolerance(landing: Landing, sighting: Sighting, view: View) -> float:
     return sighting.precision.jitter if must_be_exact else SAME_PLACE
 
 
-def _may_have_moved(track: Track, spot: Spot, view: View) -> bool:
-    unseen_for = view.time - track.last_seen
+def _may_have_moved(track: Track, spot: Spot, view: View, last_look: float) -> bool:
+    # However slowly the pictures come, a card that was in the last one has not been out of sight.
+    unseen_for = view.time - track.last_seen if track.last_seen < last_look else 0
     if track.handling.is_unique:
         return True
     if not track.card:

@@ -45,7 +45,7 @@ class Tracker:
         self._arms, self._hands, self._overlays = Arms(), Hands(), Overlays(self.outline)
         self._taught_plane: set[Landing] = set()
         self._last_state: list[object] = []
-        self._started = math.inf
+        self._started = self._last_look = math.inf
 
     def spot(self, corners: Quad) -> Spot:
         """The place of a card that has these corners in the present picture."""
@@ -96,6 +96,7 @@ class Tracker:
                 landing.status.last_hidden = view.time
         self._teach_plane(view)
         self._forget(view)
+        self._last_look = view.time
         state = [self._plane.version, *map(_what_referees_weigh, self.landings)]
         self.changed, self._last_state = state != self._last_state, state
         return landed
@@ -147,7 +148,7 @@ class Tracker:
         return True
 
     def _follow(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> Track:
-        track = identity.moving_track(sighting, spot, tracks, view)
+        track = identity.moving_track(sighting, spot, tracks, view, self._last_look)
         if track is None:
             handling = self._handling_of(sighting.card)
             track = Track(sighting, spot, sighting.card, handling, sighting.copy, view.time, view.time)

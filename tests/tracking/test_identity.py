@@ -215,3 +215,13 @@ def test_a_face_whose_outline_is_no_cards_shape_does_not_land(table):
     for look in range(4):
         table.see(View(1 + look / 5, (1280, 720), (*seats, card)))
     assert not table.landed
+
+
+@pytest.mark.parametrize("card", ["choose-jumper", "pass", "H01"])
+def test_a_card_lands_although_the_pictures_come_seconds_apart(table, card):
+    views, see = [], table.tracker.update
+    table.tracker.update = lambda view: views.append(view) or []
+    table.lay(card)
+    table.wait(0.4)
+    landed = [each for number in range(1, 4) for each in see(replace(views[-1], time=views[-1].time + 2 * number))]
+    assert [each.card.id for each in landed] == [card]
