@@ -61,7 +61,7 @@ def _seeds(count: int) -> range:
 
 
 def _texts_by(reader: DeckReader) -> Decoder:
-    return lambda picture: [code_of(seen.card, seen.copy) for seen in reader.read(picture).sightings if seen.card]
+    return lambda picture: [code_of(seen.card, seen.copy or 1) for seen in reader.read(picture).sightings if seen.card]
 
 
 def _stock_decoders() -> dict[str, Decoder]:

@@ -28,6 +28,7 @@ _MOST_ERROR_UNDER_A_CARD, _MOST_ERROR_ALONE = 1.2, 0.5
 """That the network may expect of something unread that is pointed out."""
 _A_TENTH, _SOME_SLIVER, _MORE_THAN_A_SLIVER = 0.08, 0.012, 0.22
 """What the network makes of a tenth of a face, how much of that it takes for a sliver, and where slivers end."""
+_CODE_MIDDLE = (face.CODE.left + face.CODE.width / 2) / face.WIDTH, (face.CODE.top + face.CODE.height / 2) / face.HEIGHT
 _GAP = 4
 """Modules. A gap between cells that is no wider is closed."""
 
@@ -102,6 +103,10 @@ class Examined:
         cells = project(cv2.invert(self.flat.pose)[1], self.found.cells)
         hull = cv2.convexHull((cells[:, None] + self.found.cell_size * SQUARE).reshape(-1, 2).clip(-1, 1))[:, 0]
         return tuple(map(tuple, ((hull + 1) / 2).tolist()))
+
+
+def code_middle(card: Sighting) -> Point:
+    return card.points([_CODE_MIDDLE])[0]
 
 
 def lying_on(found: Found, cards: Iterable[Sighting]) -> list[Sighting]:

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from companion.core.cards import Card, SeatCard
-from companion.decks import face
 from companion.frames import Frame
 from companion.sightings import Box, Point, Reading, Sighting
 from companion.vision.printed.codebook import Codebook
 from companion.vision.printed.decoders import decode_beside
-from companion.vision.printed.examined import Examined
+from companion.vision.printed.examined import Examined, code_middle
 from companion.vision.printed.lenses import Table
 from companion.vision.printed.naming import Namer
 from companion.vision.printed.network import Network
@@ -22,7 +21,6 @@ from companion.vision.printed.templates import Templates
 
 _SMALLEST = 24
 """Pixels. Nothing can be read in a narrower picture."""
-_CODE_MIDDLE = (face.CODE.left + face.CODE.width / 2) / face.WIDTH, (face.CODE.top + face.CODE.height / 2) / face.HEIGHT
 _IN_ITS_PLACE = 0.1
 """Card widths."""
 
@@ -89,4 +87,4 @@ def _is_labelled(seen: Sighting, label: Point) -> bool:
     """Whether a foreign code shows that this is a packet, or another deck's card with a face like one of ours."""
     if not seen.card:
         return seen.holds(label)
-    return seen.is_partly_hidden and math.dist(seen.points([_CODE_MIDDLE])[0], label) < _IN_ITS_PLACE * seen.width
+    return seen.is_partly_hidden and math.dist(code_middle(seen), label) < _IN_ITS_PLACE * seen.width

@@ -1,5 +1,6 @@
 """One search of one picture: which lenses the network looks through, and each card that it finds, once."""
 
+import math
 import statistics
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from companion.sightings import Box, Sighting
 from companion.vision.geometry import as_quad, is_mirrored
 from companion.vision.outlines import accounts_for, is_beside, is_same_place, says_as_much
 from companion.vision.printed.decoders import Decoded
-from companion.vision.printed.examined import Examined, lying_on
+from companion.vision.printed.examined import FRAMED, Examined, code_middle, lying_on
 from companion.vision.printed.finding import Grouping
 from companion.vision.printed.lenses import POOR_WIDTH, Lens, Table, blind_lenses, first_shrinking
 from companion.vision.printed.naming import Namer
@@ -18,6 +19,8 @@ from companion.vision.printed.network import Network
 
 _MOSTLY_OPEN, _A_CORNER = 0.6, 0.16
 """Shares of a face: enough for a hasty look to try its code, and so little that it may be part of another card."""
+_SAME_CODE = 0.4
+"""Card widths between the middles of two codes that cannot both show."""
 _NEXT_SIZE = 2.4
 """The factor between the sizes of card that one blind look suits and the next."""
 _SOME_CELLS = 15
@@ -37,7 +40,11 @@ class Search:
     @property
     def found(self) -> list[Sighting]:
         named = [card for card in self._placed if card.card]
-        return [seen for seen, examined in self._kept if seen.card or not _is_part_of(named, seen, examined)]
+        return [
+            seen
+            for seen, examined in self._kept
+            if not (self._is_misplaced(seen, examined) if seen.card else _is_part_of(named, seen, examined))
+        ]
 
     def look_on(self, table: Table, box: Box) -> None:
         self._held = [seen for seen in self._placed if seen.fresh and not table.bears(seen.corners)]
@@ -66,6 +73,13 @@ class Search:
         """The second way of finding a card, for one that the network has missed."""
         if not any(seen.card and seen.is_exact and seen.holds(code.middle) for seen in self._placed):
             self._keep(self._namer.examine_decoded(self._frame, code))
+
+    def _is_misplaced(self, seen: Sighting, examined: Examined) -> bool:
+        """A code says little about the rest of its card, which may have been found again with a better outline."""
+        rivals = (
+            other for other, its in self._kept if other.card == seen.card and its.framed > FRAMED > examined.framed
+        )
+        return any(math.dist(code_middle(other), code_middle(seen)) < _SAME_CODE * other.width for other in rivals)
 
     def _blind_looks(self, box: Box, shrinkings: Sequence[float]) -> list[Grouping]:
         """In a mirror too, if something shows and no code reads as it is."""
