@@ -10,7 +10,7 @@ from rich.style import Style
 from textual.strip import Strip
 from textual.widget import Widget
 
-from companion.core.cards import Card, SeatCard
+from companion.core.cards import Card, Horse, SeatCard
 from companion.decks import face
 from companion.errors import CompanionError
 from companion.sightings import Point, Sighting
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from companion.frames import Frame
     from companion.session.pipeline import Observation
 
-_BANNER = 7.6
-"""Millimetres of a face's picture window that hold its name, which would be a smear at this size."""
+_DOT = 3.2
+"""Millimetres that the dot for a horse's main event reaches into its picture."""
 
 
 class Mark(NamedTuple):
@@ -100,6 +100,7 @@ def _art(card: Card) -> "Frame | None":
     import numpy as np
 
     from companion.printing.faces import render_face
+    from companion.printing.layouts.windows import STAGE
     from companion.sources.photos import load_photo
 
     if card.image:
@@ -108,6 +109,9 @@ def _art(card: Card) -> "Frame | None":
         except CompanionError:
             return None
     picture = render_face(card, dpi=100)
-    left, top, width, height = (side * picture.width / face.WIDTH for side in face.PICTURE)
-    window = left + 1, top + _BANNER * picture.width / face.WIDTH, left + width - 1, top + height - 1
+    scale = picture.width / face.WIDTH
+    left, top, width, height = (side * scale for side in face.PICTURE)
+    # The name, and a horse's four values, would be a smear in so few pixels.
+    edge = STAGE.left + _DOT if isinstance(card, Horse) else 0
+    window = left + edge * scale + 1, top + STAGE.top * scale + 1, left + width - 1, top + height - 1
     return np.asarray(picture.crop(window))[..., ::-1].copy()
