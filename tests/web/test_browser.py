@@ -108,8 +108,9 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
         come_back()
         expect(tv.get_by_role("alert")).to_be_hidden()
 
-    def has_an_entry_in(event):
-        return lambda now: now.details.number == event and any(entry.horse for entry in now.details.entries)
+    def has_opened(event):
+        """Any later, and the film would stand still with cards in mid-air."""
+        return lambda now: now.details.number == event and now.details.event and now.details.phase != "judged"
 
     camera.show(next(film))
     tv, phone = device(web.scoreboard_url(), TV), device(web.phone_url(), PHONE)
@@ -117,12 +118,12 @@ def test_a_whole_show_through_a_phone_that_keeps_going_away(web, play, device, c
     expect(phone.get_by_role("listitem")).to_have_text([f"✓ {player}" for player in session.match.players])
     assert web.phone.newest.shape[1::-1] == camera.size
 
-    play_until(has_an_entry_in(1))
+    play_until(has_opened(1))
     wifi = phone.context.set_offline
     goes_away_and_comes_back(lambda: wifi(True), lambda: wifi(False), "stopped sending")
-    play_until(has_an_entry_in(2))
+    play_until(has_opened(2))
     goes_away_and_comes_back(lambda: phone.evaluate(LOCK, True), lambda: phone.evaluate(LOCK, False), "locked")
-    play_until(has_an_entry_in(3))
+    play_until(has_opened(3))
     phone.reload()
     play_until(lambda _: session.result()["record"] == truth["record"])
     assert session.result()["record"] == truth["record"]

@@ -137,16 +137,17 @@ class Namer:
             return  # Aligning has run away, and has bent some stripe or other into a face.
         examined.by_face = by_face
         examined.mark_what_shows()
-        if by_face.likeness < faces.LIKE:
-            return
         code = None
         if examined.code_share > _A_TRACE_OF_CODE:
             code = codes.best_match(examined.flat.evened(COARSE), examined.shows, _codebook_of(by_face.cards))
-        if code and code.lead < codes.SURE and (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED:
-            return
-        if code and code.lead > (_BACKED if len(by_face.cards) <= _A_FEW else codes.SURE):
+        is_contradicted = code and (_OWN_CODE - code.likeness) * code.precision > _CONTRADICTED
+        # Grain lowers the likeness of a card's own code too, so a first copy gets the benefit of the doubt.
+        is_backed = by_face.likeness > faces.LIKE and len(by_face.cards) <= _A_FEW
+        if code and is_contradicted and code.printed.copy > 1:
+            is_backed = False
+        if code and code.lead > (_BACKED if is_backed else codes.SURE):
             examined.code, examined.printed = code, code.printed
-        elif by_face.fits and len(by_face.cards) == 1:
+        elif by_face.fits and len(by_face.cards) == 1 and not is_contradicted:
             examined.printed = Printed(by_face.cards[0], copy=0)
 
 

@@ -60,12 +60,11 @@ class PrintedReader:
         known = [seen for seen in known if seen.card and seen.by != "art"]
         search = Search(frame, self._network, self._namer, known, hasty=hasty)
         lying = [seen.corners for seen in known if seen.is_exact and not seen.fresh]
-        table = self._table if lying and self._table and self._table.still_suits(lying, frame) else None
         # Without a seat card, they may all be held up to the camera.
-        if lying and not table and any(isinstance(seen.card, SeatCard) for seen in known):
-            table = self._table = Table(lying, frame)
-        if table:
-            search.look_on(table, box)
+        if lying and any(isinstance(seen.card, SeatCard) for seen in known):
+            if not (self._table and self._table.still_suits(lying, frame)):
+                self._table = Table(lying, frame)
+            search.look_on(self._table, box)
         else:
             search.look_in(box, known_width)
         open_cards = [seen.corners for seen in search.found if seen.card and not seen.showing]

@@ -67,7 +67,8 @@ class Episode:
         entries = self.called or self.fullest
         came = max((self.first_place(stay).since for stay in entries), default=-math.inf)
         horses = ((self.first_place(stay), stay) for stay in entries if not isinstance(stay.card, Assist))
-        gone = sorted(first.left if first.left >= came else stay.left for first, stay in horses)
+        places = (first if first.left > came else stay for first, stay in horses)
+        gone = sorted(place.left for place in places if not _is_being_nudged(place))
         return [left for left in (*gone, self.ribbon_taken) if came <= left < math.inf]
 
     def first_place(self, stay: Stay) -> Stay:
@@ -170,3 +171,9 @@ class Episode:
         place, usual = self.layout.seats.places.get(seat, stay.spot), self.layout.horse_spots[seat]
         outwards = ramp(math.hypot(*place.center) - math.hypot(*stay.spot.center), BESIDE, -BESIDE)
         return ramp(nearest(stay.spot, usual), 0, REACH) * min(EVEN + outwards, 1) if usual else outwards
+
+
+def _is_being_nudged(stay: Stay) -> bool:
+    """Whether a card that has left its place is still in view, and partly on that place."""
+    track = stay.last.track
+    return track.visible and track.spot.distance(stay.spot) < ON_TOP
