@@ -1,6 +1,5 @@
-"""What every referee does: watch, take typed cards, ask, announce, and keep the move log."""
+"""What every referee does: turn what is seen and typed into moves of the log, announcements and a question."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -13,23 +12,14 @@ from companion.core.cards import TABLE_CARDS, Card, SeatCard
 from companion.core.fragments import Fragment, LaidCard
 from companion.core.match import Draft, LogEntry, Match, Origin, State
 from companion.core.prompts import AwaitAnswer, GameOver, LaySeat, MendLog, Mode, Prompt
-from companion.core.questions import Question, Topic, Whereabouts
+from companion.core.questions import Question
 from companion.errors import CompanionError
-from companion.refereeing.handling import handling_of
+from companion.refereeing.asking import Asking
 from companion.refereeing.hold import Hold
-from companion.refereeing.queries import Query, ask_about, ask_unread
-from companion.refereeing.seats import Seats
-from companion.sightings import View, place_in_words
-from companion.tracking.geometry import Spot
+from companion.refereeing.queries import Query, ask_about
+from companion.refereeing.watch import NO_VIEW, Watch
+from companion.sightings import View
 from companion.tracking.landings import Landing, Track
-from companion.tracking.scales import MOMENT
-from companion.tracking.tracker import Tracker
-
-_NO_VIEW = View(0, (1, 1), ())
-_READ_FOR_SURE = 0.9
-"""The summed confidence at which a card that is held up is taken: one good look, or two poor ones."""
-_STILL_ASKED = 6.0
-"""Seconds. A question that goes and comes back within this, as the cards stir, is not announced again."""
 
 
 class Referee(ABC, Generic[State]):
@@ -46,23 +36,12 @@ class Referee(ABC, Generic[State]):
             )
         self.match = match
         self.mode = mode
-        self.tracker = Tracker(handling_of, handheld=mode != "table")
-        self.seats = Seats(self.tracker, len(match.state.people))
-        self.view = _NO_VIEW
+        self.watch = Watch(mode, match.state.people, first_view_is_old=bool(match.moves))
         self.hold = Hold()
-        self.question: Question | None = None
-        """What holds play up, or what a key can do now."""
         self._rng = rng
         self._attended = attended
         self._announcements: list[Announcement] = []
-        self._query_put: Query | None = None
-        self._questions_put = 0
-        self._asked: dict[Topic, float] = {}
-        """When each question was last open, since the last key."""
-        self._shown: dict[Track, float] = {}
-        """When each card that has been held up last came into view."""
-        self._first_view_is_old = bool(match.moves)
-        self._has_ended = False
+        self._asking = Asking()
         self.last_call = False
         """Whether the last move of the game may still be added to, so that no winner is named yet."""
         self._carried_doubts: list[LaidCard] = []
@@ -93,9 +72,15 @@ class Referee(ABC, Generic[State]):
             return GameOver(tuple(self.players[seat] for seat in self.match.winners))
         if self.state.status == "finished":
             return AwaitAnswer()
-        if self.mode == "table" and self.view is not _NO_VIEW and (missing := self.seats.missing) and self._is_idle():
-            return LaySeat(missing[0], self.players[missing[0]], self.seats.has_seat_cards)
+        seats = self.watch.seats
+        if self.mode == "table" and self.watch.view is not NO_VIEW and (missing := seats.missing) and self._is_idle():
+            return LaySeat(missing[0], self.players[missing[0]], seats.has_seat_cards)
         return self._prompt()
+
+    @property
+    def question(self) -> Question | None:
+        """What holds play up, or what a key can do now."""
+        return self._asking.question
 
     @property
     def question_beside_prompt(self) -> Question | None:
@@ -117,26 +102,18 @@ class Referee(ABC, Generic[State]):
     def see(self, view: View) -> None:
         if self.mode == "snap" and not view.photo:
             return
-        if self.mode == "snap":  # It may be from any side, so no place is remembered.
-            self.tracker = Tracker(handling_of)
-            self.seats = Seats(self.tracker, self.seats.count)
-        self.view, self._has_ended = view, False
-        landed = self.tracker.update(view, is_old_photo=view.photo and self._first_view_is_old)
+        landed = self.watch.see(view)
         if self.mode == "table":
-            self._notice(self.seats.update(landed))
+            self._notice(landed)
         elif self.mode == "snap":
-            self.seats.update([landing for landing in landed if isinstance(landing.card, SeatCard)])
             self._attempt(self._take_photo)
         else:
-            for track in self._newly_shown(self.tracker.tracks):
-                if not (self._first_view_is_old and self.tracker.is_first_look(track.in_view_since)):
-                    self._attempt(partial(self._take_shown, track))
-        self._first_view_is_old &= not view.photo
+            for track in self._newly_shown():
+                self._attempt(partial(self._take_shown, track))
         self._step("camera")
 
     def source_ended(self) -> None:
-        """No more pictures will come, so nothing is gained by waiting for the cards to settle."""
-        self._has_ended = True
+        self.watch.has_ended = True
         self._step("camera")
 
     def end_last_call(self) -> None:
@@ -162,10 +139,8 @@ class Referee(ABC, Generic[State]):
 
     def answer(self, question_id: int, number: int) -> None:
         """Answers are counted from 1."""
-        if not (self.question and self._query_put and self.question.id == question_id):
-            raise CompanionError("That question is no longer open.", "Look at the one that is asked now.")
-        if 1 <= number <= len(self.question.answers):
-            self._attempt(self._query_put.actions[self.question.answers[number - 1]])
+        if action := self._asking.action(question_id, number):
+            self._attempt(action)
             self._step("keys")
 
     def fits_old_answer(self, question_id: int) -> bool:
@@ -201,10 +176,6 @@ class Referee(ABC, Generic[State]):
             else:
                 self.match.redo()
                 self._take_up_edit()
-
-    def set_aside_what_lies_there(self) -> None:
-        """For a rematch: the cards in the first view are the last game's."""
-        self._first_view_is_old = True
 
     def log_changed(self) -> None:
         """The table has corrected, inserted or struck a move."""
@@ -252,7 +223,10 @@ class Referee(ABC, Generic[State]):
 
     def _is_idle(self) -> bool:
         """Whether play has yet to begin. After that it goes on without a seat card, wherever the owner is plain."""
-        return not (self.match.moves and self.seats.places)
+        return not (self.match.moves and self.watch.seats.places)
+
+    def _newly_shown(self) -> list[Track]:
+        return self.watch.newly_shown()
 
     def _take_shown(self, track: Track) -> None:
         assert track.card
@@ -324,24 +298,18 @@ class Referee(ABC, Generic[State]):
         return self.state.status == "finished" and self.match.status != "finished"
 
     def _step(self, origin: Origin) -> None:
-        self._asked = {} if origin == "keys" or self.mode == "keys" else self._asked
+        if origin == "keys" or self.mode == "keys":
+            self._asking.last_open.clear()
         if not self.match.fault:
             self._advance(origin)
         self._put_question()
 
     def _put_question(self) -> None:
-        query = self._query_put = None if self.match.fault else self._ask_about_carried_doubt() or self._query()
+        query = None if self.match.fault else self._ask_about_carried_doubt() or self._query()
         if not self.match.fault:
             self._note_draft()
-        if query is None:
-            self.question = None
-        elif not self.question or (self.question.topic, self.question.answers) != (query.topic, tuple(query.actions)):
-            self._questions_put += 1
-            self.question = Question(self._questions_put, query.topic, tuple(query.actions))
-            if self.question.holds_play and self._asked.get(query.topic, -math.inf) < self.view.time - _STILL_ASKED:
-                self._say(Asked(self.question))
-        if query:
-            self._asked[query.topic] = self.view.time
+        if news := self._asking.put(query, self.watch.now):
+            self._say(Asked(news))
 
     def _note_draft(self) -> None:
         live = self._draft()
@@ -357,22 +325,6 @@ class Referee(ABC, Generic[State]):
             return ""
         move = f"{self.state.move_word} {entry.index + 1}"
         return move if entry.action == "play" else f"{'change to' if entry.gap is None else 'answer about'} {move}"
-
-    def _newly_shown(self, tracks: Iterable[Track]) -> list[Track]:
-        """The named cards that have come into view since they were last taken, from left to right."""
-        shown = [
-            track
-            for track in tracks
-            if track.card and not isinstance(track.card, SeatCard)
-            if (track.evidence >= _READ_FOR_SURE or self.view.photo) and self._shown.get(track) != track.in_view_since
-        ]
-        self._shown = {track: since for track, since in self._shown.items() if track in self.tracker.tracks}
-        self._shown |= {track: track.in_view_since for track in shown}
-        return sorted(shown, key=lambda track: track.sighting.center)
-
-    def _has_passed(self, time: float) -> bool:
-        """A photo shows a table that has settled, however little time its clock has counted."""
-        return self.view.photo or self._has_ended or self.view.time >= time
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
@@ -393,27 +345,10 @@ class Referee(ABC, Generic[State]):
 
     @property
     def _at(self) -> float | None:
-        return None if self.mode == "keys" else self.view.time
-
-    def _whereabouts(self, spot: Spot) -> Whereabouts:
-        place = place_in_words(self.tracker.outline(spot).center, self.view.size)
-        near = self.seats.likely(spot) if self.mode in ("table", "snap") else []
-        return Whereabouts(place, tuple(self.players[seat] for seat in near))
+        return None if self.mode == "keys" else self.watch.now
 
     def _ask_about_held_card(self) -> Query | None:
-        """Ask about a card that has been held up for a while and cannot be read."""
-        for track in self.tracker.tracks if self.mode == "show" else ():
-            is_lasting = track.visible and self._has_passed(track.in_view_since + MOMENT)
-            if not track.card and is_lasting and track not in self._shown:
-                return ask_unread(
-                    self._whereabouts(track.spot), track.sighting.candidates, partial(self._settle_held_card, track)
-                )
-        return None
-
-    def _settle_held_card(self, track: Track, card: Card | None) -> None:
-        self._shown[track] = track.in_view_since
-        if card:
-            self._offer(card, None, "keys")
+        return self.watch.ask_about_held_card(lambda card: self._offer(card, None, "keys"))
 
 
 def _may_be(laid: LaidCard, card: Card, seat: int | None) -> bool:

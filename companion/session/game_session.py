@@ -165,7 +165,7 @@ class GameSession(Session):
         with self._lock:
             start = self.match.states[0].dealt_again(self.match.deck, random.getrandbits(32))
             game = SavedGame(Match(start, self.match.deck), self._game.mode, self.source)
-            opening = Opening(mode_named(game.mode), claims=dict(self.referee.seats.claimed), rematch=True)
+            opening = Opening(mode_named(game.mode), claims=dict(self.referee.watch.seats.claimed), rematch=True)
         is_replay = game.mode != "keys" and is_recording(game.source)
         return GameSession(game, self._saver.history, opening, is_replay=is_replay)
 
@@ -380,7 +380,7 @@ class GameSession(Session):
         return len(self.match.log)
 
     def _claimed_seats(self) -> frozenset[int]:
-        return frozenset(self.referee.seats.claimed)
+        return frozenset(self.referee.watch.seats.claimed)
 
     def _trace_header(self) -> Json:
         return self._header

@@ -41,9 +41,9 @@ class Opening:
         )
         for seat, place in self.claims.items():
             if 0 <= seat < len(match.players):
-                referee.seats.claim(seat, place)
+                referee.watch.seats.claim(seat, place)
         if self.rematch:
-            referee.set_aside_what_lies_there()
+            referee.watch.first_view_is_old = True
         return referee
 
     def header(self, match: AnyMatch) -> Json:

@@ -59,7 +59,7 @@ def photo_examples(trace):
     found, assessment, follower = {}, PhotoReading.assessment, Follower(trace)
 
     def note(reading, events):
-        entries = trace.match.moves[bisect_right(trace.landed, follower.referee.view.time) - 1].move.entries
+        entries = trace.match.moves[bisect_right(trace.landed, follower.referee.watch.now) - 1].move.entries
         seats = {card: entry.seat for entry in entries for card in entry.cards}
         for stay, features in reading.weighed.items():
             if stay.card not in (None, PASS):

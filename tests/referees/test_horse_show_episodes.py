@@ -37,7 +37,7 @@ def test_an_event_card_may_be_turned_up_on_a_seat_card(show):
 
 def test_a_rematch_from_photos_sets_aside_the_first_photo_only(new_show):
     show = new_show(start=0)
-    show.referee.set_aside_what_lies_there()
+    show.referee.watch.first_view_is_old = True
     for n in (1, 2):
         things = [show.lay(f"E{n}"), show.lay(f"H{n}", ANN), show.lay(f"H1{n}", BEN)]
         show.photograph()

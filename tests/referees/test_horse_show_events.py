@@ -271,7 +271,7 @@ def test_after_resuming_a_horse_left_lying_is_no_entry(show):
 
 def test_a_rematch_does_not_begin_with_the_last_games_cards(new_show):
     show = new_show(start=0)
-    show.referee.set_aside_what_lies_there()
+    show.referee.watch.first_view_is_old = True
     show.lay("E1"), show.lay("H1", ANN), show.lay("H2", BEN)
     show.wait(3)
     assert show.entries == [] and show.referee.between_events

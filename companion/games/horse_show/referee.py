@@ -1,6 +1,5 @@
 """Scores each Horse Show event from the table, from cards that are held up and from keys, in any mixture."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -79,7 +78,9 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _prepare(self) -> None:
         match = self.match
-        self._ring = Ring(self.tracker, self.seats, match.draft.cards if match.moves or match.draft else None)
+        self._ring = Ring(
+            self.watch.tracker, self.watch.seats, match.draft.cards if match.moves or match.draft else None
+        )
         self._shown_cards, self._guesses = ShownCards(), Guesses(self.match, self._go_on_after_answer)
         self._album = Album(match)
         self.hold = HeldSums()
@@ -104,9 +105,9 @@ class HorseShowReferee(Referee[HorseShow]):
             return self._ring.assess(episode, before, form)
 
         def show(card: Card) -> None:
-            self._shown_cards.add(card, self.view.time, None)
+            self._shown_cards.add(card, self.watch.now, None)
 
-        event = self._event = EventInHand(before, typed, assess, self._whereabouts)
+        event = self._event = EventInHand(before, typed, assess, self.watch.whereabouts)
         self._typed = TypedCards(event, show, is_on_a_table=self.mode in ("table", "snap"))
         self._shown_cards.clear()
         self._is_asking = False
@@ -153,15 +154,15 @@ class HorseShowReferee(Referee[HorseShow]):
             self._offer(laid.card, laid.seat, "keys")
 
     def _notice(self, landed: list[Landing]) -> None:
-        self._ring.note(landed, self.view.time)
-        if self._first_view_is_old:
+        self._ring.note(landed, self.watch.now)
+        if self.watch.first_view_is_old:
             moves = [entry.move for entry in self.match.moves]
             played = {card for move in moves if isinstance(move, Contest) for card in move.cards}
             self._ring.set_aside([card for card in landed if card.was_there and (card.card in played or not moves)])
 
     def _take_photo(self) -> None:
         in_hand = self.lineup if self._event.is_open else Lineup()
-        shot = self._album.add(Photo(self.tracker, self.seats), in_hand)
+        shot = self._album.add(Photo(self.watch.tracker, self.watch.seats), in_hand)
         if shot.retake_of is not None:
             self._take_again(shot, shot.retake_of)
             return
@@ -185,7 +186,7 @@ class HorseShowReferee(Referee[HorseShow]):
     def _take_again(self, shot: Shot, index: int) -> None:
         """A second photo replaces the first, and whatever was typed over it, unless it shows less."""
         line, before = self.match.moves[index], self.match.states[index]
-        if self._first_view_is_old and line.origin == "keys" and line.at == self.view.time:
+        if self.watch.first_view_is_old and line.origin == "keys" and line.at == self.watch.now:
             return  # A resumed folder begins with the very photo that was mended.
         logged, is_last = Lineup.of(line.move), index + 1 == len(self.match.moves) and self.between_events
         form = EntryForm(replace(logged, played=(), choice=shot.photo.choice(line.move.event) or logged.choice))
@@ -211,14 +212,14 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _advance(self, origin: Origin) -> None:
         self._score_if_due(origin)
-        if self._has_ended and not self._attended and self._event.read.doubts and not self._event.lacking:
+        if self.watch.has_ended and not self._attended and self._event.read.doubts and not self._event.lacking:
             self._move_on()  # Nobody is there to answer, so the best guess stands.
         while self.mode == "table" and self.state.status != "finished" and self._follow_the_table():
             self._score_if_due("camera")
 
     def _gather(self) -> None:
         event = self._event
-        for seat, card in event.update(self.view.time):
+        for seat, card in event.update(self.watch.now):
             self._say(CardEntered(self.players[seat], card))
         if self.mode == "table" and event.is_open:  # Whoever has laid a new horse has her other cards read afresh too.
             self._carried_doubts = [laid for laid in self._carried_doubts if laid.seat not in event.afresh]
@@ -226,7 +227,7 @@ class HorseShowReferee(Referee[HorseShow]):
     def _score_if_due(self, origin: Origin, *, at_once: bool = False) -> None:
         self._gather()
         event = self._event
-        is_settled = at_once or origin == "keys" or self._has_passed(event.read.settles_at)
+        is_settled = at_once or origin == "keys" or self.watch.has_passed(event.read.settles_at)
         if not (is_settled and event.is_unscored and event.is_complete) or self._carried_doubts:
             return
         if not event.obstacle() or (event.is_open and self._is_harmless):  # That is asked about after the call.
@@ -328,7 +329,7 @@ class HorseShowReferee(Referee[HorseShow]):
             self._announce_edit()
 
     def _is_idle(self) -> bool:
-        return super()._is_idle() and not (self.seats.places and self.lineup.event)
+        return super()._is_idle() and not (self.watch.seats.places and self.lineup.event)
 
     def _prompt(self) -> Prompt:
         lineup, state = self.lineup, self.state
@@ -340,7 +341,7 @@ class HorseShowReferee(Referee[HorseShow]):
                 return OpenEvent(self.mode, host, "playoff")
             return OpenEvent(self.mode, host, "next" if state.outcomes else "first")
         on_stage = self._shown_cards.on_stage
-        if on_stage is not None and not self._has_passed(self._event.read.settles_at):
+        if on_stage is not None and not self.watch.has_passed(self._event.read.settles_at):
             return CallAssists(self.players[on_stage])
         event, is_clear = self._event, not self._event.obstacle()
         if not (awaited := (lineup if is_clear else event.told_of).awaited(state.at_table)):
@@ -355,7 +356,7 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _query(self) -> Query | None:
         event = self._event
-        obstacle = event.lasting_obstacle(self._has_passed) if self.mode == "table" else event.obstacle()
+        obstacle = event.lasting_obstacle(self.watch.has_passed) if self.mode == "table" else event.obstacle()
         self._is_asking = obstacle is not None
         if self._typed.refused:
             return self._typed.refused[1]
@@ -363,7 +364,7 @@ class HorseShowReferee(Referee[HorseShow]):
             return query
         if not event.is_open and (unread := self._ring.unread_event()):
             cards = (card for card in unread.last.status.sighting.candidates if isinstance(card, Event))
-            return ask_unread(self._whereabouts(unread.spot), cards, partial(self._settle_unread_event, unread))
+            return ask_unread(self.watch.whereabouts(unread.spot), cards, partial(self._settle_unread_event, unread))
         if (missed := self._guesses.query(self._first_guess)) or self.state.status == "finished":
             return missed
         ribbons = by_player(self.players, self.state.entrants, self._give_ribbon)
@@ -374,8 +375,8 @@ class HorseShowReferee(Referee[HorseShow]):
         if card:
             self._offer(card, None, "keys")
 
-    def _newly_shown(self, tracks: Iterable[Track]) -> list[Track]:
-        shown = super()._newly_shown(tracks)
+    def _newly_shown(self) -> list[Track]:
+        shown = super()._newly_shown()
         return sorted(shown, key=lambda track: (not isinstance(track.card, Event), isinstance(track.card, Assist)))
 
     def _take_shown(self, track: Track) -> None:
@@ -384,7 +385,7 @@ class HorseShowReferee(Referee[HorseShow]):
             if not self.lineup.event:
                 raise CompanionError("The event card comes first.")
             if self._event.is_open or isinstance(card, Assist):
-                self._shown_cards.add(card, self.view.time, track)
+                self._shown_cards.add(card, self.watch.now, track)
         elif card and card != self.lineup.event:
             self._offer(card, None, "camera")
 

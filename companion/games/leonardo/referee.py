@@ -61,8 +61,8 @@ class LeonardoReferee(Referee[Leonardo]):
         return "the skip and the card after it" if self._skips_before_last() else super()._undo_label()
 
     def _prepare(self) -> None:
-        self._clues, self._weighing = Clues(self.tracker), Weighing(self.seats)
-        self._signals = Signals(self.tracker, self.seats)
+        self._clues, self._weighing = Clues(self.watch.tracker), Weighing(self.watch.seats)
+        self._signals = Signals(self.watch.tracker, self.watch.seats)
         self._readings = Readings(Reading((self.state,), (), self._attended), self._weighing)
         self._refused: set[Landing | Clue] = set()
         self._has_own_codes = self._has_lookalike_twins = False
@@ -93,7 +93,7 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _card_in_doubt(self, doubt: Doubt) -> LaidCard:
         clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
-        place = self._whereabouts(clue.landing.spot).in_picture if clue.landing else ""
+        place = self.watch.whereabouts(clue.landing.spot).in_picture if clue.landing else ""
         if clue.landing and not seats:
             return LaidCard("unread", clue.landing.status.sighting.candidates, (), place)
         assert isinstance(clue.card, Card)
@@ -102,7 +102,7 @@ class LeonardoReferee(Referee[Leonardo]):
 
     @property
     def _now(self) -> float:
-        return math.inf if self._has_passed(math.inf) else self.view.time
+        return math.inf if self.watch.has_passed(math.inf) else self.watch.now
 
     def _notice(self, landed: list[Landing]) -> None:
         logged = {state.to_match for state in self.match.states}
@@ -115,12 +115,12 @@ class LeonardoReferee(Referee[Leonardo]):
         ]
         # Cards that show in the same photo were played in turn.
         landed.sort(
-            key=lambda landing: (self.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)
+            key=lambda landing: (self.watch.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)
         )
-        self._clues.note(landed, self.view.time)
+        self._clues.note(landed, self.watch.now)
         for signal in self._signals.shown(self.state, self._now):
             self._clues.add(signal)
-        self._has_lookalike_twins |= shows_lookalike_twins(self.view)
+        self._has_lookalike_twins |= shows_lookalike_twins(self.watch.view)
         self._has_own_codes |= any(
             isinstance(landing.card, SymbolCard) and landing.track.copy > 1 for landing in landed
         )
@@ -129,7 +129,7 @@ class LeonardoReferee(Referee[Leonardo]):
         self._weighing.alike_twins = 0 if self._has_lookalike_twins else odds
         if self._weighing.alike_twins > _OWN_CODES:
             self._clues.look_again(
-                [play.clue.landing for play in self._readings.best.plays if play.clue.landing], self.view.time
+                [play.clue.landing for play in self._readings.best.plays if play.clue.landing], self.watch.now
             )
 
     def _with_piles_found(self, reading: Reading) -> Reading:
@@ -138,7 +138,7 @@ class LeonardoReferee(Referee[Leonardo]):
         last_cards = {before.on_turn: after.to_match for before, after in steps if _shows_a_card(after.last)}
         seen = {clue.landing.card for clue, _ in reading.plays if clue.landing}
         owners = {card: seat for seat, card in last_cards.items() if card not in seen}
-        for landing in self.tracker.lying():
+        for landing in self.watch.tracker.lying():
             if landing.card in owners and not pile_under(landing, reading):
                 reading = replace(reading, piles=(*reading.piles, Pile(landing, owners[landing.card])))
         return reading
@@ -150,8 +150,8 @@ class LeonardoReferee(Referee[Leonardo]):
         self._readings.update(self._clues.all)
         best, doubt = self._readings.best, self._readings.doubt()
         is_held_back = doubt and best.plays and best.plays[-1].clue is doubt.clue
-        must_guess = doubt and doubt.seats and self._has_ended and not self._attended
-        if best.last_card and self._has_ended and not self._attended:
+        must_guess = doubt and doubt.seats and self.watch.has_ended and not self._attended
+        if best.last_card and self.watch.has_ended and not self._attended:
             best = best.with_win_guessed()
         self._log(best.before if best.before and is_held_back and not must_guess else best)
         for clue, error in () if doubt else best.refused:
@@ -199,7 +199,7 @@ class LeonardoReferee(Referee[Leonardo]):
 
     def _tell(self, card: Card | Recount, seat: int | None = None, origin: Origin = "keys") -> None:
         """A move that was typed or held up. One that the rules do not allow is refused."""
-        clue = Clue(self.view.time, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
+        clue = Clue(self.watch.now, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
         self._clues.tie_to_its_landing(
             clue, since=max((play.clue.time for play in self._readings.best.plays), default=0)
         )
@@ -255,7 +255,7 @@ class LeonardoReferee(Referee[Leonardo]):
             else:
                 self._name(clue, card)
 
-        where = self._whereabouts(clue.landing.spot) if clue.landing else None
+        where = self.watch.whereabouts(clue.landing.spot) if clue.landing else None
         return ask_about(laid, self.players, settle, where, self._key_order)
 
     def _key_order(self, seats: Sequence[int]) -> list[int]:

@@ -67,7 +67,7 @@ class MoonlightReferee(Referee[Moonlight]):
         return "the tap" if is_tap else super()._undo_label()
 
     def _prepare(self) -> None:
-        self._table = MoonlightTable(self.tracker, self.seats, self._has_passed)
+        self._table = MoonlightTable(self.watch.tracker, self.watch.seats, self.watch.has_passed)
         self._first_look: list[Landing] = []
         self._typed_for_gap: dict[tuple[int, int], SymbolCard] = {}
         """The cards typed for a missed flip, by the gap's id and the seat."""
@@ -94,7 +94,7 @@ class MoonlightReferee(Referee[Moonlight]):
             cards.append(LaidCard("doubted", (contested[0].card,), tuple(contested[1])))
         if unread:
             landing, seat = unread
-            place = self._whereabouts(landing.spot).in_picture
+            place = self.watch.whereabouts(landing.spot).in_picture
             cards.append(LaidCard("unread", landing.status.sighting.candidates, (seat,), place))
         return Draft(tuple(cards), tuple(self.match.moves[-1:]) if self.last_call else ())
 
@@ -106,7 +106,7 @@ class MoonlightReferee(Referee[Moonlight]):
 
     def _notice(self, landed: list[Landing]) -> None:
         self._first_look += [landing for landing in of_kind(SymbolCard | None, landed) if landing.was_there]
-        if self._first_look and self._has_passed(self._first_look[0].time + MOMENT):
+        if self._first_look and self.watch.has_passed(self._first_look[0].time + MOMENT):
             self._find_piles()
         for landing in landed:
             if not landing.was_there:
@@ -126,13 +126,13 @@ class MoonlightReferee(Referee[Moonlight]):
         lying = [card for card in lying if card in exact or all(card.distance(top) > ON_TOP for top in exact)]
         found = set()
         for seat, card in (tops | flipped).items():
-            twins = {landing: self.seats.odds(landing.spot)[seat] for landing in lying if landing.card == card}
+            twins = {landing: self.watch.seats.odds(landing.spot)[seat] for landing in lying if landing.card == card}
             if top := max(twins, key=twins.__getitem__, default=None):
                 lying.remove(top)
                 found.add(seat)
                 (self._table.carry_on_with if seat in flipped else self._table.give)(top, seat)
         for landing in lying:
-            seat = self.seats.odds(landing.spot).index(0)
+            seat = self.watch.seats.odds(landing.spot).index(0)
             if (flipped or self.match.moves) and seat not in found and landing.card not in won:
                 self._table.carry_on_with(landing, seat, is_sure=False)
             else:
@@ -166,7 +166,7 @@ class MoonlightReferee(Referee[Moonlight]):
                 self.match.miss(tuple(LaidCard.of("seen", card, seat) for seat, card in cards.items()))
             self._start_flip()
             table.share_out(self._given)
-        if self._has_passed(table.settles_at) and not self._awaited(self.flipping) and not table.contested:
+        if self.watch.has_passed(table.settles_at) and not self._awaited(self.flipping) and not table.contested:
             self._complete_flip()
 
     def _take_back(self, stacks: Stacks) -> None:
@@ -182,7 +182,7 @@ class MoonlightReferee(Referee[Moonlight]):
 
     def _complete_flip(self) -> None:
         flip, was_seen = _flip(self.flipping), bool(self._table.flip) or self.mode == "show"
-        taps = [seat for time, seat in self._early_taps if self.view.time - time < _TAP_KEEPS]
+        taps = [seat for time, seat in self._early_taps if self.watch.now - time < _TAP_KEEPS]
         if not self.state.shuffle_due:
             self._infer_tap(self._table.left_alone())
         self._table.finish_flip()
@@ -201,7 +201,7 @@ class MoonlightReferee(Referee[Moonlight]):
     def _tap(self, seat: int) -> None:
         flip = self.state.last
         if self.flipping and self.mode == "table":
-            self._early_taps.append((self.view.time, seat))  # Children can be quicker than the camera.
+            self._early_taps.append((self.watch.now, seat))  # Children can be quicker than the camera.
         elif self.flipping:
             self._say(Refused("The flip is not complete yet."))
         elif flip and flip.tap is None:
@@ -280,13 +280,13 @@ class MoonlightReferee(Referee[Moonlight]):
         return CallFlip(shuffle)
 
     def _query(self) -> Query | None:
-        if (contested := self._table.contested) and self._has_passed(contested[0].time + MOMENT):
+        if (contested := self._table.contested) and self.watch.has_passed(contested[0].time + MOMENT):
             landing, seats = contested
             assert landing.card
             laid = LaidCard("doubted", (landing.card,), tuple(seats))
             return ask_about(laid, self.players, partial(self._settle_contested, landing))
         if unread := self._unread():
-            where = self._whereabouts(unread[0].spot)
+            where = self.watch.whereabouts(unread[0].spot)
             return ask_unread(where, unread[0].status.sighting.candidates, partial(self._settle_unread, *unread))
         if gap := self._missed_flip:
             players = tuple(self.players[seat] for seat in self._awaited(self._known_cards(gap)))
