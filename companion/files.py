@@ -1,6 +1,5 @@
 """Reading and writing users' files: errors that say what to do, no half-written file, and none lost by overwriting."""
 
-import codecs
 import csv
 import errno
 import hashlib
@@ -21,20 +20,6 @@ from companion.errors import CompanionError
 notices = logging.getLogger("companion.notices")
 """What the user should be told about a file although the job went on. With no handler, it goes to standard error."""
 
-SAVE_AS_UTF8 = 'Save the file as UTF-8, which a spreadsheet calls "CSV UTF-8".'
-_ENCODINGS = {
-    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"), 1),
-    **dict.fromkeys((f"cp{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 866, 874, 932, 949)), 1),
-    "cp1252": 2,
-    "gb18030": 1,
-    "big5hkscs": 1,
-    **dict.fromkeys(("cp1257", "cp850", "cp852", "iso8859-2", "koi8-r", "mac-roman"), 0.25),
-}
-"""Each with how common it is, which weighs chardet's confidence."""
-_CLEAR_LEAD = 2.5
-"""How many times likelier than any other a reading must be."""
-_ENGLISH_WORD = re.compile(rb"(?<![^\s,;])([!-+\--:<-~]*(\x92(s|t|d|m|re|ll|ve)\.?)?|[\x85\x96\x97])[\s,;]")
-"""Such words, with Windows' apostrophes and dashes, say nothing of the encoding, and would drown the few that do."""
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 
 
@@ -54,22 +39,6 @@ def read_bytes(path: Path, most: int) -> bytes:
     if not data.strip():
         raise CompanionError(f"{path} is empty.", "Save or copy it again.")
     return data
-
-
-def decode(path: Path, data: bytes) -> str:
-    """A letter that the bytes leave in doubt becomes U+FFFD, so that the caller can refuse it by its place."""
-    # As most files are, and all that the companion writes. Loading chardet takes 0.2 s and 33 MB.
-    if data.startswith(codecs.BOM_UTF8) or (data.isascii() and b"\0" not in data):
-        return data.decode("utf-8-sig", "replace")
-    import chardet
-
-    telling = _ENGLISH_WORD.sub(b"", data) or data
-    guesses = chardet.detect_all(telling, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
-    odds = [(guess["confidence"] * _ENCODINGS.get(name, 1), name) for guess in guesses if (name := guess["encoding"])]
-    if not odds:
-        raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
-    readings = {data.decode(name, "replace") for odd, name in odds if odd * _CLEAR_LEAD >= max(odds)[0]}
-    return readings.pop() if len(readings) == 1 else data.decode("utf-8-sig", "replace")
 
 
 def write_bytes(path: Path, data: bytes, made_from: str = "") -> None:

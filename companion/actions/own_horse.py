@@ -13,7 +13,7 @@ from companion.frames import Frame
 from companion.printing.art.coats import COATS
 from companion.printing.faces import render_face
 from companion.printing.paper import paper_named
-from companion.printing.sheets import Style, write_pdf
+from companion.printing.sheets import Style, check_text, write_pdf
 from companion.session.dialogs import Choice, Field, Form, Illustration, Menu, Number, Photo, Pick, Remark, Text, Values
 from companion.session.game_setup import usual_deck
 from companion.storage import settings
@@ -48,6 +48,7 @@ def own_horse_form() -> Form:
         cells = {"kind": "horse", "name": name, "event": max(EventType, key=values.__getitem__).value}
         cells |= {kind.value: str(values[kind]) for kind in EventType}
         cells |= {"tb": str(allowance.tb), "tags": f"{values['Coat']}; {values['It is a']}"}
+        check_text([Horse("new", name, EventType.JUMPER, (0, 0, 0, 0), 0)])
         return _finished(teacher.add_drawn(cells, values["Drawing"]), teacher)
 
     hint = "Draw on the kit's last page, or any white paper."
@@ -82,9 +83,9 @@ def _drawing(photo: Frame) -> Frame:
 def _finished(horse: Card, teacher: DeckTeacher) -> Menu:
     pdf = teacher.path.parent / f"{horse.id}.pdf"
     style = Style(paper_named(settings.recall("paper", "a4")))
-    warnings = write_pdf(replace(teacher.deck, cards=(horse,)), pdf, style)
+    write_pdf(replace(teacher.deck, cards=(horse,)), pdf, style)
     card = Illustration(np.asarray(render_face(horse, dpi=200))[..., ::-1].copy(), f"The card of {horse.name}")
-    lines = [f"Its card is in {pdf}.", *open_in_viewer(pdf), *warnings]
+    lines = [f"Its card is in {pdf}.", *open_in_viewer(pdf)]
     lines.append(f"Print it at 100%, cut it out, and play with the deck “{teacher.deck.name}”.")
     choices = [Choice("Done", lambda: None), Choice("Make another", own_horse_form)]
     return Menu(f"{horse.name} has joined your deck", choices, " ".join(lines), pictures=[card])

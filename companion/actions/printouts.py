@@ -45,7 +45,7 @@ def print_kit(
     chosen, warnings = _deck_to_print(deck or rules.deck_kind)
     check_deck_kind(chosen, rules.deck_kind, rules.title)
     kit = DEFINITIONS[rules.key].kit()
-    warnings += write_kit(kit, chosen, players, pdf, style, progress)
+    write_kit(kit, chosen, players, pdf, style, progress)
     cards = len(kit_cards(kit, chosen, players))
     written = (
         f"Wrote {rules.title} for {counted(players, 'player')} to {pdf}: "
@@ -75,12 +75,12 @@ def print_cards(
     cards, warnings = (TABLE, []) if deck.lower() == TABLE.name else _deck_to_print(deck)
     done, total = [], len(cards) * copies
     if pdf:
-        warnings += write_pdf(cards, pdf, style, copies, progress)
+        write_pdf(cards, pdf, style, copies, progress)
         done += [f"Wrote {counted(total, 'card')} to {pdf}.", _how_to_print(style)]
     if png_folder:
-        warnings += write_pngs(cards, png_folder, style, copies, progress)
+        write_pngs(cards, png_folder, style, copies, progress)
         done.append(f"Wrote {counted(total, 'card')} to {png_folder}.")
-    return done + _too_few(cards.kind, total), list(dict.fromkeys(warnings))
+    return done + _too_few(cards.kind, total), warnings
 
 
 def _too_few(kind: DeckKind, cards: int) -> list[str]:
@@ -98,10 +98,8 @@ def _too_few(kind: DeckKind, cards: int) -> list[str]:
 
 
 def print_results(game: SavedGame, pdf: Path, paper: str = "a4") -> list[str]:
-    warnings = write_results(
-        pdf, game.match, game.started[:10], awards(game.match), story(game.match), paper_named(paper)
-    )
-    return [f"Wrote the results to {pdf}.", *warnings]
+    write_results(pdf, game.match, game.started[:10], awards(game.match), story(game.match), paper_named(paper))
+    return [f"Wrote the results to {pdf}."]
 
 
 def _deck_to_print(name: str) -> tuple[Deck, list[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from companion import files, limits
+from companion import limits, text_files
 from companion.core.cards import (
     SHOW_DECK,
     TABLE_CARDS,
@@ -125,7 +125,7 @@ class Row:
             self.faults[column] = f"{_quoted(text)} is a spreadsheet's error. Mend the formula, or type the value."
         elif "\ufffd" in text:
             self.faults[column] = (
-                f"a letter in it is spoilt, or in an encoding that cannot be told for sure. {files.SAVE_AS_UTF8}"
+                f"a letter in it is spoilt, or in an encoding that cannot be told for sure. {text_files.SAVE_AS_UTF8}"
             )
         return text[:longest]
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from companion import files, limits, paths
+from companion import limits, paths, text_files
 from companion.core.cards import Card, Event, EventType, Horse, SymbolCard, fold, is_english
 from companion.decks.symbols import singular
 
@@ -153,7 +153,7 @@ def _garbled_text(cards: Iterable[Card]) -> Iterator[Slip]:
         for column, text in texts:
             if _GARBLED.search(text) or _is_misread_utf8(text):
                 cause = f'"{text[:40]}" has lost letters by being saved or opened in the wrong encoding.'
-                yield Slip(card, column, cause, f"Type it again. {files.SAVE_AS_UTF8}", bool(card.image))
+                yield Slip(card, column, cause, f"Type it again. {text_files.SAVE_AS_UTF8}", bool(card.image))
 
 
 def _is_misread_utf8(text: str) -> bool:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import dropwhile, islice
 from pathlib import Path
 
-from companion import files, limits
+from companion import files, limits, text_files
 from companion.core.cards import fold
 from companion.decks import workbooks
 from companion.errors import CompanionError
@@ -118,7 +118,7 @@ def _sheet(path: Path, numbered: Iterator[tuple[int, Sequence[object]]], room: i
 
 
 def _read_text(path: Path, data: bytes) -> list[Sheet]:
-    text = files.decode(path, data).removesuffix(_END)
+    text = text_files.decode(path, data).removesuffix(_END)
     if text.lstrip()[:20].lower().startswith(("<?xml", "<html", "<!doctype", "<table", "{\\rtf", "%pdf")):
         raise CompanionError(f"{path} is a document or a web page, not a table of cards.", workbooks.SAVE_AGAIN)
     # The separator is the one that gives a header. csv.Sniffer gives up on empty rows, and on rows of unequal length.

@@ -105,13 +105,12 @@ def _borrowed(text: str) -> Iterator[Run]:
 
 
 def missing_fonts(letters: Iterable[str]) -> list[str]:
-    """Warnings for letters that no font has: one for each font to install."""
+    """What to say of letters that no font has: one line for each font to install."""
     by_remedy: dict[str, list[str]] = {}
     for letter in dict.fromkeys(letters):
         by_remedy.setdefault(_remedy(letter), []).append(letter if letter.isprintable() else f"U+{ord(letter):04X}")
     return [
-        f"no font on this computer has “{''.join(lacking[:12])}”, so empty boxes are printed. {remedy}"
-        for remedy, lacking in by_remedy.items()
+        f"No font on this computer has “{''.join(lacking[:12])}”. {remedy}" for remedy, lacking in by_remedy.items()
     ]
 
 

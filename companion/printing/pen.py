@@ -18,6 +18,7 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 
 from companion.decks import face
 from companion.decks.face import Area
+from companion.errors import CompanionError
 from companion.printing import lettering
 from companion.printing.lettering import Font, Run
 from companion.printing.shapes import Place, Shape, commands
@@ -43,12 +44,12 @@ rl_config.useA85 = 0
 
 
 class Pen:
-    """Draws one PDF, page by page, and collects warnings about text that it could not write well."""
+    """Draws one PDF, page by page, and notes any text that could not be read on it."""
 
     def __init__(self, width: float, height: float, title: str = "", low_ink: bool = False) -> None:
         self.width, self.height, self.low_ink = width, height, low_ink
         self._strength = 1.0
-        self._faults: list[str] = []
+        self._too_long: list[str] = []
         self._missing: list[str] = []
         self._canvas = Canvas(io.BytesIO(), pagesize=(width * mm, height * mm), invariant=True)
         self._canvas.setTitle(title.encode(errors="replace").decode())
@@ -74,6 +75,11 @@ class Pen:
         self._canvas.doForm(name)
 
     def pdf(self) -> bytes:
+        """For printing, so it is refused if any of its text could not be read."""
+        self.check_text()
+        return self._pdf()
+
+    def _pdf(self) -> bytes:
         with _ONE_AT_A_TIME:
             return bytes(self._canvas.getpdfdata())
 
@@ -81,7 +87,7 @@ class Pen:
         """The first page in pixels."""
         columns, rows = (max(1, round(side * mm / inch * dpi)) for side in (self.width, self.height))
         self._canvas.setPageCompression(0)  # It would only be undone again.
-        data = self.pdf()
+        data = self._pdf()
         with _ONE_AT_A_TIME:
             document = pypdfium2.PdfDocument(data)
             page = document[0]
@@ -157,7 +163,7 @@ class Pen:
         """Writes in the middle of the area's height, breaking lines and shrinking as far as it takes to fit."""
         lines, size = lettering.fit(lettering.tidied(text), font, size, area.width, area.height)
         if size < lettering.LEGIBLE:
-            self._faults.append(f"“{lines[0][:20]}…” only fits in type too small to read. Shorten it.")
+            self._too_long.append(f"“{' '.join(lines)[:30]}…” only fits in type too small to read. Shorten it.")
         step = size * lettering.LEADING
         first = area.top + (area.height - step * (len(lines) - 1) + size * lettering.CAP_HEIGHT) / 2
         share = {"left": 0, "centre": 0.5, "right": 1}[align]
@@ -191,11 +197,10 @@ class Pen:
             self._canvas.drawString(number * step, 0, "n", mode=_UNSEEN)
             self._canvas.addLiteral("EMC")
 
-    def take_warnings(self, place: str) -> list[str]:
-        """What could not be written properly since the last call."""
-        faults = self._faults + lettering.missing_fonts(self._missing)
-        self._faults, self._missing = [], []
-        return [f"{place}: {fault}" for fault in dict.fromkeys(faults)]
+    def check_text(self) -> None:
+        """Refuses what has been written so far, if it has a letter that no font has or type that is too small."""
+        if faults := list(dict.fromkeys(lettering.missing_fonts(self._missing) + self._too_long)):
+            raise CompanionError("\n".join(["Nothing is printed, since it could not be read.", *faults[:8]]))
 
     def _colour(self, colour: str) -> Color:
         if self.low_ink and colour != BLACK:

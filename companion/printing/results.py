@@ -32,8 +32,7 @@ _RIBBONS = (RIBBON_BLUE, "#e8384f", "#f2b705", "#9645c8", "#f078b0", "#1fa865")
 
 def write_results(
     path: Path, match: AnyMatch, date: str, awards: Sequence[Award], story: Sequence[str], paper: Paper = "a4"
-) -> list[str]:
-    """Returns warnings."""
+) -> None:
     state, finished = match.state, match.status == "finished"
     pen = Pen(*SIZES[paper], title=state.title)
     _draw_border(pen)
@@ -48,7 +47,6 @@ def write_results(
         top += height
     _draw_story(pen, _across(pen, top + 3, pen.height - _MARGIN - top - 3), story)
     write_bytes(path, pen.pdf())
-    return pen.take_warnings("Results sheet")
 
 
 def _outcome(match: AnyMatch) -> str:

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ PrintedCard = tuple[Card, int]
 _DPI = 300
 _ACROSS, _DOWN = 3, 3
 _PER_SHEET = _ACROSS * _DOWN
+_LONGEST_CAPTION = 40
 _GREY = "#555555"
 # Together these stay more than a quarter of an inch from the paper's edge, where printers cannot reach.
 _RULER_GAP, _RULER_DEPTH = 2.5, 4.2
@@ -53,10 +54,8 @@ class Style(NamedTuple):
 PLAIN = Style()
 
 
-def write_pdf(
-    deck: Deck, path: Path, style: Style = PLAIN, copies: int = 1, progress: Progress | None = None
-) -> list[str]:
-    """Writes nine cards to a sheet, and returns warnings."""
+def write_pdf(deck: Deck, path: Path, style: Style = PLAIN, copies: int = 1, progress: Progress | None = None) -> None:
+    """Writes nine cards to a sheet."""
     cards = _copies_of(deck, copies)
     if len(cards) > limits.PDF_CARDS:
         raise CompanionError(
@@ -66,46 +65,50 @@ def write_pdf(
     if deck.kind == "table":
         cards += [((PASS, DRAW)[spare % 2], 1) for spare in range(-len(cards) % _PER_SHEET)]
     pen = style.pen(deck.name)
-    warnings = draw_sheets(pen, deck.name, cards, style.backs, progress)
+    draw_sheets(pen, deck.name, cards, style.backs, progress)
     write_bytes(path, pen.pdf())
-    return warnings
 
 
 def write_pngs(
     deck: Deck, folder: Path, style: Style = PLAIN, copies: int = 1, progress: Progress | None = None
-) -> list[str]:
-    """Writes ID.png, ID.2.png and so on at 300 dpi, and NAME.back.png for each kind of back. Returns warnings."""
+) -> None:
+    """Writes ID.png, ID.2.png and so on at 300 dpi, and NAME.back.png for each kind of back."""
     cards = _copies_of(deck, copies)
-    warnings: list[str] = []
+    check_text(deck)
     for done, (card, copy) in enumerate(cards, 1):
         pen = Pen(face.WIDTH, face.HEIGHT, low_ink=style.low_ink)
-        warnings += _draw(pen, card, copy)
+        draw_face(pen, card, copy)
         _write_png(folder / (f"{card.id}.png" if copy == 1 else f"{card.id}.{copy}.png"), pen.picture(_DPI))
         if progress:
             progress(done, len(cards))
     if style.backs:
         for name, card in {back_of(card).name: card for card in deck}.items():
             _write_png(folder / f"{name}.back.png", render_back(card, _DPI, style.low_ink))
-    return list(dict.fromkeys(warnings))
+
+
+def check_text(cards: Iterable[Card]) -> None:
+    """Refuses cards whose text could not be read on paper."""
+    pen = Pen(face.WIDTH, face.HEIGHT)
+    for card in cards:
+        draw_face(pen, card, 1)
+    pen.check_text()
 
 
 def sheets_for(cards: int) -> int:
     return math.ceil(cards / _PER_SHEET)
 
 
-def draw_sheets(pen: Pen, name: str, cards: Sequence[PrintedCard], backs: bool, progress: Progress | None) -> list[str]:
-    """Starts on the present page, and returns warnings. With `backs`, a page of backs follows each page of faces."""
-    warnings: list[str] = []
+def draw_sheets(pen: Pen, name: str, cards: Sequence[PrintedCard], backs: bool, progress: Progress | None) -> None:
+    """Starts on the present page. With `backs`, a page of backs follows each page of faces."""
     for number in range(sheets_for(len(cards))):
         sheet = cards[number * _PER_SHEET : (number + 1) * _PER_SHEET]
         if number:
             pen.turn_page()
-        _draw_margins(pen, f"{name} · sheet {number + 1} of {sheets_for(len(cards))}", backs)
-        warnings += pen.take_warnings("The deck's name")
+        _draw_margins(pen, f"{name[:_LONGEST_CAPTION]} · sheet {number + 1} of {sheets_for(len(cards))}", backs)
         for place, (card, copy) in enumerate(sheet):
             with pen.at(*_corner(pen, place)):
                 pen.stroke(_CUT_MARKS, _GREY, 0.15)
-                warnings += _draw(pen, card, copy)
+                draw_face(pen, card, copy)
             if progress:
                 progress(number * _PER_SHEET + place + 1, len(cards))
         if backs:
@@ -116,7 +119,6 @@ def draw_sheets(pen: Pen, name: str, cards: Sequence[PrintedCard], backs: bool, 
                 # Turning the sheet over its long edge swaps left and right.
                 with pen.at(pen.width - left - face.WIDTH, top):
                     draw_back(pen, card)
-    return list(dict.fromkeys(warnings))
 
 
 def _corner(pen: Pen, place: int) -> Point:
@@ -131,11 +133,6 @@ def _copies_of(deck: Deck, copies: int) -> list[PrintedCard]:
     if not deck.cards:
         raise CompanionError(f"The deck {deck.name} has no cards.", "Add some before printing it.")
     return [(card, copy) for copy in range(1, copies + 1) for card in deck]
-
-
-def _draw(pen: Pen, card: Card, copy: int) -> list[str]:
-    draw_face(pen, card, copy)
-    return pen.take_warnings(f"Card {card.id}")
 
 
 def _write_png(path: Path, picture: Image.Image) -> None:

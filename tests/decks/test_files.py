@@ -177,7 +177,23 @@ def test_only_english_words_get_english_plurals(saved):
 
 
 @pytest.mark.parametrize(
-    "name", ["Noël", "Cœur", "Zoë", "Señor", "Søren", "Bella’s", "Bella – Sara", "Étoile", "Åsa", "½ Pint", "Coração"]
+    "name",
+    [
+        "Noël",
+        "Cœur",
+        "Zoë",
+        "Señor",
+        "Søren",
+        "Bella’s",
+        "Bella – Sara",
+        "Étoile",
+        "Åsa",
+        "½ Pint",
+        "Coração",
+        "Piña",
+        "Déjà",
+        "Hélène",
+    ],
 )
 def test_western_letters_are_never_taken_for_another_code_page(saved, name):
     for encoding in ("cp1252", "utf-8"):
@@ -198,6 +214,8 @@ def named(names):
         ("閃電 小白馬", "cp950"),
         ("Yıldız Şimşek Rüzgâr", "cp1254"),
         ("Звезда Луна", "cp866"),
+        ("Sóti Þokki Blíða", "cp1252"),
+        ("Źrebię Łatka Księżyc", "cp1250"),
         ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "cp1252"),
     ],
 )
@@ -209,6 +227,7 @@ def test_a_code_page_that_is_plain_is_read(saved, names, encoding):
     ("names", "encoding"),
     [
         *[("Koń", "cp1250"), ("Kůň", "cp1250"), ("Saulė", "cp1257"), ("Łatka", "cp1250")],
+        *[("Dağ", "cp1254"), ("Ağa", "cp1254"), ("Szellő", "cp1250"), ("Übermut", "mac-roman"), ("Dað", "cp1252")],
         *[("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
         *[("Mädchen", "mac-roman"), ("Café", "mac-roman"), ("Звезда", "cp1251"), ("星", "gb18030")],
     ],
@@ -221,6 +240,12 @@ def test_a_code_page_that_cannot_be_told_is_refused_by_row_and_column(saved, nam
         assert 'row 2, column "name"' in checked.faults[0] and "CSV UTF-8" in checked.faults[0]
     else:
         assert [card.name for card in checked.deck] == names.split()
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Dağ", "cp1254"), ("Koń", "cp1250"), ("Kurią", "cp1257")])
+def test_a_lone_name_is_never_misread_on_the_computer_that_saved_it(saved, monkeypatch, name, encoding):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding)
+    assert load_deck(saved(named(name).encode(encoding))).cards[0].name == name
 
 
 @pytest.mark.parametrize("encoding", ["UTF-16", "UTF-16-le", "UTF-16-be", "UTF-32"])

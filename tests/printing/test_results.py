@@ -34,7 +34,7 @@ def text_of(path):
 def test_every_child_has_a_rosette_and_her_award_in_rank_order_and_names_stay_text(tmp_path, paper):
     match = play_leonardo(SYMBOLS, ["[/", "=1+1", "<b>", "O'Neil", "Zoë", "(\\"], Random(3))
     lines = story(match)[:12]
-    assert write_results(tmp_path / "r.pdf", match, "1 May 2026", awards(match), lines, paper) == []
+    write_results(tmp_path / "r.pdf", match, "1 May 2026", awards(match), lines, paper)
     honours = [f"{award.place} {award.player} {award.score} {award.title} {award.reason}" for award in awards(match)]
     heading = f"Leonardo's Game 1 May 2026 {match.players[match.winners[0]]} wins!"
     assert text_of(tmp_path / "r.pdf") == " ".join([heading, *honours, *lines])
@@ -44,7 +44,7 @@ def test_every_child_has_a_rosette_and_her_award_in_rank_order_and_names_stay_te
 def test_a_whole_show_fits_one_page_with_its_sums_its_ties_and_its_playoff(tmp_path, paper):
     shows = (play_horse_show(UNSTARTED.deck, ["Ann", "Ben", "Cleo", "Dev"], Random(seed)) for seed in count())
     match = next(match for match in shows if len(match.moves) == 13 and "A tie on" in "".join(story(match)))
-    assert write_results(tmp_path / "r.pdf", match, "", awards(match), story(match), paper) == []
+    write_results(tmp_path / "r.pdf", match, "", awards(match), story(match), paper)
     assert len(pypdfium2.PdfDocument(tmp_path / "r.pdf")) == 1
     text = text_of(tmp_path / "r.pdf")
     assert re.search(f"were level with . ribbons, and {match.players[match.winners[0]]} won the playoff", text)

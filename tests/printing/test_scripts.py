@@ -6,10 +6,11 @@ import pytest
 
 from companion.core.cards import Deck, SymbolCard
 from companion.decks import face
+from companion.errors import CompanionError
 from companion.printing import lettering, system_fonts
 from companion.printing.faces import render_face
 from companion.printing.lettering import Font
-from companion.printing.sheets import write_pdf
+from companion.printing.sheets import write_pdf, write_pngs
 
 LAYLA, SARA = "ليلى", "سارة"
 
@@ -35,7 +36,7 @@ def left_to_right(line):
 def test_a_name_is_drawn_and_can_be_found_in_the_pdf(tmp_path, name):
     needs_font(name)
     card = SymbolCard("a", name, "sun", 1)
-    assert write_pdf(Deck("mine", "symbols", (card,)), tmp_path / "cards.pdf") == []
+    write_pdf(Deck("mine", "symbols", (card,)), tmp_path / "cards.pdf")
     with pypdfium2.PdfDocument(tmp_path / "cards.pdf") as document:
         assert set(name) <= set(document[0].get_textpage().get_text_range())
     left, top = round(10 * face.PICTURE.left), round(10 * face.PICTURE.top)
@@ -67,10 +68,12 @@ def test_a_line_reads_in_its_own_direction(line, seen):
 @pytest.mark.parametrize(
     ("name", "font"), [("星星", "Noto Sans CJK"), (LAYLA, "Noto Sans Arabic"), ("🐴", "Noto Emoji")]
 )
-def test_without_a_font_the_warning_names_one_to_install(tmp_path, no_fonts, name, font):
-    (warning,) = write_pdf(Deck("mine", "symbols", (SymbolCard("a", name, "sun", 1),)), tmp_path / "cards.pdf")
-    assert f"Install {font}" in warning
-    assert name[0] in warning
+@pytest.mark.parametrize("write", [write_pdf, write_pngs])
+def test_without_a_font_nothing_is_written_and_one_to_install_is_named(tmp_path, no_fonts, name, font, write):
+    cards = (SymbolCard("a", "Ash", "sun", 1), SymbolCard("b", name, "sun", 1))
+    with pytest.raises(CompanionError, match=f"{name[0]}.*Install {font}"):
+        write(Deck("mine", "symbols", cards), tmp_path / "cards")
+    assert not (tmp_path / "cards").exists()
 
 
 def test_a_chinese_message_is_broken_into_lines_and_not_shrunk_to_one():

@@ -37,7 +37,7 @@ def printed_codes(path):
 @pytest.mark.parametrize(("name", "paper"), [("horse-show", "a4"), ("symbols", "letter")])
 def test_every_card_reads_back_from_greyscale_sheets(tmp_path, name, paper):
     deck = load_deck(name)
-    assert write_pdf(deck, tmp_path / "deck.pdf", Style(paper)) == []
+    write_pdf(deck, tmp_path / "deck.pdf", Style(paper))
     assert printed_codes(tmp_path / "deck.pdf") == Counter(code_of(card) for card in deck)
 
 
@@ -83,7 +83,7 @@ def test_twins_have_their_own_codes_and_progress_is_told(tmp_path):
 
 def test_pngs_are_named_by_id_and_copy_at_300_dpi(tmp_path):
     folder = tmp_path / "new" / "Zoë"
-    assert write_pngs(PAIR, folder, copies=2) == []
+    write_pngs(PAIR, folder, copies=2)
     assert sorted(path.name for path in folder.iterdir()) == ["a.2.png", "a.png", "b.2.png", "b.png"]
     with Image.open(folder / "b.2.png") as picture:
         assert picture.size == (744, 1039)
@@ -91,19 +91,13 @@ def test_pngs_are_named_by_id_and_copy_at_300_dpi(tmp_path):
         assert [code.text for code in read(picture)] == [code_of(PAIR.get("b"), 2)]
 
 
-@pytest.mark.parametrize("write", [write_pdf, write_pngs])
-def test_a_letter_that_no_font_has_is_reported_once_with_its_card(tmp_path, write):
-    cards = (SymbolCard("a", "Zoe\u0308 Łąka Жар", "sun", 1), SymbolCard("b", "\U000e0080\U000e0080", "sun", 1))
-    (warning,) = write(Deck("mine", "symbols", cards), tmp_path / "out", copies=2)
-    assert "Card b" in warning
-    assert "U+E0080" in warning
-
-
-def test_text_that_has_to_be_too_small_is_reported(tmp_path):
-    deck = Deck("mine", "symbols", (SymbolCard("a", "Ash", "sun", 1, "Be kind. " * 100),))
-    (warning,) = write_pdf(deck, tmp_path / "out.pdf")
-    assert "Card a" in warning
-    assert "too small" in warning
+@pytest.mark.parametrize(
+    ("message", "cause"), [("Hi \U000e0080", "U.E0080"), ("Be kind. " * 100, "Be kind.* too small to read")]
+)
+def test_text_that_could_not_be_read_on_paper_is_refused(tmp_path, message, cause):
+    with pytest.raises(CompanionError, match=cause):
+        write_pdf(Deck("mine", "symbols", (SymbolCard("a", "Ash", "sun", 1, message),)), tmp_path / "out.pdf")
+    assert not (tmp_path / "out.pdf").exists()
 
 
 @pytest.mark.parametrize("write", [write_pdf, write_pngs])

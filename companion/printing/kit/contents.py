@@ -11,10 +11,8 @@ from companion.printing.kit.setting_up import draw_setting_up
 from companion.printing.sheets import PrintedCard, Progress, Style, draw_sheets
 
 
-def write_kit(
-    kit: Kit, deck: Deck, players: int, path: Path, style: Style, progress: Progress | None = None
-) -> list[str]:
-    """Returns warnings. The rules take their examples from the game's built-in deck, whichever is printed.
+def write_kit(kit: Kit, deck: Deck, players: int, path: Path, style: Style, progress: Progress | None = None) -> None:
+    """The rules take their examples from the game's built-in deck, whichever is printed.
 
     The two pages of instructions share a sheet in two-sided printing, so every page of faces starts a new one.
     """
@@ -26,13 +24,12 @@ def write_kit(
     with instruction_page(pen):
         draw_setting_up(pen, kit, players, len(cards), style.backs, deck)
     pen.turn_page()
-    warnings = draw_sheets(pen, game.title, cards, style.backs, progress)
+    draw_sheets(pen, game.title, cards, style.backs, progress)
     if kit.last_page:
         pen.turn_page()
         with instruction_page(pen):
             kit.last_page(pen, deck)
     write_bytes(path, pen.pdf())
-    return warnings
 
 
 def kit_cards(kit: Kit, deck: Deck, players: int) -> list[PrintedCard]:
