@@ -79,6 +79,8 @@ def _use_utf8_in_pipes() -> None:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(newline=None)  # A Mac's Excel ends each line with a carriage return alone.
 
 
 def run(arguments: list[str] | None = None) -> None:

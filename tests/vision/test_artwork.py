@@ -135,7 +135,7 @@ def test_other_symbols_make_another_card_although_another_code_does_not(tmp_path
     assert (twin.card.id, other.card) == ("star", None)
 
 
-@pytest.mark.parametrize("ink", [(60, 220, 250), (150, 40, 130)], ids=["yellow", "purple, as dark as its ground"])
+@pytest.mark.parametrize("ink", [(60, 220, 250), (150, 40, 130), (78, 130, 90)], ids=["yellow", "purple", "faint"])
 @pytest.mark.parametrize("count", [1, 3], ids=["fewer", "more"])
 def test_one_symbol_of_3_mm_in_the_border_makes_another_card(tmp_path, count, ink):
     def card(symbols):

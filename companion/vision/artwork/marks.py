@@ -17,6 +17,7 @@ from companion.vision.masks import averaged, dilated, eroded, inset, odd, quanti
 from companion.vision.pictures import as_filmed, cut_out, grey_of
 
 _MARK, _OUTLINE = 3, 1  # strengths: the least peak of a patch, and where it ends
+_MARK_IN_ROW = 1.5  # the least peak where a faint symbol may stand; noise seldom falls in so small a place
 _FRINGE_SHARE = 1 / 12  # of a patch's peak; what is weaker is no part of it either
 _LEAST_KEPT = 0.6  # of what is in view; no excuses cover the rest
 _LEAST_IN_VIEW = 0.15, 0.62  # of a card, and of a plain one, whose hidden part may hold a whole figure
@@ -31,21 +32,23 @@ _BLEED = 13  # pixels from a corner, along both sides together, that take some o
 _CORNER, _RIM = 0.125, 0.07  # where the table may show: along both sides of a corner together, and from any edge
 _HALO = 1 / 8  # half of this, round a cover or glare, is its shadow or its halo
 _SYMBOL, _SYMBOL_ROW = 0.12, 0.3  # the longest patch that one small symbol gives, and a row of them
+_ROW_DEPTH, _ROW_ENDS = 0.1, (0.68, 0.94)  # where a Bella Sara card has its symbols, from the top and from the left
 _CODE_LENGTH, _CODE_REACH = 0.3, 0.4  # the least, and how far from the middle it may end
 _LETTER, _CODE_HALO = 0.04, 0.07  # how far from a code's line its letters reach, and its patch
 
 
-def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, may_bear_code: bool) -> bool:
-    size, view = comparison.same.shape[::-1], _in_view(comparison)
+def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_symbol_card: bool) -> bool:
+    row = _symbol_row(comparison.same) & (is_symbol_card and not artwork.plain)
+    size, view = comparison.same.shape[::-1], _in_view(comparison, row)
     (layers, inked), face = face_layers(artwork, size[0]), as_filmed(artwork.face(), size)
     seen = cut_out(frame, comparison.corners, size)
     seen = unbent(seen, layers.detail, Layers.of(seen).detail, comparison.same)
     # A face that was turned upright may have its lines of print either way.
-    code_axes, has_glare = ((1, 0) if artwork.landscape else (1,)) if may_bear_code else (), False
+    code_axes, has_glare = ((1, 0) if artwork.landscape else (1,)) if is_symbol_card else (), False
     least_view = max(_LEAST_KEPT * view.sum(), _LEAST_IN_VIEW[artwork.plain or not artwork.is_found] * view.size)
     for _ in range(_ROUNDS if view.sum() > least_view else 0):
         left = find_leftover(face, seen, view, plain=artwork.plain)
-        patches = _patches(left.strength)
+        patches = _patches(left.strength, np.where(row, _MARK_IN_ROW, _MARK))
         # A plain card is known by nothing but its figures, so nothing on them is excused.
         excusable = [patch for patch in patches if not (artwork.plain and share(inked, patch) > 1 / 2)]
         lighter = [patch for patch in excusable if _is_lighter(left.change[patch][:, 0])]
@@ -64,21 +67,31 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, may_b
     return True
 
 
-def _in_view(comparison: Comparison) -> Array:
-    """A comparison also leaves out a blank part of a card without a frame, and that is where a symbol may be added."""
+def _in_view(comparison: Comparison, row: Array) -> Array:
+    """A comparison takes too much for covered: blank parts of a card without a frame, and a symbol that is missing."""
     inside, width = inset(comparison.error, MARGIN), comparison.width
     left_out = eroded(inside & ~comparison.uncovered, 3)
     count, parts = cv2.connectedComponents(left_out.view(np.uint8))
-    areas, differing = (np.bincount(parts[mask], minlength=count) for mask in (left_out, comparison.error > _OTHER))
-    covered = left_out & (differing > _COVERED * areas)[parts.astype(np.intp)]
+    areas, differing, beyond_row = (
+        np.bincount(parts[mask], minlength=count)
+        for mask in (left_out, comparison.error > _OTHER, ~dilated(row, _HALO * width))
+    )
+    covered = left_out & ((differing > _COVERED * areas) & (beyond_row > 0))[parts.astype(np.intp)]
     down, across = (np.minimum(np.arange(side), np.arange(side)[::-1]) for side in inside.shape)
     view: Array = inside & ~dilated(covered, _HALO * width) & (down[:, None] + across > max(_CORNER * width, _BLEED))
     return view
 
 
-def _patches(strength: Array) -> list[Array]:
+def _symbol_row(like: Array) -> Array:
+    """A mask of it, either way up, since a card may have been taught upside down."""
+    down, across = np.indices(like.shape) / like.shape[1]
+    row: Array = (down < _ROW_DEPTH) & (across > _ROW_ENDS[0]) & (across < _ROW_ENDS[1])
+    return row | row[::-1, ::-1]
+
+
+def _patches(strength: Array, least_peak: Array) -> list[Array]:
     _, labels = cv2.connectedComponents((strength > _OUTLINE).view(np.uint8))
-    wholes = (labels == label for label in np.unique(labels[strength > _MARK]))
+    wholes = (labels == label for label in np.unique(labels[strength > least_peak]))
     return [whole & (strength > _FRINGE_SHARE * strength[whole].max()) for whole in wholes]
 
 
