@@ -53,7 +53,8 @@ def cli(capsys, monkeypatch):
     from companion.cli.main import run
 
     def call(*arguments, stdin=""):
-        monkeypatch.setattr("sys.stdin", io.StringIO(stdin))
+        typed = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
         with pytest.raises(SystemExit) as exit_:
             run([str(argument) for argument in arguments])
         return Outcome(exit_.value.code or 0, *capsys.readouterr())

@@ -1,5 +1,6 @@
 """The command that teaches bought cards."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from companion import text_files
 from companion.cli.options import NoSoundOption
 from companion.cli.output import BAD_INPUT, AsJson, each_file, emit, examples, has_screen, progress, say, warn
 from companion.errors import CompanionError
@@ -162,7 +164,8 @@ def _lines_for(photos: list[str]) -> dict[str, str]:
     """From standard input, by photo. Those whose lines are empty are left out."""
     from companion.core.cards import counted
 
-    lines = [line.strip() for line in sys.stdin]
+    text = text_files.decode(Path("standard input"), sys.stdin.buffer.read())
+    lines = [line.strip() for line in io.StringIO(text, newline=None)]
     while len(lines) > len(photos) and not lines[-1]:
         lines.pop()
     if len(lines) != len(photos):
@@ -170,7 +173,7 @@ def _lines_for(photos: list[str]) -> dict[str, str]:
             ", …" if len(photos) > _PHOTOS_NAMED else ""
         )
         raise CompanionError(
-            f"{_NOTHING_TAUGHT} there are {counted(len(photos), 'photo')} and {counted(len(lines), 'line')} of values.",
+            f"{_NOTHING_TAUGHT} it got {counted(len(photos), 'photo')} and {counted(len(lines), 'line')} of values.",
             f"Give a line for each photo, or an empty line to skip it, in this order: {names}",
         )
     return {photo: line for photo, line in zip(photos, lines, strict=True) if line}

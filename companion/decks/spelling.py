@@ -20,6 +20,8 @@ _LIKENESS = 0.8
 _MOST_COMPARED = 100
 """Odd words for which a likelier one is sought, which is slow in a huge deck."""
 _HOME_WORDS = {"home", "host"}
+_SPORTS = {"jumping": "jumper", "show jumping": "jumper", "hunting": "hunter"}
+_NOT_ONE_SYMBOL = re.compile(r"^\d+ ?x? \w|\w ?[;,+] ?\w|^(none|no symbols?|n/a|-)$")
 _GARBLED = re.compile(
     r"^[? ]{2,}$|\?\w|[a-z][À-ÖØ-ÞŒŠŽŸ]|[A-Za-z][ά-ώא-ت]{2}|[^\W\d][£¥¦¨¬¯±³¹¿¸ˆ‰‚„†‡˜][^\W\d]|[À-ÿ]{5}"
 )
@@ -94,14 +96,15 @@ def _words(phrase: str) -> frozenset[str]:
 
 def _misspelt_favours(events: Sequence[Event], horses: Sequence[Horse], is_half_taught: bool) -> Iterator[Slip]:
     bearers = {word: horse for horse in horses for word in (horse.name, *horse.tags)}
+    by_id = {fold(horse.id): horse.name for horse in horses}
     fitting = {*map(fold, bearers), *EventType}
     misfits = ((event, word) for event in events for word in _favoured([event]) if fold(word) not in fitting)
     for event, word in islice(misfits, _MOST_COMPARED):
         cause = f'"{word}" fits no horse.'
-        if meant := _meant(word, bearers) or _sharing_words(word, bearers):
+        if meant := _meant(word, bearers) or _sharing_words(word, bearers) or by_id.get(fold(word)):
             # In a bought box, it may name a horse that is still to be taught, or a coat that no horse is tagged with.
             may_be_meant = (is_half_taught or not is_typo(word, meant)) and bool(event.image or bearers[meant].image)
-        elif meant := _meant(word, EventType) or _sharing_words(word, EventType):
+        elif meant := _meant(word, EventType) or _sharing_words(word, EventType) or _SPORTS.get(fold(word)):
             may_be_meant = is_half_taught and bool(event.image)
         elif _words(word) & _HOME_WORDS:
             remedy = 'Put the host\'s points in the column "home".'
@@ -133,6 +136,10 @@ def _run_together(tag: str, missed: Iterable[str], tags: Collection[str]) -> str
 
 
 def _misspelt_symbols(cards: Sequence[SymbolCard]) -> Iterator[Slip]:
+    for card in cards:
+        if _NOT_ONE_SYMBOL.search(card.symbol):
+            remedy = 'Write one word, such as "heart", and how many under "count". For no symbols, leave both empty.'
+            yield Slip(card, "symbol", f'"{card.symbol}" is not the name of one symbol.', remedy, bool(card.image))
     uses = Counter(card.symbol for card in cards)
     usual = [symbol for symbol, count in uses.items() if count > 1 or is_english(symbol)]
     for card in islice((card for card in cards if card.symbol not in usual), _MOST_COMPARED):

@@ -102,6 +102,8 @@ def _sheet(path: Path, numbered: Iterator[tuple[int, Sequence[object]]], room: i
     above = {}
     for number, cells in islice(numbered, _TITLE_ROWS):
         if header := _header(cells):
+            if any(cells[limits.DECK_COLUMNS :]):
+                raise CompanionError(f"{path} has over {limits.DECK_COLUMNS} columns.", "Delete those of your own.")
             break
         above[number] = [_tidy(cell) for cell in cells[: limits.DECK_COLUMNS]]
     else:

@@ -8,11 +8,13 @@ from dataclasses import replace
 from companion.core.cards import IRREGULAR_PLURALS, Card, SymbolCard, fold, is_english, plural
 
 _SINGULARS = {many: one for one, many in IRREGULAR_PLURALS.items()}
+_AS_EMOJI = "\ufe0f"
+"""A phone's keyboard puts this unseen sign after ♥, and a computer's does not."""
 
 
 def symbol_word(text: str) -> str:
     """In lower case, and singular only if it is the plural of an English noun that we know."""
-    word = " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(". ")
+    word = " ".join(unicodedata.normalize("NFKC", text).lower().replace(_AS_EMOJI, "").split()).rstrip(". ")
     one = singular(word)
     return one if is_english(one) and plural(one) == word else word
 

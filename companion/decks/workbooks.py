@@ -1,9 +1,11 @@
 """A spreadsheet program's own file to its tabs, each as rows of cells."""
 
 import io
+import re
 import warnings
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -16,6 +18,7 @@ from companion.errors import CompanionError
 SAVE_AGAIN = "Save the deck as CSV or .xlsx."
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _EXCEL_ROWS = 2**20
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # openpyxl has no error of its own for a damaged workbook.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
@@ -92,16 +95,40 @@ def _xlsx_tabs(data: bytes) -> list[Tab]:
 
     books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
     return [
-        Tab(values.title, values.sheet_state != "visible", _xlsx_rows(values, formulas))
+        Tab(values.title, values.sheet_state != "visible", _unmerged(_xlsx_rows(values, formulas), _merges(values)))
         for values, formulas in zip(*(book.worksheets for book in books), strict=True)
     ]
+
+
+def _merges(tab: Any) -> Iterator[tuple[int, int, int]]:
+    """The column, first row and last row of each merged cell, which openpyxl leaves out when it only reads."""
+    from openpyxl.utils import range_boundaries
+
+    with tab._get_source() as source:
+        for cells in _MERGED.findall(source.read()):
+            left, top, _, bottom = range_boundaries(cells.decode())
+            yield left - 1, top, bottom
+
+
+def _unmerged(rows: Iterable[list[object]], merges: Iterable[tuple[int, int, int]]) -> Iterator[list[object]]:
+    """A cell that is merged down over several cards holds the value of each."""
+    starts = defaultdict(list)
+    for column, top, bottom in merges:
+        starts[top].append((column, bottom))
+    spanning: dict[int, tuple[object, int]] = {}
+    for number, row in enumerate(rows, 1):
+        for column, (value, bottom) in spanning.items() if row else ():
+            if number <= bottom:
+                row[column] = value
+        spanning |= {column: (row[column], bottom) for column, bottom in starts.get(number, ()) if column < len(row)}
+        yield row
 
 
 def _xlsx_rows(values: Any, formulas: Any) -> Iterator[list[object]]:
     """From one tab, opened once for the values that Excel last worked out and once for its formulas."""
     for tab in (values, formulas):
         tab.reset_dimensions()  # Programs other than Excel often state them wrongly.
-    width = limits.DECK_COLUMNS
+    width = limits.DECK_COLUMNS + 1  # The last shows whether there are too many.
     pairs = zip(values.iter_rows(max_col=width), formulas.iter_rows(max_col=width, values_only=True), strict=True)
     blank = (None,) * width
     for cells, typed in islice(pairs, _EXCEL_ROWS):

@@ -10,10 +10,12 @@ from companion.vision.artwork.cropping import find_card, straighten, whole_scan
 from companion.vision.artwork.scans import is_scan
 from companion.vision.artwork.spread import find_spread
 from companion.vision.geometry import Corners
+from companion.vision.pictures import resized
 from companion.vision.symbols.faces import Face, lying_at, read_faces
-from companion.vision.symbols.layout import CARD, Pose
+from companion.vision.symbols.layout import ACTIVATION_CODE, CARD, Pose
 
 _MOST_PER_MM = 8  # pixels; enough to show the card on any screen
+_CODE_BLOTS = 7  # one for every two letters, so that from afar the line still looks like the code
 _LEAST_SHOWN = 0.96  # of a card's area; the border along one side is the rest
 
 
@@ -50,7 +52,13 @@ def find_cards(photo: Frame, *, with_symbols: bool = True) -> list[FoundCard]:
 
 
 def upright_crop(pose: Pose) -> Frame:
-    return pose.view(CARD, min(_MOST_PER_MM, geometry.sides(pose.corners())[0] / CARD[2]))
+    """With its activation code smeared out, since the picture is shown on the scoreboard and handed on."""
+    per_mm = min(_MOST_PER_MM, geometry.sides(pose.corners())[0] / CARD[2])
+    crop = pose.view(CARD, per_mm)
+    left, top, right, bottom = (round(side * per_mm) for side in ACTIVATION_CODE)
+    code = crop[top:bottom, left:right]
+    code[:] = resized(resized(code, (_CODE_BLOTS, len(code))), (code.shape[1], len(code)))
+    return crop
 
 
 def the_one_card(picture: Frame) -> Frame:

@@ -60,4 +60,13 @@ def _plain(sentence: str) -> str:
     kept = (
         letter if letter in _PUNCTUATION or unicodedata.category(letter)[0] in "LMN" else " " for letter in sentence
     )
-    return " ".join("".join(kept).split())
+    return " ".join(map(_in_latin_letters, "".join(kept).split()))
+
+
+def _in_latin_letters(word: str) -> str:
+    """An English voice spells any other word out, or says "Chinese letter" for each of its signs."""
+    if all(unicodedata.name(letter, "").startswith("LATIN") for letter in filter(str.isalpha, word)):
+        return word
+    from anyascii import anyascii
+
+    return "".join(letter for letter in anyascii(word) if letter.isalnum() or letter in _PUNCTUATION)

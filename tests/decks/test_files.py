@@ -253,6 +253,17 @@ def test_other_forms_of_unicode_are_read(saved, encoding):
     assert load_deck(saved(SHOW.encode(encoding))).cards == CARDS
 
 
+def test_a_cell_that_is_merged_over_two_cards_counts_for_both(saved):
+    merged = b'</sheetData><mergeCells><mergeCell ref="K5:K6"/></mergeCells>'
+    deck = load_deck(saved(workbook(ROWS, edit=lambda xml: xml.replace(b"</sheetData>", merged))))
+    assert [event.home for event in deck.all(Event)] == [2, 2]
+
+
+def test_a_symbol_from_a_phone_s_keyboard_is_the_same_symbol(saved):
+    first, second = load_deck(saved("id,name,symbol,count\na,A,♥,1\nb,B,♥\ufe0f,2\n"))
+    assert first.matches(second)
+
+
 def test_a_fault_on_a_later_tab_names_the_tab(saved):
     (fault,) = check_deck(saved(workbook(ROWS[:3], [ROWS[0], [*ROWS[3][:9], "x"]]))).faults
     assert 'tab "Sheet1", row 2, column "points"' in fault
@@ -339,6 +350,11 @@ REFUSED = {
     '"Star" fits no horse. Did you mean "Zoë’s Star"': lambda: SHOW.replace("Mary-Lou +", "Star +"),
     '"grey horses" fits no horse. Did you mean "grey"': lambda: SHOW.replace("grey -", "grey horses -"),
     '"jumpr" fits no horse. Did you mean "jumper"': lambda: SHOW.replace("grey -", "jumpr -"),
+    '"H2" fits no horse. Did you mean "Mary-Lou"': lambda: SHOW.replace("Mary-Lou +", "H2 +"),
+    '"Jumping" fits no horse. Did you mean "jumper"': lambda: SHOW.replace("grey -", "Jumping -"),
+    '"3 heart" is not the name of one symbol': lambda: SYMBOLS + "a,A,3 hearts,1\n",
+    '"heart; moon" is not the name of one symbol': lambda: SYMBOLS + "a,A,heart; moon,2\n",
+    "has over 200 columns": lambda: SHOW.replace(",tags", "," * 200 + "tags"),
     'Put the host\'s points in the column "home"': lambda: SHOW.replace("grey -", "home club +"),
     'row 3, column "tags": "gery" does not get': lambda: SHOW.replace("3,,,,", "3,,,,gery"),
     '"grey mare" does not get': lambda: SHOW.replace("3,,,,", "3,,,,grey mare"),

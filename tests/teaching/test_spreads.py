@@ -7,7 +7,7 @@ import pytest
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.spread import outlines_in
 from companion.vision.geometry import overlap
-from devtools.simulation import boxes
+from devtools.simulation import bordered, boxes
 from devtools.simulation.bought import bought_face
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Laid
@@ -70,3 +70,10 @@ def test_a_scan_is_one_card(layout):
 @pytest.mark.parametrize("cloth", ["wood", "patterned"])
 def test_a_bare_table_has_no_card(cloth):
     assert find_cards(Camera((480, 360), 400, cloth=cloth).photograph([])) == []
+
+
+def test_a_bella_sara_card_s_activation_code_is_not_in_its_picture():
+    card, series = bordered.collection(1)[0]
+    (found,) = find_cards(bordered.photograph([bordered.face_of(card, series)], width=500)[0])
+    steps = np.abs(np.diff(cv2.resize(found.crop, (228, 352)).astype(int), axis=1))[:, 70:160]
+    assert steps[320:332].max() < 15 < steps[283:297].max()

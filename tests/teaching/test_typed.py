@@ -150,3 +150,9 @@ def test_deck_check_opens_the_pictures(photos, cli):
     found = cli("deck", "check", photos, "--json").json
     (broken,), (blank, tiny) = found["faults"], found["warnings"]
     assert "Broken" in broken and "Blank is too plain" in blank and "Tiny is too small" in tiny
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")])
+def test_a_file_of_values_is_read_however_it_was_saved(cli, photos, encoding, end):
+    cli("teach", "ours", "--source", photos, stdin=f"Zoë, 1 heart{end}{end}{end}".encode(encoding))
+    assert names("ours") == ["Zoë"]

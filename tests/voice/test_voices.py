@@ -224,3 +224,7 @@ def test_a_name_is_said_as_it_was_spelt_and_other_words_are_left_alone():
 def test_a_spelling_that_cannot_be_said_is_refused(spelling, cause):
     with pytest.raises(CompanionError, match=cause):
         pronunciation.spell("Niamh", spelling)
+
+
+def test_a_name_in_another_alphabet_is_said_in_latin_letters():
+    assert pronunciation.spoken_sentences("Маша and 美美 beat Zoë!", {}) == ["Masha and MeiMei beat Zoë!"]

@@ -16,6 +16,7 @@ Area = tuple[float, float, float, float]
 
 CARD: Area = (0, 0, 57, 88)
 PICTURE: Area = (4.7, 4.7, 52.3, 70)
+ACTIVATION_CODE: Area = (15, 79.8, 42, 84)
 LAST_SYMBOL, PITCH = (50.9, 3.15), 3.12
 
 _PER_MM = 4  # pixels, of the view in which the picture's frame is sought
