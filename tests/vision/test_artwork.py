@@ -144,7 +144,7 @@ def test_one_symbol_of_3_mm_in_the_border_makes_another_card(tmp_path, count, in
         )
         for place in range(symbols):
             cv2.circle(face, (335 - 21 * place, 22), 9, ink, -1, cv2.LINE_AA)
-        return face
+        return cv2.resize(face, (378, 584))
 
     reader = ArtworkReader(teach(tmp_path, {"star": card(2)}))
     twin, other = sorted(reader.read(CAMERA.photograph(row(card(2), card(count)))).sightings, key=lambda s: s.center)

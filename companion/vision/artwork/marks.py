@@ -27,6 +27,7 @@ _ONE_WAY, _GLINT = 0.45, 15  # glare's least net share of lighter change, and gr
 _RIDGE = 0.25  # of its peak; a streak is lighter by so much all along
 _BLACK, _EVEN = 0.2, 0.15  # a code's most colour against its brightness, and its least usual change against its peak
 _LETTERED = 0.25  # the least ink in four fifths of a code, against its boldest; a row of numbers has gaps
+_SLIM = 1.47  # height to width; a Bella Sara card has 1.54, and a playing card 1.40
 _BLEED = 13  # pixels from a corner, along both sides together, that take some of the table's colour
 # In card widths.
 _CORNER, _RIM = 0.125, 0.07  # where the table may show: along both sides of a corner together, and from any edge
@@ -38,7 +39,7 @@ _LETTER, _CODE_HALO = 0.04, 0.07  # how far from a code's line its letters reach
 
 
 def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_symbol_card: bool) -> bool:
-    row = _symbol_row(comparison.same) & (is_symbol_card and not artwork.plain)
+    row = _symbol_row(comparison.same) & (is_symbol_card and not artwork.plain and artwork.proportion > _SLIM)
     size, view = comparison.same.shape[::-1], _in_view(comparison, row)
     (layers, inked), face = face_layers(artwork, size[0]), as_filmed(artwork.face(), size)
     seen = cut_out(frame, comparison.corners, size)
