@@ -20,6 +20,8 @@ _CARDS_ACROSS, _CARDS_ACROSS_HANDHELD = 12, 5
 """How many card widths a picture is taken to span until a card has been read."""
 _PATTERNED = 0.01
 """The share of the picture that is thin lines on the bare table, above which they are taken for its pattern."""
+_PATTERN_LOOKS = 100
+"""That share is averaged over so many looks, since lines that come suddenly are cards of the table's colour."""
 
 
 class Watcher:
@@ -50,6 +52,7 @@ class Watcher:
         width = max(self._size) / (_CARDS_ACROSS_HANDHELD if self._handheld else _CARDS_ACROSS)
         self._cards = VisibleCards(self._reader, miniature, width)
         self._changes = ChangeDetector(miniature)
+        self._looks, self._pattern = 0, 0.0
         self._schedule = SearchSchedule(miniature, time, handheld=self._handheld)
         self._cards.add(self._reader.read(frame, (0, 0, *self._size)).sightings, is_at_rest=True)
         places = miniature.mask_of(self._cards.sightings)
@@ -63,7 +66,9 @@ class Watcher:
         bare = self._tabletop.update(frame, miniature.mask_of(cards.sightings), time)
         lines, table = miniature.lines(cards.width), miniature.fitted(self._tabletop.bare)
         pattern = lines & miniature.fitted(self._tabletop.surely_bare)
-        if np.count_nonzero(pattern) > _PATTERNED * pattern.size:
+        self._looks += 1
+        self._pattern += (np.count_nonzero(pattern) / pattern.size - self._pattern) / min(self._looks, _PATTERN_LOOKS)
+        if self._pattern > _PATTERNED:
             lines &= ~pattern
         else:
             table &= ~lines  # From afar a code may have a plain table's very colour.

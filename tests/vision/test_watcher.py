@@ -88,6 +88,15 @@ def test_an_edge_slid_under_a_resting_card_is_reported_steadily_until_it_goes(ta
     assert set(table.look(top)) == {one}
 
 
+def test_grey_cards_that_land_together_on_a_grey_table_are_not_taken_for_its_pattern(deck_reader, show_cards):
+    camera, watcher = replace(CAMERA, cloth="light"), Watcher(deck_reader)
+    cards = [Laid(printed(card), 85 * (at % 4) - 130, 110 * (at // 4) - 55) for at, card in enumerate(show_cards[:8])]
+    for look in range(14):
+        photo = camera.photograph([SEAT, *(cards if look > 10 else [])], look).mean(axis=2, keepdims=True)
+        view = watcher.look(np.dstack([150 + photo / 4] * 3).astype(np.uint8), look / 5)
+    assert {seen.card for seen in view.sightings} >= set(show_cards[:8])
+
+
 def shaken(picture, look):
     return np.roll(picture, (4 * (-1) ** look, 5 * (-1) ** (look // 2)), axis=(0, 1))
 
