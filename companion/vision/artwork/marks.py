@@ -40,7 +40,8 @@ _LETTER, _CODE_HALO = 0.04, 0.07  # how far from a code's line its letters reach
 
 def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_symbol_card: bool) -> bool:
     row = _symbol_row(comparison.same) & (is_symbol_card and not artwork.plain and artwork.proportion > _SLIM)
-    size, view = comparison.same.shape[::-1], _in_view(comparison, row)
+    round_row = dilated(row, _HALO * comparison.width)
+    size, view = comparison.same.shape[::-1], _in_view(comparison, round_row)
     (layers, inked), face = face_layers(artwork, size[0]), as_filmed(artwork.face(), size)
     seen = cut_out(frame, comparison.corners, size)
     seen = unbent(seen, layers.detail, Layers.of(seen).detail, comparison.same)
@@ -50,8 +51,7 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_sy
     for _ in range(_ROUNDS if view.sum() > least_view else 0):
         left = find_leftover(face, seen, view, plain=artwork.plain)
         patches = _patches(left.strength, np.where(row, _MARK_IN_ROW, _MARK))
-        # A plain card is known by nothing but its figures, so nothing on them is excused.
-        excusable = [patch for patch in patches if not (artwork.plain and share(inked, patch) > 1 / 2)]
+        excusable = [patch for patch in patches if not _is_telling(patch, inked & artwork.plain, round_row)]
         lighter = [patch for patch in excusable if _is_lighter(left.change[patch][:, 0])]
         has_glare |= bool(lighter) and not artwork.plain and _is_glare(lighter, seen, left)
         excused = [patch for patch in excusable if _comes_from_outside(patch, view)] + lighter * has_glare
@@ -68,14 +68,13 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_sy
     return True
 
 
-def _in_view(comparison: Comparison, row: Array) -> Array:
+def _in_view(comparison: Comparison, round_row: Array) -> Array:
     """A comparison takes too much for covered: blank parts of a card without a frame, and a symbol that is missing."""
     inside, width = inset(comparison.error, MARGIN), comparison.width
     left_out = eroded(inside & ~comparison.uncovered, 3)
     count, parts = cv2.connectedComponents(left_out.view(np.uint8))
     areas, differing, beyond_row = (
-        np.bincount(parts[mask], minlength=count)
-        for mask in (left_out, comparison.error > _OTHER, ~dilated(row, _HALO * width))
+        np.bincount(parts[mask], minlength=count) for mask in (left_out, comparison.error > _OTHER, ~round_row)
     )
     covered = left_out & ((differing > _COVERED * areas) & (beyond_row > 0))[parts.astype(np.intp)]
     down, across = (np.minimum(np.arange(side), np.arange(side)[::-1]) for side in inside.shape)
@@ -94,6 +93,11 @@ def _patches(strength: Array, least_peak: Array) -> list[Array]:
     _, labels = cv2.connectedComponents((strength > _OUTLINE).view(np.uint8))
     wholes = (labels == label for label in np.unique(labels[strength > least_peak]))
     return [whole & (strength > _FRINGE_SHARE * strength[whole].max()) for whole in wholes]
+
+
+def _is_telling(patch: Array, figures: Array, round_row: Array) -> bool:
+    """Nothing is excused on a plain card's figures, which are all that it is known by, or among the symbols alone."""
+    return share(figures, patch) > 1 / 2 or bool(round_row[patch].all())
 
 
 def _length(patch: Array) -> float:
