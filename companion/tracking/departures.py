@@ -6,7 +6,7 @@ from collections.abc import Callable
 from companion.sightings import Outline, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing
-from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, ON_TOP, TWO_LOOKS
+from companion.tracking.scales import ASKEW, CLEAR_GAP, ON_TOP, TWO_LOOKS
 
 _BARE = 0.6
 """The share of a card's place that must be bare for it to have gone: a finger may be on the rest."""
@@ -30,9 +30,7 @@ def notice_departures(landings: list[Landing], view: View, in_picture: Callable[
             later = (card for card in in_view if card.time > landing.time)
             status.read_as = next((card for card in later if card.spot.shift(landing.spot) < ASKEW), None)
             status.left = view.time if status.read_as else math.inf
-        is_bare = is_trusted and (
-            _shows_through(landing) or _was_played_over(landing) or _is_bare(in_picture(landing.spot), view)
-        )
+        is_bare = is_trusted and (_shows_through(landing) or _is_bare(in_picture(landing.spot), view))
         status.bare_since = min(status.bare_since, view.time) if is_bare else math.inf
         has_gone = view.time - status.bare_since >= TWO_LOOKS or (is_bare and not landing.lying)
         # Something unread that is seen briefly, and then no more, was a trick of the light.
@@ -47,12 +45,6 @@ def _shows_through(top: Landing) -> bool:
     if not (top.track.handling.is_piled and under and under.status.visible):
         return False
     return not under.track.sighting.is_partly_hidden and under.spot.shift(top.spot) < ASKEW
-
-
-def _was_played_over(landing: Landing) -> bool:
-    """In glare the table may never show. But a card has gone if another has come and gone there since it vanished."""
-    covers = (cover for cover in landing.status.covers if cover.time > landing.status.last_seen + CARRIED)
-    return landing.track.handling.is_unique and any(not cover.lying for cover in covers)
 
 
 def _is_bare(place: Outline, view: View) -> bool:

@@ -22,11 +22,16 @@ class Spot:
         self._center: Point = (0, 0)
 
     @property
+    def on_table(self) -> Quad:
+        first, second, third, fourth = map(self._plane.place, self.outline)
+        return first, second, third, fourth
+
+    @property
     def center(self) -> Point:
         """On the table."""
         if self._version != self._plane.version:
             self._version = self._plane.version
-            xs, ys = zip(*map(self._plane.place, self.outline), strict=True)
+            xs, ys = zip(*self.on_table, strict=True)
             self._center = sum(xs) / 4, sum(ys) / 4
         return self._center
 

@@ -21,7 +21,9 @@ class Hands:
 
     def note(self, tracks: list[Track], now: float) -> None:
         """`tracks` are those of the cards in view that can be held."""
-        self._held = {track: held for track, held in self._held.items() if held[0] > now}
+        self._held = {
+            track: held for track, held in self._held.items() if held[0] > now and not _is_put_down(track, held[1])
+        }
         staying = [track for track in tracks if now - track.arrival[0] > MOMENT]
         swaying = [track for track in staying if track.stop[0] > max(now - MOMENT, track.arrival[0] + MOMENT)]
         for track in staying:
@@ -38,6 +40,10 @@ class Hands:
 
     def is_among_held_cards(self, track: Track) -> bool:
         return any(spot.distance(track.spot) < OVERLAPS for _, spot in self._held.values())
+
+
+def _is_put_down(track: Track, held_at: Spot) -> bool:
+    return track.lying and track.spot.distance(held_at) > BESIDE
 
 
 def may_top_a_fan(spot: Spot, tracks: list[Track]) -> bool:

@@ -12,6 +12,8 @@ from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, GLANCE, ON_TOP
 
 _PATH_LENGTH = 16
 """Looks: enough to reach back to the hand that a card came from."""
+_FIXTURE_WEIGHT = 3
+"""A fixture is seldom moved, so it says as much about the camera as this many other cards."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,15 @@ class Landing:
     @property
     def seen_for(self) -> float:
         return self.status.last_seen - self.time
+
+    @property
+    def weight(self) -> int:
+        """As a landmark."""
+        return _FIXTURE_WEIGHT if self.track.handling.is_fixture else 1
+
+    def give_up(self) -> None:
+        """For a card that must have gone, although the table has not shown at its place."""
+        self.status.cleared, self.status.left = True, min(self.status.left, self.status.last_seen)
 
     def distance(self, other: "Landing") -> float:
         return self.status.spot.distance(other.status.spot)

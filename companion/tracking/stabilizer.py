@@ -5,6 +5,7 @@ mirrored.
 """
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -23,8 +24,10 @@ _MOVED_AS_ONE = 0.14
 """How exactly one move of the camera must explain a card. Cards that are pushed by different hands miss by more."""
 _MOST_TRIED = 6
 """Of the cards that have moved, each pair of the weightiest is tried as the camera's move."""
-_WOBBLE_STIFFNESS, _BUMP_STIFFNESS = 0.3, 1e-4
-"""How strongly a fit resists stretching and perspective, which two cards side by side say little about."""
+_STIFF, _LOOSE = 0.3, 1e-4
+"""How strongly a fit resists a change that a few cards say little about."""
+_SHAPE = np.array([[1, 0, 0, 0, -1, 0, 0, 0], [0, 1, 0, 1, 0, 0, 0, 0], *(math.sqrt(10) * np.eye(8)[6:])])
+"""Of a homography's eight numbers, the sums that change shapes: stretch, shear and perspective."""
 
 
 class Landmark(NamedTuple):
@@ -62,14 +65,18 @@ class Stabilizer:
         unmoved = errors < SAME_PLACE
         self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            together = _moved_as_one(seen, remembered, np.where(unmoved, 0, weights))
-            if weights[together].sum() > weights[unmoved & ~together].sum():
-                self._apply(_fit(seen[together], remembered[together], _BUMP_STIFFNESS))
+            # A bump turns and shifts the picture. Any two cards fit some change of shape, so that counts for half.
+            bump, upset = (_moved_as_one(seen, remembered, weights * ~unmoved, shape) for shape in (_STIFF, _LOOSE))
+            say, shape, together = max(
+                (weights[bump].sum(), _STIFF, bump), (weights[upset].sum() / 2, _LOOSE, upset), key=lambda way: way[0]
+            )
+            if say > max(weights[unmoved & ~together].sum(), 1):
+                self._apply(_fit(seen[together], remembered[together], _LOOSE, shape))
                 return True
         if unmoved.sum() > 1 and (usual := np.median(errors[unmoved])) > _NOISE:
             # A card that is being nudged must not drag the picture with it.
             steady = unmoved & (errors <= 2 * usual)
-            self._apply(_fit(seen[steady], remembered[steady], _WOBBLE_STIFFNESS))
+            self._apply(_fit(seen[steady], remembered[steady], _STIFF, _STIFF))
         return False
 
     def _apply(self, correction: _Array) -> None:
@@ -79,12 +86,12 @@ class Stabilizer:
             self._to_picture = np.linalg.inv(self._to_steady)
 
 
-def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array) -> _Array:
+def _moved_as_one(seen: _Array, remembered: _Array, weights: _Array, shape: float) -> _Array:
     """The weightiest set of cards that one move of the camera explains: RANSAC, with every likely pair tried."""
     best = np.zeros(len(seen), bool)
     for pair in map(list, itertools.combinations(np.argsort(-weights)[:_MOST_TRIED], 2)):
         if _errors(remembered[pair[:1]], remembered[pair[1:]])[0] > BESIDE + ON_TOP:  # Or one hand pushed both.
-            move = _fit(seen[pair], remembered[pair], _BUMP_STIFFNESS)
+            move = _fit(seen[pair], remembered[pair], _LOOSE, shape)
             explained = _errors(_mapped(move, seen), remembered) < _MOVED_AS_ONE
             if weights[explained].sum() > weights[best].sum():
                 best = explained
@@ -96,15 +103,18 @@ def _errors(outlines: _Array, others: _Array) -> _Array:
     return np.asarray(np.linalg.norm(outlines - others, axis=2).mean(axis=1) / np.maximum(widths, 1))
 
 
-def _fit(outlines: _Array, targets: _Array, stiffness: float) -> _Array:
-    """The homography that takes the outlines to the targets, by least squares with a ridge towards no change."""
+def _fit(outlines: _Array, targets: _Array, turn: float, shape: float) -> _Array:
+    """The homography that takes the outlines to the targets, by least squares.
+
+    A ridge holds it towards no change of size or bearing with the stiffness `turn`, and of shape with `shape`.
+    """
     points, goals = outlines.reshape(-1, 2), targets.reshape(-1, 2)
     unit = 5 * max(float(np.linalg.norm(targets[0, 0] - targets[0, 1])), 1)
     to_local = np.array([[1, 0, -points[:, 0].mean()], [0, 1, -points[:, 1].mean()], [0, 0, unit]])
     (x, y), (u, v) = _mapped(to_local, points).T, _mapped(to_local, goals).T
     one, zero = np.ones_like(x), np.zeros_like(x)
     rows = np.hstack([[x, y, one, zero, zero, zero, -u * x, -u * y], [zero, zero, zero, x, y, one, -v * x, -v * y]])
-    resistance = stiffness * np.diag([1, 1, 0, 1, 1, 0, 10, 10])
+    resistance = turn * np.diag([1, 1, 0, 1, 1, 0, 0, 0]) + shape * _SHAPE.T @ _SHAPE
     change = np.linalg.solve(rows @ rows.T + resistance, rows @ np.concatenate([u - x, v - y]))
     return np.asarray(np.linalg.inv(to_local) @ (np.eye(3) + np.append(change, 0).reshape(3, 3)) @ to_local)
 

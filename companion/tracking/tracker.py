@@ -23,8 +23,6 @@ from companion.tracking.stabilizer import Landmark, Stabilizer
 
 _ROUGH_DIRECTION = 0.6
 """The sureness of a side that an arm or a short path gives. That of a long path is 1."""
-_FIXTURE_WEIGHT = 3
-"""A fixture is seldom moved, so it says as much about the camera as this many other cards."""
 _REMEMBERED = 300
 """Tracks. It is more than any game has cards, and bounds the work of a look."""
 
@@ -57,7 +55,7 @@ class Tracker:
 
     def flatness(self, landing: Landing) -> float:
         """By its outline alone. A photo's landings are all taken to be flat, as they cannot be watched."""
-        return self._gauge.flatness(landing.spot.outline, landing.status.sighting)
+        return self._gauge.flatness(landing.spot.outline, landing.status.sighting, is_lasting=True)
 
     def is_first_look(self, time: float) -> bool:
         """Whether a card that was first seen at this time was there before the reader had found them all."""
@@ -123,9 +121,9 @@ class Tracker:
         seen = Counter(sighting.card for sighting in view.sightings)
         for sighting in view.sightings:
             lying = [track.landing for track in by_card[sighting.card] if track.landing and track.landing.lying]
-            if sighting.card and sighting.has_sure_top and seen[sighting.card] == len(lying) == 1:
-                weight = _FIXTURE_WEIGHT if lying[0].track.handling.is_fixture else 1
-                yield Landmark(lying[0].spot.outline, sighting.corners, weight)
+            is_known = sighting.card and sighting.has_sure_top and seen[sighting.card] == len(lying) == 1
+            if is_known and (lying[0].track.handling.is_fixture or not lying[0].status.among_held_cards):
+                yield Landmark(lying[0].spot.outline, sighting.corners, lying[0].weight)
 
     def _find_in_place(self, sighting: Sighting, spot: Spot, tracks: list[Track], view: View) -> bool:
         if not sighting.card and identity.is_known_card(spot, self.landings):

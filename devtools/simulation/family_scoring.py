@@ -1,5 +1,6 @@
 """Follows a simulated game with a real referee, works the keys as a family would, and marks each move."""
 
+import math
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ _CHECKS_AFTER = 0.5
 """Seconds into the next move at which the family checks the screen. That move's first card is not down yet."""
 _ANSWERS_AFTER = 1.0
 """Seconds that it takes to answer a question."""
+_MOST_ANSWERS = 12
 _LATE, _READ = 1.5, 0.4
 """Seconds after the card before it from which a card is late, and that it takes to be read."""
 
@@ -88,6 +90,9 @@ class Follower:
             while presses and presses[0].time <= view.time:
                 self._press(presses.pop(0))
             self._attend(view.time)
+            for _ in range(_MOST_ANSWERS if view.photo else 0):  # Play waits for the parent with the phone.
+                self._asked_at = -math.inf
+                self._attend(view.time)
         self.referee.source_ended()
         for later in (0, _ANSWERS_AFTER):
             self._attend(view.time + later)

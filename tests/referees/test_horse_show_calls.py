@@ -160,12 +160,13 @@ def test_one_pass_card_can_be_handed_on(new_show):
     assert show.entries == [["H3"]] and not show.was_asked
 
 
-def test_a_horse_comes_back_to_its_very_place_where_glare_hides_the_table(show, monkeypatch):
+@pytest.mark.parametrize("again", ["H1", "H3"])
+def test_a_horse_comes_back_to_its_very_place_where_glare_hides_the_table(show, monkeypatch, again):
     monkeypatch.setattr(show, "_bare", lambda: NOWHERE)
-    for number, (horse, rival) in enumerate([("H1", "H11"), ("H2", "H12"), ("H3", "H13"), ("H1", "H14")], 1):
+    for number, (horse, rival) in enumerate([("H1", "H11"), ("H2", "H12"), ("H3", "H13"), (again, "H14")], 1):
         show.take(*show.enter(f"E{number}", horse, rival, wait=2.5))
         show.wait(1.5)
-    assert show.entries[3] == ["H1", "H14"] and not show.was_asked
+    assert show.entries[3] == [again, "H14"] and not show.was_asked
 
 
 @pytest.mark.parametrize("mode", ["table", "show", "keys"])
@@ -180,3 +181,13 @@ def test_a_dealers_choice_is_offered_as_soon_as_the_event_is_open(new_show, mode
         show.lay("H1", 0), show.lay("H3", 0, "assist")
         show.wait(0.6)
     assert show.answers == ["Jumper", "Hunter", "Dressage", "Equitation"]
+
+
+def test_a_family_whose_assists_follow_the_count_of_three_is_called_too_soon_only_once(show):
+    for number in (1, 2):
+        things = show.enter(f"E{number}", f"H{number}", f"H1{number}", wait=1.2)
+        things.append(show.lay(f"A{number}", ANN, "assist"))
+        show.wait(3)
+        show.take(*things)
+        show.wait(1)
+    assert len(show.entries) == 2 and len(results(show)) == 3

@@ -129,7 +129,7 @@ def test_two_horses_side_by_side_are_asked_about(show):
     show.enter("E1", "H3", "H2", wait=0)
     second = show.lay("H4", BEN, "assist")
     show.wait(3.5)
-    assert show.asked == "Ben: only one horse may enter. Is it Horse 2?" and show.answers == ["Horse 2", "Horse 4"]
+    assert show.asked == "Ben: only one horse may enter. Is it Horse 4?" and show.answers == ["Horse 2", "Horse 4"]
     show.take(second)
     assert show.entries == []
     show.wait(2)

@@ -158,3 +158,18 @@ def test_bellas_game_takes_a_photo_of_its_card():
     table.lay("S01")
     table.photograph()
     assert table.result["status"] == "finished"
+
+
+def test_a_seat_whose_card_is_covered_is_where_the_last_photo_showed_it(show):
+    show.lay("H19", BEN, "seat", at=(-45, 70))
+    snap(show, "E1", "H1", "H2", "H3")
+    show.things[BEN].covered = True
+    snap(show, "E2", "H4", "H5", "H6", side=1)
+    assert show.entries[1] == ["H4", "H5", "H6"] and not show.was_asked
+
+
+def test_a_doubtful_card_that_the_table_dismisses_stays_out(show):
+    show.lay(None, ANN, at=(30, 0))
+    snap(show, "E1", "H2", "H1", "H3")
+    show.answer("Go on without it")
+    assert show.entries == [["H2", "H1", "H3"]] and not show.asked

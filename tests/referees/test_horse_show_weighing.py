@@ -433,3 +433,49 @@ def test_something_unread_in_her_hand_is_not_asked_about_while_her_horse_is_awai
     show.lay(None, ANN, "hand", at=(40, 0), by="face")
     show.wait(4)
     assert not show.was_asked
+
+
+def test_an_assist_that_scores_nothing_counts_two_cards_widths_behind_its_horse(show):
+    show.enter("D", "H1", "H2", wait=0)
+    show.lay("A1", ANN, at=(40, 150))
+    show.confer()
+    assert show.entries == [["H1 A1", "H2"]] and not show.was_asked
+
+
+def test_a_horse_that_slides_on_after_it_has_landed_is_entered_once(show):
+    _, horse = show.enter("E1", "H1", wait=0.4)
+    for _ in range(4):
+        horse.x += 28
+        show.wait(0.4)
+    show.lay("H2", BEN)
+    for _ in range(20):
+        show.wait(0.1)
+        assert "Waiting for Ann" not in show.prompt
+    show.wait(1)
+    assert show.entries == [["H1", "H2"]] and show.said.count("Ann enters") == 1 and not show.was_asked
+
+
+def test_a_pass_card_is_not_overruled_by_a_neighbours_horse_that_comes_near(show):
+    show.enter("E1", None, "pass")
+    show.lay("H1", at=(-243, -15))
+    show.wait(3)
+    assert show.entries == [["H1"]] and not show.was_asked
+
+
+def test_entries_that_lay_there_before_the_first_event_card_are_offered_once_they_are_cleared(show):
+    things = [show.lay("H1", ANN), show.lay("H2", BEN)]
+    show.wait(2)
+    show.take(*things, *show.enter("E1", wait=3))
+    show.wait(3)
+    assert show.asked == "Did Ann play Horse 1?"
+    show.answer("Yes")
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_an_unread_outline_that_shows_faintly_and_seldom_is_no_doubt(show):
+    show.enter("E1", "H1", wait=0.3)
+    ghost = show.lay(None, ANN, at=(0, -40), by="face", confidence=0.4)
+    show.lay("H2", BEN)
+    for ghost.covered in (False, True) * 6:
+        show.wait(0.3)
+    assert show.entries == [["H1", "H2"]] and not show.was_asked

@@ -129,6 +129,17 @@ def test_when_the_camera_moves_no_card_does(table, camera):
     assert len(table.landed) == 3 and all(each.lying for each in table.landed)
 
 
+def test_a_bump_that_only_two_cards_show_does_not_bend_the_far_side_of_the_table(table):
+    near, far = table.lay("H01", ANN, at=(60, -60)), table.lay("H02", at=(450, -250))
+    table.wait(1.5)
+    far.covered = table.seats[BEN].covered = True
+    near.scale, table.camera = 1.03, turned(1, 25)
+    table.wait(1)
+    far.covered = False
+    table.wait(1)
+    assert len(table.landed) == 2 and all(each.lying for each in table.landed)
+
+
 def test_a_card_lands_while_the_camera_wobbles(table):
     table.lay("H01")
     for step in range(4):

@@ -11,7 +11,7 @@ from companion.refereeing.landed import has_gone, is_flat, was_picked_up
 from companion.refereeing.seats import Seats
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing
-from companion.tracking.scales import ASKEW, BESIDE, CARRIED
+from companion.tracking.scales import ASKEW, CARRIED, OVERLAPS
 
 _REMEMBERED = 100
 """Stays. It is about a show's worth, and bounds the work of a look."""
@@ -64,6 +64,8 @@ class Layout:
         self.history: deque[Stay] = deque(maxlen=_REMEMBERED)
         """Of the horses and assists, entered or not."""
         self.horse_spots: dict[int, deque[Spot]] = defaultdict(lambda: deque(maxlen=EVENTS_A_SHOW))
+        self.has_stragglers = False
+        """Whether a result has had to be called again for an assist that followed at once."""
         self._event_spots: deque[Spot] = deque(maxlen=EVENTS_A_SHOW)
 
     def learn(self, event: Stay | None, entries: dict[Stay, int]) -> None:
@@ -79,7 +81,7 @@ class Layout:
         """From 0 to 1: how surely the cards that lay about there before it were only kept there."""
         kept = played = 0.0
         for other in self.history:
-            if other.since < stay.since - CARRIED and (say := 1 - other.distance(stay) / BESIDE) > 0:
+            if other.since < stay.since - CARRIED and (say := 1 - other.distance(stay) / (OVERLAPS + ASKEW)) > 0:
                 if other in self.entered or other in entered:
                     played += say
                 else:

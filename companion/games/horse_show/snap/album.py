@@ -1,15 +1,18 @@
 """Tells what each photo is of: the next event, or one that has been scored already."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from companion.core.cards import Card, Event, Horse
+from companion.core.fragments import LaidCard
 from companion.core.match import Match
-from companion.games.horse_show.assessment import Assessment
+from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.rules import EVENTS_A_SHOW, Contest, HorseShow, TableRibbon
 from companion.games.horse_show.snap.photo import Earlier, Photo
-from companion.games.horse_show.snap.reading import PhotoReading
+from companion.games.horse_show.table.episode import Episode
+from companion.games.horse_show.table.reading import Reading
 from companion.tracking.scales import EVEN
 
 
@@ -26,8 +29,18 @@ class Shot:
     missed: list[Event | None] = field(default_factory=list)
     """Events that were played before it, and were not scored."""
 
+    @cached_property
+    def _episode(self) -> Episode:
+        """It is made once, since an answer names one of its stays."""
+        return self.photo.episode(self.earlier)
+
     def assess(self, before: HorseShow, form: EntryForm) -> Assessment:
-        return PhotoReading(self.photo, self.earlier, before, form).assessment(self.events)
+        event = form.lineup.event or self.events[0]
+        self._episode.events = [stay for stay in self._episode.stays if stay.card == event]
+        read = Reading(self._episode, before, form).assessment()
+        rivals = [Doubt(LaidCard("doubted", self.events))] if self.events[1:] and not form.lineup.event else []
+        lineup = Lineup(event, read.lineup.played, self.photo.choice(event))
+        return replace(read, lineup=lineup, doubts=rivals + read.doubts, is_conferring=False)
 
 
 class Album:
@@ -62,14 +75,14 @@ class Album:
         """A show's worth of the photos before that move."""
         moves = [line.move for line in self._match.moves[:index] if isinstance(line.move, Contest)]
         photographed = [move for move in moves if move.entries and move.event in self._photos]
-        return [Earlier(self._photos[move.event], move.cards) for move in photographed[-EVENTS_A_SHOW:]]
+        return [Earlier(self._photos[move.event], move) for move in photographed[-EVENTS_A_SHOW:]]
 
     def _place(self, photo: Photo, in_hand: Lineup) -> Shot:
         earlier = self._earlier(len(self._match.moves))
         state, open_event = self._match.state, in_hand.event
         used = () if state.status == "playoff" else (*state.trophies, *self._retired)
         unused = [event for event in photo.events if event not in used and state.status != "finished"]
-        lineup = PhotoReading(photo, earlier, state, EntryForm()).lineup
+        lineup = _lineup(photo, earlier, state)
         is_whole = lineup.complete(state.at_table) and not lineup.violations(state)
         in_play = [event for event in unused if not photo.is_a_ribbon(event)]
         if is_whole and not in_play:  # An event card may be turned up anywhere.
@@ -97,14 +110,13 @@ class Album:
     def _retake(self, photo: Photo, has_a_new_event: bool) -> Shot | None:
         """Most of the horses must be the same, or all if the next event card is up. Or only the last one's card is."""
         match, shares = self._match, {}
-        in_view = {stay.card for stay in photo.horses}
         contests = {index: line.move for index, line in enumerate(match.moves) if isinstance(line.move, Contest)}
         last = len(match.moves) - 1
         for index, contest in contests.items():
             logged = {entered for entered in Lineup.of(contest).played if isinstance(entered[1], Horse)}
             is_in_play = contest.event in photo.events and not photo.is_a_ribbon(contest.event)
-            if (is_in_play or index == last) and any(horse in in_view for _, horse in logged):
-                read = PhotoReading(photo, self._earlier(index), match.states[index], EntryForm()).lineup
+            if (is_in_play or index == last) and any(horse in photo.horses for _, horse in logged):
+                read = _lineup(photo, self._earlier(index), match.states[index])
                 shares[index] = len(logged & {*read.played}) / len(logged)
         index = max(reversed(shares), key=shares.__getitem__, default=last)
         share = shares.get(index, 0)
@@ -123,3 +135,7 @@ class Album:
         self._retired |= {*ribbons}
         unnamed = sum(isinstance(line.move, TableRibbon) for line in match.moves) + len(match.gaps)
         return [*ribbons[: max(len(self._retired - self._never_played) - unnamed, 0)]]
+
+
+def _lineup(photo: Photo, earlier: list[Earlier], state: HorseShow) -> Lineup:
+    return Reading(photo.episode(earlier), state, EntryForm()).assessment().lineup

@@ -1,118 +1,94 @@
-"""One photo of the table, and the features of each card in it. Places are measured from the seat cards."""
+"""One photo of the table, as an episode that can be read like a filmed one."""
 
-import math
-from collections.abc import Iterable, Sequence
-from statistics import fmean
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from companion.core.cards import PASS, Assist, Card, ChoiceCard, Event, EventType, Horse
-from companion.games.horse_show.snap.weights import Features
+from companion.core.cards import Assist, Card, ChoiceCard, Event, EventType, Horse, SeatCard
+from companion.games.horse_show.rules import Contest
 from companion.games.horse_show.stays import Layout, Stay, nearest
+from companion.games.horse_show.table.episode import Episode
 from companion.refereeing.seats import Seats
-from companion.tracking.geometry import Spot, ramp
-from companion.tracking.scales import ASKEW, BESIDE, ON_TOP, OVERLAPS, REACH
+from companion.tracking.geometry import Spot
+from companion.tracking.landings import Landing
+from companion.tracking.plane import TablePlane
+from companion.tracking.scales import ASKEW, BESIDE, CARRIED, ON_TOP, OVERLAPS, REACH
+from companion.tracking.stabilizer import Landmark, Stabilizer
 from companion.tracking.tracker import Tracker
+
+_BETWEEN_PHOTOS = 2 * CARRIED
+"""Seconds. Photos have no clock, so each is taken to be this much later than the last."""
 
 
 class Earlier(NamedTuple):
-    """The photo of an event that has been scored, and the cards that were played in it."""
+    """The photo of an event that has been scored."""
 
     photo: "Photo"
-    played: Sequence[Card]
+    contest: Contest
 
 
 class Photo:
     def __init__(self, tracker: Tracker, seats: Seats) -> None:
         """Both have seen this photo alone."""
-        stays = [Stay(landing, landing, None) for landing in tracker.landings]
-        self.events = {stay.card: stay for stay in stays if isinstance(stay.card, Event)}
-        self.horses = [stay for stay in stays if isinstance(stay.card, Horse)]
-        self.passes = [stay for stay in stays if stay.card == PASS]
-        self.assists = [stay for stay in stays if isinstance(stay.card, Assist)]
-        self.unread = [stay for stay in stays if not stay.card]
-        self.flatness = {stay: tracker.flatness(stay.last) for stay in stays}
-        self._seats = seats
-        self._choose_cards = {stay: stay.card.type for stay in stays if isinstance(stay.card, ChoiceCard)}
+        self._tracker, self._seats = tracker, seats
+        self._named = {landing.card: landing for landing in tracker.landings if landing.card}
+        self.events = {card: landing.spot for card, landing in self._named.items() if isinstance(card, Event)}
+        self.horses = {card: landing.spot for card, landing in self._named.items() if isinstance(card, Horse)}
 
     def is_a_ribbon(self, event: Event) -> bool:
         """Whether an event card lies on a horse, or by a player and away from others that lie in the middle."""
-        in_the_middle = list(filter(Layout(self._seats).is_event_place, spots(self.events.values())))
-        return self.lies_on_a_horse(event) or REACH < nearest(self.events[event].spot, in_the_middle) < math.inf
+        in_the_middle = list(filter(Layout(self._seats).is_event_place, self.events.values()))
+        return self.lies_on_a_horse(event) or bool(in_the_middle and nearest(self.events[event], in_the_middle) > REACH)
 
     def lies_on_a_horse(self, event: Event) -> bool:
-        return nearest(self.events[event].spot, spots(self.horses)) < OVERLAPS
+        return nearest(self.events[event], self.horses.values()) < OVERLAPS
 
     def choice(self, event: Event) -> EventType | None:
         """The only choose card in view, or else the only one beside the event card."""
-        card = self.events.get(event)
-        beside = {kind for stay, kind in self._choose_cards.items() if card and stay.distance(card) < BESIDE}
-        kinds = beside or set(self._choose_cards.values())
-        return kinds.pop() if len(kinds) == 1 and not event.type else None
+        spots = {card.type: landing.spot for card, landing in self._named.items() if isinstance(card, ChoiceCard)}
+        beside = [kind for kind in spots if event in self.events and spots[kind].distance(self.events[event]) < BESIDE]
+        kinds = beside or [*spots]
+        return kinds[0] if len(kinds) == 1 and not event.type else None
 
-    def features(self, stay: Stay, entries: dict[Stay, int], earlier: Sequence[Earlier]) -> list[Features]:
-        """For each seat. `entries` are the cards that are known to be entered so far."""
-        is_assist = isinstance(stay.card, Assist | None)
-        spare = (other for other in (*self.horses, *self.events.values()) if other not in (stay, *entries))
-        on_a_heap = ramp(nearest(stay.spot, spots(spare)), OVERLAPS + ASKEW, ON_TOP)
-        near = min(self._seats.places, key=lambda seat: abs(self._from_seat(stay, seat)), default=None)
-        beside = 0 if near is None else ramp(self._ahead(stay, near), BESIDE, 0) ** 2
-        lay_there, astray = (0, 0) if near is None else self._against(earlier, stay, near)
-        by_seat = []
-        for seat, nearness in enumerate(self._seats.odds(stay.spot)):
-            hers = [entry for entry, owner in entries.items() if owner == seat and is_assist]
-            apart = nearest(stay.spot, spots(hers))
-            is_loose = ramp(apart - ASKEW, OVERLAPS, BESIDE)
-            behind = min((self._behind(stay, entry, seat) for entry in hers if seat == near), default=0)
-            features = Features(
-                is_a_horse=not is_assist,
-                is_an_assist=is_assist,
-                nearer_another=-nearness * is_loose,
-                beside_a_seat=beside * is_loose,
-                behind_her_entry=ramp(behind, ON_TOP, BESIDE) * is_loose * beside,
-                in_the_air=(1 - self.flatness[stay]) ** 2,
-                on_a_heap=on_a_heap,
-                lay_there=lay_there,
-                off_her_place=astray * is_loose,
-                apart_from_her_entry=ramp(apart, OVERLAPS, REACH + OVERLAPS) ** 2 if hers else 0,
-                nearer_another_entry=ramp(apart - nearest(stay.spot, spots(entries)), 0, BESIDE) if hers else 0,
-            )
-            by_seat.append(features)
-        return by_seat
+    def episode(self, earlier: Sequence[Earlier]) -> Episode:
+        """The cards are down, so it is over. A card that lies where it lay in the last photo came before the others."""
+        layout, before = Layout(self._seats), dict[Card | None, Stay]()
+        for photo, contest in earlier:
+            before = self._seen_from_here(photo)
+            entries = {before[card]: entry.seat for entry in contest.entries for card in entry.cards if card in before}
+            layout.history += [stay for card, stay in before.items() if isinstance(card, Horse | Assist)]
+            layout.entered |= entries.keys()
+            for card, stay in before.items():
+                if isinstance(card, SeatCard) and card not in self._named and card.seat < self._seats.count:
+                    self._seats.places[card.seat] = stay.spot
+            layout.learn(before.get(contest.event), entries)
+        stays = [self._stay_since(landing, before.get(landing.card), layout) for landing in self._tracker.landings]
+        episode = Episode(layout, stays, -2 * _BETWEEN_PHOTOS, is_a_photo=True)
+        episode.opened, episode.now, episode.cleared = 0, _BETWEEN_PHOTOS, _BETWEEN_PHOTOS
+        return episode
 
-    def _against(self, earlier: Sequence[Earlier], stay: Stay, seat: int) -> tuple[float, float]:
-        """The features `lay_there` and `off_her_place`, by the photos in which that seat's card shows."""
-        place, lay_there, from_entered, from_kept = self._from_seat(stay, seat), 0.0, [REACH], [REACH]
-        for photo, played in (before for before in earlier if seat in before.photo._seats.places):
-            for other in (*photo.horses, *photo.assists):
-                shift = abs(photo._from_seat(other, seat) - place)
-                if other.card in played:
-                    from_entered.append(shift)
-                elif not any(other.card in before.played for before in earlier):
-                    from_kept.append(shift)
-                # Losing horses are left lying. An assist that was played and lies there now has been played again.
-                may_stay = isinstance(other.card, Horse) or other.card not in played
-                if other.card == stay.card and photo is earlier[-1].photo and may_stay:
-                    lay_there = ramp(shift, OVERLAPS, ASKEW)
-        return lay_there, ramp(min(from_entered) - min(from_kept), 0, BESIDE)
+    def _stay_since(self, landing: Landing, before: Stay | None, layout: Layout) -> Stay:
+        """Losing horses are left lying. An assist that was played and lies there now has been played again."""
+        may_stay = isinstance(landing.card, Horse) or (
+            isinstance(landing.card, Assist) and before not in layout.entered
+        )
+        is_unmoved = before and may_stay and before.spot.distance(landing.spot) < ON_TOP
+        flatness = self._tracker.flatness(landing)
+        return _stay(landing, -bool(is_unmoved), before, last_seen=0, flatness=flatness)
 
-    def _from_seat(self, stay: Stay, seat: int) -> complex:
-        """In card widths: the real part is the way that her seat card points, and the other is sideways."""
-        place = self._seats.places[seat]
-        return (complex(*stay.spot.center) - complex(*place.center)) / place.upwards
-
-    def _behind(self, stay: Stay, other: Stay, seat: int) -> float:
-        """Card widths by which a card lies further back than another, or further from the middle of the table."""
-        middle = [*self._seats.places.values(), *spots(self.events.values())]
-        outwards = fmean(stay.spot.distance(spot) - other.spot.distance(spot) for spot in middle)
-        return max(self._ahead(other, seat) - self._ahead(stay, seat), outwards)
-
-    def _ahead(self, stay: Stay, seat: int) -> float:
-        """Card widths in front of a seat: as its card points, if that is anywhere towards the middle."""
-        place, others = self._seats.places[seat], (*self._seats.places.values(), *spots(self.events.values()))
-        inwards = sum(place.direction_to(spot) * place.distance(spot) for spot in others) / place.upwards or 1
-        offset = self._from_seat(stay, seat)
-        return offset.real if inwards.real > 0 else (offset * abs(inwards) / inwards).real
+    def _seen_from_here(self, other: "Photo") -> dict[Card | None, Stay]:
+        """Another photo's cards at their places in this one, if the cards that have not moved give that away."""
+        pairs = [(landing, other._named[card]) for card, landing in self._named.items() if card in other._named]
+        camera = Stabilizer()
+        camera.follow([Landmark(here.spot.on_table, there.spot.on_table, here.weight) for here, there in pairs])
+        spots = {card: Spot(camera.steadied(there.spot.on_table), TablePlane()) for card, there in other._named.items()}
+        if sum(spots[here.card].distance(here.spot) < ASKEW for here, _ in pairs if here.card) < 2:
+            return {}
+        return {card: _stay(other._named[card], -2, None, spot=spot) for card, spot in spots.items()}
 
 
-def spots(stays: Iterable[Stay]) -> list[Spot]:
-    return [stay.spot for stay in stays]
+def _stay(landing: Landing, photos_later: int, before: Stay | None, **status: Any) -> Stay:
+    landing = replace(
+        landing, time=photos_later * _BETWEEN_PHOTOS, was_there=False, status=replace(landing.status, **status)
+    )
+    return Stay(landing, landing, before)

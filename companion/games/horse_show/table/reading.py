@@ -10,10 +10,10 @@ from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.rules import HorseShow
 from companion.games.horse_show.stays import Stay, nearest
 from companion.games.horse_show.table.episode import WITHDRAWN, Episode
+from companion.games.horse_show.table.signs import Signs
 from companion.games.horse_show.table.weights import Features
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG, close_sharings, seats_of
-from companion.tracking.landings import Track
-from companion.tracking.scales import CLEAR_GAP, EVEN, MOMENT, ON_TOP, OVERLAPS
+from companion.tracking.scales import BESIDE, CLEAR_GAP, EVEN, MOMENT, OVERLAPS
 
 _TOGETHER = 0.85
 """Seconds within which all the entries land, on the count of three."""
@@ -24,12 +24,14 @@ _PRESUMED = (CLEAR_LEAD + STRONG) / 2
 
 
 class Reading:
-    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm, now: float, kept: Fragment | None) -> None:
+    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm, kept: Fragment | None = None) -> None:
         """`kept` is the stored draft of a resumed game. Any other card that lay there is at most a question."""
         self.weighed: dict[Stay, list[Features]] = {}
-        self.episode, self._state, self._typed, self._now = episode, state, form.lineup, now
+        self.episode, self._state, self._typed = episode, state, form.lineup
+        event = form.lineup.event or next((stay.card for stay in episode.events if isinstance(stay.card, Event)), None)
+        self._type = event.type if event else None
         self._kept = None if kept is None else {laid.card for laid in kept if laid.is_sure}
-        ring = [stay for stay in episode.in_the_ring(now) if not {stay, stay.card} & form.dismissed]
+        ring = [stay for stay in episode.in_the_ring() if not {stay, stay.card} & form.dismissed]
         typed = {card: seat for seat, card in form.lineup.played if card != PASS}
         # A horse that was called although it was not sure gives way to one that is.
         called = {stay: seat for stay, seat in (episode.called or {}).items() if stay.card not in form.dismissed}
@@ -58,11 +60,16 @@ class Reading:
     def last_came(self) -> float:
         return max([self.episode.last_came, *(stay.since for stay in self._odds)])
 
-    def first_places(self) -> dict[Track, Stay]:
-        """The episode's, brought up to date for the stays that have been weighed."""
-        places = {track: stay for track, stay in self.episode.first_places.items() if stay not in self.weighed}
-        plain = (stay for stay, odds in self._odds.items() if odds > CLEAR_LEAD and stay.card != PASS)
-        return places | {stay.last.track: self.episode.first_place(stay) for stay in plain if not stay.first.was_there}
+    @property
+    def entered_at(self) -> dict[Stay, float]:
+        """The episode's, brought up to date for the stays that last."""
+        ended = {
+            stay: odds
+            for stay, odds in self.episode.entered_at.items()
+            if stay.left < math.inf or stay not in self.weighed
+        }
+        lying = (stay for stay in self._odds if stay.left == math.inf and stay in self.entries)
+        return ended | {stay: self._odds[stay] for stay in lying if stay.card != PASS and not stay.first.was_there}
 
     def assessment(self) -> Assessment:
         episode, typed = self.episode, self._typed
@@ -82,7 +89,8 @@ class Reading:
         if episode.called:  # One late assist is often followed by another.
             is_plain = not any(isinstance(stay.card, Assist) for stay in self._odds)
         else:
-            is_plain = not (self._doubts or is_spread_out) and min(self._odds.values(), default=STRONG) > _PRESUMED
+            is_plain = not (self._doubts or is_spread_out or episode.layout.has_stragglers)
+            is_plain &= min(self._odds.values(), default=STRONG) > _PRESUMED
         last = max([episode.opened, self.last_came, *(stay.since for stay in choose_cards)])
         gone = [stay.left + WITHDRAWN for stay in self._odds if stay.left < math.inf]
         settles_at = max([last + (AT_ONCE if is_plain else CONFER), *gone]) if self._odds or choose_cards else -math.inf
@@ -99,19 +107,20 @@ class Reading:
 
     def _by_seat(self, stay: Stay) -> dict[int, float]:
         """The log-odds that it is part of each entrant's entry."""
-        self.weighed[stay], card = self.episode.features(stay, self.entries), stay.card
-        odds = {seat: self.weighed[stay][seat].log_odds() for seat in self._state.at_table}
-        if self.episode.called and stay in self.episode.called:
-            return {seat: _PRESUMED if seat == self.episode.called[stay] else -math.inf for seat in odds}
-        most = _PRESUMED if self._kept is None or card in (*self._kept, PASS) else 0
+        card, state, called = None if stay.card in self._typed.allowed else stay.card, self._state, self.episode.called
+        if called and stay in called:
+            return {seat: _PRESUMED if seat == called[stay] else -math.inf for seat in state.at_table}
+        barred = [seat for seat in state.at_table if card and state.violation(card, seat)]
+        odds, doubted = dict.fromkeys(state.at_table, -math.inf), 0.0
+        for place in self.episode.places(stay):  # To be entered at a later place, it must not have been at an earlier.
+            by_seat = Signs(self.episode, stay, place, self.entries).by_seat(self._type, barred)
+            odds = {seat: max(odds[seat], by_seat[seat].log_odds() - doubted) for seat in odds}
+            doubted = max(doubted, self.episode.entered_at.get(place, 0))
+            if place is self.episode.first_place(stay):
+                self.weighed[stay] = by_seat
+        most = _PRESUMED if self._kept is None or stay.card in (*self._kept, PASS) else 0
         excess = max(0, max(odds.values()) - most) if self.episode.is_presumed(stay) else 0
-        barred = [
-            seat for seat in odds if card and card not in self._typed.allowed and self._state.violation(card, seat)
-        ]
-        # A barred card loses so little that one which was plainly played is pointed out, but not one pushed aside.
-        is_pushed_aside = stay.before and stay.distance(stay.before) > ON_TOP and self.weighed[stay][0].put_away
-        loss = DECISIVE if is_pushed_aside else STRONG
-        return {seat: hers - excess - (loss if seat in barred else 0) for seat, hers in odds.items()}
+        return {seat: hers - excess for seat, hers in odds.items()}
 
     def _share_horses(self, stays: list[Stay]) -> None:
         """Each player enters exactly one, so the question is which, and not whether each one passes."""
@@ -123,12 +132,9 @@ class Reading:
         so_far = Lineup(played=tuple((seat, stay.card) for stay, seat in self.entries.items() if stay.card))
         options: dict[int, dict[Stay, float]] = {}
         for seat in so_far.overlaid(self._typed).awaited(self._state.at_table):
-            hers = {
+            options[seat] = {
                 stay: self._once_over(stay, seat, odds[stay][seat]) if is_over else odds[stay][seat] for stay in stays
             }
-            own = (stay for stay in stays if stay.card != PASS and odds[stay][seat] == max(odds[stay].values()))
-            has_a_horse = any(hers[stay] > STRONG for stay in own)
-            options[seat] = {stay: odds for stay, odds in hers.items() if not (has_a_horse and stay.card == PASS)}
         sharings = close_sharings(options)
         for seat in options:
             rivals = list(dict.fromkeys(sharing.things.get(seat) for sharing in sharings))
@@ -136,7 +142,8 @@ class Reading:
                 continue
             # A second horse that may well be hers is not ruled out by where it lies.
             spare = (stay for stay in options[seat] if stay not in sharings[0].things.values() and stay.card != PASS)
-            rivals += [stay for stay in spare if options[seat][stay] > max(SLIGHT, options[seat][horse] - STRONG)]
+            lead = STRONG if seat in self.episode.layout.seats.places else math.inf
+            rivals += [stay for stay in spare if options[seat][stay] > max(SLIGHT, options[seat][horse] - lead)]
             if horse not in sharings[0].things.values() or horse is rivals[0]:
                 self.entries.setdefault(horse, seat)
                 self._odds[horse] = options[seat][horse]
@@ -147,9 +154,15 @@ class Reading:
 
     def _once_over(self, stay: Stay, seat: int, odds: float) -> float:
         """The event was played, so she had a horse. A legal one that lay at her place is at worst a question."""
-        is_at_her_place = nearest(stay.spot, self.episode.layout.horse_spots[seat]) < OVERLAPS
+        if usual := self.episode.layout.horse_spots[seat]:
+            is_at_her_place = nearest(stay.spot, usual) < OVERLAPS
+        else:  # In the first event, it is a horse that went with the rest.
+            is_at_her_place = stay.left < math.inf and self.episode.layout.seats.likely(stay.spot) == [seat]
         is_legal = isinstance(stay.card, Horse) and not self._state.violation(stay.card, seat)
-        return max(odds + STRONG, 0 if is_at_her_place and is_legal and stay.flatness > EVEN else -math.inf)
+        return max(
+            odds + STRONG + CLEAR_LEAD * self.episode.is_a_photo,
+            0 if is_at_her_place and is_legal and stay.flatness > EVEN else -math.inf,
+        )
 
     def _is_replaced(self, horse: Stay, stays: list[Stay]) -> bool:
         covers = (stay for stay in stays if stay.first in horse.last.status.covers and isinstance(stay.card, Horse))
@@ -165,11 +178,13 @@ class Reading:
         best = max(odds.values(), default=-math.inf)
         if best < (-CLEAR_LEAD if stay.card else CLEAR_LEAD):
             return
-        seats = sorted((seat for seat in odds if odds[seat] > best - CLEAR_LEAD), key=lambda seat: -odds[seat])
+        # The distances say less of an assist that lies by itself.
+        lead = CLEAR_LEAD if nearest(stay.spot, (entry.spot for entry in self.entries)) < BESIDE else STRONG
+        seats = sorted((seat for seat in odds if odds[seat] > best - lead), key=lambda seat: -odds[seat])
         self._odds[stay] = best
         if not stay.card:
             candidates = (card for card in stay.last.status.sighting.candidates if isinstance(card, Horse | Assist))
-            if best > STRONG + CLEAR_LEAD:  # Otherwise it is only waited for, in case it is being brought.
+            if best > DECISIVE:  # Otherwise it is only waited for, in case it is being brought.
                 self._doubts.append(Doubt(LaidCard("unread", tuple(candidates), (seats[0],)), stay))
             return
         if best > 0:
@@ -185,7 +200,7 @@ class Reading:
     def _choose_cards(self, event: Event | None) -> list[Stay]:
         """The last that were laid, even if only to be shown to the camera, or else any that lie ready."""
         episode = self.episode
-        end = min([self._now, *episode.departures()]) if episode.called else self._now
+        end = min([episode.now, *episode.departures()]) if episode.called else episode.now
         stays = episode.stays if event and not event.type else []
         shown = [
             stay for stay in stays if isinstance(stay.card, ChoiceCard) and stay.flatness > EVEN and stay.since <= end

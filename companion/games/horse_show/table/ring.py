@@ -34,6 +34,7 @@ class Ring:
         """Each with what it was made from, for as long as nothing changes on the table."""
         self.episode = self.upcoming = self._fresh_episode()
         """The event in hand, and what has happened since that was announced. Until then, the two are one."""
+        self._last_over = self.episode
 
     def note(self, landed: list[Landing], now: float) -> None:
         self._now = now
@@ -93,6 +94,10 @@ class Ring:
 
     def open(self, event: Stay | None) -> None:
         """Begin an event. If its card was typed, whatever has been laid since the last one may be an entry."""
+        last = self._last_over
+        for stay in last.called or last.fullest:  # In glare, the table does not show where a card has gone.
+            if stay.last.status.last_seen < min(self._now - MOMENT, last.cleared + MOMENT, last.ribbon_taken + MOMENT):
+                stay.last.give_up()
         episode = self.episode = self.upcoming = self._fresh_episode() if self.upcoming.is_open else self.upcoming
         episode.is_open, self._readings = True, {}
         episode.forget()
@@ -114,6 +119,9 @@ class Ring:
         episode.events = [stay for stay in episode.events if stay.card == event]
         if episode.called is None:
             self._finish(reading.entries)
+        elif episode.called and (late := reading.entries.keys() - episode.called.keys()):
+            gap = min(stay.since for stay in late) - max(stay.since for stay in episode.called)
+            self.layout.has_stragglers |= 0 < gap < CONFER - AT_ONCE
         self.layout.entered |= reading.entries.keys()
         doubted = {doubt.stay for doubt in read.doubts}
         episode.called = {stay: seat for stay, seat in reading.entries.items() if stay not in doubted}
@@ -202,9 +210,10 @@ class Ring:
             episode.events = in_view or episode.events[:1]
         given = id(state), len(episode.events), episode.cleared, episode.called, form.lineup, form.dismissed
         if self._readings.get(episode, [None])[0] != given:
-            reading = Reading(episode, state, form, self._now, self._kept)
+            episode.now = self._now
+            reading = Reading(episode, state, form, self._kept)
             self._readings[episode] = given, reading, reading.assessment()
-            episode.first_places, episode.last_came = reading.first_places(), reading.last_came
+            episode.entered_at, episode.last_came = reading.entered_at, reading.last_came
             if reading.riders >= episode.most_riders:
                 episode.fullest, episode.most_riders = reading.entries, reading.riders
         return self._readings[episode][1:]
@@ -222,7 +231,7 @@ class Ring:
         return is_allowed
 
     def _finish(self, entries: dict[Stay, int]) -> None:
-        events = self.episode.events[:1]
+        events, self._last_over = self.episode.events[:1], self.episode
         self.layout.learn(next(iter(events), None), {self.episode.first_place(s): seat for s, seat in entries.items()})
         self.layout.entered |= {*entries, *map(self.episode.first_place, entries)}
         self._passed_over |= {self._latest[event.last.track] for event in events}
