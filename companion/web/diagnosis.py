@@ -33,7 +33,7 @@ CAMERA_FAULTS = {
 }
 """By the word with which the camera page reports each."""
 PICTURE_FAULTS = {
-    "black": "The phone gives a black picture. Uncover its lens, or press Restart on it.",
+    "black": "The phone gives a black or blank picture. Uncover its lens, or press Restart on it.",
     "frozen": "The phone's picture has frozen. Press Restart on it.",
 }
 

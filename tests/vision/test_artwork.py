@@ -162,6 +162,14 @@ def test_another_shading_colour_or_number_makes_another_card(tmp_path, taught):
     assert {number for number in {taught + place * step for place, step in steps} if named(number)} == {taught}
 
 
+def test_thin_lines_of_another_colour_make_another_card_in_yellow_light(tmp_path):
+    red, purple = pattern_face(18), pattern_face(24)
+    reader = ArtworkReader(teach(tmp_path, {"purple": purple}))
+    photo = cv2.blur(replace(CAMERA, cloth="dark").photograph(row(red)), (3, 3)).astype(np.float32)
+    faded = (photo + photo.mean(axis=2, keepdims=True)) / 2 * (0.6, 0.85, 1)
+    assert "purple" not in names(reader.read(faded.astype(np.uint8)))
+
+
 def test_a_photo_in_which_no_card_was_found_does_not_teach_the_cloth(tmp_path):
     reader = ArtworkReader(teach(tmp_path, {"lost": Camera((960, 720), 210, cloth="patterned").photograph([])}))
     frame = replace(CAMERA, cloth="patterned").photograph(row("horse-0", "horse-1", "horse-2"))

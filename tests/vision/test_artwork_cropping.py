@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from companion.vision.artwork.cropping import crop_card, find_card, is_blurred, straighten
+from companion.vision.artwork.scans import is_scan
 from companion.vision.geometry import overlap
 from devtools.simulation import boxes
-from devtools.simulation.bought import bought_face
+from devtools.simulation.bought import bought_face, pattern_face
 from devtools.simulation.photos import Camera
 from devtools.simulation.things import Hand, Laid
 
@@ -99,3 +100,8 @@ def test_blur_and_shake_are_noticed():
     assert not is_blurred(bought_face(2, flat=True))
     assert is_blurred(cv2.GaussianBlur(FACE, (0, 0), 5))
     assert is_blurred(cv2.blur(FACE, (19, 1)))
+
+
+def test_a_checked_cloth_in_which_no_card_is_found_is_not_taken_for_a_scan():
+    camera = Camera((960, 720), 210, tilt=4, cloth="patterned", seed=4011038)
+    assert not is_scan(camera.photograph([Laid(pattern_face(74), 0, 0, 20)]), None)

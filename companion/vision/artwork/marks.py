@@ -18,6 +18,9 @@ from companion.vision.pictures import as_filmed, cut_out, grey_of
 
 _MARK, _OUTLINE = 3, 1  # strengths: the least peak of a patch, and where it ends
 _MARK_IN_ROW = 1.5  # the least peak where a faint symbol may stand; noise seldom falls in so small a place
+_INKED, _COLOURED = 0.2, 0.15  # the light that ink takes from the paper; and the share of that which makes it no black
+_OTHER_HUE = 0.5  # the cosine between two inks' hues: 60 degrees, where red and purple are 80 apart
+_ALL_OVER = 0.35  # the mean strength on a plain card's figures; another shading gives more, but may give no peak
 _FRINGE_SHARE = 1 / 12  # of a patch's peak; what is weaker is no part of it either
 _LEAST_KEPT = 0.6  # of what is in view; no excuses cover the rest
 _LEAST_IN_VIEW = 0.15, 0.62  # of a card, and of a plain one, whose hidden part may hold a whole figure
@@ -64,7 +67,8 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_sy
         if view.sum() <= least_view or (marks and not excused and code is None):
             break
         if not marks:
-            return False
+            on_figures = cv2.mean(left.strength, (inked & view).view(np.uint8))[0]
+            return artwork.plain and (on_figures > _ALL_OVER or _has_other_ink(face, seen, view))
     return True
 
 
@@ -80,6 +84,17 @@ def _in_view(comparison: Comparison, round_row: Array) -> Array:
     down, across = (np.minimum(np.arange(side), np.arange(side)[::-1]) for side in inside.shape)
     view: Array = inside & ~dilated(covered, _HALO * width) & (down[:, None] + across > max(_CORNER * width, _BLEED))
     return view
+
+
+def _has_other_ink(face: Frame, seen: Array, view: Array) -> bool:
+    """A thin line has too little colour to leave a patch, but all its pixels together show the hue."""
+    taken = [1 - pixels / (np.quantile(pixels, 0.75, axis=0) + 1) for pixels in (face[view], seen[view])]
+    if not (is_inked := taken[0].max(axis=1) > _INKED).any():
+        return False
+    ink, seen_ink = (light[is_inked].mean(axis=0) for light in taken)
+    hue, seen_hue = ink - ink.mean(), seen_ink - seen_ink.mean()
+    is_coloured = np.linalg.norm(hue) > _COLOURED * np.linalg.norm(ink)
+    return bool(is_coloured and hue @ seen_hue < _OTHER_HUE * np.linalg.norm(hue) * np.linalg.norm(seen_hue))
 
 
 def _symbol_row(like: Array) -> Array:

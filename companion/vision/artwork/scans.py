@@ -27,6 +27,7 @@ _CLEAR_OF_EDGE = 1.08  # times the outline's size, which leaves out the card's o
 _BARE = 0.002  # share of bold steps in a picture of a bare table; a corner's digit is more
 _PRINTED = 0.015  # the same in a quarter of a card that has print in it
 _MARGIN = (0.02, 0.04)  # card widths from the edge: past a sliver of table, and short of any print
+_EVEN = 25  # grey levels; the spread of a card's margin is less
 _LINE_END, _LINE_SLANT, _LINE_REACH = 0.008, 0.025, 0.1  # of the picture: a frame's line ends, slants and lies within
 
 
@@ -43,7 +44,7 @@ def is_scan(photo: Frame, corners: Corners | None) -> bool:
         return False
     card_shaped = _has_card_proportions(photo)
     if corners is None:
-        return card_shaped or _is_printed_around(photo, None)
+        return card_shaped or _is_framed(photo) or (_has_margin(photo, None, quarters=3) and _has_even_margin(photo))
     across, down = geometry.sides(corners)
     spans = across / width, down / height
     if card_shaped and min(across, down) < _LEAST_WIDTH:
@@ -101,6 +102,12 @@ def _has_margin(photo: Frame, corners: Corners | None, quarters: int) -> bool:
     margin = inset(ink, _MARGIN[0]) & ~inset(ink, _MARGIN[1])
     # A strip that runs between the lines of a checked cloth still has half of its ink.
     return printed >= quarters and share(ink, margin & outside) < share(ink & outside) / 4
+
+
+def _has_even_margin(photo: Frame) -> bool:
+    """Whether it has one colour all round. A check's soft edges do not count as ink, but its squares differ."""
+    small = scaled(photo, _WIDTH / min(photo.shape[:2]))
+    return bool(small[inset(small, _MARGIN[0]) & ~inset(small, _MARGIN[1])].std(axis=0).max() < _EVEN)
 
 
 def _quarters(picture: Frame) -> list[Frame]:

@@ -24,12 +24,12 @@ from companion.vision.pictures import resized, scaled
 
 PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
-_VERSION = 19  # raise it when anything that `crop_card` or `study` gives changes
+_VERSION = 20  # raise it when anything that `crop_card` or `study` gives changes
 _LONGEST_PHOTO = 1600  # pixels; a card that fills a sixth of such a photo is still sharp enough
 _STUDIED_WIDTH = 256  # pixels; far more than any width at which keypoints are taken
 _KEYPOINT_WIDTHS = np.geomspace(42, 90, 6)  # pixels; a whole octave, since frames are searched in halving sizes
 _KEPT_WIDTH, _KEPT_QUALITY = 144, 95  # pixels, a little over the widest comparison; and JPEG's quality
-_MOSTLY_BLANK = 0.38  # share of a face that is bare ground; pictures have under 0.2, and pip cards 0.43 or more
+_MOSTLY_BLANK = 0.31  # share of a face that is bare ground; a court card has 0.25, and three striped figures 0.38
 FEW_KEYPOINTS = 320  # in a square of the card's width; the ten of clubs has 295, and a drawing with text more
 _EDGE = 0.04  # card widths, inside the margin where the table may show
 _GROUND_COLOUR = 0.2  # of the ground's brightness; shading moves it by up to so much
