@@ -15,6 +15,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from companion.decks.face import Area
+from companion.invocation import respelt
 from companion.printing import system_fonts
 from companion.printing.shapes import Shape, box, hole
 
@@ -46,6 +47,8 @@ class Run(NamedTuple):
     width: float
     outline: Shape = ""
     """Empty for text in our own typeface."""
+    emoji: tuple[bytes, ...] = ()
+    """PNG files, which share the width."""
     missing: bool = False
     """No font has it, so its outline is an empty box."""
 
@@ -98,8 +101,8 @@ def _borrowed(text: str) -> Iterator[Run]:
     for font, group in [(whole, iter(text))] if whole else groupby(letters, system_fonts.font_for):
         part = "".join(group)
         if font:
-            outline, width = system_fonts.shaped(part[::-1] if right_to_left else part, font, right_to_left)
-            yield Run(part, width, outline)
+            outline, width, emoji = system_fonts.shaped(part[::-1] if right_to_left else part, font, right_to_left)
+            yield Run(part, width, outline, emoji)
         else:
             yield from (Run(letter, _BOX_WIDTH, _EMPTY_BOX, missing=True) for letter in part)
 
@@ -117,7 +120,7 @@ def missing_fonts(letters: Iterable[str]) -> list[str]:
 def _remedy(letter: str) -> str:
     script = unicodedata.name(letter, "").partition(" ")[0].title()
     if not script:
-        return "Leave it out."
+        return respelt("Leave it out. `companion rename` changes a player's name.")
     if unicodedata.category(letter).startswith("S"):
         font, package = "Noto Emoji", "fonts-symbola"
     elif unicodedata.east_asian_width(letter) in ("W", "H", "F"):

@@ -182,8 +182,13 @@ class Pen:
         with self.at(x, y):
             self._canvas.scale(1, -1)
             self._set_fill(colour)
+            for number, png in enumerate(run.emoji):
+                side = size * run.width / len(run.emoji)
+                picture = ImageReader(Image.open(io.BytesIO(png)).convert("RGBA"))
+                foot = (size * lettering.CAP_HEIGHT - side) / 2
+                self._canvas.drawImage(picture, number * side, foot, side, side, mask="auto")
             self._canvas.setFont(font.value, size)
-            if run.outline:
+            if run.outline or run.emoji:
                 self._spell_unseen(run, size, font)
             else:
                 self._canvas.drawString(0, 0, run.text)

@@ -1,6 +1,7 @@
 """Letters that our own typeface lacks, shaped by HarfBuzz in one of this machine's fonts.
 
-They are drawn as outlines, because reportlab cannot embed many such fonts, among them the usual Chinese ones.
+They are drawn as outlines, because reportlab cannot embed many such fonts, among them the usual Chinese ones. Emoji
+that a font holds only as pictures, as a Mac's and Linux's do, are drawn as those.
 """
 
 from functools import cache, lru_cache
@@ -13,6 +14,7 @@ from companion.printing.shapes import Place, Shape
 
 _WEIGHT = 700
 """Bold, which lies between our two weights."""
+_EMOJI_WIDTH = 1.1
 _PLACEHOLDER_FONT = "lastresort"
 """macOS has a font that claims every letter and draws a box for each."""
 
@@ -23,8 +25,8 @@ def font_for(letters: str) -> hb.Font | None:
     return next((font for font in _installed() if all(_can_draw(font, letter) for letter in letters)), None)
 
 
-def shaped(text: str, font: hb.Font, right_to_left: bool) -> tuple[Shape, float]:
-    """The outline of the text at size 1, standing on the origin, and its width."""
+def shaped(text: str, font: hb.Font, right_to_left: bool) -> tuple[Shape, float, tuple[bytes, ...]]:
+    """The outline of the text at size 1, standing on the origin; its width; and any emoji, as PNG files."""
     buffer = hb.Buffer()
     buffer.add_str(text)
     buffer.direction = "rtl" if right_to_left else "ltr"
@@ -34,7 +36,8 @@ def shaped(text: str, font: hb.Font, right_to_left: bool) -> tuple[Shape, float]
     for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
         outline += Place(width + place.x_offset / em, -place.y_offset / em, 1 / em).put(_outline(font, glyph.codepoint))
         width += place.x_advance / em
-    return outline, width
+    pictures = tuple(png for glyph in buffer.glyph_infos if (png := _picture(font, glyph.codepoint)))
+    return ("", _EMOJI_WIDTH * len(pictures), pictures) if pictures and not outline else (outline, width, ())
 
 
 @cache
@@ -66,9 +69,12 @@ def _fonts_in(path: str) -> list[hb.Font]:
 
 
 def _can_draw(font: hb.Font, letter: str) -> bool:
-    """Colour emoji fonts list many letters for which they hold only a bitmap."""
     glyph = font.get_nominal_glyph(ord(letter))
-    return bool(glyph and _outline(font, glyph))
+    return bool(glyph and (_outline(font, glyph) or _picture(font, glyph)))
+
+
+def _picture(font: hb.Font, glyph: int) -> bytes:
+    return bytes(font.get_glyph_color_png(glyph).data)
 
 
 def _outline(font: hb.Font, glyph: int) -> Shape:

@@ -1,8 +1,11 @@
 """Names in other scripts. A test that needs a font is skipped on a machine that has none."""
 
+import io
+
 import numpy as np
 import pypdfium2
 import pytest
+from PIL import Image
 
 from companion.core.cards import Deck, SymbolCard
 from companion.decks import face
@@ -10,6 +13,7 @@ from companion.errors import CompanionError
 from companion.printing import lettering, system_fonts
 from companion.printing.faces import render_face
 from companion.printing.lettering import Font
+from companion.printing.pen import Pen
 from companion.printing.sheets import write_pdf, write_pngs
 
 LAYLA, SARA = "ليلى", "سارة"
@@ -74,6 +78,17 @@ def test_without_a_font_nothing_is_written_and_one_to_install_is_named(tmp_path,
     with pytest.raises(CompanionError, match=f"{name[0]}.*Install {font}"):
         write(Deck("mine", "symbols", cards), tmp_path / "cards")
     assert not (tmp_path / "cards").exists()
+
+
+def test_an_emoji_that_a_font_holds_only_as_a_picture_is_printed(monkeypatch, no_fonts):
+    png = io.BytesIO()
+    Image.new("RGB", (8, 8), "#00ff00").save(png, "PNG")
+    monkeypatch.setattr(system_fonts, "font_for", lambda letters: "a colour font")
+    monkeypatch.setattr(system_fonts, "shaped", lambda *_: ("", 1.1, (png.getvalue(),)))
+    pen = Pen(30, 10)
+    pen.write("Ann 🐴", face.Area(0, 0, 30, 10), 6)
+    pen.check_text()
+    assert (0, 255, 0) in {colour for _, colour in pen.picture(100).convert("RGB").getcolors(10_000)}
 
 
 def test_a_chinese_message_is_broken_into_lines_and_not_shrunk_to_one():
