@@ -191,3 +191,13 @@ def test_a_family_whose_assists_follow_the_count_of_three_is_called_too_soon_onl
         show.take(*things)
         show.wait(1)
     assert len(show.entries) == 2 and len(results(show)) == 3
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_winner_may_grab_her_cards_while_the_loser_and_the_ribbon_lie_there(show, is_late):
+    _, horse, _ = show.enter("E1", "H2", "H3", wait=1.2 if is_late else 0)
+    assist = show.lay("A1", ANN, "assist")
+    show.wait(1 if is_late else 0.3)
+    show.take(horse, assist)
+    show.wait(3)
+    assert show.entries == [["H2 A1", "H3"]] and not show.was_asked

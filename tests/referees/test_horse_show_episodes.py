@@ -348,3 +348,10 @@ def test_a_choose_card_that_lies_ready_is_taken_for_a_typed_dealers_choice(show)
     show.lay("H1", ANN), show.lay("H2", BEN)
     show.wait(2)
     assert show.record["events"][0]["choice"] == "hunter"
+
+
+def test_the_rival_that_is_left_lying_when_the_ribbon_is_taken_is_not_taken_for_the_one_played(show):
+    show.lay("E2", at=(80, 0))
+    show.take(*show.enter("E1", "H1", "H2", wait=0.7))
+    show.wait(2)
+    assert show.asked.startswith("Which event")

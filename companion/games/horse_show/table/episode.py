@@ -63,13 +63,22 @@ class Episode:
         return stay.card == PASS and stay.since > self.opened
 
     def departures(self) -> list[float]:
-        """When each player's horse has left, and then the ribbon, since the last of the entries came."""
-        entries = self.called or self.fullest
-        came = max((self.first_place(stay).since for stay in entries), default=-math.inf)
-        horses = ((self.first_place(stay), stay) for stay in entries if not isinstance(stay.card, Assist))
-        places = (first if first.left > came else stay for first, stay in horses)
-        gone = sorted(place.left for place in places if not _is_being_nudged(place))
-        return [left for left in (*gone, self.ribbon_taken) if came < left < math.inf]
+        """When each entry's cards have left, and then the ribbon, since the last of them came.
+
+        An assist that goes alone was taken back. So was one that goes with its horse before everyone has entered.
+        """
+        entries = self.fullest | (self.called or {})
+        came = max((self.first_place(stay).since for stay in self.called or self.fullest), default=-math.inf)
+        places = {first if (first := self.first_place(stay)).left > came else stay: entries[stay] for stay in entries}
+        gone = {place: seat for place, seat in places.items() if place.left < math.inf and not _is_being_nudged(place)}
+        riders = {seat for place, seat in gone.items() if not isinstance(place.card, Assist)}
+        is_whole = self.most_riders[0] == self.layout.seats.count
+        lefts = (
+            place.left
+            for place, seat in gone.items()
+            if not isinstance(place.card, Assist) or (is_whole and seat in riders)
+        )
+        return [left for left in (*sorted(lefts), self.ribbon_taken) if came < left < math.inf]
 
     def places(self, stay: Stay) -> list[Stay]:
         """Where a card may have been entered, in order. It is still hers if somebody reads it and puts it down."""

@@ -206,8 +206,10 @@ class Ring:
         if episode.cleared == math.inf and len(departures := episode.departures()) > 1:
             episode.cleared = departures[0]
         if episode.called is None:
-            in_view = [event for event in episode.events if event.left == math.inf and not event.last.buried]
-            episode.events = in_view or episode.events[:1]
+            # Of two rivals, one that goes before any entry was put back. One that goes later may be the ribbon.
+            entered = min((stay.since for stay in episode.fullest), default=math.inf)
+            in_play = [event for event in episode.events if event.left >= entered and not event.last.buried]
+            episode.events = in_play or episode.events[:1]
         given = id(state), len(episode.events), episode.cleared, episode.called, form.lineup, form.dismissed
         if self._readings.get(episode, [None])[0] != given:
             episode.now = self._now

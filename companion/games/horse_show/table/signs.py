@@ -7,7 +7,7 @@ from companion.games.horse_show.stays import Stay, nearest
 from companion.games.horse_show.table.episode import Episode
 from companion.games.horse_show.table.weights import Features
 from companion.tracking.geometry import ramp
-from companion.tracking.scales import ASKEW, BESIDE, CARRIED, CLEAR_GAP, EVEN, GLANCE, MOMENT, ON_TOP, OVERLAPS, REACH
+from companion.tracking.scales import ASKEW, BESIDE, CARRIED, CLEAR_GAP, EVEN, GLANCE, ON_TOP, OVERLAPS, REACH
 
 _LITTLE = EVEN**2
 """How much a card's place counts if it was seen to be played, or if more is known of where its player plays."""
@@ -80,7 +80,7 @@ class Signs:
             came_early=is_early and not lay_there,
             off_her_place=ramp(nearest(first.spot, usual), 0, REACH) if usual and not hers else 0,
             not_in_front=anyones.not_in_front * (_LITTLE if usual else 1),
-            further_out=anyones.further_out * (episode.is_a_photo or not usual),
+            further_out=anyones.further_out * (episode.is_a_photo or not (usual or self._layout.seats.missing)),
             nearer_another=-self._nearness[seat],
             faces_another=(max(self._facing) - self._facing[seat]) / 2,
             from_anothers_side=(max(self._sides) - self._sides[seat]) / 2,
@@ -107,7 +107,6 @@ class Signs:
             behind_her_horse=behind * ramp(first.distance(horse), OVERLAPS, BESIDE),
             hidden_and_loose=is_loose * (is_hidden or not self._stay.card),
             out_of_step=self._lag(horse) - min(map(self._lag, self._horses.values())),
-            left_apart=self._left_apart(horse) - min(map(self._left_apart, self._horses.values())),
         )
 
     def _not_in_front(self, stay: Stay) -> float:
@@ -178,11 +177,6 @@ class Signs:
 
     def _lag(self, horse: Stay) -> float:
         return math.log1p(abs(self._first.since - horse.since))
-
-    def _left_apart(self, horse: Stay) -> float:
-        """A horse that was moved before the assist came has not left it."""
-        between = abs(min(self._stay.left, self._episode.now) - min(horse.left, self._episode.now))
-        return ramp(between, GLANCE, MOMENT) if horse.left > self._stay.since else 0
 
 
 def _share(seconds: float, whole: float) -> float:

@@ -58,8 +58,6 @@ class Features(NamedTuple):
     """The logarithm of how many times nearer."""
     out_of_step: float = 0
     """The logarithm of how many times nearer in time it came to another's horse."""
-    left_apart: float = 0
-    """It was taken away with another's horse, and not with hers."""
 
     def log_odds(self) -> float:
         """Against its being no part of any entry."""
@@ -94,5 +92,4 @@ WEIGHTS = Features(
     apart_from_her_entry=-12.5,
     nearer_another_entry=-4.0,
     out_of_step=-0.8,
-    left_apart=-3.3,
 )
