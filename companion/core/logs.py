@@ -7,7 +7,7 @@ from typing import Any, get_args
 from companion.core.fields import Fields, Json
 from companion.core.fragments import read_fragment, write_fragment
 from companion.core.game import Game
-from companion.core.match import Action, AnyMatch, Draft, LogEntry, Match, Origin
+from companion.core.match import Action, AnyMatch, Draft, LogEntry, Match, Origin, PilePlace
 
 _ACTIONS, _ORIGINS = get_args(Action), get_args(Origin)
 _WITHOUT_A_MOVE = ("strike", "undo", "redo", "dismiss")
@@ -20,14 +20,22 @@ def write_line(line: LogEntry, game: Game[Any], players: Sequence[str]) -> Json:
 
 
 def write_draft(match: AnyMatch, players: Sequence[str]) -> Json:
-    return {"seen": write_fragment(match.draft.cards, players), "questioned": match.questioned} if match.draft else {}
+    draft = match.draft
+    written = {"seen": write_fragment(draft.cards, players), "questioned": match.questioned} if draft else {}
+    return written | ({"piles": [list(place) for place in draft.piles]} if draft.piles else {})
 
 
 def read_match(start: Game[Any], fields: Fields, log: Iterable[Json], draft: Json) -> AnyMatch:
     """`fields` has the deck, and the names that the log gives the players. Damage raises ValueError or its like."""
     match = Match(start, fields.deck, [_read_line(line, start, fields) for line in log])
     questioned = tuple(match.moves[index] for index in draft.get("questioned", ()))
-    match.draft = Draft(read_fragment(replace(fields, data=draft)), questioned)
+    piles = tuple(
+        PilePlace(
+            (int(x), int(y)), (int(seat_x), int(seat_y)), range(len(fields.players))[owner], bool(is_shared), int(copy)
+        )
+        for (x, y), (seat_x, seat_y), owner, is_shared, copy in draft.get("piles", ())
+    )
+    match.draft = Draft(read_fragment(replace(fields, data=draft)), questioned, piles)
     return match
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from companion.core.cards import Deck
 from companion.core.fragments import Fragment
@@ -45,6 +45,18 @@ class Gap:
     seen: Fragment
 
 
+class PilePlace(NamedTuple):
+    """Where a pile lies in the picture, so that it can be told from a stack or a hand when the game is resumed."""
+
+    at: tuple[int, int]
+    seat_at: tuple[int, int]
+    """Where its owner's seat card lies, which shows whether the camera has been moved since."""
+    owner: int
+    is_shared: bool
+    copy: int
+    """Which printed twin is on top; 0 if that is not known, and -1 once the pile has been gathered up."""
+
+
 @dataclass(frozen=True)
 class Draft:
     """What the referee holds that is not in the log yet. It is stored with the game, so that quitting loses nothing."""
@@ -52,6 +64,7 @@ class Draft:
     cards: Fragment = ()
     questioned: tuple[LogEntry, ...] = ()
     """The moves that the answer to an open question may change."""
+    piles: tuple[PilePlace, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.cards or self.questioned)
@@ -167,9 +180,9 @@ class Match(Generic[State]):
     def strike(self, index: int) -> None:
         self._edit(LogEntry("strike", index=index))
 
-    def miss(self, seen: Fragment) -> None:
-        """Open a gap after the last move."""
-        self._add(LogEntry("miss", seen, len(self.moves), "camera", gap=len(self.log)))
+    def miss(self, seen: Fragment, index: int | None = None) -> None:
+        """Open a gap before this move, or else after the last."""
+        self._add(LogEntry("miss", seen, len(self.moves) if index is None else index, "camera", gap=len(self.log)))
 
     def fill(self, gap: Gap, move: Any, origin: Origin = "keys") -> None:
         self._edit(LogEntry("insert", move, gap.index, origin, gap=gap.id))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from companion.core.cards import Card, EventType
+from companion.core.cards import DRAW, Card, EventType
 from companion.core.game import joined
 from companion.core.speech import ATTENTION
 
@@ -80,7 +80,7 @@ class DidShePlay(Topic):
     card: Card
 
     def text(self) -> str:
-        return f"Did {self.player} play {self.card.name}?"
+        return f"Did {self.player} {'draw' if self.card == DRAW else f'play {self.card.name}'}?"
 
 
 @dataclass(frozen=True)

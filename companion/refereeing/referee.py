@@ -313,7 +313,8 @@ class Referee(ABC, Generic[State]):
 
     def _note_draft(self) -> None:
         live = self._draft()
-        self.match.draft = Draft((*live.cards, *self._carried_doubts), (*self._carried_moves, *live.questioned))
+        cards, questioned = (*live.cards, *self._carried_doubts), (*self._carried_moves, *live.questioned)
+        self.match.draft = Draft(cards, questioned, live.piles)
 
     def _ask_about_carried_doubt(self) -> Query | None:
         for laid in self._carried_doubts:

@@ -9,7 +9,7 @@ from companion.core.announcements import Announcement
 from companion.core.cards import Card, Deck
 from companion.core.fields import Json
 from companion.core.lessons import Tip
-from companion.core.match import Draft, Match
+from companion.core.match import Match
 from companion.core.prompts import Mode, Prompt, mode_named
 from companion.core.records import result_of, write_record
 from companion.decks.loading import load_deck
@@ -152,7 +152,7 @@ class GameSession(Session):
         game.mode = mode or game.mode
         is_read_again = game.mode != "keys" and is_recording(game.source) and game.source == own_source
         if is_read_again and all(laid.certainty not in ("typed", "allowed") for laid in game.match.draft.cards):
-            game.match.draft = Draft((), game.match.draft.questioned)
+            game.match.draft = replace(game.match.draft, cards=())
         return cls(game, history, Opening(mode_named(game.mode), on_screen or game.mode == "keys"), position)
 
     @classmethod

@@ -137,7 +137,11 @@ class Follower:
 
     def _move_in_question(self, question, time):
         number = getattr(question.topic, "number", None) or bisect_right(self._traced.began, time - _CHECKS_AFTER)
-        return min(max(number, 1), len(self._truth)) - 1
+        index = min(max(number, 1), len(self._truth)) - 1
+        if isinstance(self._truth[index], Turn) and (card := getattr(question.topic, "card", None)):
+            # The next turn may have begun while the app waited to see whether it would settle the doubt.
+            return next((i for i in (index, index - 1) if _cards(self._truth[max(i, 0)]) == card), index)
+        return index
 
     def _answer(self, question, index):
         move, after = self._truth[index], self._traced.match.states[index + 1]
@@ -183,7 +187,8 @@ class Follower:
         self._checked = max(self._checked, same)
         # The last move may yet be announced, and a turn without a card shows only in the next one that has one.
         pending = all(not _cards(move) for move in truth[same:-1]) and not final
-        if same == len(found) and (same == played or pending):
+        may_yet_play = found[same:] == [Turn(draw=True)] and same == played - 1 and truth[same].draw and not final
+        if may_yet_play or (same == len(found) and (same == played or pending)):
             return
         strays = [move for move in found[same:] if not any(self._agrees(move, i) for i in range(same, played))]
         lacking = [i for i in range(same, played) if not any(self._agrees(move, i) for move in found[same:])]

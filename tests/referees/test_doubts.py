@@ -285,8 +285,7 @@ def test_a_win_that_nobody_confirmed_is_in_doubt_if_draws_have_gone_unseen(deck,
     assert table.result["status"] == "playing" and "wins the game" not in table.said
 
 
-@pytest.mark.parametrize("is_answered", [True, False])
-def test_a_card_that_was_flipped_while_the_app_was_off_is_offered_and_mixes_no_flips(deck, is_answered):
+def test_a_card_that_was_flipped_while_the_app_was_off_counts_and_mixes_no_flips(deck):
     table = Game("moonlight", deck=deck)
     for cards in ("h1", "m2"), ("h2", None):
         for seat, card in enumerate(cards):
@@ -295,9 +294,6 @@ def test_a_card_that_was_flipped_while_the_app_was_off_is_offered_and_mixes_no_f
     table.restart()
     table.lay("s3", BEN, angle=-9)
     table.wait(2.5)
-    assert table.asked == "Did Ben play sun 3?"
-    if is_answered:
-        table.answer("Yes")
     table.lay("m4", BEN, angle=4)
     table.wait(0.4)
     table.lay("h3", ANN)

@@ -2,6 +2,9 @@ import pytest
 
 from tests.ideal_table import ANN, BEN, CLEO, Game
 
+PATIENCE = 4
+"""Seconds for which a doubt waits for the next card to settle it."""
+
 
 def play(table, card, seat, where="pile", **details):
     thing = table.lay(card, seat, where, **details)
@@ -152,6 +155,8 @@ def test_on_one_pile_a_card_after_a_draw_is_asked_about_and_play_goes_on(empty):
     play(empty, "h1", None), play(empty, "h2", None, angle=10)
     empty.type("1")
     play(empty, "h3", None, angle=20)
+    assert not empty.asked
+    empty.wait(PATIENCE)
     assert empty.asked == "Whose is heart 3? I think it is Ann's." and empty.answers == ["Cleo", "Ann"]
     play(empty, "h4", None, angle=30)
     assert turns(empty) == ["h2", "draw", "h3", "h4"]
@@ -280,7 +285,7 @@ def round_of_hearts(table):
 def test_among_lookalike_twins_a_shifted_top_card_is_asked_about_on_her_turn(table, answer, last):
     table.lay("s1", ANN, "hand", height=150), table.lay("s1", BEN, "hand", height=150)
     round_of_hearts(table).x += 15
-    table.wait(2)
+    table.wait(2 + PATIENCE)
     assert table.asked == "Did Ben play heart 2?"
     table.answer(answer)
     assert turns(table)[-1] == last and not table.asked
@@ -298,14 +303,14 @@ def test_a_twin_that_landed_squarely_counts_if_only_it_explains_the_next_card(ta
     top = round_of_hearts(table)
     for top.covered in (True, False):
         table.wait(0.4)
-    play(table, next_card, CLEO, copy=2)
+    play(table, next_card, CLEO, copy=1 + (next_card == "h1"))
     assert turns(table)[3:] == expected
 
 
 def test_a_card_beside_a_players_pile_is_asked_about_and_counts_if_the_next_player_goes_on(table):
     round_of_hearts(table)
     play(table, "m4", BEN, at=(140, 0))
-    table.wait(1)
+    table.wait(1 + PATIENCE)
     assert table.asked.startswith("Was that card played")
     play(table, "m3", CLEO)
     assert turns(table)[3:] == ["m4", "m3"]

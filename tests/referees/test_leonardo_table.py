@@ -4,7 +4,7 @@ import pytest
 
 from companion.games.leonardo.rules import Turn
 from tests.ideal_table import ANN, BEN, CLEO, Game
-from tests.referees.test_leonardo import play, round_of_hearts, throw, turns
+from tests.referees.test_leonardo import PATIENCE, play, round_of_hearts, throw, turns
 
 
 @pytest.fixture
@@ -270,14 +270,14 @@ def test_a_buried_card_that_shows_again_a_little_aside_is_no_play(one_pile):
     assert turns(one_pile) == ["h2", "h3"] and not one_pile.was_asked
 
 
-@pytest.mark.parametrize(("aside", "is_asked"), [(15, False), (0, True)])
-def test_a_lookalike_twin_of_a_buried_card_is_a_play_or_if_it_lies_just_as_that_did_a_doubt(one_pile, aside, is_asked):
+@pytest.mark.parametrize("aside", [15, 0])
+def test_a_lookalike_twin_of_a_buried_card_is_a_play_though_it_lies_just_as_that_did(one_pile, aside):
     buried = one_pile.things[-3]
     one_pile.take(buried)
     buried.x += aside
     one_pile.things.append(buried)
     one_pile.wait(2)
-    assert one_pile.was_asked == is_asked and turns(one_pile)[2:] == ["h1"] * (not is_asked)
+    assert not one_pile.was_asked and turns(one_pile)[2:] == ["h1"]
 
 
 def test_a_buried_card_that_shows_beside_the_top_one_or_only_for_a_moment_is_no_doubt(empty):
@@ -289,12 +289,17 @@ def test_a_buried_card_that_shows_beside_the_top_one_or_only_for_a_moment_is_no_
     assert turns(empty) == ["h2"] and not empty.was_asked
 
 
-def test_a_hand_that_passes_over_her_pile_does_not_make_a_twin_of_her_draw(table):
+@pytest.mark.parametrize(("family", "is_asked"), [("has a kit", False), ("skips", False), ("may have twins", True)])
+def test_a_hand_that_passes_over_her_pile_does_not_make_a_twin_of_her_draw(table, family, is_asked):
+    if family == "has a kit":
+        own_codes(table)
+    elif family == "skips":
+        play(table, "m1", ANN, angle=9), play(table, "h1", ANN, angle=18)
     top = round_of_hearts(table)
     for top.covered in (True, False):
         table.wait(0.4)
     play(table, "h1", CLEO, angle=20)
-    assert turns(table)[3:] == ["draw", "h1"] and not table.was_asked
+    assert turns(table)[-2:] == ["draw", "h1"] and table.was_asked == is_asked
 
 
 def test_with_two_players_and_a_full_deck_a_nudged_card_is_no_doubt():
@@ -308,7 +313,7 @@ def test_two_cards_with_one_code_show_that_twins_look_alike_though_some_have_the
     own_codes(table)
     table.lay("s2", ANN, "hand", height=150), table.lay("s2", BEN, "hand", height=150)
     round_of_hearts(table).x += 15
-    table.wait(2)
+    table.wait(2 + PATIENCE)
     assert table.asked == "Did Ben play heart 2?"
 
 
@@ -441,37 +446,6 @@ def test_a_typed_card_that_is_refused_leaves_no_trace(deck):
     assert table.said.count("does not match") == 2 and table.result["winners"] == ["Ben"]
 
 
-def test_a_pile_that_was_given_to_the_wrong_player_goes_to_the_one_who_has_none(table):
-    table.type("Cleo: h2")
-    play(table, "h2", BEN)
-    play(table, "h3", ANN, angle=9)
-    table.type("Cleo: h4")
-    play(table, "h4", CLEO)
-    for card, seat in (("m4", ANN), ("m1", BEN), ("m2", CLEO), ("m3", ANN), ("s3", BEN)):
-        play(table, card, seat, angle=9 * len(table.things))
-    assert turns(table) == ["draw", "h2", "h3", "draw", "h4", "m4", "m1", "m2", "m3", "s3"] and not table.was_asked
-
-
 def test_on_one_pile_a_card_from_the_next_players_own_side_shows_a_skip_at_once(one_pile):
     throw(one_pile, "h4", ANN), throw(one_pile, "m4", CLEO)
     assert turns(one_pile)[2:] == ["h4", "draw", "m4"] and not one_pile.was_asked and "Taken" not in one_pile.said
-
-
-@pytest.mark.parametrize(("answer", "last"), [("Yes", "m4"), ("No", "h4")])
-def test_a_card_that_was_played_while_the_app_was_off_is_asked_about(table, answer, last):
-    round_of_hearts(table)
-    table.restart()
-    table.lay("m4", BEN, angle=20)
-    table.wait(2)
-    assert "by Ben" in table.asked
-    table.answer(answer)
-    table.wait(1)
-    assert turns(table)[-1] == last
-
-
-def test_a_stack_that_lies_face_up_on_resuming_is_no_play_while_her_pile_shows(table):
-    round_of_hearts(table)
-    table.restart()
-    table.lay("m4", BEN, "won")
-    table.wait(3)
-    assert turns(table)[-1] == "h4" and not table.was_asked

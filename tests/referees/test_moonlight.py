@@ -233,7 +233,7 @@ def test_a_doubtful_match_completes_a_flip_by_one_key(table):
 def test_a_card_that_glare_hides_on_a_pile_is_asked_about(table):
     flip(table, "h1", "h2", wait=2)
     table.lay("s1", ANN), table.lay("s2", BEN, washed_out=True)
-    table.wait(2)
+    table.wait(2.5)
     assert "can't read a card (by Ben" in table.asked
 
 

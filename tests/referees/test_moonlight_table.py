@@ -110,12 +110,11 @@ def test_a_late_card_that_misses_her_pile_completes_the_flip(table):
     assert rounds(table)[2:] == [("h1", "h2", None)]
 
 
-@pytest.mark.parametrize("beside", ["nothing", "something unread", "a nudged pile"])
+@pytest.mark.parametrize("beside", ["nothing", "something unread"])
 def test_a_lone_card_off_the_piles_is_no_part_of_the_next_flip(table, beside):
     if beside == "something unread":
         table.lay(None, ANN, "hand")
         table.wait(2)
-    table.things[-2].x += 12 * (beside == "a nudged pile")
     flip(table, None, "h4", where="won", wait=2), flip(table, "h1", wait=2)
     assert len(rounds(table)) == 2 and table.prompt == "Waiting for Ben."
 

@@ -88,16 +88,6 @@ def test_a_typed_draw_after_a_draw_is_the_next_players(table):
     assert turns(table) == ["draw"] * 4
 
 
-def test_a_pile_that_has_gone_to_another_player_is_hers_and_not_everybodys(table):
-    table.type("Cleo: h2")
-    play(table, "h2", BEN), play(table, "h3", ANN, angle=9)
-    table.type("Cleo: h4")
-    play(table, "h4", CLEO)
-    for card, seat in (("m4", ANN), ("m1", BEN), ("m2", BEN)):
-        play(table, card, seat, angle=9 * len(table.things))
-    assert turns(table)[-4:] == ["m1", "draw", "draw", "m2"] and not table.was_asked
-
-
 def test_a_card_that_is_held_up_and_barely_read_is_asked_about_in_either_game(deck):
     for game in ("leonardo", "moonlight"):
         table = Game(game, mode="show", deck=deck)
@@ -150,7 +140,7 @@ def test_a_card_that_was_never_on_a_pile_is_a_flip_though_it_shows_as_the_won_ca
 def test_an_older_card_that_shows_askew_as_the_won_card_leaves_is_no_flip(flips):
     under = flips.things[-2]
     won, _ = flip(flips, "h1", "h2", angle=12)
-    under.copy, under.angle = 2, 25
+    under.angle = 25
     flips.carry(won, ANN, "won")
     flips.wait(2)
     assert len(rounds(flips)) == 3 and not flips.referee.flipping

@@ -86,6 +86,16 @@ class IsGuessRight(Topic):
 
 
 @dataclass(frozen=True)
+class MissedTurns(Topic):
+    """After resuming, the piles do not show what the log says, and no one card makes up the difference."""
+
+    top: SymbolCard
+
+    def text(self) -> str:
+        return f"{self.top.name} does not follow from the last card that I saw. Type those that came before it."
+
+
+@dataclass(frozen=True)
 class NoMatch(Offer):
     """To draw or pass by key."""
 

@@ -1,54 +1,32 @@
-"""One way to read a game of Leonardo's so far: its moves, its piles, and how well they explain the clues."""
+"""One way to read a game of Leonardo's so far: a legal game that explains the clues."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
-from companion.core.cards import DRAW, Card, SymbolCard
+from companion.core.cards import DRAW, SymbolCard
 from companion.core.match import Origin
 from companion.errors import CompanionError
-from companion.games.leonardo.clues import Clue
 from companion.games.leonardo.rules import Leonardo, Recount, Start, Step, Turn
-from companion.tracking.landings import Landing
-
-
-class Move(NamedTuple):
-    step: Step
-    origin: Origin
-
-
-class Play(NamedTuple):
-    """A clue that is taken for a move of this player's."""
-
-    clue: Clue
-    seat: int
-
-
-class Pile(NamedTuple):
-    top: Landing
-    owner: int
-    """The seat of the player who began it."""
-    is_shared: bool = False
-    has_one_card: bool = False
-    is_unproven: bool = False
-    """Its one card looks like part of a hand or a stack."""
+from companion.refereeing.piles.clues import Clue
+from companion.refereeing.piles.readings import Move, Play, Reading
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Turns(Reading):
     states: tuple[Leonardo, ...]
     """The start, and the state after each move."""
     moves: tuple[Move, ...]
     is_attended: bool
     """Whether anybody answers questions."""
-    plays: tuple[Play, ...] = ()
-    piles: tuple[Pile, ...] = ()
     refused: tuple[tuple[Clue, CompanionError], ...] = ()
     last_card: Play | None = None
     """A hand's last card, which is not among the moves until the table confirms the win or plays on."""
-    before: "Reading | None" = None
-    """As it was before its last play."""
-    score: float = 0.0
-    """In log-odds."""
+    before: "tuple[Turns, Clue] | None" = None
+    """As it was before its last move, and the clue that made that."""
+
+    @property
+    def outcome(self) -> object:
+        return [move.step for move in self.moves], self.last_card and self.last_card.seat
 
     @property
     def state(self) -> Leonardo:
@@ -57,6 +35,15 @@ class Reading:
     @property
     def on_turn(self) -> int:
         return (self.last_card.seat + 1) % len(self.state.players) if self.last_card else self.state.on_turn
+
+    def resting_on(self, doubt: Clue) -> list[int]:
+        """The indexes of the moves that rest on an unread card, and of the first that may rest on this one."""
+        unread, since_doubt, reading = [], [], self
+        while reading.before:
+            index, (reading, clue) = len(reading.moves) - 1, reading.before
+            unread += [index] if clue.card is None else []
+            since_doubt += [index] if clue.subject is doubt.subject or clue.time > doubt.time else []
+        return sorted({*unread, *since_doubt[-1:]} - {-1})
 
     def has_just_drawn(self, seat: int) -> bool:
         """Whether this player's draw was the last move, so that she may still play the card that she drew."""
@@ -68,7 +55,7 @@ class Reading:
             after = self._recounted(clue.card)
         else:
             after = self._with_cards_left(1)._with_card(clue, clue.card, seat)
-        return replace(after, plays=(*self.plays, Play(clue, seat)), before=self)
+        return replace(after, before=(self, clue))
 
     def with_win_guessed(self) -> Self:
         """For a last card that nobody is there to confirm."""
@@ -89,7 +76,7 @@ class Reading:
         corrected = self._with(Recount(seat, count + 1), "keys") if count else self
         return replace(corrected._skipped_to(seat)._with(Turn(play=clue.card), clue.origin), last_card=None)
 
-    def _with_card(self, clue: Clue, card: Card | None, seat: int) -> Self:
+    def _with_card(self, clue: Clue, card: object, seat: int) -> Self:
         state = self.state
         if state.status == "finished":
             raise CompanionError("The game is over.")

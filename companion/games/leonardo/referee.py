@@ -1,47 +1,36 @@
 """Keeps the log of Leonardo's Game in step with the best reading of the table, and asks when two are close."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from companion.core.announcements import Refused, Undone
+from companion.core.announcements import Refused
 from companion.core.board import Details, symbol_card
 from companion.core.cards import DRAW, PASS, Card, SymbolCard
 from companion.core.fragments import LaidCard
 from companion.core.match import Draft, Origin
 from companion.core.prompts import Prompt
-from companion.core.questions import Reply
+from companion.core.questions import IGNORE, Reply
+from companion.games.leonardo import messages
 from companion.games.leonardo.board import LeonardoDetails
-from companion.games.leonardo.clues import Clue, Clues
-from companion.games.leonardo.messages import (
-    HAND_EMPTY,
-    ONE_LEFT,
-    RIGHT,
-    CallTurn,
-    IsGuessRight,
-    LastCard,
-    NoMatch,
-    TurnTaken,
-)
-from companion.games.leonardo.reading import Move, Pile, Reading
-from companion.games.leonardo.readings import Doubt, Readings
-from companion.games.leonardo.rules import CARDS, Leonardo, Recount, Start, Step, Turn
+from companion.games.leonardo.hands import is_kept
+from companion.games.leonardo.reading import Turns
+from companion.games.leonardo.rules import Leonardo, Recount, Start, Step, Turn
 from companion.games.leonardo.signals import Signals
-from companion.games.leonardo.weighing import Weighing, pile_under
-from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
-from companion.refereeing.piles import shows_lookalike_twins
-from companion.refereeing.queries import Actions, Query, ask_about
-from companion.refereeing.referee import Referee
+from companion.games.leonardo.weighing import TurnWeighing
+from companion.refereeing.evidence import CLEAR_LEAD
+from companion.refereeing.piles.clues import Clue
+from companion.refereeing.piles.readings import Move
+from companion.refereeing.piles.referee import PileReferee
+from companion.refereeing.queries import Actions, Query
 from companion.tracking.landings import Landing
-
-_OWN_CODES = -DECISIVE - STRONG
-"""The log-odds that twins look alike, once a second copy has been seen to have a code of its own."""
+from companion.tracking.scales import CARRIED, MOMENT
 
 
-class LeonardoReferee(Referee[Leonardo]):
+class LeonardoReferee(PileReferee[Leonardo, Turns]):
     table_cards = (DRAW, PASS)
+    weighing = TurnWeighing
+    patience = 2 * CARRIED
 
     def offer_number(self, number: int, seat: int) -> None:
         """A player's true hand size."""
@@ -61,209 +50,146 @@ class LeonardoReferee(Referee[Leonardo]):
         return "the skip and the card after it" if self._skips_before_last() else super()._undo_label()
 
     def _prepare(self) -> None:
-        self._clues, self._weighing = Clues(self.watch.tracker), Weighing(self.watch.seats)
-        self._signals = Signals(self.watch.tracker, self.watch.seats)
-        self._readings = Readings(Reading((self.state,), (), self._attended), self._weighing)
+        super()._prepare()
+        self._signals = Signals(self.watch)
         self._refused: set[Landing | Clue] = set()
-        self._has_own_codes = self._has_lookalike_twins = False
 
-    def _begin(self) -> None:
-        """The log stands as it is. Where the piles lie and how the players lay their cards still hold."""
-        logged, old = {state.to_match for state in self.match.states}, self._readings.best
-        piles = tuple(pile for pile in old.piles if pile.top.card in logged or not pile.has_one_card)
-        plays = tuple(play for play in old.plays if play.clue.card)
-        moves = tuple(Move(line.move, line.origin) for line in self.match.moves)
-        self._clues.forget(self._now)
-        start = Reading(tuple(self.match.states), moves, self._attended, plays, piles)
-        self._readings = Readings(self._with_piles_found(start), self._weighing)
+    def _is_kept(self, landing: Landing) -> bool:
+        return is_kept(landing, self.watch)
+
+    def _as_logged(self) -> tuple[Turns, list[tuple[SymbolCard, int]]]:
+        states, moves = self.match.states, tuple(Move(line.move, line.origin) for line in self.match.moves)
+        steps = [(after, before.on_turn) for before, after in pairwise(states) if _shows_a_card(after.last)]
+        on_piles = [(after.to_match, seat) for after, seat in steps if after.to_match]
+        return Turns(tuple(states), moves, self._attended), on_piles
 
     def _draft(self) -> Draft:
-        best, doubt, moves = self._readings.best, self._readings.doubt(), self.match.moves
-        doubtful = self._readings.doubtful_moves()
-        questioned = tuple(
-            moves[index]
-            for index in sorted(doubtful)
-            if 0 <= index < len(moves) and moves[index].move == best.moves[index].step
-        )
-        if doubt and not questioned:
-            return Draft((self._card_in_doubt(doubt),))
-        if (last := best.last_card) and isinstance(last.clue.card, SymbolCard):
-            return Draft((LaidCard.of("seen", last.clue.card, last.seat),), questioned)
-        return Draft((), questioned)
+        best, doubt, moves = self._beam.best, self._beam.doubt, self.match.moves
+        doubtful = [index for index in best.resting_on(doubt.clue) if index < len(moves)] if doubt else []
+        questioned = tuple(moves[index] for index in doubtful if moves[index].move == best.moves[index].step)
+        cards = [self._card_in_doubt(doubt)] if doubt and not questioned else []
+        if (last := best.last_card) and isinstance(last.clue.card, SymbolCard) and not cards:
+            cards = [LaidCard.of("seen", last.clue.card, last.seat)]
+        return Draft(tuple(cards), questioned, self._places.to_store(self._beam.best))
 
-    def _card_in_doubt(self, doubt: Doubt) -> LaidCard:
-        clue, seats = doubt.clue, [seat for seat in doubt.seats if seat is not None]
-        place = self.watch.whereabouts(clue.landing.spot).in_picture if clue.landing else ""
-        if clue.landing and not seats:
-            return LaidCard("unread", clue.landing.status.sighting.candidates, (), place)
-        assert isinstance(clue.card, Card)
-        is_named = bool(clue.landing and clue.landing.status.beneath and not clue.landing.status.among_held_cards)
-        return LaidCard("doubted", (clue.card,), tuple(seats), "" if is_named else place)
-
-    @property
-    def _now(self) -> float:
-        return math.inf if self.watch.has_passed(math.inf) else self.watch.now
+    def _turns_away(self, landing: Landing) -> int:
+        return (self.watch.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)
 
     def _notice(self, landed: list[Landing]) -> None:
-        logged = {state.to_match for state in self.match.states}
-        if any(landing.was_there and landing.card and landing.card in logged for landing in landed):
-            self._take_up_draft()
-        # Any other card that lies there when a game is resumed may have been played while the app was off.
-        is_under_way = self.state.to_match is not None
-        landed = [
-            card for card in landed if not card.was_there or (is_under_way and card.card and card.card not in logged)
-        ]
-        # Cards that show in the same photo were played in turn.
-        landed.sort(
-            key=lambda landing: (self.watch.seats.odds(landing.spot).index(0) - self.state.on_turn) % len(self.players)
-        )
-        self._clues.note(landed, self.watch.now)
-        for signal in self._signals.shown(self.state, self._now):
+        super()._notice(landed)
+        for landing in landed:  # A card that a hand has covered may have been played before the next player's.
+            under = landing.status.beneath
+            earliest = min(landing.time, under.status.last_seen) if under else landing.time
+            if isinstance(landing.card, SymbolCard) and earliest < self.watch.now - MOMENT and not landing.was_there:
+                self._clues.add_landing(landing, earliest, "backdated")
+        for signal in self._signals.shown(self.state):
             self._clues.add(signal)
-        self._has_lookalike_twins |= shows_lookalike_twins(self.watch.view)
-        self._has_own_codes |= any(
-            isinstance(landing.card, SymbolCard) and landing.track.copy > 1 for landing in landed
-        )
-        needs_twins = len(self.match.deck.all(SymbolCard)) < CARDS * len(self.players)
-        odds = _OWN_CODES if self._has_own_codes else 0 if needs_twins else -CLEAR_LEAD
-        self._weighing.alike_twins = 0 if self._has_lookalike_twins else odds
-        if self._weighing.alike_twins > _OWN_CODES:
-            self._clues.look_again(
-                [play.clue.landing for play in self._readings.best.plays if play.clue.landing], self.watch.now
-            )
-
-    def _with_piles_found(self, reading: Reading) -> Reading:
-        """A player's last card shows where her pile is, if the game was resumed or that card was put in by hand."""
-        steps = pairwise(self.match.states)
-        last_cards = {before.on_turn: after.to_match for before, after in steps if _shows_a_card(after.last)}
-        seen = {clue.landing.card for clue, _ in reading.plays if clue.landing}
-        owners = {card: seat for seat, card in last_cards.items() if card not in seen}
-        for landing in self.watch.tracker.lying():
-            if landing.card in owners and not pile_under(landing, reading):
-                reading = replace(reading, piles=(*reading.piles, Pile(landing, owners[landing.card])))
-        return reading
 
     def _advance(self, origin: Origin) -> None:
         if self.state.status == "finished":
             return
-        self._clues.weigh(self._now)
-        self._readings.update(self._clues.all)
-        best, doubt = self._readings.best, self._readings.doubt()
-        is_held_back = doubt and best.plays and best.plays[-1].clue is doubt.clue
-        must_guess = doubt and doubt.seats and self.watch.has_ended and not self._attended
-        if best.last_card and self.watch.has_ended and not self._attended:
+        self._read()
+        best, doubt = self._beam.best, self._beam.doubt
+        is_unanswerable = self.watch.has_ended and not self._attended
+        if doubt and best.before and best.before[1] is doubt.clue and not (doubt.seats and is_unanswerable):
+            best = best.before[0]
+        elif best.last_card and is_unanswerable:
             best = best.with_win_guessed()
-        self._log(best.before if best.before and is_held_back and not must_guess else best)
+        for stranded in self._stranded_cards[:1]:  # Later cards may follow from those that are still to be typed.
+            while best.before and best.before[1].time >= stranded.time:
+                best = best.before[0]
+        self._log(best.moves)
         for clue, error in () if doubt else best.refused:
-            if clue.subject not in self._refused:
+            if clue.subject not in self._refused and not clue.was_there:
                 self._refused.add(clue.subject)
                 self._say(Refused(error.cause, error.remedy))
 
-    def _log(self, reading: Reading) -> None:
-        """Make the log agree with a reading, and announce what is new in it."""
-        match, same = self.match, 0
-        while same < min(len(match.moves), len(reading.moves)) and match.moves[same].move == reading.moves[same].step:
-            same += 1
-        changed = [line.move for line in match.moves[same:]]
-        if changed == [Turn(draw=True)] and reading.moves[same:]:
-            self._amend(*reading.moves[same])
-            self._announce_turn()
-        elif changed:
-            first, last = f"turn {same + 1}", f"turn {len(match.moves)}"
-            self._say(Undone(first if first == last else f"{first} to {last}"))
-            while len(match.moves) > same:
-                match.strike(len(match.moves) - 1)
-        for step, origin in reading.moves[len(match.moves) :]:
-            self._play(step, origin)
-            self._announce_turn()
+    @property
+    def _stranded_cards(self) -> list[Clue]:
+        """Those that may top a pile after resuming and cannot be next, while the card to match does not show."""
+        best = self._beam.best
+        unseen = [clue.time for clue, _ in best.unseen if clue.card == self.state.to_match and not self._beam.doubt]
+        found = (clue for clue in self._clues.all if unseen and clue.was_there and clue.card and clue.time > unseen[-1])
+        tops = (
+            clue
+            for clue in found
+            if clue.look.odds > -CLEAR_LEAD and not clue.look.is_partly_hidden and clue.look.is_settled
+        )
+        tops = (
+            clue
+            for clue in tops
+            if clue.landing and (best.pile_under(clue.landing) or not (best.piles or clue.look.is_kept))
+        )
+        return [clue for clue in tops if not clue.is_dismissed and clue not in dict(best.plays)]
 
-    def _announce_turn(self) -> None:
+    def _completes(self, move: Step, logged: Step) -> bool:
+        return logged == Turn(draw=True)
+
+    def _announce_move(self) -> None:
         if self._carried_doubts:  # Play has gone past them, so this turn may have been taken for another player's.
             self._carried_doubts, self._carried_moves = [], (*self._carried_moves, self.match.moves[-1])
         if self.state.status == "finished":  # No later card can settle a doubt now.
             self._carried_moves += self._draft().questioned
             self._note_draft()
-        self._say(TurnTaken(self.state, self._is_in_doubt))
-
-    def _confirm(self, index: int) -> None:
-        line = self.match.moves[index]
-        self.match.correct(index, line.move, at=line.at)
-        self.log_changed()
+        self._say(messages.TurnTaken(self.state, self._is_in_doubt))
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
-        doubt = self._readings.doubt()
-        if doubt and not doubt.seats and isinstance(card, SymbolCard) and seat is None:
-            self._name(doubt.clue, card)
+        doubt = self._beam.doubt
+        if doubt and isinstance(card, SymbolCard) and (doubt.clue.card, seat) in ((None, None), (card, seat)):
+            self._settle(doubt.clue, card, seat)
         elif isinstance(card, SymbolCard) or (card in self.table_cards and self.state.to_match):
             self._tell(card, seat, origin)
 
     def _tell(self, card: Card | Recount, seat: int | None = None, origin: Origin = "keys") -> None:
         """A move that was typed or held up. One that the rules do not allow is refused."""
-        clue = Clue(self.watch.now, card, origin, seats={} if seat is None else {seat: 0}, is_certain=True)
-        self._clues.tie_to_its_landing(
-            clue, since=max((play.clue.time for play in self._readings.best.plays), default=0)
-        )
-        self._readings.update([*self._clues.all, clue])
-        for refused, error in self._readings.best.refused:
+        stranded = self._stranded_cards
+        clue = self._add_certain(card, seat, origin, stranded[0].time - CARRIED if stranded else self.watch.now)
+        for refused, error in self._beam.best.refused:
             if refused is clue:
-                self._readings.update(self._clues.all)
+                self._settle(clue, None, None)
                 raise error
-        self._clues.add(clue)
         self._advance(origin)
 
-    def _name(self, clue: Clue, card: Card | None) -> None:
-        """None says that it is no card that was played."""
-        if card:
-            clue.card, clue.origin, clue.is_certain = card, "keys", True
-        else:
-            self._clues.dismiss(clue)
-
-    def _give(self, clue: Clue, seat: int) -> None:
-        clue.seats, clue.is_certain = {seat: 0}, True
-
     def _prompt(self) -> Prompt:
-        return CallTurn(self.players[self.state.on_turn], self.state.to_match)
+        return messages.CallTurn(self.players[self.state.on_turn], self.state.to_match)
 
     def _query(self) -> Query | None:
-        state = self.state
-        if state.status != "finished" and (doubt := self._readings.doubt()):
-            return self._ask_about(doubt)
+        state, best, doubt = self.state, self._beam.best, self._beam.doubt
+        newest = best.before[1] if best.before else None
+        has_gone_on = bool(
+            doubt and newest and newest.subject is not doubt.clue.subject and newest.time >= doubt.clue.time
+        )
+        if state.status != "finished" and (query := self._ask_about_doubt(has_gone_on=has_gone_on)):
+            return query
         if (index := self._first_guess) is not None:
             guess = self.match.states[index + 1].guess_in_words(index + 1)
-            return Query(IsGuessRight(guess), {RIGHT: partial(self._confirm, index)})
+            return Query(messages.IsGuessRight(guess), {messages.RIGHT: partial(self._settle_guess, index)})
         if state.status == "finished":
             return None
-        if last := self._readings.best.last_card:
+        if (stranded := self._stranded_cards) and self.watch.has_passed(stranded[0].time + CARRIED):
+            assert isinstance(stranded[0].card, SymbolCard)
+            return Query(
+                messages.MissedTurns(stranded[0].card), {IGNORE: lambda: [*map(self._clues.dismiss, stranded)]}
+            )
+        if (last := best.last_card) and not doubt:
             assert isinstance(last.clue.card, SymbolCard)
             replies: Actions = {
-                HAND_EMPTY: partial(self._tell, Recount(last.seat, 0)),
-                ONE_LEFT: partial(self._tell, Recount(last.seat, 1)),
+                messages.HAND_EMPTY: partial(self._tell, Recount(last.seat, 0)),
+                messages.ONE_LEFT: partial(self._tell, Recount(last.seat, 1)),
             }
-            return Query(LastCard(self.players[last.seat], last.clue.card), replies)
+            return Query(messages.LastCard(self.players[last.seat], last.clue.card), replies)
         if (held := self._ask_about_held_card()) or state.to_match is None:
             return held
         card = DRAW if state.idle_turn.draw else PASS
-        topic = NoMatch(self.players[state.on_turn], len(self.match.moves))
+        topic = messages.NoMatch(self.players[state.on_turn], len(self.match.moves))
         return Query(topic, {Reply(card.name): partial(self._tell, card)})
-
-    def _ask_about(self, doubt: Doubt) -> Query:
-        clue, laid = doubt.clue, self._card_in_doubt(doubt)
-
-        def settle(card: Card | None, seat: int | None) -> None:
-            if card and seat is not None:
-                self._give(clue, seat)
-            else:
-                self._name(clue, card)
-
-        where = self.watch.whereabouts(clue.landing.spot) if clue.landing else None
-        return ask_about(laid, self.players, settle, where, self._key_order)
 
     def _key_order(self, seats: Sequence[int]) -> list[int]:
         return sorted(seats, key=lambda seat: ((seat - 1) % len(self.players) in seats, seat))
 
     def _waiting_card(self) -> bool:
         """Whether a card has been played, and is not in the log until the table answers."""
-        best = self._readings.best
+        best = self._beam.best
         return bool(best.last_card) or [move.step for move in best.moves] != [line.move for line in self.match.moves]
 
     def _undo(self) -> None:

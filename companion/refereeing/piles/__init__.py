@@ -1,0 +1,1 @@
+"""Following a game whose cards are played onto piles, by a beam search for the reading that best explains them."""
