@@ -46,7 +46,7 @@ class FlatnessGauge:
         A card that misfits a little but `is_lasting` may only be badly outlined, so it gets the benefit of the doubt.
         """
         plane = self._plane
-        if plane.covariance is None:
+        if plane.covariance is None or len(self._samples) < 2:  # One card cannot tell its curl from a low camera.
             return 1.0
         misfits, slopes = plane.misfits(np.array([outline]), [sighting.stock])
         misfit, slope = misfits[0], slopes[:, 0]

@@ -129,17 +129,6 @@ def test_when_the_camera_moves_no_card_does(table, camera):
     assert len(table.landed) == 3 and all(each.lying for each in table.landed)
 
 
-def test_a_bump_that_only_two_cards_show_does_not_bend_the_far_side_of_the_table(table):
-    near, far = table.lay("H01", ANN, at=(60, -60)), table.lay("H02", at=(450, -250))
-    table.wait(1.5)
-    far.covered = table.seats[BEN].covered = True
-    near.scale, table.camera = 1.03, turned(1, 25)
-    table.wait(1)
-    far.covered = False
-    table.wait(1)
-    assert len(table.landed) == 2 and all(each.lying for each in table.landed)
-
-
 def test_a_card_lands_while_the_camera_wobbles(table):
     table.lay("H01")
     for step in range(4):
@@ -657,3 +646,33 @@ def test_a_code_that_fades_under_the_card_beside_it_is_under_nothing_else(table)
     horse.by = "face"
     table.wait(3)
     assert table.names == ["A01", "H01"]
+
+
+def curled(camera, thing, by):
+    """The same camera, to which one card's near edge seems wider than its far one."""
+
+    def bent(x, y):
+        across, along = x - thing.x, y - thing.y
+        return camera(x + across * by * along / 44 * (math.hypot(across, along) < 60), y)
+
+    return bent
+
+
+def test_one_curled_seat_card_does_not_put_every_other_card_in_the_air():
+    table = Watched(start=0)
+    table.take(*table.seats[1:])
+    table.camera = curled(table.camera, table.seats[0], 0.06)
+    table.wait(2)
+    table.lay("H01", BEN)
+    table.wait(1)
+    assert len(table.landed) == 1
+
+
+def test_a_bump_that_only_two_cards_show_does_not_bend_the_far_side_of_the_table(table):
+    near, far = table.lay("H01", ANN, at=(80, -20)), table.lay("H02", at=(450, -250))
+    table.wait(1.5)
+    for thing in (far, *table.seats[1:]):
+        thing.covered = True
+    table.camera = curled(turned(1, 25), near, 0.04)
+    table.wait(1)
+    assert math.dist(table.tracker.outline(table.landed[1].spot).center, table.camera(far.x, far.y)) < 20

@@ -56,7 +56,7 @@ class PrintedReader:
         if min(right - left, bottom - top) < _SMALLEST:
             return Reading(), []
         box = left, top, right, bottom
-        known_width = max((seen.width for seen in known), default=0)
+        known_width = min((seen.width for seen in known), default=0)
         known = [seen for seen in known if seen.card and seen.by != "art"]
         search = Search(frame, self._network, self._namer, known, hasty=hasty)
         lying = [seen.corners for seen in known if seen.is_exact and not seen.fresh]
