@@ -137,7 +137,7 @@ class Game(IdealTable):
     def restart(self):
         """As after `resume`: the game as it was stored, and a referee who has seen nothing."""
         self.match = with_progress(Match(self.match.states[0], self.match.deck), **write_progress(self.match))
-        self.referee = DEFINITIONS[self.match.state.key].referee()(
+        self.referee = DEFINITIONS[self.match.state.key].referee(self._mode)(
             self.match, self._mode, Random(0), attended=self._attended
         )
 

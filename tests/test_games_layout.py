@@ -45,7 +45,7 @@ def test_every_message_has_its_text_and_every_announcement_its_kind():
 @pytest.mark.parametrize("key", DEFINITIONS)
 def test_every_game_has_all_its_parts(key):
     definition = DEFINITIONS[key]
-    assert not inspect.isabstract(definition.referee()) and definition.kit().game is definition.rules
+    assert not inspect.isabstract(definition.referee("table")) and definition.kit().game is definition.rules
     assert definition.course().welcome and key in BOARDS and key in DEMOS
 
 

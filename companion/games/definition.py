@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from companion.core.awards import Best, Feat
 from companion.core.game import Game
 from companion.core.match import Match
+from companion.core.prompts import Mode
 
 if TYPE_CHECKING:
     from companion.core.lessons import Course
@@ -22,7 +23,7 @@ class Definition(ABC):
     """Whether the words on a card that nobody has taught are read, so that it can be played."""
 
     @abstractmethod
-    def referee(self) -> "type[Referee[Any]]": ...
+    def referee(self, mode: Mode) -> "type[Referee[Any]]": ...
 
     @abstractmethod
     def course(self) -> "Course[Any]":

@@ -36,7 +36,7 @@ class Opening:
     edition: int = EDITION
 
     def referee(self, match: AnyMatch) -> Referee[Any]:
-        referee = DEFINITIONS[match.state.key].referee()(
+        referee = DEFINITIONS[match.state.key].referee(self.mode)(
             match, self.mode, random.Random(self.seed), attended=self.attended
         )
         for seat, place in self.claims.items():

@@ -102,7 +102,9 @@ class Follower:
     def _resume(self):
         start = Match(self._match.states[0], self._match.deck)
         self._match = with_progress(start, **write_progress(self._match))
-        self.referee = DEFINITIONS[start.state.key].referee()(self._match, self._mode, Random(0), attended=True)
+        self.referee = DEFINITIONS[start.state.key].referee(self._mode)(
+            self._match, self._mode, Random(0), attended=True
+        )
 
     def _press(self, press):
         if press.what == "tap":

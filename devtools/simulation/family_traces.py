@@ -94,7 +94,7 @@ def _trace(case, deck):
     else:
         truth |= {"match": write_record(filmed.match), "began": filmed.began, "presses": filmed.presses}
         truth |= {"doubtful": sorted(filmed.doubtful), "entered": filmed.entered}
-    rate = LOOKS_A_SECOND if counting else DEFINITIONS[case.game].referee().looks_a_second
+    rate = LOOKS_A_SECOND if counting else DEFINITIONS[case.game].referee("table").looks_a_second
     if case.snap:
         views = _photos(filmed, Watcher(_reader(deck)), Random(case.seed))
     elif case.ideal:

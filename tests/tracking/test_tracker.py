@@ -661,7 +661,7 @@ def curled(camera, thing, by):
 def test_one_curled_seat_card_does_not_put_every_other_card_in_the_air():
     table = Watched(start=0)
     table.take(*table.seats[1:])
-    table.camera = curled(table.camera, table.seats[0], 0.06)
+    table.camera = curled(table.camera, table.seats[0], 0.12)
     table.wait(2)
     table.lay("H01", BEN)
     table.wait(1)
@@ -673,6 +673,6 @@ def test_a_bump_that_only_two_cards_show_does_not_bend_the_far_side_of_the_table
     table.wait(1.5)
     for thing in (far, *table.seats[1:]):
         thing.covered = True
-    table.camera = curled(turned(1, 25), near, 0.04)
+    table.camera = curled(turned(1, 25), near, 0.25)
     table.wait(1)
     assert math.dist(table.tracker.outline(table.landed[1].spot).center, table.camera(far.x, far.y)) < 20

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from companion.core.awards import Feat
 from companion.core.match import Match
+from companion.core.prompts import Mode
 from companion.games.bella.rules import Bella
 from companion.games.definition import Definition
 
@@ -18,7 +19,7 @@ class BellaDefinition(Definition):
     rules = Bella
     reads_messages = True
 
-    def referee(self) -> "type[Referee[Any]]":
+    def referee(self, mode: Mode) -> "type[Referee[Any]]":
         from companion.games.bella.referee import BellaReferee
 
         return BellaReferee

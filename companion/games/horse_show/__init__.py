@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from companion.core.awards import Best, Feat
 from companion.core.match import Match
+from companion.core.prompts import Mode
 from companion.games.definition import Definition
 from companion.games.horse_show.rules import HorseShow
 
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
 class HorseShowDefinition(Definition):
     rules = HorseShow
 
-    def referee(self) -> "type[Referee[Any]]":
+    def referee(self, mode: Mode) -> "type[Referee[Any]]":
+        from companion.games.horse_show.modes.show import ShowReferee
+        from companion.games.horse_show.modes.snap import SnapReferee
+        from companion.games.horse_show.modes.table import TableReferee
         from companion.games.horse_show.referee import HorseShowReferee
 
-        return HorseShowReferee
+        return {"table": TableReferee, "show": ShowReferee, "snap": SnapReferee, "keys": HorseShowReferee}[mode]
 
     def course(self) -> "Course[Any]":
         from companion.games.horse_show.lessons import COURSE

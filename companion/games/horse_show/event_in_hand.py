@@ -15,6 +15,7 @@ from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.messages import ALLOW, SCORE_AGAIN, BarredCard, DeadHeat, DealersChoice, TakenBack
 from companion.games.horse_show.rules import Contest, HorseShow
 from companion.games.horse_show.snap.album import Shot
+from companion.games.horse_show.table.episode import Episode
 from companion.refereeing.queries import Actions, Query, ask_about, by_player
 from companion.tracking.geometry import Spot
 from companion.tracking.scales import MOMENT
@@ -22,17 +23,22 @@ from companion.tracking.scales import MOMENT
 _SLOW_PLAYER = 3.0
 """Seconds for which a doubt must last while the cards lie there, since a better card may come or a hand leave."""
 
-Assess = Callable[[HorseShow, EntryForm], Assessment]
-
 
 class EventInHand:
     def __init__(
-        self, before: HorseShow, typed: Lineup, assess: Assess, whereabouts: Callable[[Spot], Whereabouts]
+        self,
+        before: HorseShow,
+        typed: Lineup,
+        episode: Episode,
+        assess: "Callable[[EventInHand], Assessment]",
+        whereabouts: Callable[[Spot], Whereabouts],
     ) -> None:
         self.before = before
         """The game before this event."""
         self.form = EntryForm(typed)
         self.read = Assessment()
+        self.episode = episode
+        """What has lain on the table for it, in the table mode."""
         self.shot: Shot | None = None
         """Its newest photo, in the snap mode."""
         self.seen_before: list[tuple[int, Card]] = []
@@ -92,7 +98,7 @@ class EventInHand:
 
     def update(self, now: float) -> list[tuple[int, Card]]:
         """Read it again. Returns the entries that are new and sure enough to be named."""
-        old, read = self.read, self._assess(self.before, self.form)
+        old, read = self.read, self._assess(self)
         self.read, riders = read, {seat for seat, card in self.seen_before if not isinstance(card, Assist)}
         self.seen_before = [(seat, card) for seat, card in self.seen_before if seat not in riders & self.afresh]
         lineup = replace(read.lineup, played=tuple(self.seen_before)).overlaid(read.lineup).overlaid(self.form.lineup)

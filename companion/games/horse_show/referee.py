@@ -1,25 +1,21 @@
-"""Scores each Horse Show event from the table, from cards that are held up and from keys, in any mixture."""
+"""Scores each Horse Show event from keys, and keeps the log. A subclass for each camera mode adds what it sees."""
 
-from dataclasses import replace
 from functools import partial
 
-from companion.core.announcements import Refused
 from companion.core.board import Details
 from companion.core.cards import CHOICE_CARDS, PASS, Assist, Card, ChoiceCard, Event, Horse
 from companion.core.fragments import LaidCard
 from companion.core.match import Draft, Origin
-from companion.core.prompts import AwaitCards, Prompt
+from companion.core.prompts import Prompt
 from companion.errors import CompanionError
 from companion.games.horse_show import board
 from companion.games.horse_show.assessment import Assessment
-from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.event_in_hand import EventInHand
 from companion.games.horse_show.guesses import Guesses
 from companion.games.horse_show.held_sums import HeldSums
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.messages import (
     AddingUp,
-    CallAssists,
     CallHorse,
     CardEntered,
     Conferring,
@@ -27,21 +23,14 @@ from companion.games.horse_show.messages import (
     EventOpened,
     EventUnconfirmed,
     OpenEvent,
-    PhotoAgrees,
-    PhotoLacks,
     RibbonOffer,
-    TakePhoto,
 )
 from companion.games.horse_show.rules import Contest, HorseShow, TableRibbon
-from companion.games.horse_show.shown_cards import ShownCards
-from companion.games.horse_show.snap.album import Album, Shot
-from companion.games.horse_show.snap.photo import Photo
 from companion.games.horse_show.stays import Stay
 from companion.games.horse_show.table.ring import Ring
 from companion.games.horse_show.typed_cards import TypedCards
-from companion.refereeing.queries import Query, ask_unread, by_player
+from companion.refereeing.queries import Query, by_player
 from companion.refereeing.referee import Referee
-from companion.tracking.landings import Landing, Track
 
 
 class HorseShowReferee(Referee[HorseShow]):
@@ -81,8 +70,7 @@ class HorseShowReferee(Referee[HorseShow]):
         self._ring = Ring(
             self.watch.tracker, self.watch.seats, match.draft.cards if match.moves or match.draft else None
         )
-        self._shown_cards, self._guesses = ShownCards(), Guesses(self.match, self._go_on_after_answer)
-        self._album = Album(match)
+        self._guesses = Guesses(self.match, self._go_on_after_answer)
         self.hold = HeldSums()
 
     def _begin(self) -> None:
@@ -95,24 +83,18 @@ class HorseShowReferee(Referee[HorseShow]):
             self._take_up(self.state, Lineup())
 
     def _take_up(self, before: HorseShow, typed: Lineup) -> EventInHand:
-        episode = self._ring.episode
-
-        def assess(before: HorseShow, form: EntryForm) -> Assessment:
-            if self.mode == "show":
-                return self._shown_cards.assess(before, form, announced=not event.is_open)
-            if self.mode == "snap":
-                return event.shot.assess(before, form) if event.shot and event.lineup.event else Assessment()
-            return self._ring.assess(episode, before, form)
-
-        def show(card: Card) -> None:
-            self._shown_cards.add(card, self.watch.now, None)
-
-        event = self._event = EventInHand(before, typed, assess, self.watch.whereabouts)
-        self._typed = TypedCards(event, show, is_on_a_table=self.mode in ("table", "snap"))
-        self._shown_cards.clear()
+        self._event = EventInHand(before, typed, self._ring.episode, self._assess, self.watch.whereabouts)
+        self._typed = TypedCards(self._event, self._note_typed, is_on_a_table=self.mode in ("table", "snap"))
         self._is_asking = False
         """Whether the table is being asked about one of its cards."""
         return self._event
+
+    def _assess(self, event: EventInHand) -> Assessment:
+        """What the camera makes of an event."""
+        return Assessment()
+
+    def _note_typed(self, card: Card) -> None:
+        """For a mode in which the order of the cards says whose they are."""
 
     def _draft(self) -> Draft:
         event, refused = self._event, [self._typed.refused[0]] if self._typed.refused else []
@@ -153,76 +135,14 @@ class HorseShowReferee(Referee[HorseShow]):
         if laid.card != self.lineup.event:
             self._offer(laid.card, laid.seat, "keys")
 
-    def _notice(self, landed: list[Landing]) -> None:
-        self._ring.note(landed, self.watch.now)
-        if self.watch.first_view_is_old:
-            moves = [entry.move for entry in self.match.moves]
-            played = {card for move in moves if isinstance(move, Contest) for card in move.cards}
-            self._ring.set_aside([card for card in landed if card.was_there and (card.card in played or not moves)])
-
-    def _take_photo(self) -> None:
-        in_hand = self.lineup if self._event.is_open else Lineup()
-        shot = self._album.add(Photo(self.watch.tracker, self.watch.seats), in_hand)
-        if shot.retake_of is not None:
-            self._take_again(shot, shot.retake_of)
-            return
-        if in_hand.event and in_hand.event not in shot.events:
-            self._move_on()
-        for card in shot.missed:
-            self._leave_last_event()
-            self._miss(card)
-            self._take_up(self.state, Lineup())
-        if not shot.events or self.state.status == "finished":
-            self._say(Refused("The game is over.") if self.state.status == "finished" else PhotoLacks())
-            return
-        if self.between_events:
-            self._open(shot.events[0], None, is_sure=len(shot.events) == 1)
-        event, self._carried_doubts = self._event, []
-        event.shot, event.seen_before, event.taken_back = shot, [], None
-        self._gather()
-        if event.lacking and (event.lineup.played or event.lineup.event not in shot.photo.events):
-            self._say(PhotoLacks(tuple(self.players[seat] for seat in event.lacking)))
-
-    def _take_again(self, shot: Shot, index: int) -> None:
-        """A second photo replaces the first, and whatever was typed over it, unless it shows less."""
-        line, before = self.match.moves[index], self.match.states[index]
-        if self.watch.first_view_is_old and line.origin == "keys" and line.at == self.watch.now:
-            return  # A resumed folder begins with the very photo that was mended.
-        logged, is_last = Lineup.of(line.move), index + 1 == len(self.match.moves) and self.between_events
-        form = EntryForm(replace(logged, played=(), choice=shot.photo.choice(line.move.event) or logged.choice))
-        read = shot.assess(before, form)
-        lineup = read.lineup.overlaid(form.lineup)
-        riders = [seat for seat in before.at_table if logged.horses(seat) or not logged.played]
-        lacking = [
-            seat for seat in lineup.awaited(riders) if not any(seat in doubt.laid.seats for doubt in read.doubts)
-        ]
-        is_plain = not (read.doubts or lineup.violations(before) or lineup.undecided(before))
-        if lacking or not (is_plain or is_last):
-            self._say(PhotoLacks(tuple(self.players[seat] for seat in lacking), line.move.event))
-        elif is_plain and lineup.is_as_scored(line.move) and index not in self.match.guesses:
-            self._say(PhotoAgrees(self.match.story(index)[0]))
-        elif is_last:
-            if line.origin == "guess":
-                self._amend(line.move, "camera")
-            event, self._carried_doubts, self._carried_moves = self._take_up(before, form.lineup), [], ()
-            event.shot, event.scored, event.told = shot, line.move, set(logged.played)
-        else:
-            self.match.correct(index, lineup.contest(before), "camera", self._at)
-            self.log_changed()
-
     def _advance(self, origin: Origin) -> None:
         self._score_if_due(origin)
         if self.watch.has_ended and not self._attended and self._event.read.doubts and not self._event.lacking:
             self._move_on()  # Nobody is there to answer, so the best guess stands.
-        while self.mode == "table" and self.state.status != "finished" and self._follow_the_table():
-            self._score_if_due("camera")
 
     def _gather(self) -> None:
-        event = self._event
-        for seat, card in event.update(self.watch.now):
+        for seat, card in self._event.update(self.watch.now):
             self._say(CardEntered(self.players[seat], card))
-        if self.mode == "table" and event.is_open:  # Whoever has laid a new horse has her other cards read afresh too.
-            self._carried_doubts = [laid for laid in self._carried_doubts if laid.seat not in event.afresh]
 
     def _score_if_due(self, origin: Origin, *, at_once: bool = False) -> None:
         self._gather()
@@ -237,24 +157,6 @@ class HorseShowReferee(Referee[HorseShow]):
             self._ring.announce(event.before, event.form, contest.event)
             event.close(contest)
             self._say(EventJudged(self.state, again, self._is_in_doubt, has_last_call))
-
-    def _follow_the_table(self) -> bool:
-        """Open the next event card, or give up an event that cannot be finished. True if anything changed."""
-        ring, event = self._ring, self._event
-        turned_up = ring.next_event(self.state, event.form.lineup.event if event.is_open else None)
-        if event.is_open:
-            if turned_up and ring.take_as_rival(turned_up):
-                return True
-            if has_moved_on := ring.has_moved_on(turned_up, can_be_settled=event.can_be_answered_for):
-                self._move_on()
-            return has_moved_on
-        if turned_up and isinstance(turned_up.card, Event):
-            self._score_if_due("camera", at_once=True)  # A late card may still have been waited on.
-            self._open(turned_up.card, turned_up)
-        elif ring.was_played_without_a_card(self.state):
-            self._miss(None)
-            self._begin()
-        return turned_up is not None
 
     def _leave_last_event(self) -> None:
         """Play goes on. If a card is still being asked about, the last result stands as a guess."""
@@ -303,7 +205,6 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _abandon(self, *, is_used: bool) -> None:
         self._ring.abandon(is_used=is_used)
-        self._album.close(self.lineup.event if is_used and self._event.is_open else None)
         self._carried_doubts = []
         self._take_up(self.state, Lineup())
 
@@ -340,54 +241,30 @@ class HorseShowReferee(Referee[HorseShow]):
             if state.status == "playoff":
                 return OpenEvent(self.mode, host, "playoff")
             return OpenEvent(self.mode, host, "next" if state.outcomes else "first")
-        on_stage = self._shown_cards.on_stage
-        if on_stage is not None and not self.watch.has_passed(self._event.read.settles_at):
-            return CallAssists(self.players[on_stage])
         event, is_clear = self._event, not self._event.obstacle()
         if not (awaited := (lineup if is_clear else event.told_of).awaited(state.at_table)):
             return Conferring() if event.read.is_conferring and is_clear else AddingUp()
-        names = tuple(self.players[seat] for seat in awaited)
-        if self.mode == "table":
-            return AwaitCards(names, len(awaited) == len(state.at_table), self._ring.left_lying(awaited, state))
-        if self.mode == "snap":
-            return TakePhoto(names, len(awaited) == len(state.at_table))
-        riders = [self.players[seat] for seat, card in lineup.played if isinstance(card, Horse) and self.mode == "keys"]
-        return CallHorse(self.mode, names[0], "".join(riders[-1:]))
+        return self._call_for(awaited)
+
+    def _call_for(self, awaited: list[int]) -> Prompt:
+        riders = [self.players[seat] for seat, card in self.lineup.played if isinstance(card, Horse)]
+        return CallHorse(self.mode, self.players[awaited[0]], riders[-1] if riders and self.mode == "keys" else "")
 
     def _query(self) -> Query | None:
-        event = self._event
-        obstacle = event.lasting_obstacle(self.watch.has_passed) if self.mode == "table" else event.obstacle()
-        self._is_asking = obstacle is not None
+        self._is_asking = (obstacle := self._obstacle()) is not None
         if self._typed.refused:
             return self._typed.refused[1]
-        if query := self._ask_about_held_card() or obstacle:
-            return query
-        if not event.is_open and (unread := self._ring.unread_event()):
-            cards = (card for card in unread.last.status.sighting.candidates if isinstance(card, Event))
-            return ask_unread(self.watch.whereabouts(unread.spot), cards, partial(self._settle_unread_event, unread))
+        return self._ask_about_held_card() or obstacle or self._ask_about_the_game()
+
+    def _obstacle(self) -> Query | None:
+        return self._event.obstacle()
+
+    def _ask_about_the_game(self) -> Query | None:
+        """For when nothing is in doubt about the event in hand."""
         if (missed := self._guesses.query(self._first_guess)) or self.state.status == "finished":
             return missed
         ribbons = by_player(self.players, self.state.entrants, self._give_ribbon)
         return Query(RibbonOffer(len(self.state.outcomes) + 1), ribbons)
-
-    def _settle_unread_event(self, unread: Stay, card: Card | None) -> None:
-        self._ring.pass_over(unread)
-        if card:
-            self._offer(card, None, "keys")
-
-    def _newly_shown(self) -> list[Track]:
-        shown = super()._newly_shown()
-        return sorted(shown, key=lambda track: (not isinstance(track.card, Event), isinstance(track.card, Assist)))
-
-    def _take_shown(self, track: Track) -> None:
-        card = track.card
-        if isinstance(card, Horse | Assist) or card == PASS:
-            if not self.lineup.event:
-                raise CompanionError("The event card comes first.")
-            if self._event.is_open or isinstance(card, Assist):
-                self._shown_cards.add(card, self.watch.now, track)
-        elif card and card != self.lineup.event:
-            self._offer(card, None, "camera")
 
     def _offer(self, card: Card, seat: int | None, origin: Origin) -> None:
         self._typed.refused = None
@@ -412,7 +289,6 @@ class HorseShowReferee(Referee[HorseShow]):
             raise CompanionError("The game is over.")
         if self.between_events:
             self._open(card, None)
-            self._event.shot = self._album.take_unplaced()
         self._event.form.fill_in(event=card)
 
     def _undo_label(self) -> str:

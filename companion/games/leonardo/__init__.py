@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from companion.core.awards import Best, Feat
 from companion.core.match import Match
+from companion.core.prompts import Mode
 from companion.games.definition import Definition
 from companion.games.leonardo.rules import Leonardo
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class LeonardoDefinition(Definition):
     rules = Leonardo
 
-    def referee(self) -> "type[Referee[Any]]":
+    def referee(self, mode: Mode) -> "type[Referee[Any]]":
         from companion.games.leonardo.referee import LeonardoReferee
 
         return LeonardoReferee

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from companion.core.awards import Best, Feat
 from companion.core.match import Match
+from companion.core.prompts import Mode
 from companion.games.definition import Definition
 from companion.games.moonlight.rules import Moonlight
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class MoonlightDefinition(Definition):
     rules = Moonlight
 
-    def referee(self) -> "type[Referee[Any]]":
+    def referee(self, mode: Mode) -> "type[Referee[Any]]":
         from companion.games.moonlight.referee import MoonlightReferee
 
         return MoonlightReferee

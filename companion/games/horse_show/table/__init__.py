@@ -1,1 +1,1 @@
-"""Follows Horse Show on the table, from the cards that land there to the best reading of each event."""
+"""Reads the cards that lie on the table, on a film or in a photo, to the best reading of each event."""
