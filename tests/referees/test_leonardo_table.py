@@ -449,3 +449,25 @@ def test_a_typed_card_that_is_refused_leaves_no_trace(deck):
 def test_on_one_pile_a_card_from_the_next_players_own_side_shows_a_skip_at_once(one_pile):
     throw(one_pile, "h4", ANN), throw(one_pile, "m4", CLEO)
     assert turns(one_pile)[2:] == ["h4", "draw", "m4"] and not one_pile.was_asked and "Taken" not in one_pile.said
+
+
+def test_a_start_card_that_keeps_still_counts_though_it_fits_the_table_poorly(empty):
+    play(empty, "h1", ANN, scale=1.13), empty.wait(1)
+    assert empty.record["start"] == "h1"
+
+
+def test_a_pile_goes_to_the_player_to_whom_a_correction_gives_its_card(table):
+    play(table, "h2", CLEO)
+    table.match.strike(2)
+    table.match.correct(1, Turn(play=table.match.deck.get("h2")))
+    table.referee.log_changed()
+    table.type("h3", "h4")
+    play(table, "m4", CLEO, angle=9)
+    assert turns(table) == ["h2", "h3", "h4", "m4"]
+
+
+def test_a_card_on_a_pile_that_she_has_left_for_another_is_no_play_out_of_turn(table):
+    round_of_hearts(table)
+    play(table, "m4", BEN, at=(140, 0)), play(table, "m3", CLEO, angle=9)
+    play(table, "m1", BEN, at=(20, 0), angle=9), table.wait(PATIENCE)
+    assert turns(table)[3:] == ["m4", "m3"]

@@ -10,8 +10,11 @@ from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, MOMENT, ON_TOP,
 _IN_A_ROW = OVERLAPS + ASKEW
 
 
-def is_kept(landing: Landing, watch: Watch) -> bool:
-    if landing.status.among_held_cards or any(map(is_uncovered, landing.status.covers)):
+def is_kept(landing: Landing, watch: Watch, *, has_begun: bool) -> bool:
+    is_held = landing.status.among_held_cards and (has_begun or landing.status.rested < CLEAR_GAP)
+    if is_held or any(map(is_uncovered, landing.status.covers)):
+        return True
+    if not has_begun and _came_with_others(landing, watch):
         return True
     lying = [other for other in watch.tracker.lying() if other.track is not landing.track]
     if not landing.card:
@@ -24,7 +27,7 @@ def is_kept(landing: Landing, watch: Watch) -> bool:
     return is_in_a_fan or _is_in_a_row(landing, list(filter(is_flat, of_kind(SymbolCard, lying))))
 
 
-def came_with_others(landing: Landing, watch: Watch) -> bool:
+def _came_with_others(landing: Landing, watch: Watch) -> bool:
     """Whether other cards landed on the bare table at the same moment, as stacks do before the game."""
     others = (other for other in of_kind(SymbolCard, watch.tracker.lying()) if other.track is not landing.track)
     lying = (other for other in others if is_flat(other) and not other.status.among_held_cards)

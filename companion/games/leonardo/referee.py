@@ -55,7 +55,7 @@ class LeonardoReferee(PileReferee[Leonardo, Turns]):
         self._refused: set[Landing | Clue] = set()
 
     def _is_kept(self, landing: Landing) -> bool:
-        return is_kept(landing, self.watch)
+        return is_kept(landing, self.watch, has_begun=bool(self.match.moves))
 
     def _as_logged(self) -> tuple[Turns, list[tuple[SymbolCard, int]]]:
         states, moves = self.match.states, tuple(Move(line.move, line.origin) for line in self.match.moves)

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from companion.core.cards import DRAW, SymbolCard
 from companion.errors import CompanionError
-from companion.games.leonardo.hands import came_with_others
 from companion.games.leonardo.manners import odds_by_manner
 from companion.games.leonardo.reading import Turns
 from companion.games.leonardo.rules import Turn
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG
 from companion.refereeing.piles.clues import CERTAIN, Clue
 from companion.refereeing.piles.readings import HOPELESS, Pile
-from companion.refereeing.piles.weighing import BEGINS_A_PILE, ON_A_PILE, Weighing
+from companion.refereeing.piles.weighing import BEGINS_A_PILE, Weighing
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
 from companion.tracking.scales import GLANCE, OVERLAPS
@@ -53,13 +52,15 @@ class TurnWeighing(Weighing[Turns]):
             return {reading.on_turn: CERTAIN} | ({drawer: CERTAIN - SLIGHT} if may_be_drawn else {})
         played = self._odds_of_a_play(reading, clue, pile)
         top = pile.top if pile and pile.top is not landing and (pile.top.card or not landing.card) else None
-        is_too_soon = (
-            top and not clue.was_there and min(abs(clue.time - top.time), abs(landing.time - top.time)) <= GLANCE
-        )
+        time = landing.time if clue.look.is_partly_hidden else clue.time
+        is_too_soon = top and not clue.was_there and abs(time - top.time) <= GLANCE
         if not clue.is_certain and (played < HOPELESS or is_too_soon or not clue.look.is_settled):
             return {}
-        if not pile and self._is_unproven(reading, clue):
-            played = min(played, -ON_A_PILE)
+        if pile and any(
+            other.owner == pile.owner and not other.is_unproven
+            for other in reading.piles[reading.piles.index(pile) + 1 :]
+        ):
+            played -= DECISIVE  # She has played onto another since, so this one may be her hand.
         owners = self._on_a_pile(reading, clue, pile) if pile else self._for_a_new_pile(reading, clue, landing)
         odds = {seat: hers - self._out_of_turn(reading, clue, seat, pile) for seat, hers in owners.items()}
         if pile and played >= DECISIVE:  # If it seems to be nobody's pile, the card was played all the same.
@@ -73,19 +74,11 @@ class TurnWeighing(Weighing[Turns]):
         never_skips = landing is before and all(move.origin != "inferred" for move in reading.moves)
         return self._twins.odds(clue, landing, before, pile, is_on_top=is_on_top) + CLEAR_LEAD * never_skips
 
-    def _is_unproven(self, reading: Turns, clue: Clue) -> bool:
-        if clue.was_there or clue.is_certain:
-            return False
-        is_opening = all(pile.is_unproven for pile in reading.piles)
-        return reading.looks_kept(clue) or bool(
-            is_opening and clue.landing and came_with_others(clue.landing, self._watch)
-        )
-
     def _on_its_pile(self, reading: Turns, clue: Clue, pile: Pile | None, seat: int) -> Turns:
         if not (landing := clue.landing):
             return reading
         if not pile:
-            begun = Pile(landing, seat, has_one_card=True, is_unproven=self._is_unproven(reading, clue))
+            begun = Pile(landing, seat, has_one_card=True, is_unproven=reading.looks_kept(clue) and not clue.is_certain)
             return reading.with_pile(None, begun)
         return reading.with_pile(pile, Pile(landing, pile.owner, is_shared=pile.is_shared or seat != pile.owner))
 

@@ -40,6 +40,11 @@ class Pile(NamedTuple):
     is_unproven: bool = False
     """Its one card looks like part of a hand or a stack."""
 
+    def stands_with(self, logged: Sequence[tuple[SymbolCard, int]]) -> bool:
+        """Not if the table has given its top card to another player, or has taken back its only one."""
+        seats = [seat for card, seat in logged if card == self.top.card]
+        return self.is_shared or self.owner in seats or not (seats or self.has_one_card)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Reading(ABC):

@@ -48,7 +48,7 @@ class PileReferee(Referee[State], Generic[State, Kind]):
     def _prepare(self) -> None:
         self._clues = Clues(self.watch, self._is_kept)
         self._twins = Twins(are_needed=len(self.match.deck.all(SymbolCard)) < self.state.cards_dealt())
-        self._carry_on = self.weighing(self.watch, self._twins).carry_on
+        self._carry_on = self.weighing(self.watch.seats, self._twins).carry_on
         self._beam = Beam(self._as_logged()[0], self._carry_on)
         self._is_resumed = bool(self.match.moves or self.match.draft)
         self._places = Places(self.match.draft.piles, self.watch)
@@ -59,7 +59,7 @@ class PileReferee(Referee[State], Generic[State, Kind]):
         seen = {(clue.card, seat): Play(clue, seat) for clue, seat in old.plays if clue.landing}
         plays = tuple(seen.get((card, seat)) or Play(Clue(-math.inf, card), seat) for card, seat in on_piles)
         unseen = tuple(top for top in {play.seat: play for play in plays}.values() if not top.clue.landing)
-        piles = tuple(pile for pile in old.piles if pile.top.card in dict(on_piles) or not pile.has_one_card)
+        piles = tuple(pile for pile in old.piles if pile.stands_with(on_piles))
         self._beam = Beam(replace(start, plays=plays, piles=piles, unseen=unseen), self._carry_on)
         self._clues.all = [clue for clue in self._clues.all if not (clue.look.is_settled or clue.is_certain)]
         self._clues.recall([top.clue.card for top in unseen], -math.inf, self.watch.now)

@@ -18,7 +18,7 @@ _OWN_CODES = -DECISIVE - STRONG
 class Twins:
     def __init__(self, *, are_needed: bool) -> None:
         """They `are_needed` if the deck has fewer cards than were dealt."""
-        self.alike = 0 if are_needed else -CLEAR_LEAD
+        self.alike = 0 if are_needed else -DECISIVE
         """Log-odds, up to 0, that they cannot be told apart."""
         self.gathered_at: list[float] = []
         """When the piles were due to be gathered up, after which the very same cards may come again."""

@@ -11,7 +11,7 @@ from companion.refereeing.landed import is_flat, was_picked_up
 from companion.refereeing.piles.clues import CERTAIN, Clue
 from companion.refereeing.piles.readings import Kind, Pile, Play, Reading
 from companion.refereeing.piles.twins import Twins
-from companion.refereeing.watch import Watch
+from companion.refereeing.seats import Seats
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
 from companion.tracking.scales import ASKEW, ON_TOP, OVERLAPS
@@ -26,8 +26,8 @@ _WHILE_OFF = CLEAR_LEAD - SLIGHT
 
 
 class Weighing(ABC, Generic[Kind]):
-    def __init__(self, watch: Watch, twins: Twins) -> None:
-        self._watch, self._seats, self._twins = watch, watch.seats, twins
+    def __init__(self, seats: Seats, twins: Twins) -> None:
+        self._seats, self._twins = seats, twins
 
     def carry_on(self, reading: Kind, clue: Clue) -> Iterator[Kind]:
         """A reading for each thing that a clue may be: a card that was expected, a new move, or nothing."""
@@ -76,8 +76,9 @@ class Weighing(ABC, Generic[Kind]):
             return look.odds + (DECISIVE if pile and not same else _WHILE_OFF) if is_on_top else -math.inf
         if not pile and reading.looks_kept(clue):
             return min(look.odds, -ON_A_PILE)  # One more card on it makes up for this.
-        if not pile:  # With no pile to go by, its look counts double.
-            return BEGINS_A_PILE + 2 * look.odds - STRONG * clue.is_at_a_used_place
+        if not pile:  # Its look counts double, unless it keeps still while the table's plane is hardly known.
+            weight = SLIGHT if look.has_rested and not reading.piles else 2
+            return BEGINS_A_PILE + weight * look.odds - STRONG * clue.is_at_a_used_place
         odds = ON_A_PILE + look.odds - DECISIVE * ramp(pile.top.distance(landing), ASKEW, OVERLAPS)
         odds += CLEAR_LEAD * bool(landing.came_from) - STRONG * bool(lay_here)
         return odds - STRONG * look.is_partly_hidden * (1 + look.is_beneath)
