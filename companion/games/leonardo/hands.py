@@ -10,11 +10,14 @@ from companion.tracking.scales import ASKEW, CARRIED, CLEAR_GAP, MOMENT, ON_TOP,
 _IN_A_ROW = OVERLAPS + ASKEW
 
 
-def is_kept(landing: Landing, watch: Watch, *, has_begun: bool) -> bool:
-    is_held = landing.status.among_held_cards and (has_begun or landing.status.rested < CLEAR_GAP)
+def is_kept(landing: Landing, watch: Watch, start: SymbolCard | None) -> bool:
+    """Until the `start` card has lain there, the table's plane is hardly known, and any card may seem to be held."""
+    is_held = landing.status.among_held_cards and (
+        start not in (None, landing.card) or landing.status.rested < CLEAR_GAP
+    )
     if is_held or any(map(is_uncovered, landing.status.covers)):
         return True
-    if not has_begun and _came_with_others(landing, watch):
+    if not start and _came_with_others(landing, watch):
         return True
     lying = [other for other in watch.tracker.lying() if other.track is not landing.track]
     if not landing.card:

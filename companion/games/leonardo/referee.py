@@ -55,7 +55,7 @@ class LeonardoReferee(PileReferee[Leonardo, Turns]):
         self._refused: set[Landing | Clue] = set()
 
     def _is_kept(self, landing: Landing) -> bool:
-        return is_kept(landing, self.watch, has_begun=bool(self.match.moves))
+        return is_kept(landing, self.watch, self.match.states[:2][-1].to_match)
 
     def _as_logged(self) -> tuple[Turns, list[tuple[SymbolCard, int]]]:
         states, moves = self.match.states, tuple(Move(line.move, line.origin) for line in self.match.moves)
@@ -157,7 +157,7 @@ class LeonardoReferee(PileReferee[Leonardo, Turns]):
         state, best, doubt = self.state, self._beam.best, self._beam.doubt
         newest = best.before[1] if best.before else None
         has_gone_on = bool(
-            doubt and newest and newest.subject is not doubt.clue.subject and newest.time >= doubt.clue.time
+            doubt and newest and newest.subject is not doubt.clue.subject and newest.time > doubt.clue.time
         )
         if state.status != "finished" and (query := self._ask_about_doubt(has_gone_on=has_gone_on)):
             return query
