@@ -311,3 +311,28 @@ def test_the_shuffle_is_called_only_before_the_first_card(deck):
     assert "huffle" in table.prompt
     table.type("h1")
     assert "huffle" not in table.prompt
+
+
+def test_a_card_that_is_won_within_a_second_stays_in_its_flip(table):
+    won, _ = flip(table, "h1", "h2", angle=12, wait=0.6)
+    table.carry(won, ANN, "won")
+    table.wait(2)
+    assert rounds(table)[2:] == [("h1", "h2", "Ann")] and not table.was_asked
+
+
+def test_an_old_card_that_was_taken_for_hers_gives_way_to_the_one_that_lands_on_it(table):
+    table.things[-2].x += 12
+    flip(table, None, "h2", angle=12, wait=0.5), flip(table, "h1", angle=20, wait=0.5)
+    table.type("1")
+    table.wait(2)
+    assert rounds(table)[2:] == [("h1", "h2", "Ann")] and not table.asked
+
+
+def test_stacks_that_are_put_down_at_new_places_after_a_shuffle_are_no_flip(table):
+    table.clear()
+    tops = flip(table, "h1", "h2", where="won", wait=2.5)
+    assert len(rounds(table)) == 2
+    for seat, top in enumerate(tops):
+        table.carry(top, seat)
+    table.wait(2)
+    assert rounds(table)[2:] == [("h1", "h2", None)] and "Taken back" not in table.said

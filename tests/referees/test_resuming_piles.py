@@ -154,3 +154,48 @@ def test_face_up_stacks_and_bonus_piles_are_no_flip(flips):
     flips.restart()
     flip(flips, "h3", "s4", where="hand", wait=3), flip(flips, "s1", "m3", angle=18, wait=2)
     assert rounds(flips)[2:] == [("h1", "h2", "Ann"), ("s1", "m3", None)] and not flips.was_asked
+
+
+def test_the_same_card_counts_again_if_its_pile_was_gathered_before_the_app_was_quit(deck):
+    table = Game("moonlight", deck=deck, stacks=4)
+    for count in range(1, 5):
+        flip(table, f"h{count}", f"m{5 - count}", angle=6 * count)
+    table.clear()
+    table.restart()
+    flip(table, "h4", "m1", wait=2)
+    assert rounds(table)[3:] == [("h4", "m1", None)] * 2 and not table.was_asked
+
+
+def test_the_twin_of_another_players_top_card_is_one_play(table):
+    table.lay("h3", BEN, angle=20, copy=2)
+    table.wait(2)
+    play(table, "m3", CLEO, angle=20)
+    assert turns(table)[3:] == ["h3", "m3"] and not table.was_asked
+
+
+def test_face_up_stacks_that_happen_to_match_in_the_first_round_are_only_a_question(deck):
+    table = Game("leonardo", 3, deck=deck)
+    play(table, "h1", ANN)
+    table.restart()
+    table.lay("h2", BEN, "assist"), table.lay("h3", CLEO, "assist")
+    table.wait(2 + PATIENCE)
+    assert turns(table) == [] and table.asked == "Did Ben play heart 2?"
+
+
+def test_a_won_card_is_still_a_tap_after_an_answer_about_an_earlier_flip(flips):
+    flip(flips, "h3", "h4", angle=9)
+    flips.restart()
+    won, _ = flip(flips, "h1", "h2", angle=18, wait=2)
+    flips.answer("Nobody")
+    flips.carry(won, ANN, "won")
+    flips.wait(1)
+    assert rounds(flips)[2:] == [("h3", "h4", None), ("h1", "h2", "Ann")]
+
+
+def test_a_tap_that_was_read_from_a_won_card_stays_undone(flips):
+    won, _ = flip(flips, "h1", "h2", angle=18)
+    flips.carry(won, ANN, "won")
+    flips.wait(0.5)
+    flips.referee.undo()
+    flips.wait(3)
+    assert rounds(flips)[2:] == [("h1", "h2", None)]

@@ -91,9 +91,11 @@ class LeonardoReferee(PileReferee[Leonardo, Turns]):
         self._read()
         best, doubt = self._beam.best, self._beam.doubt
         is_unanswerable = self.watch.has_ended and not self._attended
-        if doubt and best.before and best.before[1] is doubt.clue and not (doubt.seats and is_unanswerable):
+        while doubt and best.before and not (doubt.seats and is_unanswerable):
+            if not (best.before[1] is doubt.clue or (best.before[1].was_there and doubt.clue.was_there)):
+                break
             best = best.before[0]
-        elif best.last_card and is_unanswerable:
+        if best.last_card and is_unanswerable:
             best = best.with_win_guessed()
         for stranded in self._stranded_cards[:1]:  # Later cards may follow from those that are still to be typed.
             while best.before and best.before[1].time >= stranded.time:

@@ -17,9 +17,8 @@ def is_in_a_stack(landing: Landing, recent: list[Clue]) -> bool:
     return is_one_of_several or any(top is not landing and top.distance(landing) < ON_TOP for top in tops)
 
 
-def taker(flip: Round, watch: Watch, *, is_first: bool, is_shuffled: bool) -> int | None:
+def taker(cards: dict[int, Landing], watch: Watch, *, is_first: bool, is_shuffled: bool) -> int | None:
     """The player whose card alone has left its pile, which counts as her tap."""
-    cards = {seat: clue.landing for seat, clue in flip.clues.items() if clue.landing}
     gone = [seat for seat, card in cards.items() if card.latest.status.cleared or was_moved_on(card)]
     if len(gone) != 1:
         return None

@@ -9,7 +9,7 @@ from companion.core.cards import SymbolCard
 from companion.games.moonlight.rules import Flip
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
 from companion.refereeing.piles.clues import Clue
-from companion.refereeing.piles.readings import HOPELESS, Move, Pile, Play, Reading
+from companion.refereeing.piles.readings import HOPELESS, Move, Pile, Reading
 from companion.refereeing.piles.weighing import BEGINS_A_PILE, Weighing
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
@@ -109,6 +109,8 @@ class FlipWeighing(Weighing[Flips]):
         is_another = hers and (pile is not hers[-1] or (len(hers) > 1 and hers[-1].has_one_card))
         if is_another:  # She needs only one pile.
             odds = min(odds, BEGINS_A_PILE) - STRONG - DECISIVE * (clue.is_at_a_used_place and not pile and odds > 0)
+        if not pile and clue.previous and reading.pile_under(clue.previous) in hers:
+            return -math.inf  # It has been won.
         if clue.was_there:  # Unless no pile has been found, it must be on hers, and not be an older card there.
             is_old = any(old.card == clue.card and seat == owner for old, owner in reading.plays)
             if is_old or (not pile and any(not other.has_one_card for other in reading.piles)):
@@ -131,13 +133,6 @@ class FlipWeighing(Weighing[Flips]):
         if not clue.was_there:
             odds = (odds if odds >= STRONG and not clue.look.is_beneath else min(odds, -STRONG)) - STRONG
         return replace(reading, open=Round({seat: clue}), score=reading.score + odds - too_soon)
-
-    def _found(self, reading: Flips, clue: Clue, landing: Landing, pile: Pile | None, play: Play, odds: float) -> Flips:
-        reading = super()._found(reading, clue, landing, pile, play, odds)
-        if (last := reading.last) and (known := last.clues.get(play.seat)) and known.card == clue.card:
-            found = replace(known, landing=landing)
-            return reading.with_last(replace(last, clues={**last.clues, play.seat: found}))
-        return reading
 
     def _as_a_twin(self, reading: Flips, clue: Clue, landing: Landing, before: Landing, pile: Pile) -> float:
         """Here cards are also stirred by being uncovered and gathered up."""

@@ -15,7 +15,7 @@ from companion.errors import CompanionError
 from companion.games.moonlight import board, heaps, messages
 from companion.games.moonlight.reading import Flips, FlipWeighing, Round, Tap
 from companion.games.moonlight.rules import PASSES, Flip, Moonlight
-from companion.refereeing.piles.clues import Clue
+from companion.refereeing.piles.clues import Clue, was_moved_on
 from companion.refereeing.piles.readings import Move
 from companion.refereeing.piles.referee import PileReferee
 from companion.refereeing.queries import Query, by_player
@@ -79,6 +79,7 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
 
     def _begin(self) -> None:
         super()._begin()
+        self._began_at = self.watch.now
         self._logged, self._first_line = len(self._beam.best.closed), len(self.match.log)
         """How many of the reading's flips are in the log, as moves or as gaps, and how long the log was at first."""
 
@@ -89,24 +90,19 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
     def _draft(self) -> Draft:
         doubt, flip = self._beam.doubt, self._pending
         sure = flip.without(doubt.clue).cards if doubt else flip.cards
-        cards = [
-            LaidCard.of("typed" if flip.clues[seat].origin == "keys" else "seen", sure[seat], seat) for seat in sure
-        ]
+        typed = [seat for seat, clue in flip.clues.items() if clue.origin == "keys"]
+        cards = [LaidCard.of("typed" if seat in typed else "seen", card, seat) for seat, card in sure.items()]
         cards += [self._card_in_doubt(doubt)] if doubt else []
-        return Draft(
-            tuple(cards),
-            tuple(self.match.moves[-1:]) if self.last_call else (),
-            self._places.to_store(self._beam.best, is_shuffled=self.state.shuffle_due),
-        )
+        piles = self._places.to_store(self._beam.best, is_shuffled=self.state.shuffle_due)
+        return Draft(tuple(cards), tuple(self.match.moves[-1:]) if self.last_call else (), piles)
 
     def _restore(self, draft: Draft) -> None:
         """While the cards lie there, a correction may have put them in the log."""
         logged = dict(enumerate(self.state.last.cards)) if self.state.last and self._clues.landed else {}
         for laid in draft.cards:
-            if laid.certainty == "typed" or (laid.is_sure and logged.get(laid.seat or 0) != laid.card):
-                self._add_certain(
-                    laid.card, laid.seat, "keys" if laid.certainty == "typed" else "camera", self.watch.now
-                )
+            origin: Origin = "keys" if laid.certainty == "typed" else "camera"
+            if origin == "keys" or (laid.is_sure and logged.get(laid.seat or 0) != laid.card):
+                self._add_certain(laid.card, laid.seat, origin, self.watch.now)
 
     def _notice(self, landed: list[Landing]) -> None:
         if self.state.status != "finished":
@@ -114,30 +110,42 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
 
     def _advance(self, origin: Origin) -> None:
         self._read()
-        best, doubt = self._beam.best, self._beam.doubt
-        flips = [flip.without(doubt.clue) if doubt else flip for flip in best.closed]
-        if flips and flips[-1].clues != best.closed[-1].clues:  # It waits for an answer, until play goes on.
+        closed, doubt = self._beam.best.closed, self._beam.doubt
+        flips = [flip.without(doubt.clue) if doubt else flip for flip in closed]
+        if flips and flips[-1].clues != closed[-1].clues:  # It waits for an answer, until play goes on.
             flips.pop()
-        if origin != "keys" and not self._is_settled(flips):
-            return
-        moves, gaps = list(best.earlier), []
+        if origin == "keys" or self._is_settled(flips):
+            self._log_flips(flips)
+            if flips and self._infer_tap(flips[-1]):
+                self._advance(origin)
+
+    def _log_flips(self, flips: list[Round]) -> None:
+        """One that lacks a card is a gap in the log."""
+        moves, gaps, self._logged = list(self._beam.best.earlier), [], len(flips)
         for flip in flips:
             if self._awaited(flip.cards):
                 gaps.append((len(moves), tuple(LaidCard.of("seen", card, seat) for seat, card in flip.cards.items())))
             else:
                 moves.append(flip.move)
-        self._logged = len(flips)
         self._log(moves)
-        for gap in (gap for gap in self.match.gaps if gap.id >= self._first_line):
-            gaps.remove((gap.index, gap.seen)) if (gap.index, gap.seen) in gaps else self.match.dismiss(gap, "camera")
-        for index, seen in gaps:
+        noted = {(gap.index, gap.seen): gap for gap in self.match.gaps if gap.id >= self._first_line}
+        for gap in (gap for key, gap in noted.items() if key not in gaps):
+            self.match.dismiss(gap, "camera")
+        for index, seen in (gap for gap in gaps if gap not in noted):
             self.match.miss(seen, index)
-        last = self.state.last
-        if flips and last and last.tap is None and last.cards == tuple(flips[-1].cards.values()):
-            seat = heaps.taker(flips[-1], self.watch, is_first=len(moves) == 1, is_shuffled=self.state.shuffle_due)
-            if seat is not None and last.may_tap(seat) and all(tap.origin == "keys" for tap in flips[-1].taps):
-                self._clues.add(Clue(flips[-1].ended, Tap(seat), "inferred"))
-                self._advance(origin)
+
+    def _infer_tap(self, flip: Round) -> bool:
+        last, since = self.state.last, max(self._began_at, flip.ended - MOMENT)
+        if not (last and last == Flip(tuple(flip.cards.values()))) or any(tap.origin != "keys" for tap in flip.taps):
+            return False
+        played = ((seat, clue.landing) for clue, seat in self._beam.best.plays if clue.card == last.cards[seat])
+        cards = {seat: landing for seat, landing in played if landing and landing.latest.status.left > since}
+        cards = {seat: card for seat, card in cards.items() if card.status.left > since or not was_moved_on(card)}
+        seat = heaps.taker(cards, self.watch, is_first=len(self.match.moves) == 1, is_shuffled=self.state.shuffle_due)
+        if seat is None or not last.may_tap(seat):
+            return False
+        self._clues.add(Clue(flip.ended, Tap(seat), "inferred"))
+        return True
 
     def _is_settled(self, flips: list[Round]) -> bool:
         """Only a plain flip is logged at once. A late card may be the next flip's, and a second flip two stacks'."""

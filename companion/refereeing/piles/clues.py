@@ -16,6 +16,8 @@ CERTAIN = 30.0
 """The log-odds of a card that was typed, shown or confirmed."""
 _IN_THE_AIR = 18.0
 """Log-odds lost by a card that is surely off the table. One that is as likely on it as not loses a quarter of that."""
+_SNATCHED_BACK = 12.0
+"""Lost by a card that has gone within a moment. Only the other cards of its flip make up for that."""
 _HINDSIGHT = 15.0
 """Seconds for which what happens to a card still says whether it was played. Later, it is only being tidied."""
 
@@ -128,13 +130,14 @@ class Clues:
         was_snatched_back = not was_nudged and status.left < landing.time + MOMENT and has_gone(landing)
         odds = round(-_IN_THE_AIR * (1 - status.flatness) ** 2, 1)
         odds -= STRONG * (status.among_held_cards + was_covered) + CLEAR_LEAD * (clue.source == "backdated")
+        odds -= _SNATCHED_BACK * was_snatched_back
         wait = TWO_LOOKS if is_on_another and odds > -STRONG else MOMENT
         top_shows = under and is_on_another and under.status.last_seen >= landing.time and under.track.sighting.is_exact
         # One that shows whole once a hand has left was on top. Much later, it has been uncovered.
         was_beneath = clue.look.is_beneath and (not clue.look.is_partly_hidden or self._watch.now > clue.time + CARRIED)
         is_beneath = was_beneath or is_uncovered(landing) or (status.sighting.is_partly_hidden and top_shows)
         return Look(
-            odds if not was_snatched_back and (landing.card or self._has_lain_unread(clue, landing)) else -math.inf,
+            odds if landing.card or self._has_lain_unread(clue, landing) else -math.inf,
             is_settled=self._watch.has_passed(landing.time + wait),
             has_rested=status.rested > GLANCE or self._watch.view.photo,
             has_stayed=status.last_seen > clue.time + MOMENT,

@@ -25,7 +25,8 @@ class Places:
                 self._unfound.remove(place)
                 tops = [play for play in start.unseen if not place.is_shared or play is start.plays[-1]]
                 is_another_copy = len({place.copy, seen.copy} - {0}) > 1
-                twin = next((play for play in tops if is_another_copy and play.clue.card == landing.card), None)
+                here = (play for play in tops if place.is_shared or play.seat == place.owner)
+                twin = next((play for play in here if is_another_copy and play.clue.card == landing.card), None)
                 plays, unseen = (tuple(play for play in old if play is not twin) for old in (start.plays, tops))
                 found = replace(start, plays=plays, unseen=unseen)
                 return found.with_pile(None, Pile(landing, place.owner, place.is_shared))

@@ -21,8 +21,8 @@ ON_A_PILE = DECISIVE + STRONG
 BEGINS_A_PILE = 5.0
 _EXPECTED = 2 * DECISIVE
 """For a card that lies where the log or a key has said that it should. It beats any other reading of that card."""
-_WHILE_OFF = CLEAR_LEAD - SLIGHT
-"""For one that lies at the first look where a pile may be, or that may be an old one. It is only a question."""
+_WHILE_OFF = SLIGHT / 2
+"""For one that lies at the first look where a pile may be, or may be an old one. Five such are still a question."""
 
 
 class Weighing(ABC, Generic[Kind]):
@@ -33,9 +33,12 @@ class Weighing(ABC, Generic[Kind]):
         """A reading for each thing that a clue may be: a card that was expected, a new move, or nothing."""
         landing = None if clue.is_dismissed else clue.landing
         pile = reading.pile_under(landing) if landing else None
-        for play in reading.unseen if clue.source != "backdated" else ():
+        for play in reading.unseen if clue.source in ("as it came", "recalled") else ():
             if landing and play.clue.card == clue.card and (odds := _as_expected(reading, clue, pile, play)) > 0:
-                yield self._found(reading, clue, landing, pile, play, odds)
+                found = replace(reading, unseen=tuple(other for other in reading.unseen if other is not play))
+                if not pile or pile.top.time < play.clue.time:
+                    found = found.with_pile(pile, pile._replace(top=landing) if pile else Pile(landing, play.seat))
+                yield found.with_play(clue, play.seat, odds)
         if clue.is_dismissed or clue.source == "recalled":
             yield reading
         else:
@@ -46,12 +49,6 @@ class Weighing(ABC, Generic[Kind]):
 
     @abstractmethod
     def _as_a_twin(self, reading: Kind, clue: Clue, landing: Landing, before: Landing, pile: Pile) -> float: ...
-
-    def _found(self, reading: Kind, clue: Clue, landing: Landing, pile: Pile | None, play: Play, odds: float) -> Kind:
-        found = replace(reading, unseen=tuple(other for other in reading.unseen if other is not play))
-        if not pile or pile.top.time < play.clue.time:
-            found = found.with_pile(pile, pile._replace(top=landing) if pile else Pile(landing, play.seat))
-        return found.with_play(clue, play.seat, odds)
 
     def _odds_of_a_play(self, reading: Kind, clue: Clue, pile: Pile | None) -> float:
         """Whoever's it is. `pile` is the one that it would be played onto."""
