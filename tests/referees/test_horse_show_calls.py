@@ -201,3 +201,23 @@ def test_a_winner_may_grab_her_cards_while_the_loser_and_the_ribbon_lie_there(sh
     show.take(horse, assist)
     show.wait(3)
     assert show.entries == [["H2 A1", "H3"]] and not show.was_asked
+
+
+def test_a_late_assist_counts_if_its_loser_takes_it_back_as_the_winner_takes_her_horse(show):
+    *_, winner = show.enter("E1", "H2", "H9")
+    assist = show.lay("A1", ANN, "assist")
+    show.wait(1)
+    show.take(winner, assist)
+    show.wait(3)
+    assert show.entries == [["H2 A1", "H9"]] and not show.was_asked
+
+
+def test_a_late_assist_counts_if_the_ribbon_is_put_down_on_it(show):
+    event, *horses = show.enter("E1", "H9", "H2")
+    show.lay("A1", ANN, "assist")
+    show.wait(0.8)
+    show.carry(event, ANN, "assist", at=(25, 0))
+    show.wait(0.3)
+    show.take(*horses)
+    show.wait(3)
+    assert show.entries == [["H9 A1", "H2"]] and not show.was_asked

@@ -65,20 +65,17 @@ class Episode:
     def departures(self) -> list[float]:
         """When each entry's cards have left, and then the ribbon, since the last of them came.
 
-        An assist that goes alone was taken back. So was one that goes with its horse before everyone has entered.
+        An assist was only taken back, unless everyone had entered and a horse has gone too.
         """
-        entries = self.fullest | (self.called or {})
         came = max((self.first_place(stay).since for stay in self.called or self.fullest), default=-math.inf)
-        places = {first if (first := self.first_place(stay)).left > came else stay: entries[stay] for stay in entries}
-        gone = {place: seat for place, seat in places.items() if place.left < math.inf and not _is_being_nudged(place)}
-        riders = {seat for place, seat in gone.items() if not isinstance(place.card, Assist)}
-        is_whole = self.most_riders[0] == self.layout.seats.count
-        lefts = (
-            place.left
-            for place, seat in gone.items()
-            if not isinstance(place.card, Assist) or (is_whole and seat in riders)
+        firsts = ((self.first_place(stay), stay) for stay in self.fullest | (self.called or {}))
+        places = {first if first.left > came else stay for first, stay in firsts}
+        gone = [place for place in places if place.left < math.inf and not _is_being_nudged(place)]
+        horses = [place for place in gone if not isinstance(place.card, Assist)]
+        lefts = sorted(
+            place.left for place in (gone if horses and self.most_riders[0] == self.layout.seats.count else horses)
         )
-        return [left for left in (*sorted(lefts), self.ribbon_taken) if came < left < math.inf]
+        return [left for left in (*lefts, self.ribbon_taken) if came < left < math.inf]
 
     def places(self, stay: Stay) -> list[Stay]:
         """Where a card may have been entered, in order. It is still hers if somebody reads it and puts it down."""

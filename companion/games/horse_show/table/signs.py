@@ -51,6 +51,7 @@ class Signs:
         ribbons = (card.spot for card in heap if isinstance(card.card, Event) and card not in episode.events)
         still = _share(status.rested, min(stay.last.track.last_seen, stay.left) - stay.last.time)
         shown = _share(status.rested, min(stay.left, episode.cleared, episode.now) - stay.since)
+        is_idle = isinstance(stay.card, Assist) and kind not in (None, stay.card.type)
         is_watched = not (episode.is_a_photo or stay.last.is_presumed)
         return Features(
             is_a_horse=isinstance(stay.card, Horse),
@@ -64,7 +65,7 @@ class Signs:
             on_a_heap=ramp(from_heap, OVERLAPS, ON_TOP) + ramp(nearest(stay.spot, ribbons), OVERLAPS, ON_TOP),
             where_cards_are_kept=self._layout.kept_share(first, {*self._entered, *episode.entered_at}),
             among_spare_horses=0 if stay.card == PASS else self._spare_horses(),
-            is_idle=isinstance(stay.card, Assist) and kind not in (None, stay.card.type),
+            is_idle=is_idle * (1 if episode.is_a_photo else EVEN),
             not_in_front=0 if stay.card == PASS else self._not_in_front(first),
             further_out=self._further_out(),
             taken_back=0 if first is stay else (from_heap < BESIDE) + 2 * self._has_successor(),
@@ -137,7 +138,8 @@ class Signs:
         is_spare = isinstance(other.card, Horse) and (self._is_assist or self._episode.is_a_photo)
         is_older = other.since < min(self._stay.since, self._episode.opened) - CLEAR_GAP
         only_hovered = other.card == self._stay.card and other.flatness <= EVEN
-        is_apart = other in self._layout.entered or other.card == PASS or only_hovered
+        is_being_won = other.before in self._episode.events and other.since > self._stay.since
+        is_apart = is_being_won or other in self._layout.entered or other.card == PASS or only_hovered
         return (is_spare or is_older or isinstance(other.card, Event)) and not is_apart
 
     def _spare_horses(self) -> int:
