@@ -23,6 +23,7 @@ class Seats:
         """Each known seat's newest place, which is remembered while its card is covered or unreadable."""
         self.has_seat_cards = False
         self._tracker = tracker
+        self._set_up_with: list[Landing] = []
 
     @property
     def missing(self) -> list[int]:
@@ -50,10 +51,13 @@ class Seats:
                 if landing.card.seat < self.count:
                     self.places[landing.card.seat] = landing.spot
         named = [landing for landing in landed if landing.card]
+        if self.has_seat_cards:  # What was read a moment before the first of them marks no place after all.
+            landed, self._set_up_with = [*(card for card in self._set_up_with if card.lying), *landed], []
         if self.has_seat_cards or not self.missing:
             return [landing for landing in landed if not isinstance(landing.card, SeatCard)]
         if len(named) == 1 and all(named[0].spot.distance(place) > OVERLAPS for place in self.places.values()):
             self.places[self.missing[0]] = named[0].spot
+        self._set_up_with += named
         return []
 
     def is_marker(self, landing: Landing) -> bool:

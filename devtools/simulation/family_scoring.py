@@ -143,6 +143,10 @@ class Follower:
         if isinstance(self._truth[index], Turn) and (card := getattr(question.topic, "card", None)):
             # The next turn may have begun while the app waited to see whether it would settle the doubt.
             return next((i for i in (index, index - 1) if _cards(self._truth[max(i, 0)]) == card), index)
+        if isinstance(self._truth[index], Contest) and not hasattr(question.topic, "number"):
+            # The question may be about an event that play has gone past.
+            guesses = (i for i, line in enumerate(self._match.moves) if line.origin == "guess")
+            return min(index, next(guesses, len(self._match.moves)))
         return index
 
     def _answer(self, question, index):

@@ -355,3 +355,57 @@ def test_the_rival_that_is_left_lying_when_the_ribbon_is_taken_is_not_taken_for_
     show.take(*show.enter("E1", "H1", "H2", wait=0.7))
     show.wait(2)
     assert show.asked.startswith("Which event")
+
+
+def test_a_card_that_is_read_before_the_seat_cards_is_not_lost(new_show):
+    show = new_show(start=0)
+    for seat in show.seats:
+        seat.covered = True
+    show.lay("E1")
+    show.wait(1)
+    for seat in show.seats:
+        seat.covered = False
+    show.wait(1)
+    show.lay("H1", ANN), show.lay("H2", BEN)
+    show.confer()
+    assert show.entries == [["H1", "H2"]]
+
+
+def test_a_late_assist_that_was_read_but_not_yet_announced_survives_a_restart(show):
+    things = [*show.enter("E1", "H1", "H2"), show.lay("A1", ANN, "assist")]
+    show.wait(0.8)
+    show.take(*things)
+    show.restart()
+    show.wait(3)
+    assert show.entries == [["H1 A1", "H2"]]
+
+
+def test_an_assist_that_was_laid_while_the_app_was_off_is_asked_about_however_soon_it_goes(show):
+    show.enter("E1", "H3", wait=1), show.lay("H4", BEN)
+    show.wait(1)
+    assist = show.lay("A1", ANN, "assist")
+    show.restart()
+    show.wait(1)
+    show.take(assist)
+    show.wait(5)
+    assert show.entries == [] and show.asked == "Did Ann play Assist 1?"
+
+
+def test_after_resuming_a_ribbon_that_the_table_gave_is_not_played_again(show):
+    event, horse = show.enter("E1", "H1")
+    show.referee.give_ribbon(BEN)
+    show.take(horse), show.carry(event, BEN, "won")
+    show.restart()
+    show.wait(3)
+    assert show.referee.between_events
+
+
+def test_after_resuming_a_horse_that_goes_back_to_its_stable_takes_no_assist_there(show):
+    show.lay("A1", BEN, "seat", at=(-75, -20))
+    show.wait(2)
+    *_, horse = show.enter("E1", "H3", "H2")
+    show.restart()
+    show.wait(2)
+    show.carry(horse, BEN, "seat", at=(-75, 20))
+    show.wait(5)
+    assert show.entries == [["H3", "H2"]] and not show.was_asked

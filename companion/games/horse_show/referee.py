@@ -101,7 +101,7 @@ class HorseShowReferee(Referee[HorseShow]):
         if event.is_open:
             return Draft(() if event.taken_back and not event.form.can_undo else (*event.laid_cards(), *refused))
         is_late = event.scored and refused and not isinstance(refused[0].card, Event)
-        cards = (*(event.laid_cards() if self._is_asking else ()), *refused)
+        cards = (*(event.laid_cards() if self._is_asking or event.is_being_amended else ()), *refused)
         return Draft(cards, (self.match.moves[-1],) if is_late or self._is_last_event_in_doubt else ())
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from companion.core.cards import Card, Horse
+from companion.core.fragments import Fragment
 from companion.games.horse_show.rules import EVENTS_A_SHOW
 from companion.refereeing.landed import has_gone, is_flat, was_picked_up
 from companion.refereeing.seats import Seats
@@ -25,6 +26,8 @@ class Stay:
     last: Landing
     before: "Stay | None"
     """The same card's stay before this one."""
+    came_unseen: bool = False
+    """Whether it is known only by where it lies: in a photo, or when the camera has only just begun to look."""
 
     def __post_init__(self) -> None:
         self.card: Card | None = self.first.card
@@ -57,8 +60,10 @@ class Stay:
 class Layout:
     """What the events so far have shown. It remembers a show's worth of places, as event cards may lie in a row."""
 
-    def __init__(self, seats: Seats) -> None:
+    def __init__(self, seats: Seats, kept: Fragment | None = None) -> None:
         self.seats = seats
+        self.kept = None if kept is None else {laid.card for laid in kept if laid.is_sure}
+        """For a resumed game, the cards of its stored draft."""
         self.entered: set[Stay] = set()
         """Earlier events' entries, which may have been left lying."""
         self.history: deque[Stay] = deque(maxlen=_REMEMBERED)
@@ -72,7 +77,7 @@ class Layout:
         if event and not event.first.was_there:
             self._event_spots.append(event.spot)
         for stay, seat in entries.items():
-            if isinstance(stay.card, Horse) and not stay.first.was_there:
+            if isinstance(stay.card, Horse) and (self.kept is not None or not stay.first.was_there):
                 self.horse_spots[seat].append(stay.spot)
                 # Until her seat card can be read, where she lays her horse says where she sits.
                 self.seats.places.setdefault(seat, stay.spot)
@@ -90,11 +95,12 @@ class Layout:
 
     def is_event_place(self, spot: Spot) -> bool:
         """Whether a spot is nearer to where events are turned up than to the players, who keep the ribbons."""
-        seats = list(self.seats.places.values())
-        if self._event_spots:
-            return nearest(spot, self._event_spots) < nearest(spot, seats) / 2
-        distances = [spot.distance(seat) for seat in seats]
-        return bool(distances) and min(distances) > max(distances) / 2
+        distances = [spot.distance(seat) for seat in self.seats.places.values()]
+        is_central = bool(distances) and min(distances) > max(distances) / 2
+        is_usual = nearest(spot, self._event_spots) < min(distances, default=math.inf) / 2
+        # A game that is resumed in the middle of a show has not shown where its row of events begins.
+        is_known = len(self._event_spots) >= (1 if self.kept is None else EVENTS_A_SHOW)
+        return is_usual or (is_central and not is_known)
 
 
 def nearest(spot: Spot, others: Iterable[Spot]) -> float:

@@ -1,5 +1,7 @@
 """Referees Horse Show from a camera that looks down on the table."""
 
+import math
+from dataclasses import replace
 from functools import partial
 
 from companion.core.cards import Card, Event
@@ -12,18 +14,33 @@ from companion.games.horse_show.rules import Contest
 from companion.games.horse_show.stays import Stay
 from companion.refereeing.queries import Query, ask_unread
 from companion.tracking.landings import Landing
+from companion.tracking.scales import MOMENT
 
 
 class TableReferee(HorseShowReferee):
     def _notice(self, landed: list[Landing]) -> None:
         self._ring.note(landed, self.watch.now)
         if self.watch.first_view_is_old:
-            moves = [entry.move for entry in self.match.moves]
-            played = {card for move in moves if isinstance(move, Contest) for card in move.cards}
-            self._ring.set_aside([card for card in landed if card.was_there and (card.card in played or not moves)])
+            last = [
+                card for line in self.match.moves[-1:] if isinstance(line.move, Contest) for card in line.move.cards
+            ]
+            old = (landing for landing in landed if landing.was_there)
+            self._ring.set_aside([landing for landing in old if landing.card in last or self._is_spent(landing)])
+
+    def _is_spent(self, old: Landing) -> bool:
+        """Whether a card that lies there at the start can be no part of the event in hand. In a rematch none can."""
+        state, card = self._event.before, old.card
+        # The log does not name the ribbons that the table gave.
+        is_a_ribbon = (
+            isinstance(card, Event) and card != self.lineup.event and not self._ring.layout.is_event_place(old.spot)
+        )
+        is_barred = bool(card and all(state.violation(card, seat) for seat in state.at_table))
+        return not self.match.moves or is_a_ribbon or is_barred
 
     def _assess(self, event: EventInHand) -> Assessment:
-        return self._ring.assess(event.episode, event.before, event.form)
+        read = self._ring.assess(event.episode, event.before, event.form)
+        is_yet_to_look = event.seen_before and self.watch.tracker.is_first_look(self.watch.now - MOMENT)
+        return replace(read, settles_at=math.inf) if is_yet_to_look else read
 
     def _advance(self, origin: Origin) -> None:
         super()._advance(origin)

@@ -91,4 +91,4 @@ def _stay(landing: Landing, photos_later: int, before: Stay | None, **status: An
     landing = replace(
         landing, time=photos_later * _BETWEEN_PHOTOS, was_there=False, status=replace(landing.status, **status)
     )
-    return Stay(landing, landing, before)
+    return Stay(landing, landing, before, came_unseen=True)

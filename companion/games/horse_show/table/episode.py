@@ -47,13 +47,14 @@ class Episode:
     def in_the_ring(self) -> list[Stay]:
         """The hands that clear the table leave scraps in view, so an unread card must have come before they did."""
         end, reached = min(self.now, self.cleared), min([self.cleared, *self.departures()]) - CLEAR_GAP
-        named = (stay for stay in self.stays if isinstance(stay.card, Horse | Assist) or stay.card == PASS)
+        cards = (stay for stay in self.stays if isinstance(stay.card, Horse | Assist) or stay.card == PASS)
+        named = (stay for stay in cards if stay.since < self.cleared)
         unread = (stay for stay in self.stays if not (stay.card or stay.last.status.read_as))
         return [
             *(
                 stay
                 for stay in named
-                if stay.since < self.cleared and (end < stay.left + WITHDRAWN or self.is_a_pass(stay))
+                if end < stay.left + WITHDRAWN or self.is_a_pass(stay) or self.may_have_been_missed(stay)
             ),
             *(stay for stay in unread if stay.since < reached and end <= stay.left),
         ]
@@ -90,9 +91,14 @@ class Episode:
 
     def is_presumed(self, stay: Stay) -> bool:
         """Whether a card may count although nobody was seen to lay it for this event."""
-        if stay in self.layout.entered:
+        if stay in self.layout.entered and (stay.card == PASS or stay not in self.fullest):
             return stay.card == PASS
         return stay.first.was_there and all(event.first.was_there for event in self.events)
+
+    def may_have_been_missed(self, stay: Stay) -> bool:
+        """Whether a card may have been laid while the app was off. Only the table can say, however soon it goes."""
+        kept = self.layout.kept
+        return kept is not None and stay.card not in (*kept, PASS, None) and self.is_presumed(stay)
 
     def is_old(self, stay: Stay) -> bool:
         """Whether it lay there before the last event was over, or before this one and away from where horses go."""

@@ -3,7 +3,7 @@
 import math
 
 from companion.core.cards import PASS, Assist, Card, ChoiceCard, Event, Horse
-from companion.core.fragments import Fragment, LaidCard
+from companion.core.fragments import LaidCard
 from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
@@ -24,23 +24,24 @@ _PRESUMED = (CLEAR_LEAD + STRONG) / 2
 
 
 class Reading:
-    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm, kept: Fragment | None = None) -> None:
-        """`kept` is the stored draft of a resumed game. Any other card that lay there is at most a question."""
+    def __init__(self, episode: Episode, state: HorseShow, form: EntryForm) -> None:
         self.weighed: dict[Stay, list[Features]] = {}
         self.episode, self._state, self._typed = episode, state, form.lineup
         event = form.lineup.event or next((stay.card for stay in episode.events if isinstance(stay.card, Event)), None)
         self._type = event.type if event else None
-        self._kept = None if kept is None else {laid.card for laid in kept if laid.is_sure}
         ring = [stay for stay in episode.in_the_ring() if not {stay, stay.card} & form.dismissed]
         typed = {card: seat for seat, card in form.lineup.played if card != PASS}
         # A horse that was called although it was not sure gives way to one that is.
         called = {stay: seat for stay, seat in (episode.called or {}).items() if stay.card not in form.dismissed}
         self.entries = {stay: seat for stay, seat in called.items() if stay not in episode.called_unsure}
-        self.entries |= {stay: typed[stay.card] for stay in (*self.entries, *ring) if stay.card in typed}
+        in_place = (stay for stay in ring if episode.called is None or stay.before not in episode.stays)
+        self.entries |= {stay: typed[stay.card] for stay in (*self.entries, *in_place) if stay.card in typed}
         self._odds: dict[Stay, float] = {}
         self._doubts: list[Doubt] = []
         taken = {stay.last.track for stay in self.entries}
-        ring = [stay for stay in dict.fromkeys((*called, *ring)) if stay.last.track not in taken]
+        ring = [
+            stay for stay in dict.fromkeys((*called, *ring)) if stay.last.track not in taken and stay.card not in typed
+        ]
         if episode.cleared == math.inf:  # Until then these have no chance, so the time is saved.
             ring = [stay for stay in ring if stay in called or not episode.is_old(stay)]
         self._share_horses([stay for stay in ring if not isinstance(stay.card, Assist | None)])
@@ -118,9 +119,11 @@ class Reading:
             doubted = max(doubted, self.episode.entered_at.get(place, 0))
             if place is self.episode.first_place(stay):
                 self.weighed[stay] = by_seat
-        most = _PRESUMED if self._kept is None or stay.card in (*self._kept, PASS) else 0
-        excess = max(0, max(odds.values()) - most) if self.episode.is_presumed(stay) else 0
-        return {seat: hers - excess for seat, hers in odds.items()}
+        if not self.episode.is_presumed(stay):
+            return odds
+        # Nobody was seen to lay it, so it is never sure. The likelier of two such cards still comes first.
+        best, most = max(odds.values()), 0 if self.episode.may_have_been_missed(stay) else _PRESUMED
+        return {seat: hers - max(best - most - (best - DECISIVE) / DECISIVE, 0) for seat, hers in odds.items()}
 
     def _share_horses(self, stays: list[Stay]) -> None:
         """Each player enters exactly one, so the question is which, and not whether each one passes."""
@@ -154,6 +157,8 @@ class Reading:
 
     def _once_over(self, stay: Stay, seat: int, odds: float) -> float:
         """The event was played, so she had a horse. A legal one that lay at her place is at worst a question."""
+        if self.episode.may_have_been_missed(stay):
+            return odds + (SLIGHT if stay.left < math.inf else -SLIGHT)
         if usual := self.episode.layout.horse_spots[seat]:
             is_at_her_place = nearest(stay.spot, usual) < OVERLAPS
         else:  # In the first event, it is a horse that went with the rest.

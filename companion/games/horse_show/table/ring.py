@@ -23,8 +23,8 @@ _SHORTEST_EVENT = 4.0
 
 class Ring:
     def __init__(self, tracker: Tracker, seats: Seats, kept: Fragment | None) -> None:
-        self.layout = Layout(seats)
-        self._tracker, self._seats, self._kept = tracker, seats, kept
+        self.layout = Layout(seats, kept)
+        self._tracker, self._seats = tracker, seats
         self._now = -math.inf
         self._latest: dict[Track, Stay] = {}
         self._passed_over: set[Stay] = set()
@@ -46,7 +46,10 @@ class Ring:
             if (before := self._latest.get(landing.track)) and before.goes_on_with(landing):
                 before.last = landing
                 continue
-            stay = self._latest[landing.track] = Stay(landing, landing, before)
+            # As a game is resumed, arms may hide some of what lies there.
+            is_late_found = self.layout.kept is not None and self._tracker.is_first_look(landing.time - MOMENT)
+            came_unseen = landing.was_there or (is_late_found and not landing.came_from)
+            stay = self._latest[landing.track] = Stay(landing, landing, before, came_unseen)
             if isinstance(stay.card, Horse | Assist):
                 self.layout.history.append(stay)
             for episode in {self.episode, self.upcoming}:
@@ -72,6 +75,11 @@ class Ring:
 
     def next_event(self, state: HorseShow, typed: Event | None) -> Stay | None:
         """The earliest event card that has been turned up and is not the one in hand."""
+        if not self.upcoming.events:  # The card of an event that was typed, or resumed, may show after all.
+            same = (stay for stay in self._lying() if typed and stay.card == typed)
+            self.upcoming.events = [stay for stay in same if stay.came_unseen or self.layout.is_event_place(stay.spot)][
+                :1
+            ]
         in_hand = {typed, *(event.card for event in self.upcoming.events)}
         events = (
             stay
@@ -213,7 +221,7 @@ class Ring:
         given = id(state), len(episode.events), episode.cleared, episode.called, form.lineup, form.dismissed
         if self._readings.get(episode, [None])[0] != given:
             episode.now = self._now
-            reading = Reading(episode, state, form, self._kept)
+            reading = Reading(episode, state, form)
             self._readings[episode] = given, reading, reading.assessment()
             episode.entered_at, episode.last_came = reading.entered_at, reading.last_came
             if reading.riders >= episode.most_riders:

@@ -57,7 +57,7 @@ class Signs:
             is_a_horse=isinstance(stay.card, Horse),
             is_a_pass=stay.card == PASS,
             is_an_assist=self._is_assist,
-            in_a_photo=episode.is_a_photo and bool(stay.card),
+            came_unseen=first.came_unseen and bool(stay.card),
             in_the_air=(1 - stay.flatness) ** 2,
             among_held_cards=status.among_held_cards,
             trembles=ramp(still, EVEN, 0) if is_watched and stay.card else 0,
@@ -65,7 +65,7 @@ class Signs:
             on_a_heap=ramp(from_heap, OVERLAPS, ON_TOP) + ramp(nearest(stay.spot, ribbons), OVERLAPS, ON_TOP),
             where_cards_are_kept=self._layout.kept_share(first, {*self._entered, *episode.entered_at}),
             among_spare_horses=0 if stay.card == PASS else self._spare_horses(),
-            is_idle=is_idle * (1 if episode.is_a_photo else EVEN),
+            is_idle=is_idle * (1 if first.came_unseen else EVEN),
             not_in_front=0 if stay.card == PASS else self._not_in_front(first),
             further_out=self._further_out(),
             taken_back=0 if first is stay else (from_heap < BESIDE) + 2 * self._has_successor(),
@@ -81,7 +81,7 @@ class Signs:
             came_early=is_early and not lay_there,
             off_her_place=ramp(nearest(first.spot, usual), 0, REACH) if usual and not hers else 0,
             not_in_front=anyones.not_in_front * (_LITTLE if usual else 1),
-            further_out=anyones.further_out * (episode.is_a_photo or not (usual or self._layout.seats.missing)),
+            further_out=anyones.further_out * (first.came_unseen or not (usual or self._layout.seats.missing)),
             nearer_another=-self._nearness[seat],
             faces_another=(max(self._facing) - self._facing[seat]) / 2,
             from_anothers_side=(max(self._sides) - self._sides[seat]) / 2,
@@ -119,7 +119,7 @@ class Signs:
         inwards = sum(place.direction_to(other) * place.distance(other) for other in others) or place.upwards
         forwards = place.upwards if (inwards / place.upwards).real > 0 else inwards / abs(inwards)
         ahead = (place.direction_to(spot) / forwards).real * place.distance(spot)
-        return ramp(ahead, BESIDE, -ON_TOP) ** 2 * (1 if self._episode.is_a_photo else _LITTLE)
+        return ramp(ahead, BESIDE, -ON_TOP) ** 2 * (1 if self._first.came_unseen else _LITTLE)
 
     def _heap(self) -> list[Stay]:
         """The kept cards about it. One that has just been lifted counts too, unless the table has shown there since."""
@@ -135,7 +135,7 @@ class Signs:
 
     def _is_kept(self, other: Stay) -> bool:
         """For a card that is in no entry so far. The horses are shared out before the assists."""
-        is_spare = isinstance(other.card, Horse) and (self._is_assist or self._episode.is_a_photo)
+        is_spare = isinstance(other.card, Horse) and (self._is_assist or self._first.came_unseen)
         is_older = other.since < min(self._stay.since, self._episode.opened) - CLEAR_GAP
         only_hovered = other.card == self._stay.card and other.flatness <= EVEN
         is_being_won = other.before in self._episode.events and other.since > self._stay.since
@@ -145,7 +145,7 @@ class Signs:
     def _spare_horses(self) -> int:
         stay, likely = self._stay, self._layout.seats.likely
         cards = (card for card in self._episode.stays if isinstance(card.card, Horse | Assist))
-        together = (card for card in cards if self._episode.is_a_photo or abs(card.since - stay.since) < CARRIED)
+        together = (card for card in cards if self._first.came_unseen or abs(card.since - stay.since) < CARRIED)
         lying = (
             card for card in together if card.since < stay.left and card.left > stay.since and card.flatness > EVEN
         )

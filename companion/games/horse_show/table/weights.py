@@ -15,8 +15,8 @@ class Features(NamedTuple):
     is_a_pass: float = 0
     is_an_assist: float = 0
     """Or an unread card."""
-    in_a_photo: float = 0
-    """Nobody saw it come."""
+    came_unseen: float = 0
+    """It is in a photo, or lay there when the camera first looked."""
     in_the_air: float = 0
     among_held_cards: float = 0
     trembles: float = 0
@@ -68,7 +68,7 @@ WEIGHTS = Features(
     is_a_horse=7.4,
     is_a_pass=5.5,
     is_an_assist=8.4,
-    in_a_photo=-1.2,
+    came_unseen=-1.2,
     in_the_air=-10.0,
     among_held_cards=-4.5,
     trembles=-1.5,
