@@ -77,7 +77,7 @@ class Layout:
         if event and not event.first.was_there:
             self._event_spots.append(event.spot)
         for stay, seat in entries.items():
-            if isinstance(stay.card, Horse) and (self.kept is not None or not stay.first.was_there):
+            if isinstance(stay.card, Horse):
                 self.horse_spots[seat].append(stay.spot)
                 # Until her seat card can be read, where she lays her horse says where she sits.
                 self.seats.places.setdefault(seat, stay.spot)

@@ -15,7 +15,7 @@ from companion.games.horse_show.table.weights import Features
 from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG, close_sharings, seats_of
 from companion.tracking.scales import BESIDE, CLEAR_GAP, EVEN, MOMENT, OVERLAPS
 
-_TOGETHER = 0.85
+_TOGETHER = 0.65
 """Seconds within which all the entries land, on the count of three."""
 AT_ONCE, CONFER = 0.5, 2.15
 """Seconds from the last card to the result: if the cards came together, and if another may be on its way."""

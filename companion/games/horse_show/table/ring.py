@@ -11,6 +11,7 @@ from companion.games.horse_show.rules import HorseShow
 from companion.games.horse_show.stays import Layout, Stay, nearest
 from companion.games.horse_show.table.episode import Episode
 from companion.games.horse_show.table.reading import AT_ONCE, CONFER, Reading
+from companion.refereeing.evidence import CLEAR_LEAD
 from companion.refereeing.seats import Seats
 from companion.tracking.flatness import IN_THE_AIR
 from companion.tracking.landings import Landing, Track
@@ -242,8 +243,11 @@ class Ring:
 
     def _finish(self, entries: dict[Stay, int]) -> None:
         events, self._last_over = self.episode.events[:1], self.episode
-        self.layout.learn(next(iter(events), None), {self.episode.first_place(s): seat for s, seat in entries.items()})
-        self.layout.entered |= {*entries, *map(self.episode.first_place, entries)}
+        places = {self.episode.first_place(stay): seat for stay, seat in entries.items()}
+        # A guess teaches nothing about where its player lays her cards.
+        sure = {place: seat for place, seat in places.items() if self.episode.entered_at.get(place, 0) > CLEAR_LEAD}
+        self.layout.learn(next(iter(events), None), sure)
+        self.layout.entered |= {*entries, *places}
         self._passed_over |= {self._latest[event.last.track] for event in events}
         self.upcoming = self._fresh_episode()
 
