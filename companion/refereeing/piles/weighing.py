@@ -85,7 +85,7 @@ def _as_expected(reading: Reading, clue: Clue, pile: Pile | None, play: Play) ->
     """The log-odds that a landing is the card that a key or the log has given, and not its twin."""
     if pile:
         is_under_later_cards = pile.top is not clue.landing and pile.top.time > play.clue.time
-        is_new = is_under_later_cards and not (clue.was_there or clue.look.is_partly_hidden)
+        is_new = is_under_later_cards and not (clue.was_there or pile.top.was_there or clue.look.is_partly_hidden)
         return (
             0 if is_new else _EXPECTED + (0 if pile.is_shared or pile.owner == play.seat else clue.by_place[play.seat])
         )
