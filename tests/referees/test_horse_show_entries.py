@@ -406,7 +406,7 @@ def test_an_unread_edge_of_a_heap_or_a_glimpse_holds_nothing_up(show):
     show.wait(0.3)
     glimpse.covered = True
     show.lay("H4", BEN)
-    show.wait(1)
+    show.confer()
     assert show.entries[1] == ["H3", "H4"]
 
 
@@ -715,7 +715,7 @@ def test_an_assist_that_is_carried_to_its_horse_counts_beside_a_spare_card(show)
     show.enter("E1", "H1", wait=0.5)
     show.carry(show.lay("A1", ANN, "hand", height=100), ANN, at=(112, 0))
     show.lay("H2", BEN)
-    show.wait(2)
+    show.confer()
     assert show.entries == [["H1 A1", "H2"]]
 
 
