@@ -173,3 +173,9 @@ def test_a_doubtful_card_that_the_table_dismisses_stays_out(show):
     snap(show, "E1", "H2", "H1", "H3")
     show.answer("Go on without it")
     assert show.entries == [["H2", "H1", "H3"]] and not show.asked
+
+
+def test_a_stables_top_horse_is_only_a_question_if_her_entry_does_not_show(show):
+    show.lay("H19", ANN, "seat", at=(-45, -70))
+    snap(show, "E1", None, "H2", "H3")
+    assert show.entries == [] and show.asked == "Did Ann play Horse 19?"

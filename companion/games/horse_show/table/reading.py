@@ -147,6 +147,8 @@ class Reading:
             spare = (stay for stay in options[seat] if stay not in sharings[0].things.values() and stay.card != PASS)
             lead = STRONG if seat in self.episode.layout.seats.places else math.inf
             rivals += [stay for stay in spare if options[seat][stay] > max(SLIGHT, options[seat][horse] - lead)]
+            # Her horse may not have shown at all, so one that looks like a spare is never more than a question.
+            rivals += [None] * (odds[horse][seat] < -SLIGHT)
             if horse not in sharings[0].things.values() or horse is rivals[0]:
                 self.entries.setdefault(horse, seat)
                 self._odds[horse] = options[seat][horse]
