@@ -19,15 +19,21 @@ class Settling:
         return track.rest * flatness >= TWO_LOOKS or (trembled > CLEAR_GAP - TWO_LOOKS and flatness > EVEN)
 
     def tucked_away(self, tracks: list[Track], now: float) -> list[Track]:
-        """The cards that were last seen flat on the table, moving, just where one that may hide them lies in view."""
+        """The cards that have gone under one that lies in view: wholly, or so far that their outlines are poor."""
         covers = [track.spot for track in tracks if track.handling.hides_tucked and track.visible and track.lying]
+        tucked = (track for track in tracks if track.handling.is_tucked and track.is_moving)
         return [
             track
-            for track in tracks
-            if track.handling.is_tucked and track.is_moving and GLANCE < now - track.last_seen < CARRIED
-            if any(cover.distance(track.spot) < OVERLAPS for cover in covers)
-            if self._gauge.flatness(track.spot.outline, track.sighting) > EVEN
+            for track in tucked
+            if any(cover.distance(track.spot) < OVERLAPS for cover in covers) and self._is_under(track, now)
         ]
+
+    def _is_under(self, track: Track, now: float) -> bool:
+        if track.visible:
+            return track.sighting.is_partly_hidden and track.rest > GLANCE
+        return (
+            GLANCE < now - track.last_seen < CARRIED and self._gauge.flatness(track.spot.outline, track.sighting) > EVEN
+        )
 
     def landing(self, track: Track, *, among_held_cards: bool) -> Landing:
         """Where a card that has settled lies, and how it got there, going by its own path alone."""

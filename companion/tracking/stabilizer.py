@@ -65,14 +65,12 @@ class Stabilizer:
         unmoved = errors < SAME_PLACE
         self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            # A bump turns and shifts the picture. Any two cards fit some change of shape, so that counts for half.
-            bump, upset = (_moved_as_one(seen, remembered, weights * ~unmoved, shape) for shape in (_STIFF, _LOOSE))
-            say, shape, together = max(
-                (weights[bump].sum(), _STIFF, bump), (weights[upset].sum() / 2, _LOOSE, upset), key=lambda way: way[0]
-            )
-            if say > max(weights[unmoved & ~together].sum(), 1):
-                self._apply(_fit(seen[together], remembered[together], _LOOSE, shape))
-                return True
+            # A bump turns and shifts the picture. A few cards fit some change of shape, so that needs twice the support.
+            for shape, needed in (_STIFF, 1), (_LOOSE, 2 * max(weights[unmoved].sum(), 2)):
+                together = _moved_as_one(seen, remembered, weights * ~unmoved, shape)
+                if weights[together].sum() > max(weights[unmoved & ~together].sum(), needed):
+                    self._apply(_fit(seen[together], remembered[together], _LOOSE, shape))
+                    return True
         if unmoved.sum() > 1 and (usual := np.median(errors[unmoved])) > _NOISE:
             # A card that is being nudged must not drag the picture with it.
             steady = unmoved & (errors <= 2 * usual)

@@ -145,6 +145,8 @@ class Follower:
             return next((i for i in (index, index - 1) if _cards(self._truth[max(i, 0)]) == card), index)
         if isinstance(self._truth[index], Contest) and not hasattr(question.topic, "number"):
             # The question may be about an event that play has gone past.
+            if any(not laid.is_sure for laid in self._match.draft.cards):
+                return min(index, len(self._match.moves))
             guesses = (i for i, line in enumerate(self._match.moves) if line.origin == "guess")
             return min(index, next(guesses, len(self._match.moves)))
         return index
