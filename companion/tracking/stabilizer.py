@@ -65,7 +65,7 @@ class Stabilizer:
         unmoved = errors < SAME_PLACE
         self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
         if weights[~unmoved].sum() > weights[unmoved].sum():
-            # A bump turns and shifts the picture. A few cards fit some change of shape, so that needs twice the support.
+            # A bump turns and shifts the picture. A few cards fit any change of shape, so that needs more support.
             for shape, needed in (_STIFF, 1), (_LOOSE, 2 * max(weights[unmoved].sum(), 2)):
                 together = _moved_as_one(seen, remembered, weights * ~unmoved, shape)
                 if weights[together].sum() > max(weights[unmoved & ~together].sum(), needed):

@@ -19,9 +19,9 @@ from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
 from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
 
-FIRST_UNSEEN_SEED = 5000
+FIRST_UNSEEN_SEED = 8000
 """Seeds below this were used for tuning."""
-GAMES_TO_PLAY = {"horse-show": 84, "moonlight": 40, "leonardo": 21, "count": 30}
+GAMES_TO_PLAY = {"horse-show": 86, "moonlight": 42, "leonardo": 21, "count": 30}
 """Enough for 1,000 events, and 500 moves of each symbol game."""
 FOLDER = Path(tempfile.gettempdir()) / "companion-traces"
 _HEAD = ("Moves", *(mark.capitalize() for mark in Mark), "Called again", "Median delay", "95th percentile")

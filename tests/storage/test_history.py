@@ -192,7 +192,8 @@ def test_odd_names_everywhere(cli, history, tmp_path, players):
         assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
         assert set(players) <= {cell.removeprefix("'") for cell in cells}
     assert cli("score", tmp_path / "records" / "game-1.json", "--json").json == [result_of(games[0].match)]
-    assert cli("results", 1, "-o", tmp_path / "results.pdf").code == 0
+    printed = cli("results", 1, "-o", tmp_path / "results.pdf")
+    assert printed.code == 0 or "No font on this computer has" in printed.err
 
 
 def test_the_results_sheet_names_the_winner(cli, keep, tmp_path):
