@@ -168,7 +168,10 @@ def was_moved_on(landing: Landing) -> bool:
 def is_uncovered(landing: Landing) -> bool:
     """Whether a card was only seen because the one on top of it has been taken to another place."""
     top = landing.status.beneath
-    return bool(top and not landing.came_from and abs(landing.time - top.status.left) < CARRIED and was_moved_on(top))
+    # A card that shows elsewhere much later is a twin of the one that this has covered.
+    return bool(
+        top and not landing.came_from and -CARRIED < top.status.left - landing.time < MOMENT and was_moved_on(top)
+    )
 
 
 def _is_top_of(card: Landing, unread: Landing) -> bool:
