@@ -375,7 +375,7 @@ def test_the_phone_finds_its_main_lens_keeps_a_chosen_one_and_reports_its_camera
     until(lambda: phone.evaluate("opened.slice(4)") == ["front"])
 
     camera.show(np.zeros((180, 320, 3), np.uint8))
-    both_say("black picture")
+    both_say("black or blank picture")
     camera.show(table_picture())
     button(phone, "Stop").click()
     both_say("Press Start camera")
