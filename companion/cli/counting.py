@@ -66,7 +66,7 @@ def count_sources(
 
 def count_to_resume(*, is_named: bool) -> UnfinishedCount | None:
     """The last unfinished count, if it was asked for or no unfinished game was begun after it."""
-    count = counts.last_unfinished()
+    count = next(iter(counts.unfinished()), None)
     if is_named and not count:
         raise CompanionError("There is no unfinished count.", "Start one with `companion count`.")
     if count and not is_named and (game_id := History.usual().last_unfinished()):

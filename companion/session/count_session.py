@@ -114,10 +114,8 @@ class CountSession(Session):
         """Store every change until the count is finished. A film or a photo is not read again on resuming."""
         camera = "" if is_recording(name := lasting_name(source)) else name
         with self._step():
-            piles = self._kept.piles if self._kept else ()
-            self._kept = UnfinishedCount(
-                self._players, snapshot(self.deck), datetime.now().isoformat(), camera, save, piles
-            )
+            started, piles = (self._kept.started, self._kept.piles) if self._kept else (datetime.now().isoformat(), ())
+            self._kept = UnfinishedCount(self._players, snapshot(self.deck), started, camera, save, piles)
 
     def stop_keeping(self) -> None:
         """Its result has been given, so there is nothing to carry on."""

@@ -1,4 +1,4 @@
-"""Counts that are not finished. Each set of players has one file, which their next count replaces."""
+"""Counts that are not finished. Each has a file of its own."""
 
 import hashlib
 from contextlib import suppress
@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 from companion import files, paths
-from companion.core.cards import fold
 from companion.core.fields import Json
 from companion.counting.counter import PileSoFar
 from companion.errors import CompanionError
@@ -39,16 +38,16 @@ def discard(count: UnfinishedCount) -> None:
         _path(count).unlink()
 
 
-def last_unfinished() -> UnfinishedCount | None:
-    """The one that was begun last. A damaged file is told of and left, and keeps no other count or game shut."""
+def unfinished() -> list[UnfinishedCount]:
+    """The latest first. A damaged file is told of and left, and keeps no other count or game shut."""
     counts = []
     for path in _folder().glob("*.json"):
         try:
             counts.append(msgspec.json.decode(files.read_bytes(path, _MOST_BYTES), type=UnfinishedCount))
         except (CompanionError, ValueError, RecursionError):
             files.notices.warning("The unfinished count in %s is damaged. Delete it, and count again.", path)
-    last = max(counts, key=lambda count: count.started, default=None)
-    return last and msgspec.structs.replace(last, source=streams.reveal(last.source))
+    counts.sort(key=lambda count: count.started, reverse=True)
+    return [msgspec.structs.replace(count, source=streams.reveal(count.source)) for count in counts]
 
 
 def _folder() -> Path:
@@ -56,4 +55,4 @@ def _folder() -> Path:
 
 
 def _path(count: UnfinishedCount) -> Path:
-    return _folder() / f"{hashlib.sha256(ascii([*map(fold, count.players)]).encode()).hexdigest()[:16]}.json"
+    return _folder() / f"{hashlib.sha256(ascii([count.started, *count.players]).encode()).hexdigest()[:16]}.json"

@@ -144,6 +144,16 @@ def test_a_count_is_on_the_disk_before_anything_is_closed(cli):
     session.close()
 
 
+def test_a_new_count_leaves_the_same_players_unfinished_one_alone(cli, tmp_path):
+    undecided_count(cli, tmp_path)
+    with closing(CountSession(SYMBOLS, ["Ann", "Ben"])) as session:
+        session.keep()
+        session.send(commands.OfferCards(("S04",)))
+    assert cli("resume", "count", "--json", stdin="next\nnext\n").json["winners"] == ["Ann"]
+    assert cli("resume", "count", "--json", stdin="S04\n").json["winners"] == ["Ben"]
+    assert "no unfinished count" in cli("resume", "count").err
+
+
 def test_a_damaged_count_is_told_of_and_keeps_no_game_shut(cli, home, tmp_path, caplog):
     cli(*PLAY, stdin="1\n")
     undecided_count(cli, tmp_path)

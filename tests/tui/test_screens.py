@@ -1,5 +1,6 @@
 """Home, and what is reached from it."""
 
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -9,6 +10,7 @@ from textual.widgets import Input, OptionList, Select
 from companion.core.records import replay_record
 from companion.decks.loading import load_deck
 from companion.games.horse_show.rules import HorseShow
+from companion.session.commands import TypeLine
 from companion.session.count_session import CountSession
 from companion.session.dialogs import Choice, Menu
 from companion.session.game_session import GameSession
@@ -79,6 +81,22 @@ async def test_a_count_that_was_left_is_offered_on_the_home_screen():
         assert "Carry on counting: the piles of Ann and Ben" in on_screen(pilot)
         await pilot.press("u")
         await until(pilot, "4 hearts")
+        await pilot.press("plus", "escape")
+        await until(pilot, "Carry on counting: the piles of Ann and Ben")
+
+
+async def test_any_of_several_unfinished_counts_can_be_carried_on_and_the_earlier_thrown_away():
+    for line in "4 hearts", "2 moons":
+        with closing(CountSession(load_deck("symbols"), ["Ann", "Ben"])) as session:
+            session.keep()
+            session.send(TypeLine(line))
+    async with running() as pilot:
+        await pilot.press("u", "2")
+        await until(pilot, "4 hearts")
+        await pilot.press("escape", "u", "k", "2")
+        await until(pilot, "Carry on counting: the piles of Ann and Ben")
+        await pilot.press("u")
+        await until(pilot, "2 moons")
 
 
 async def test_each_players_pile_is_counted_and_the_winner_named(cli):

@@ -8,6 +8,7 @@ from functools import partial
 from textual.screen import Screen
 
 from companion import extras
+from companion.core.cards import counted
 from companion.core.game import joined
 from companion.dragged import unquoted
 from companion.errors import CompanionError
@@ -18,6 +19,7 @@ from companion.session.game_session import GameSession
 from companion.session.game_setup import PHONE, GameSetup, usual_deck, usual_mode
 from companion.session.setup_form import count_form, known_names
 from companion.storage import counts, settings
+from companion.storage.counts import UnfinishedCount
 from companion.storage.history import History
 from companion.tui.base import BaseApp
 from companion.tui.screens import jobs
@@ -78,13 +80,11 @@ class HomeMenu:
                 state = history.load(game_id).match.state
                 about = f"{state.title} with {joined(state.players)}"
                 yield Choice("Carry on", lambda: TableScreen(GameSession.resume(game_id)), key="c", detail=about)
-        if count := counts.last_unfinished():
-            yield Choice(
-                "Carry on counting",
-                lambda: CountScreen(CountSession.resume(count), count.source, save=count.save),
-                key="u",
-                detail=f"the piles of {joined(count.players)}" if count.players else "a bonus pile",
-            )
+        if len(unfinished := counts.unfinished()) > 1:
+            about = f"{len(unfinished)} unfinished counts"
+            yield Choice("Carry on counting", partial(_counts_menu, unfinished), key="u", detail=about)
+        elif unfinished:
+            yield Choice("Carry on counting", partial(_carry_on, *unfinished), key="u", detail=_whose(*unfinished))
         if self._last:
             setup = replace(self._last, deck=self._last.deck or usual_deck(self._last.game))
             about = f"{GAMES[setup.game].title} with {joined([*setup.players, *['the computer'] * bool(setup.rider)])}"
@@ -148,6 +148,27 @@ class HomeMenu:
 
 def _on_laptop(key: str, label: str, do: Callable[[], object], detail: str = "") -> Choice:
     return Choice(label, do, key=key, detail=detail, laptop_only=True)
+
+
+def _carry_on(count: UnfinishedCount) -> CountScreen:
+    return CountScreen(CountSession.resume(count), count.source, save=count.save)
+
+
+def _whose(count: UnfinishedCount) -> str:
+    return f"the piles of {joined(count.players)}" if count.players else "a bonus pile"
+
+
+def _counts_menu(unfinished: list[UnfinishedCount]) -> Menu:
+    def choice(count: UnfinishedCount) -> Choice:
+        begun, cards = count.started[:16].replace("T", " "), sum(len(pile.cards) for pile in count.piles)
+        return Choice(begun, partial(_carry_on, count), detail=f"{_whose(count)}, {counted(cards, 'card')}")
+
+    def throw_away() -> None:
+        for count in unfinished[1:]:
+            counts.discard(count)
+
+    sure = Menu("Throw the earlier counts away?", [Choice("Keep them", lambda: None), Choice("Yes", throw_away)])
+    return Menu("Carry on counting", [*map(choice, unfinished), Choice("Keep only the latest", lambda: sure, key="k")])
 
 
 def _own_horse() -> Form:
