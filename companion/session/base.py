@@ -92,6 +92,8 @@ class Session(ABC):
         self._last_said: Said | None = None
         self._id, self._revisions, self._changes = secrets.token_hex(3), 0, 0
         self._controls: object = None
+        self._has_differed = False
+        """Whether a trace's command has been skipped."""
 
     @property
     def unsaved_game(self) -> SavedGame | None:
@@ -129,9 +131,8 @@ class Session(ABC):
             if seen not in (None, self.snapshot.revision):
                 raise StaleCommand
             for step in self._parse(command.text) if isinstance(command, TypeLine) else [command]:
-                self._obey(step)
+                self._do(step)
                 self._changes += isinstance(step, TracedCommand)
-                self._recorder.command(self.now, step)
 
     def write_trace(self, path: Path) -> None:
         """Call this before anything has been seen or sent."""
@@ -183,6 +184,14 @@ class Session(ABC):
     def _obey(self, command: Command) -> None:
         if command != EndOfSource():
             raise CompanionError("That cannot be done here.")
+
+    def _do(self, command: Command) -> None:
+        self._obey(command)
+        self._recorder.command(self.now, command)
+
+    def _do_again(self, command: Command) -> None:
+        """For one that comes out of the footage."""
+        self._do(command)
 
     def _settle(self) -> list[Announcement]:
         """Save whatever has changed, and give what there is to announce."""
@@ -329,9 +338,9 @@ class Session(ABC):
                 self._see(entry.view if replayed else as_traced)
             return
         try:
-            self._obey(entry)
-            self._recorder.command(self.now, entry)
+            self._do_again(entry)
         except CompanionError as error:
+            self._has_differed = True
             self._notices.append(notices.ReplayDiffers(error.cause))
 
     def _listener_failed(self, error: Exception) -> None:

@@ -20,6 +20,9 @@ class Answer(_Command, frozen=True):
     """The id of the question that was on show."""
     number: int
     """Counted from 1."""
+    about: str = ""
+    chosen: str = ""
+    """The session fills these two in for the trace, as `answers` names the question and the choice."""
 
 
 class GiveRibbon(_Command, frozen=True):

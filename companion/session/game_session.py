@@ -17,7 +17,7 @@ from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.games.registry import DEFINITIONS, game_named
-from companion.session import commands, describing
+from companion.session import answers, commands, describing
 from companion.session.base import Footage, Session
 from companion.session.coach import Coach
 from companion.session.commands import Command
@@ -31,7 +31,7 @@ from companion.session.game_setup import (
 )
 from companion.session.messages_on_cards import MessageReader
 from companion.session.notices import NotSaved
-from companion.session.opening import EDITION, Opening, check_trace_carries_on, check_trace_fits, match_of_trace
+from companion.session.opening import Opening, check_trace_carries_on, check_trace_fits, match_of_trace
 from companion.session.pipeline import Observation
 from companion.session.recorder import portable
 from companion.session.refereeing import pass_on, playable
@@ -70,7 +70,6 @@ class GameSession(Session):
         self._saver = Saver(game, history, is_replay=is_replay)
         self._header = opening.header(game.match) | {"key": game.key}
         self.referee = opening.referee(game.match)
-        self._has_old_answers = opening.edition != EDITION and opening.mode == "table"
         super().__init__(
             game.match.deck, self.referee.looks_a_second, handheld=self.referee.mode == "show", position=position
         )
@@ -267,6 +266,14 @@ class GameSession(Session):
     def _parse(self, line: str) -> list[Command]:
         return parse_line(line, self.referee)
 
+    def _do(self, command: Command) -> None:
+        super()._do(answers.named(command, self.referee) if isinstance(command, commands.Answer) else command)
+
+    def _do_again(self, command: Command) -> None:
+        if isinstance(command, commands.Answer):
+            command = answers.renumbered(command, self.referee, has_differed=self._has_differed)
+        self._do(command)
+
     def _obey(self, command: Command) -> None:
         match command:
             case commands.AddCards(deck):
@@ -276,9 +283,6 @@ class GameSession(Session):
                 self.referee.hold.reveal()
             case commands.Typing():
                 self.referee.hold.prolong(self.now)
-            case commands.Answer(question, number) if self._has_old_answers and self.referee.question:
-                meant = self.referee.question.id if self.referee.fits_old_answer(question) else 0
-                pass_on(commands.Answer(meant, number), self.referee)
             case commands.SetAddFirst(on):
                 self.referee.hold.on = on
             case commands.SetVoid(on):

@@ -19,9 +19,6 @@ from companion.session.seat_moves import read_head, with_progress, write_head, w
 from companion.session.trace_file import TraceFile
 from companion.sightings import Quad
 
-EDITION = 2
-"""Of the referees. It grows whenever they come to ask other questions about the same views."""
-
 
 @dataclass(frozen=True)
 class Opening:
@@ -33,7 +30,6 @@ class Opening:
     rematch: bool = False
     """Whether the cards that lie there at first are the last game's."""
     seed: int = field(default_factory=lambda: random.getrandbits(32))
-    edition: int = EDITION
 
     def referee(self, match: AnyMatch) -> Referee[Any]:
         referee = DEFINITIONS[match.state.key].referee(self.mode)(
@@ -54,7 +50,7 @@ class Opening:
     def of_trace(cls, trace: TraceFile, mode: Mode | None) -> "Opening":
         """A `mode` that is given has the last word."""
         header = trace.header
-        return cls(mode or header.mode, header.attended, header.claims, header.rematch, header.seed, header.edition)
+        return cls(mode or header.mode, header.attended, header.claims, header.rematch, header.seed)
 
 
 def match_of_trace(trace: TraceFile, game: type[Game[Any]], players: Sequence[str], deck: Deck) -> AnyMatch:

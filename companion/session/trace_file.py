@@ -44,7 +44,6 @@ class Header(msgspec.Struct, frozen=True):
     claims: dict[int, tuple[_Corner, _Corner, _Corner, _Corner]] = msgspec.field(default_factory=dict)
     rematch: bool = False
     seed: int = 0
-    edition: int = 1
 
 
 def is_trace(source: str) -> bool:
