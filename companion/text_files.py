@@ -15,33 +15,34 @@ _ENCODINGS = [
     "mac-roman",
 ]
 """Those in which spreadsheets save."""
-_WESTERN_ODDS, _OWN_ODDS = 5, 25
-"""How much likelier than another the Western code page is, or else the one that this computer itself saves in."""
-_CLEAR_LEAD = 2.5
-"""How many times likelier than any other a reading must be."""
-_TELLING_WORD = re.compile(rb"(?<![^\s,;])[^\s,;]*?[^\0-\x7f\x85\x91-\x94\x96\x97][^\s,;]*")
+_CLEAR_LEAD, _LEAD_OVER_OWN = 2.5, 25
+"""How many times likelier a reading must be to beat another; and to beat a code page that Windows has been set to."""
+_LEAST_WORDS = 3
+"""From fewer, chardet takes Russian for Hebrew, and Chinese for Korean."""
+_TELLING_WORD = re.compile(rb"(?<![^\s,;])[^\s,;]*?[^\0-\x7f\x85\x91-\x94\x96\x97\xa0][^\s,;]*")
 """English words, even with Windows' apostrophes and dashes, say nothing of the encoding, and would drown the rest."""
-_NOT_WESTERN = re.compile(r"(?is)\A(?=.*[ðþý])[^áéíóúæ]*\Z|ñ(?![aeiouáéíóú])|[ìòù]\w|õ(?!e)|[†•€£¥¯][a-z]{2}")
-"""What the Western code page makes of Dağ, Koń, Hvězda, Szellő and Łatka. Icelandic has other accents besides."""
+_NOT_WESTERN = re.compile(
+    r"(?is)\A(?=.*[ðþý])[^áéíóúæ]*\Z|ñ(?![aeiouáéíóú])|[ìù]\w|ò[aá]|õ(?!e)|iæ\b|[†•€£¥¯©ª”][a-z]|‡"
+)
+"""What the Western code page makes of Dağ, Koń, Hvězda, Szellő, Bezić and Łatka. Icelandic has other accents too."""
 
 
 def decode(path: Path, data: bytes) -> str:
     """A letter that the bytes leave in doubt becomes U+FFFD, so that the caller can refuse it by its place."""
-    as_utf8, is_wide = data.decode("utf-8-sig", "replace"), b"\0" in data
-    if data.startswith(codecs.BOM_UTF8) or (data.isascii() and not is_wide):
+    as_utf8 = data.decode("utf-8-sig", "replace")
+    if data.startswith(codecs.BOM_UTF8) or not re.search("[\0\ufffd]", as_utf8):
         return as_utf8  # As is all that the companion writes. Loading chardet takes 0.2 s and 33 MB.
     import chardet
 
-    telling = data if is_wide else b"\n".join(_TELLING_WORD.findall(data)) or data
-    guesses = chardet.detect_all(telling, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
-    odds = {name: guess["confidence"] for guess in guesses if (name := guess["encoding"])}
+    words = dict.fromkeys(_TELLING_WORD.findall(data))
+    sample = data if b"\0" in data or not words else b"\n".join(words)
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
+    odds = {data.decode(name, "replace"): guess["confidence"] for guess in guesses[::-1] if (name := guess["encoding"])}
     if not odds:
         raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
-    is_odd = _NOT_WESTERN.search(data.decode(_WESTERN, "replace"))
-    if (own := locale.getencoding()) in odds and own.startswith("cp") and own != _WESTERN:
-        odds[own] *= _OWN_ODDS
-    elif _WESTERN in odds and not is_odd:
-        odds[_WESTERN] *= _WESTERN_ODDS
-    best = max(odds, key=odds.__getitem__)
-    readings = {data.decode(name, "replace") for name in odds if odds[name] * _CLEAR_LEAD >= odds[best]}
-    return as_utf8 if len(readings) > 1 or (is_odd and best == _WESTERN) else readings.pop()
+    page, most = own if (own := locale.getencoding()).startswith("cp") else _WESTERN, max(odds.values())
+    usual = data.decode(page, "replace")
+    if odds.get(usual, 0) * (_CLEAR_LEAD if page == _WESTERN else _LEAD_OVER_OWN) >= most:
+        return as_utf8 if page == _WESTERN and _NOT_WESTERN.search(usual) else usual
+    first, *rivals = (text for text in odds if odds[text] * _CLEAR_LEAD >= most)
+    return first if not rivals and (b"\0" in data or len(words) >= _LEAST_WORDS) else as_utf8

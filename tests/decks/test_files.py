@@ -193,11 +193,17 @@ def test_only_english_words_get_english_plurals(saved):
         "Piña",
         "Déjà",
         "Hélène",
+        "“Go” – it’s brave—and kind…",
+        "Antònia",
     ],
 )
 def test_western_letters_are_never_taken_for_another_code_page(saved, name):
     for encoding in ("cp1252", "utf-8"):
         assert load_deck(saved(f"id,name\na,{name}\n".encode(encoding))).get("a").name == name
+
+
+def test_a_space_that_excel_would_not_break_is_a_space(saved):
+    assert load_deck(saved("id,name\na,Maple\xa0Syrup\n".encode("cp1252"))).get("a").name == "Maple Syrup"
 
 
 def named(names):
@@ -211,9 +217,9 @@ def named(names):
         ("Αστέρι Φεγγάρι Άνεμος Ήλιος", "cp1253"),
         ("さくら ユニコーン 疾風 ひかり", "cp932"),
         ("星星 月亮 闪电 小白马", "gb18030"),
-        ("閃電 小白馬", "cp950"),
+        ("閃電 小白馬 月亮 雲朵", "cp950"),
         ("Yıldız Şimşek Rüzgâr", "cp1254"),
-        ("Звезда Луна", "cp866"),
+        ("Звезда Луна Ветер", "cp866"),
         ("Sóti Þokki Blíða", "cp1252"),
         ("Źrebię Łatka Księżyc", "cp1250"),
         ("Mädchen Glück Schönheit Blümchen Kätzchen Löwe", "cp1252"),
@@ -230,6 +236,8 @@ def test_a_code_page_that_is_plain_is_read(saved, names, encoding):
         *[("Dağ", "cp1254"), ("Ağa", "cp1254"), ("Szellő", "cp1250"), ("Übermut", "mac-roman"), ("Dað", "cp1252")],
         *[("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
         *[("Mädchen", "mac-roman"), ("Café", "mac-roman"), ("Звезда", "cp1251"), ("星", "gb18030")],
+        *[("Ицо", "cp1251"), ("秦", "gb18030"), ("林", "cp950"), ("Bezić", "cp1250"), ("Živa", "cp1250")],
+        *[("Boldù", "cp1252"), ("Èric", "cp1252"), ("Löwer", "cp850")],
     ],
 )
 @pytest.mark.parametrize("english", [0, 40])
