@@ -267,6 +267,13 @@ def test_a_cell_that_is_merged_over_two_cards_counts_for_both(saved):
     assert [event.home for event in deck.all(Event)] == [2, 2]
 
 
+@pytest.mark.parametrize("name", ["merged-and-broken.xls", "merged-and-broken.ods"])
+def test_other_workbooks_keep_their_merged_cells_and_their_errors(name):
+    checked = check_deck(FIXTURES / name)
+    assert [event.home for event in checked.deck.all(Event)] == [2, 2]
+    assert 'row 2, column "tags": "#REF!"' in checked.faults[0]
+
+
 def test_a_symbol_from_a_phone_s_keyboard_is_the_same_symbol(saved):
     first, second = load_deck(saved("id,name,symbol,count\na,A,♥,1\nb,B,♥\ufe0f,2\n"))
     assert first.matches(second)
@@ -394,6 +401,7 @@ REFUSED = {
     '"9E+99" is not a whole number': lambda: SHOW.replace("17", "9E+99"),
     "CSV UTF-8": lambda: SHOW.encode().replace(b"e,Mary", b"e,M\xe4ry"),
     'row 4, column "name": a letter in it is spoilt': lambda: SHOW.encode("utf-8-sig").replace(b"Sad", b"S\xe4d"),
+    "is damaged, or": lambda: (FIXTURES / "libreoffice.xls").read_bytes().replace(b"\2\0\0\0\3\0\0\0", bytes(8)),
     "is a document or a web page": lambda: "<html><table><tr><td>id</td><td>name</td></tr></table></html>",
     "Apple's Numbers. Choose File > Export": lambda: zipped({"Index/Document.iwa": "x"}),
     "is not a spreadsheet. Save": lambda: zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": "<a/>"}),
