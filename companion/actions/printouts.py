@@ -8,6 +8,7 @@ from companion.core.cards import Card, Deck, DeckKind, counted
 from companion.core.records import check_deck_kind
 from companion.decks.ids import why_unprintable
 from companion.decks.loading import TABLE, check_deck, sound_deck
+from companion.decks.rows import is_cut_out
 from companion.errors import CompanionError
 from companion.games.registry import DEFINITIONS, GAMES, awards, game_named
 from companion.printing.drawings import load_drawing
@@ -18,9 +19,10 @@ from companion.printing.sheets import Progress, Style, sheets_for, write_pdf, wr
 from companion.storage.history import SavedGame
 
 _USUAL_PLAYERS = 4
-_SEARCHED_AT = 800  # pixels
-_UPRIGHT_CARD = 1.35  # height to width; a cropped scan has no outline to find, only its shape
-_USE_DRAWING = 'To print a picture on a card, move its name from the column "image" to a column "drawing".'
+_NOT_PRINTED = (
+    'an "image" is what a bought card is recognised by, and would not be printed. To print it on the card, move its '
+    'name to a column "drawing". To print a bought card with a picture of ours, empty the cell in a copy of the deck.'
+)
 
 
 def print_kit(
@@ -109,34 +111,20 @@ def _deck_to_print(name: str) -> tuple[Deck, list[str]]:
         for column, fault in _faults_on_paper(card):
             checked.refuse(card, column, fault)
     deck = sound_deck(checked)
-    bought = [card.name for card in deck if card.image]
-    if not bought:
-        return deck, []
-    return deck, [f"Bought cards, such as {bought[0]}, are printed with a picture of ours. {_USE_DRAWING}"]
+    taught = [card.name for card in deck if card.image]
+    return deck, [f"Taught cards, such as {taught[0]}, are printed with a picture of ours."] if taught else []
 
 
 def _faults_on_paper(card: Card) -> Iterator[tuple[str, str]]:
     if fault := why_unprintable(card):
         yield "id", fault
+    if card.image and not is_cut_out(card, card.image):  # No look at it could tell a drawing from a card's scan.
+        yield "image", _NOT_PRINTED
     try:
         if card.drawing:
             load_drawing(card.drawing)
-        if card.image and not _shows_a_card(card, card.image):
-            yield "image", f"{card.image.name} does not show a bought card, and would not be printed. {_USE_DRAWING}"
     except CompanionError as error:
-        yield "drawing" if card.drawing else "image", str(error)
-
-
-def _shows_a_card(card: Card, image: Path) -> bool:
-    # These are slow to import, and most decks have no pictures.
-    from companion.sources.photos import load_photo
-    from companion.vision.artwork.cropping import find_card
-    from companion.vision.artwork.taught import is_cut_out
-
-    if is_cut_out(card, image):
-        return True
-    photo = load_photo(image, _SEARCHED_AT)
-    return photo.shape[0] / photo.shape[1] > _UPRIGHT_CARD or find_card(photo) is not None
+        yield "drawing", str(error)
 
 
 def _check_name(pdf: Path) -> None:

@@ -30,6 +30,7 @@ Cells = dict[str, str]
 KINDS = ("horse", "assist", "event")
 CHOICE = "choice"
 PICTURE_COLUMNS = ("image", "drawing")
+PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 COLUMNS: dict[DeckKind, tuple[str, ...]] = {
     SHOW_DECK: (
         "id",
@@ -203,6 +204,11 @@ def cells_of(card: Card, folder: Path | None = None) -> dict[str, str | int]:
         case SymbolCard():
             cells |= {"symbol": card.symbol, "count": card.count, "message": card.message}
     return cells
+
+
+def is_cut_out(card: Card, image: Path) -> bool:
+    """Whether teaching saved it, as the card alone. Its name is then the card's id and part of its digest."""
+    return image.parent.name == PICTURES and bool(re.fullmatch(rf"{re.escape(card.id)}-[0-9a-f]{{6}}\.jpg", image.name))
 
 
 def _relative(path: Path, folder: Path | None) -> Path:

@@ -30,7 +30,7 @@ from companion.decks.loading import (
     save_deck,
     sound_deck,
 )
-from companion.decks.rows import Cells, Row, cells_of
+from companion.decks.rows import PICTURES, Cells, Row, cells_of, is_cut_out
 from companion.decks.spelling import Slip, slips_in
 from companion.decks.spreadsheet import read_sheet
 from companion.decks.values import cells_from, completed, kind_of_line, nonsense_in
@@ -40,7 +40,6 @@ from companion.sources.photos import load_photo, save_photo
 from companion.teaching.spreads import find_cards
 from companion.vision.artwork.cropping import is_blurred
 from companion.vision.artwork.reader import ArtworkReader
-from companion.vision.artwork.taught import PICTURES, is_cut_out
 
 SMALL_PICTURE = 150
 """Pixels across a card. In a narrower picture, print is misread with full confidence."""

@@ -87,10 +87,18 @@ def test_a_damaged_drawing_is_not_printed_and_stops_no_game(cli, deck, tmp_path)
     assert magenta_share(render_face(load_deck(deck).get("H1"), dpi=50)) == 0
 
 
-def test_a_drawing_in_the_image_column_is_refused_and_a_bought_card_is_pointed_out(cli, deck, tmp_path):
+@pytest.mark.parametrize("height", [300, None])
+def test_a_picture_in_the_image_column_is_never_left_off_a_printed_card(cli, deck, tmp_path, height):
     deck.write_text("id,name,image\nS1,Ada,art/0.png\n")
-    refused = cli("print", deck, "-o", tmp_path / "cards.pdf")
-    assert refused.code == 2 and 'row 2, column "image"' in refused.err and '"drawing"' in refused.err
-    save_photo(bought_face(0), tmp_path / "art" / "0.png")
-    done = cli("print", deck, "-o", tmp_path / "cards.pdf")
-    assert done.code == 0 and "Ada" in done.err and '"drawing"' in done.err
+    save_photo(bought_face(0)[:height], tmp_path / "art" / "0.png")
+    for command in (["print", deck], ["kit", "bella", "--deck", deck]):
+        refused = cli(*command, "-o", tmp_path / "cards.pdf")
+        assert refused.code == 2 and 'row 2, column "image"' in refused.err and '"drawing"' in refused.err
+        assert not (tmp_path / "cards.pdf").exists()
+
+
+def test_a_taught_card_is_printed_with_a_picture_of_ours(cli, tmp_path):
+    save_photo(bought_face(0), tmp_path / "scan.png")
+    cli("teach", "ours", "--source", tmp_path / "scan.png", stdin="Ada, 1 heart")
+    done = cli("print", "ours", "-o", tmp_path / "cards.pdf")
+    assert done.code == 0 and "Ada" in done.err

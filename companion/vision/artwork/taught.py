@@ -1,7 +1,6 @@
 """What is learnt from a card's picture, and its cache: one file for each picture, so that none depends on another."""
 
 import io
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import cv2
 import numpy as np
 
 from companion.core.cards import Card
+from companion.decks.rows import is_cut_out
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.sources.photos import load_photo
@@ -22,7 +22,6 @@ from companion.vision.geometry import Array
 from companion.vision.masks import inset, quantile, share
 from companion.vision.pictures import resized, scaled
 
-PICTURES = "pictures"  # the folder beside a deck file in which teaching saves them
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
 _VERSION = 20  # raise it when anything that `crop_card` or `study` gives changes
 _LONGEST_PHOTO = 1600  # pixels; a card that fills a sixth of such a photo is still sharp enough
@@ -82,11 +81,6 @@ def _blank_share(face: Frame) -> float:
     ground = np.median(small[~inset(small, _EDGE)], axis=0)
     of_ground = np.linalg.norm(small - ground, axis=2) < _GROUND_COLOUR * np.linalg.norm(ground)
     return share(of_ground & (steps <= _SMOOTH * quantile(steps, _BOLDEST)))
-
-
-def is_cut_out(card: Card, image: Path) -> bool:
-    """Whether teaching saved it, as the card alone. Its name is then the card's id and part of its digest."""
-    return image.parent.name == PICTURES and bool(re.fullmatch(rf"{re.escape(card.id)}-[0-9a-f]{{6}}\.jpg", image.name))
 
 
 def learn(card: Card, image: Path, cache: Path | None) -> Artwork:
