@@ -10,7 +10,7 @@ from PIL import Image
 
 from companion.core.cards import Card
 from companion.core.fields import Json
-from companion.decks.face import Area
+from companion.decks.face import PICTURE, WIDTH, Area
 from companion.frames import Frame
 from companion.printing.art import anatomy
 from companion.printing.art.coats import coat_for
@@ -31,8 +31,10 @@ PONIES = (
 )
 """Each seat's coat and saddle cloth. The cloths are the seats' colours in parts.css."""
 
-_CARD_DPI = 250
+_CARD_DPI = 280
 """620 pixels across, the widest that a card stands on a 1080p screen."""
+_INK_MM = 0.2
+"""Trimmed off all round, where the frame blurs into the picture."""
 _TAUGHT_PIXELS = 1600
 _PONY_POSES = (anatomy.PRANCE, anatomy.CANTER, anatomy.JUMP, anatomy.GALLOP, anatomy.REAR)
 """Left to right: standing, three steps of a gallop, and rearing. parts.css shows one at a time."""
@@ -57,7 +59,15 @@ def card_jpeg(card: Card) -> bytes:
     if card.image and card.image.is_file():
         crop = crop_card(load_photo(card.image, longest=_TAUGHT_PIXELS))
         picture = None if crop is None else Image.fromarray(crop[:, :, ::-1])
-    return _encoded(picture or render_face(card, dpi=_CARD_DPI), "JPEG", quality=88)
+    return _encoded(picture or _window(card), "JPEG", quality=88)
+
+
+def _window(card: Card) -> Image.Image:
+    """Without the frame and the code, by which a camera that sees the screen would take it for the card itself."""
+    face, (left, top, width, height) = render_face(card, dpi=_CARD_DPI), PICTURE
+    edges = left + _INK_MM, top + _INK_MM, left + width - _INK_MM, top + height - _INK_MM
+    left, top, right, bottom = (round(edge * face.width / WIDTH) for edge in edges)
+    return face.crop((left, top, right, bottom))
 
 
 def jpeg_of(frame: Frame) -> bytes:

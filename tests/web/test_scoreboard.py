@@ -8,6 +8,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from companion import read_picture
 from companion.decks.loading import load_deck
 from companion.session.commands import GiveRibbon, NextPile, Reveal, TypeLine
 from companion.session.count_session import CountSession
@@ -148,3 +149,14 @@ def test_the_judges_confer_in_suspense_and_nothing_shows_the_winner_before_the_s
     tv.clock.resume()
     expect(tv.locator(".wins .prize")).to_be_visible()
     expect(tv.get_by_text("+2 head start", exact=True)).to_be_visible()
+
+
+def test_a_camera_that_sees_the_screen_reads_no_card_there(web, play, device, tmp_path):
+    session, tv = play(players=("Ann", "Ben", "Cleo")), device(web.scoreboard_url(), {"width": 1280, "height": 720})
+    type_in(session, "E01", "H01", "H02, A01", "H19")
+    session.send(Reveal())
+    expect(tv.locator(".card img")).to_have_count(5)
+    until(lambda: tv.evaluate("[...document.images].every(image => image.complete && image.naturalWidth)"))
+    tv.screenshot(path=tmp_path / "tv.png")
+    seen = read_picture(tmp_path / "tv.png", SHOW)
+    assert seen["cards"] == seen["unknown"] == []

@@ -29,7 +29,7 @@ function cardPicture(snapshot, card) {
   return node;
 }
 
-// A printed card shows its name and picture, and not the code below them. A taught card shows whole.
+// A printed card shows only its name and picture. A taught card shows whole.
 function pictureOf(name, picture) {
   const image = make("img");
   image.alt = name;
