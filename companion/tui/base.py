@@ -189,10 +189,13 @@ class SessionPage(Page, Generic[AnySession]):
         """Make a change to the session for a key or a button, unless this press is a repeat of `control`."""
         if self.is_repeat(control):
             return
+        before = self.session.snapshot.question
         try:
             change()
         finally:
-            self._presses.note_done(self.session.snapshot.revision)
+            now = self.session.snapshot
+            has_new_answers = bool(before and now.question and before.answers != now.question.answers)
+            self._presses.note_done(now.revision, has_new_answers=has_new_answers and isinstance(control, int))
 
     def follow(self, source: Footage | str | None) -> None:
         """Have the session read this source. A phone that is not sending yet is asked for."""

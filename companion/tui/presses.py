@@ -9,6 +9,8 @@ _REACTION = 0.25
 """Nobody can have acted on a change that has been on the screen for less."""
 _DOUBLE_PRESS = 0.7
 """Longer than a double click, and than any system's usual wait before a held key repeats."""
+_SECOND_TRY = 2.0
+"""Somebody who doubts that her key took presses it again within this."""
 _STILL_HELD = 0.3
 """Longer than the gap between two repeats."""
 
@@ -32,10 +34,11 @@ class Presses:
             recent = [shown for shown in self._shown if shown[0] > self._now - _REACTION]
             self._shown = [(-math.inf, self.seen), *recent, (self._now, revision)]
 
-    def note_done(self, revision: str) -> None:
+    def note_done(self, revision: str, *, has_new_answers: bool) -> None:
         """The last press has led to that revision, which its presser need not see before her next press."""
         self._shown = [(-math.inf, revision)]
-        self._blocked_until = self._now + _DOUBLE_PRESS  # Repeats may have queued up while it was being saved.
+        # Timed from now, since repeats may have queued up while it was being saved.
+        self._blocked_until = self._now + (_SECOND_TRY if has_new_answers else _DOUBLE_PRESS)
 
     def is_repeat(self, control: Hashable) -> bool:
         """Call this at each press. None is a control that cannot repeat."""

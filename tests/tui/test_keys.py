@@ -1,5 +1,7 @@
 """One press is one action, on any keyboard."""
 
+from unittest.mock import patch
+
 import pytest
 from textual import events
 
@@ -51,6 +53,19 @@ async def test_a_second_press_at_a_dealers_choice_gives_no_ribbon():
     async with app as pilot:
         await pilot.press("2", "2")
         assert winners(session) == [] and "HUNTER" in on_screen(pilot)
+
+
+async def test_a_slow_second_try_at_a_dealers_choice_gives_no_ribbon_either():
+    session, app = by_keys(before=["Wishing Well"], speed=1)
+    async with app as pilot:
+        with patch("companion.tui.presses.time") as clock:
+            for second in 1e9, 1e9 + 1.5:
+                clock.monotonic.return_value = second
+                await pilot.press("2")
+            assert winners(session) == []
+            clock.monotonic.return_value += 1
+            await pilot.press("2")
+        assert winners(session) == ["Ben"]
 
 
 async def test_a_key_that_is_pressed_just_as_a_phone_has_done_the_same_does_nothing():
