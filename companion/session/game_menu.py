@@ -57,6 +57,14 @@ def _sender(session: GameSession, game: Snapshot, command: commands.Command) -> 
     return partial(session.send, command, game.revision)
 
 
+def _send_for_move(session: GameSession, game: Snapshot, command: commands.Command) -> None:
+    """A form takes a while to fill in, so it holds for as long as no move is made."""
+    now = session.snapshot
+    if now.moves != game.moves:
+        raise StaleCommand
+    session.send(command, now.revision)
+
+
 def _only_offers_a_ribbon(game: Snapshot) -> bool:
     """Those names show only on request, so that a stray finger gives nobody a ribbon."""
     asked = game.question
@@ -90,11 +98,8 @@ def _mending_form(session: GameSession, game: Snapshot) -> Form:
 def _naming_form(session: GameSession, game: Snapshot) -> Form:
     def accept(values: Values) -> None:
         cards = cards_named(values["cards"], session.cards)
-        now = session.snapshot
-        if now.moves != game.moves:
-            raise StaleCommand
         seat = int(values["whose"]) if values["whose"] else None
-        session.send(commands.OfferCards(tuple(card.id for card in cards), seat), now.revision)
+        _send_for_move(session, game, commands.OfferCards(tuple(card.id for card in cards), seat))
 
     whose = {"Whoever is next": ""} | {f"{player}'s": str(seat) for seat, player in enumerate(game.people)}
     cards = Text("Cards", name="cards", known=card_names(session.cards, session.cards), only_known=True, many=True)
@@ -126,8 +131,10 @@ def _more_menu(session: GameSession, more: Sequence[Choice]) -> Menu:
 
 
 def _hand_form(session: GameSession) -> Form:
-    def accept(values: Values) -> None:
-        session.send(commands.OfferNumber(values["Cards in hand"], int(values["Player"])))
+    game = session.snapshot
 
-    players = {player: str(seat) for seat, player in enumerate(session.snapshot.players)}
+    def accept(values: Values) -> None:
+        _send_for_move(session, game, commands.OfferNumber(values["Cards in hand"], int(values["Player"])))
+
+    players = {player: str(seat) for seat, player in enumerate(game.players)}
     return Form("The size of a hand", [Pick("Player", players), Number("Cards in hand", 5, 0, _MOST_IN_A_HAND)], accept)

@@ -7,6 +7,7 @@ import pytest
 
 from companion.session import commands
 from companion.session.base import StaleCommand
+from companion.session.game_menu import game_menu
 from companion.session.game_session import GameSession
 from companion.session.game_setup import GameSetup
 
@@ -35,6 +36,18 @@ def test_a_command_that_is_sent_twice_for_one_state_acts_once(command):
         with pytest.raises(StaleCommand):
             session.send(command, seen)
         assert session.snapshot == after
+
+
+def test_a_hand_size_that_was_counted_before_the_last_turn_is_refused():
+    def opened(menu, label):
+        return next(choice for choice in menu.choices if choice.label == label).do()
+
+    with started("leonardo") as session:
+        type_in(session, "S01")
+        form = opened(opened(game_menu(session), "More"), "Correct the size of a hand")
+        type_in(session, "1")
+        with pytest.raises(StaleCommand):
+            form.choices[0].do()
 
 
 def test_a_change_that_moves_no_control_makes_no_command_stale():
