@@ -12,6 +12,7 @@ from companion.cli.commentary import print_addresses, print_new_addresses, rescu
 from companion.cli.output import each_file, emit, has_screen, say, warn
 from companion.core.cards import counted, counted_symbols
 from companion.core.fields import Json
+from companion.counting.messages import PilesJudged
 from companion.decks.loading import load_deck
 from companion.errors import CompanionError
 from companion.session.base import Footage, Update
@@ -120,14 +121,16 @@ def _count_plainly(
     `settle` opens the screen. It is called if the count is to be shared, or an unread card's picture could be shown.
     """
 
-    is_to_be_shared = share and not settle
+    is_to_be_shared, refusal = share and not settle, ""
+    errors: list[Json] = []
+    """With any, a pile lacks some cards, so nobody has won."""
 
     def tell(update: Update) -> None:
         with suppress(BrokenPipeError):
             for said in update.said:
                 if said.kind == "warning":
                     warn(": ".join(filter(None, [update.snapshot.source, said.text])))
-                elif not as_json:
+                elif not (as_json or (errors and isinstance(said.announcement, PilesJudged))):
                     say(said.text)
 
     def count_one(name: str) -> None:
@@ -137,7 +140,6 @@ def _count_plainly(
         is_to_be_shared = False
         _count(session, footage, devices)
 
-    errors, refusal = [], ""
     stop_telling = session.subscribe(tell, essential=True)
     with closing(Devices()) as devices:
         with closing(session):
@@ -164,7 +166,8 @@ def _count_plainly(
                     warn(error)
                     refusal = str(error)
         if as_json:
-            emit(session.result() | ({"errors": errors} if errors else {}))
+            result = session.result() | ({"errors": errors} if errors else {})
+            emit(result | ({"winners": []} if errors and "winners" in result else {}))
         elif not session.snapshot.standings:
             say(_pile_text(session.result()))
         if share and piles and not errors and not any(_is_live(source) for sources in piles for source in sources):

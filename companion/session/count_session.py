@@ -42,6 +42,7 @@ from companion.session.close_ups import CloseUps, advice_on
 from companion.session.commands import Command
 from companion.session.game_setup import is_recording, lasting_name
 from companion.session.notices import NotSaved
+from companion.session.pipeline import Observation
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
 from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
@@ -191,6 +192,13 @@ class CountSession(Session):
             for place in count.unread:
                 match.miss((LaidCard("unread", (), (seat,), place),))
         return match
+
+    def _take(self, entry: Observation | Command, *, replayed: bool) -> None:
+        """Reading stops where a recording is damaged, since a total would pass for whole without the cards there."""
+        is_a_file = self._footage and self._footage.kind != "camera"
+        if is_a_file and isinstance(entry, Observation) and entry.trouble and not entry.view:
+            raise CompanionError(entry.trouble)
+        super()._take(entry, replayed=replayed)
 
     def _see(self, view: View) -> None:
         if self._all_counted:

@@ -118,6 +118,16 @@ def test_damage_in_the_middle_is_reported_and_passed(tmp_path, per_second):
     assert number_of(frames[-1]) >= 56
 
 
+def test_a_count_refuses_a_film_that_is_damaged_in_the_middle_and_names_no_winner(cli, tmp_path):
+    whole, path = film(tmp_path / "ann.mov", "MJPG"), film(tmp_path / "ben.mov", "MJPG")
+    data = path.read_bytes()
+    fifth = len(data) // 5
+    path.write_bytes(data[: 2 * fifth] + bytes(fifth) + data[3 * fifth :])
+    done = cli("count", whole, path, "--players", "Ann,Ben", "--save", "--json")
+    assert done.code == 2 and done.json["winners"] == [] and "damaged near" in done.json["errors"][0]["error"]
+    assert " win" not in cli("count", whole, path, "--players", "Ann,Ben").out and cli("history", "--json").json == []
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
