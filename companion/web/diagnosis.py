@@ -13,7 +13,7 @@ IPHONE_WARNING = "tap Show Details, then “visit this website”, then Visit We
 ANDROID_WARNING = "tap Advanced, then Proceed."
 GUEST_NETWORK = "Put both on one Wi-Fi, with no VPN or guest network."
 LOCAL_NETWORK = "Allow its browser “Nearby devices” or “Local Network”."
-SHOW_THE_ADDRESS = "For the new one, choose “Use a phone or TV” on the laptop, or press F7 in a game."
+SHOW_THE_ADDRESS = "For the new one, choose “Use a phone or TV” on the laptop, or press F7 or Ctrl+B in a game."
 _STREAM = re.compile(r"[a-z]+://(?!NAME:)\S*[^\s.,]")
 """An address, other than the example of one with a password."""
 _ALLOW_CAMERA = (
