@@ -102,8 +102,9 @@ class History:
     def _finish_upgrade(self, db: sqlite3.Connection) -> None:
         """Take passwords out, judge again each game that rests on a guess, and find the finished games' bests."""
         settings.conceal_streams()
-        for (source,) in db.execute("SELECT DISTINCT source FROM games WHERE source LIKE '%://%'").fetchall():
-            db.execute("UPDATE games SET source = ? WHERE source = ?", (streams.conceal(source), source))
+        for (source,) in db.execute("SELECT DISTINCT source FROM games").fetchall():
+            if (alias := streams.conceal(source)) != source:
+                db.execute("UPDATE games SET source = ? WHERE source = ?", (alias, source))
         for work_out, query in (
             (derive, "SELECT DISTINCT game FROM log WHERE origin = 'guess'"),
             (tally, "SELECT id FROM games WHERE status = 'finished'"),

@@ -1,6 +1,7 @@
 """What the family chose last time. It is a convenience, so a file that cannot be read or written is no error."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -37,7 +38,7 @@ def _write(settings: dict[str, Any], write: Callable[..., None]) -> None:
 def _all() -> dict[str, Any]:
     try:
         data = paths.settings().read_bytes()
-        if has_address := b"://" in data:
+        if has_address := re.search(b"://|@|=", data):
             with suppress(OSError):  # A spoilt file cannot be rewritten, and its copy gets the same permissions.
                 paths.settings().chmod(0o600)
         settings = json.loads(data)

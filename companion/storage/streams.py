@@ -9,13 +9,14 @@ from pathlib import Path
 
 from companion import files, paths
 from companion.errors import CompanionError
+from companion.sources.passwords import without_password
 
 _ALIAS = "stream "
 
 
 def conceal(source: str) -> str:
-    """The alias of a stream's address. Any other source stays as it is."""
-    if "://" not in source:
+    """The alias of a stream's address, even a mistyped one that holds a password. Any other source stays as it is."""
+    if "://" not in source and without_password(source) == source:
         return source
     name = next((path.name for path in _folder().glob("*") if _address_in(path) == source), "")
     if not name:

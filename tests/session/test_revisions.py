@@ -104,8 +104,10 @@ def test_the_last_flip_names_no_winner_before_its_tap_has_had_its_time(cli, tap)
     assert played.out.endswith(f"{'Ben' if tap else 'Ann'} wins the game!\n")
 
 
-def test_a_streams_password_is_kept_where_only_its_owner_can_read_it(cli, home):
-    camera = "http://mum:hunter2@127.0.0.1:9/video"
+@pytest.mark.parametrize(
+    "camera", ["http://mum:hunter2@127.0.0.1:9/video", "htp:/mum:hunter2@127.0.0.1:9/video", "cam/video?pwd=hunter2"]
+)
+def test_a_streams_password_is_kept_where_only_its_owner_can_read_it(cli, home, camera):
     with started(source=camera) as session:
         type_in(session, "1")
     (holder,) = [path for path in home.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
