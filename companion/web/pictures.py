@@ -32,7 +32,7 @@ PONIES = (
 """Each seat's coat and saddle cloth. The cloths are the seats' colours in parts.css."""
 
 _CARD_DPI = 280
-"""620 pixels across, the widest that a card stands on a 1080p screen."""
+"""612 pixels across the picture, about the widest that a card stands on a 1080p screen."""
 _INK_MM = 0.2
 """Trimmed off all round, where the frame blurs into the picture."""
 _TAUGHT_PIXELS = 1600
