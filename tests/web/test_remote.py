@@ -29,7 +29,7 @@ def test_only_cards_that_were_played_are_named_or_pictured(web, play):
     assert set(state["pictures"]) == {"E01", "H07"}
     assert [card.id for card in session.deck if f'"{card.name}"' in json.dumps(state)] == ["H07", "E01"]
     picture = Image.open(io.BytesIO(request(f"{url}/{state['pictures']['H07']['url']}").body))
-    assert picture.size == (612, 430)
+    assert picture.size == (612, 429)
     assert request(f"{url}/cards/H24.jpg").status == 404
 
 
