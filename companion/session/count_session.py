@@ -52,6 +52,7 @@ from companion.storage import counts
 from companion.storage.counts import UnfinishedCount
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
+from companion.storage.record_files import discard_spare, keep_spare
 from companion.storage.trophy_news import changes_by
 from companion.tracking.landings import Landing
 
@@ -323,12 +324,15 @@ class CountSession(Session):
             raise CompanionError("Only the piles of 2 to 4 named players make a game.", "Count each one's first.")
         if not match.winners:
             raise CompanionError(f"Not saved. {UNREAD_DECIDES}", "Count that pile again, or type the card.")
-        game, history = SavedGame(match), History.usual(LOCK_SECONDS)
+        spare = self._refused_by_history.spare if self._refused_by_history else None
+        game, history = SavedGame(match, spare=spare), History.usual(LOCK_SECONDS)
         try:
             left_out = history.add([game])
         except StorageError:
             self._refused_by_history = game
+            keep_spare(game)
             raise
+        discard_spare(game)
         self.is_saved, self._refused_by_history = True, None
         self._ceremony = describing.ceremony(match, changes_by(history, game))
         self._notices.append(CountSaved(game.id) if game.id else Refused(left_out[0]))

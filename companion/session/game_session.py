@@ -74,7 +74,8 @@ class GameSession(Session):
             game.match.deck, self.referee.looks_a_second, handheld=self.referee.mode == "show", position=position
         )
         self.match, self.source = game.match, game.source
-        self._game, self._lines_in_record = game, 0
+        self._game = game
+        self._lines_in_record: int | None = None
         self.photo: Observation | None = None
         """The last one, in the snap mode. It stays in memory, and is no part of the snapshot."""
         self._photos_taken = self._lines_at_photo = 0

@@ -5,6 +5,7 @@ from companion.core.announcements import Announcement
 from companion.session.notices import NotSaved, SavedAgain, SavedSeparately
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
+from companion.storage.record_files import discard_spare, keep_spare
 
 LOCK_SECONDS = 4
 """How long play may be held up by another copy of the app. After that, the next move tries again."""
@@ -31,13 +32,16 @@ class Saver:
         self._tried = len(game.match.log), game.match.draft
         if not self.history or game.is_saved:
             self.failure = ""
+            discard_spare(game)
             return []
         try:
             self._held_as = self.history.save(game, is_replay=self._is_replay)
         except StorageError as error:
             self.failure = str(error)
+            keep_spare(game)
             return [NotSaved(self.failure)] if self.failure != old_failure else []
         self.failure = ""
+        discard_spare(game)
         if self._held_as and not was_held:  # This is no part of the game, so the commentary stays as it was.
             files.notices.warning("The history holds this game already, as game %d. It counts once.", self._held_as)
         if old_id and game.id and game.id != old_id:

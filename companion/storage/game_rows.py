@@ -7,6 +7,7 @@ import sqlite3
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
+from pathlib import Path
 
 from companion.core.cards import Deck
 from companion.core.fields import Fields
@@ -39,6 +40,8 @@ class SavedGame:
     """Whether `started` comes from a record, and so can tell this game from a replay of the same moves."""
     lines_saved: int = 0
     draft_saved: Draft = field(default_factory=Draft)
+    spare: Path | None = None
+    """The file that holds its record for as long as the history will not."""
 
     @property
     def is_saved(self) -> bool:

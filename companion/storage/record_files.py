@@ -1,7 +1,10 @@
 """Records as files."""
 
+import itertools
 import json
+import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -74,24 +77,44 @@ def whole_record(record: Json, began: str, deck: Deck, *, void: bool) -> Json:
 
 
 def write_whole_record(record: Json, path: Path) -> None:
-    text = msgspec.json.format(msgspec.json.encode(record), indent=1)  # json's own indenting is many times slower.
-    files.write_bytes(path, text + b"\n", made_from=record["started"])
+    files.write_bytes(path, _encoded(record), made_from=record["started"])
 
 
 def spare_path(game: SavedGame) -> Path:
     """A name for the record of a game that the history would not take."""
-    return Path(f"{game.match.state.key}-{game.started.replace(':', '')}.json").absolute()
+    stem = f"{game.match.state.key}-{game.started.replace(':', '')}"
+    names = (f"{stem}{f'-{number}' if number > 1 else ''}.json" for number in itertools.count(1))
+    return game.spare or Path(next(name for name in names if not os.path.lexists(name))).absolute()
+
+
+def keep_spare(game: SavedGame) -> bool:
+    """Write that record at once, since a closed window or a crash leaves no time later. Returns whether it worked."""
+    try:
+        files.replace_bytes(path := spare_path(game), _encoded(_whole_record_of(game)))
+    except (CompanionError, OSError):
+        return False
+    game.spare = path
+    return True
+
+
+def discard_spare(game: SavedGame) -> None:
+    if game.spare:
+        with suppress(OSError):
+            game.spare.unlink()
+    game.spare = None
 
 
 def rescue(game: SavedGame) -> str:
     """Write the record of a game that could not be saved, or else spell it out. Returns what to tell the user."""
     later = respelt("Once the history is mended, `companion score FILE --save` adds it.")
-    try:
-        write_record_file(game, path := spare_path(game))
-    except (CompanionError, OSError):
-        record = json.dumps(_whole_record_of(game))
-        return f"{record}\nThe game is not saved. Copy its record, which is above, into a file. {later}"
-    return f"The game is not saved, so its record is in {path}. {later}"
+    if keep_spare(game):
+        return f"The game is not saved, so its record is in {game.spare}. {later}"
+    record = json.dumps(_whole_record_of(game))
+    return f"{record}\nThe game is not saved. Copy its record, which is above, into a file. {later}"
+
+
+def _encoded(record: Json) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"  # json's own indenting is far slower.
 
 
 def _whole_record_of(game: SavedGame) -> Json:

@@ -178,13 +178,15 @@ def test_held_sums_come_out_after_ten_seconds_with_a_late_assist_in_them(session
     assert result.at == 10 and "horseshoe" in result.text and "late" not in result.text
 
 
-def test_saving_goes_on_with_nothing_lost_once_the_history_can_be_written_again(session, home):
+def test_saving_goes_on_with_nothing_lost_once_the_history_can_be_written_again(session, home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     said = heard_by_a_listener(session)
     (home / "history.sqlite3").mkdir()
     type_in(session, "1", "1")
     assert "Not saved" in session.snapshot.unsaved and not session.save()
+    (spare,) = tmp_path.glob("horse-show-*.json")
     (home / "history.sqlite3").rmdir()
-    assert session.save() and len(History.usual().load(1).match.moves) == 2
+    assert session.save() and len(History.usual().load(1).match.moves) == 2 and not spare.exists()
     session.close()
     assert [each.text[:9] for each in said if each.kind == "warning"] == ["Not saved", "The game "]
 

@@ -156,6 +156,21 @@ def test_a_full_disk_is_reported_and_caught_up_when_there_is_room(start, history
     assert copy.end() == 0 and "nothing lost" in copy.said and stored(history) == [EVENTS[:4]]
 
 
+def test_a_game_that_the_history_will_not_take_outlasts_a_closed_window(start, cli, home, tmp_path):
+    (home / "history.sqlite3").write_text("not a database " * 99)
+    copy = start(*PLAY)
+    copy.play(EVENTS[:2])
+    copy.process.kill()
+    (record,) = tmp_path.glob("horse-show-*.json")
+    assert len(cli("score", record, "--json").json[0]["events"]) == 2
+
+
+def test_a_half_entered_event_that_could_not_be_saved_is_a_failure(cli, home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (home / "history.sqlite3").write_text("not a database " * 99)
+    assert cli(*PLAY, stdin="E01\nH01\n").code == 1
+
+
 # Permissions do not bind root, so this child first gives up its capabilities, if it has any.
 UNPRIVILEGED = """
 import ctypes, os

@@ -200,7 +200,8 @@ async def test_without_a_camera_the_app_says_so_and_carries_on_by_keyboard():
 
 
 @pytest.mark.parametrize("key", ["ctrl+q", "escape"])
-async def test_leaving_a_game_that_is_not_saved_asks_first_and_offers_a_record(key, home, tmp_path, cli):
+async def test_leaving_a_game_that_is_not_saved_asks_first_and_offers_a_record(key, home, tmp_path, cli, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (home / "history.sqlite3").write_text("not a database " * 99)
     session, app = by_keys("horse-show")
     async with app as pilot:

@@ -41,5 +41,6 @@ def _unsaved_menu(session: GameSession, leave: Callable[[], object]) -> Menu:
         Choice("Leave anyway", leave, key="l"),
         Choice("Stay", lambda: None, key="y"),
     ]
-    text = f"{session.snapshot.unsaved}\nIf you leave anyway, its record is written or printed when the app closes."
-    return Menu("This game is not saved", choices, text, shared=True)
+    spare = session.saved_game().spare
+    kept = f"Its record is in {spare}." if spare else "If you leave anyway, its record is printed when the app closes."
+    return Menu("This game is not saved", choices, f"{session.snapshot.unsaved}\n{kept}", shared=True)
