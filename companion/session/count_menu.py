@@ -36,13 +36,14 @@ def count_menu(session: CountSession, first: Sequence[Choice] = (), more: Sequen
     if pile.can_save:
         choices.append(choice("Save as a game", commands.SaveCount(), "main"))
     choices += first
+    take = partial(session.take_photo, turn=session.photo_turn)
     if not (is_done or is_begun or pile.photo):
         whose = "the" if pile.seat is None else f"{count.players[pile.seat]}’s"
-        choices.append(Choice(f"Take a photo of {whose} pile", on_photo=session.take_photo, look="main"))
+        choices.append(Choice(f"Take a photo of {whose} pile", on_photo=take, look="main"))
     elif not is_done:
-        choices.append(Choice("Add a photo", on_photo=session.take_photo, look="tool"))
+        choices.append(Choice("Add a photo", on_photo=take, look="tool"))
     if pile.photo and not is_done:
-        choices.append(Choice("Take it again", on_photo=partial(session.take_photo, again=True), look="tool"))
+        choices.append(Choice("Take it again", on_photo=partial(take, again=True), look="tool"))
 
     others = [
         Choice("Add a card by its symbols", None if is_done else partial(Menu, "Which card?", list(tiles()))),

@@ -82,6 +82,8 @@ class CountSession(Session):
     def __init__(self, deck: Deck, players: Sequence[str] = ()) -> None:
         super().__init__(with_plain_cards(check_deck_kind(deck, "symbols", "Counting")), LOOKS_A_SECOND, handheld=True)
         self.close_ups = CloseUps()
+        self.photo_turn = 0
+        """It moves on with every photo and every pile."""
         self._before_photo: PileSoFar | None = None
         self._advice = ""
         self._last_pile: _Count | None = None
@@ -149,13 +151,18 @@ class CountSession(Session):
         with self._lock:
             return self.close_ups.unread.get(asked) if (asked := self._asked) else None
 
-    def take_photo(self, photo: Frame, *, again: bool = False) -> None:
-        """Adds its cards to the pile in hand. If it is taken `again`, they replace those of the last photo."""
-        piles = len(self._counts)
+    def take_photo(self, photo: Frame, *, again: bool = False, turn: int | None = None) -> None:
+        """Adds its cards to the pile in hand. If it is taken `again`, they replace those of the last photo.
+
+        `turn` is the `photo_turn` at which somebody set out to take it.
+        """
+        turn = self.photo_turn if turn is None else turn
         seen = self._read_photo(photo)
         with self._lock:
-            if self._all_counted or len(self._counts) != piles:
-                raise CompanionError("That pile has been counted already, so the photo was left out.")
+            if self._all_counted or turn != self.photo_turn:
+                raise CompanionError(
+                    "The count had moved on meanwhile, so this photo was left out.", "See what is still to be counted."
+                )
             if not (seen.view and seen.view.sightings):
                 raise CompanionError(NO_CARDS)
             if again and self._before_photo:
@@ -206,6 +213,7 @@ class CountSession(Session):
             return
         if view.photo:
             self._before_photo = replace(self._counter.so_far(), left_lying=())
+            self.photo_turn += 1
         self._counter.see(view)
         self.close_ups.see(self.observation.frame if self.observation else None, view, self._counter.unread_landings)
         advice = NO_CARDS if view.photo and not view.sightings else advice_on(view) if self._counter.unread else ""
@@ -263,6 +271,7 @@ class CountSession(Session):
 
     def _put_photo_away(self) -> None:
         self._before_photo, self._advice = None, ""
+        self.photo_turn += 1
         self.close_ups.put_photo_away()
 
     def _next_pile(self) -> None:

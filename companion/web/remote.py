@@ -10,7 +10,7 @@ from companion.core.fields import Json
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.session.base import StaleCommand
-from companion.session.dialogs import Dialog, Form, Menu, Photo
+from companion.session.dialogs import Choice, Dialog, Form, Menu, Photo
 from companion.web import dialog_json
 
 _MOST_OPENED = 40
@@ -44,6 +44,8 @@ class Remote:
         self._front_revision = self._place_name = ""
         self._place: Hashable = None
         self._opened: dict[str, Dialog] = {}
+        self._photo_choices: dict[str, list[Choice]] = {}
+        """Those of the latest front dialogs at this place, by their revisions."""
 
     @property
     def takes_photos(self) -> bool:
@@ -54,6 +56,7 @@ class Remote:
         with self._lock:
             if is_elsewhere := place != self._place or not self._place_name:
                 self._place, self._place_name, self._opened = place, next(self._revisions), {}
+                self._photo_choices = {}
             if is_elsewhere or _meaning(front) != _meaning(self._front):
                 self._front_revision = next(self._revisions)
             self._front = front
@@ -95,9 +98,10 @@ class Remote:
     def photo_taker(self, seen: str, label: str) -> Callable[[Frame], Json | None]:
         """For the field or choice of that name, or else the first choice that takes one.
 
-        A photo takes a while, so it names a revision only in a dialog that its phone has opened.
+        A photo takes a while, so it goes to the choice as that was when it was pressed, which refuses it if need be.
         """
-        dialog = self._dialog(seen) if seen else self._front
+        pressed = self._photo_choices.get(seen)
+        dialog = Menu("", pressed) if pressed else self._dialog(seen) if seen else self._front
         for field in dialog_json.fields_of(dialog):
             if isinstance(field, Photo) and field.key == label:
                 prepare = field.prepare
@@ -136,6 +140,8 @@ class Remote:
                 self._publish()
 
     def _publish(self) -> None:
+        if choices := [choice for choice in self._front.choices if choice.on_photo]:
+            self._photo_choices = dict([*self._photo_choices.items(), (self._front_revision, choices)][-_MOST_OPENED:])
         self.front_json = dialog_json.described(self._front, self._front_revision) | {"place": self._place_name}
         self._on_change()
 

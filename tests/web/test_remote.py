@@ -2,16 +2,21 @@
 
 import io
 import json
+from contextlib import closing
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from companion.session.commands import TypeLine
+from companion.decks.loading import load_deck
+from companion.session.commands import NextPile, TypeLine
+from companion.session.count_session import CountSession
 from companion.session.dialogs import Choice
 from companion.session.game_setup import GameSetup
 from companion.session.setup_form import SetupForm
 from devtools.driving.browser import table_picture
+from devtools.simulation import bordered
 from tests.web.devices import enter, jpeg, labels, opened, press, request, state_at
 
 FIRST_EVENT = ("E01", "Ann: H07", "Ben: H24")
@@ -20,6 +25,32 @@ FIRST_EVENT = ("E01", "Ann: H07", "Ben: H24")
 def type_in(session, *lines):
     for line in lines:
         session.send(TypeLine(line))
+
+
+def test_a_photo_joins_a_count_only_as_that_stood_when_its_button_was_pressed(web):
+    url, cards = web.phone_url(), bordered.collection(3)
+    pile = jpeg(bordered.photograph([bordered.face_of(*cards[0])])[0])
+
+    def send(dialog, label):
+        return request(f"{url}/photo?{urlencode({'seen': dialog['revision'], 'for': label})}", pile)
+
+    def offering(label):
+        return state_at(url, lambda state: label in labels(state["dialog"]))["dialog"]
+
+    with closing(CountSession(load_deck("symbols"), ["Ann", "Ben"])) as count:
+        web.follow(count)
+        on_two_phones = offering(first := "Take a photo of Ann’s pile")
+        assert send(on_two_phones, first).status == 200
+        assert "left out" in send(on_two_phones, first).text
+        for_ann = offering("Add a photo")
+        count.send(TypeLine("none"))  # This makes no photo needless.
+        assert send(for_ann, "Add a photo").status == 200 and count.result()["cards"] == 3
+
+        for_ann = state_at(url, lambda state: state["revision"] == count.snapshot.revision)["dialog"]
+        count.send(NextPile())
+        count.send(TypeLine("none"))
+        offering("Add a photo")
+        assert "left out" in send(for_ann, "Add a photo").text and count.result()["cards"] == 1
 
 
 def test_only_cards_that_were_played_are_named_or_pictured(web, play):

@@ -16,7 +16,7 @@ const sheetView = new DialogView(sheet, dialogOwner);
 
 let lastHeard = null;
 let openedDialogs = [];
-let photoWanted = { view: frontView, label: "" };
+let photoWanted = { view: frontView, label: "", seen: "" };
 let grabPhoto = () => null; // The camera's page gives a picture here while it is a viewfinder.
 
 function addRemoteToScoreboard() {
@@ -54,17 +54,17 @@ function showOpened(dialogs) {
 }
 
 function askForPhoto(view, label) {
-  photoWanted = { view, label };
+  photoWanted = { view, label, seen: view.dialog.revision };
   const grabbed = grabPhoto();
   return grabbed ? deliverPhoto(grabbed) : photoInput.click();
 }
 
 async function deliverPhoto(photo) {
-  const { view, label } = photoWanted;
+  const { view, label, seen } = photoWanted;
   const isField = view.dialog.fields.some(field => field.key === label);
-  photoWanted = { view: frontView, label: "" };
+  photoWanted = { view: frontView, label: "", seen: "" };
   view.say("Reading the photo…", { lasts: true, isNews: true });
-  const answer = await view.restUntil(sendPhoto(photo, { for: label, seen: isField || view === sheetView ? view.dialog.revision : "" }));
+  const answer = await view.restUntil(sendPhoto(photo, { for: label, seen }));
   if (!isField || answer.refusal) return view.settle(answer);
   view.say("");
   view.show(Object.assign(view.dialog, answer.dialog));
