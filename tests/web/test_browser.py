@@ -236,6 +236,21 @@ def test_a_double_tap_is_one_action_and_moves_no_button(web, play, device):
     assert len(leonardo.match.moves) == 2
 
 
+def test_a_tap_that_a_busy_phone_hands_over_late_counts_from_when_it_was_made(web, play, device):
+    session, phone = play(), device(web.phone_url(), PHONE)
+    expect(button(phone, "Give a ribbon")).to_be_enabled()
+    made_at = time.time()
+    button(phone, "Give a ribbon").click()
+    expect(button(phone, "Ben won")).to_be_enabled()
+    box, browser = button(phone, "Ben won").bounding_box(), phone.context.new_cdp_session(phone)
+    tap = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1, "timestamp": made_at}
+    for kind in "mousePressed", "mouseReleased":
+        browser.send("Input.dispatchMouseEvent", tap | {"type": kind})
+    button(phone, "Ann won").click()
+    until(lambda: session.match.moves)
+    assert session.match.state.ribbons == (1, 0)
+
+
 def test_a_press_that_hangs_says_so_and_gives_its_button_back(web, play, device):
     play().send(GiveRibbon(0))
     phone = device(web.phone_url(), PHONE)

@@ -7,6 +7,7 @@
 const MOMENT_MS = 700; // Longer than a slow double tap.
 const COMMAND_TIMEOUT_MS = 5000;
 const PHOTO_TIMEOUT_MS = 70000;
+const LONGEST_LAG_MS = 10000; // A touch that seems older was timed by a clock which stopped while the phone slept.
 const OUTLINE_COLOURS = { read: "#7fd470", unread: "#ffc83a", asked: "#ffc83a", seat: "#fff1cf" };
 
 let lastSent = Promise.resolve(true); // Commands go one at a time, so that they arrive in order.
@@ -48,9 +49,21 @@ function sendPhoto(photo, query) {
 function rest(buttons, ms = MOMENT_MS) {
   for (const button of buttons) {
     button.disabled = true;
+    button.restsUntil = performance.now() + ms;
     clearTimeout(button.restTimer);
     button.restTimer = setTimeout(() => (button.disabled = !button.onclick), ms);
   }
+}
+
+// A busy phone hands a touch over late, when the button under it has woken. So it counts from when the finger landed.
+let landedAt = 0;
+document.addEventListener("pointerdown", event => (landedAt = event.timeStamp), true);
+document.addEventListener("click", dropIfEarly, true);
+
+function dropIfEarly(event) {
+  const button = event.target.closest("button");
+  const madeAt = event.detail ? landedAt : event.timeStamp; // A key's click has no finger.
+  if (button && event.isTrusted && madeAt < button.restsUntil && performance.now() - madeAt < LONGEST_LAG_MS) event.stopPropagation();
 }
 
 function actionButton(selector, label, action) {
