@@ -22,6 +22,8 @@ _MOST_DISTORTION = 0.05
 """A card that is bent further out of shape is measured at once: a passing shadow can drag a corner."""
 _STILL = 0.008
 """The longest step, apart from the camera's own, of a card that lies on the table."""
+_ROUND = 1.7
+"""The breadth of a search round one card."""
 _STILL_LOOKS = 2
 """For so many looks a card must keep still before it is taken to have stopped."""
 _SECOND_OPINION = 3
@@ -54,6 +56,12 @@ class _VisibleCard:
     def is_moving(self) -> bool:
         return self.still_looks < _STILL_LOOKS
 
+    @property
+    def has_stopped(self) -> bool:
+        """Whether it has just come to rest, away from where it was last measured at rest."""
+        has_drifted = self.still_looks == _STILL_LOOKS and self.follower.drift > _MOST_DRIFT * self.sighting.width
+        return has_drifted or (self.is_rough and not self.is_moving)
+
 
 class VisibleCards:
     def __init__(self, reader: CardReader, miniature: Miniature, width: float) -> None:
@@ -78,7 +86,7 @@ class VisibleCards:
         same = [card for card in self._cards if card.follower.follow(miniature)]
         steps = {card: complex(*card.sighting.center) - before[card] for card in same}
         shake = _median([step for card, step in steps.items() if card.sighting.card])
-        lost = []
+        lost, stopped = [], []
         for card in list(self._cards):
             was, step = replace(card.sighting, fresh=card.is_moving), steps.get(card, 0j)
             is_still = min(abs(step - shake), abs(step)) < _STILL * was.width
@@ -88,6 +96,7 @@ class VisibleCards:
                 del steps[card]
             if card in steps and not _wants_measuring(card):
                 continue
+            stopped += [was] if card.has_stopped and was.is_exact and not was.showing else []
             again = self._reader.recheck(frame, was, self.sightings) if was.card else None
             # One that cannot be confirmed where it seems to have come to rest is better searched for afresh.
             if again or (card in steps and not (card.is_rough and was.is_exact)):
@@ -96,11 +105,15 @@ class VisibleCards:
             else:
                 self._cards.remove(card)
                 lost.append(card.sighting)
+        for cover in stopped:  # The edge of a card that came tucked under it is too thin to call for a search.
+            self.add(self._read_round(frame, cover), is_at_rest=True)
         return Followed([card.sighting for card in steps], lost, shake)
 
     def _is_found_again(self, frame: Frame, unread: Sighting) -> bool:
-        found = self._reader.read(frame, bounding_box(enlarged(np.array(unread.corners), 1.5)), self.known()).sightings
-        return any(is_same_place(again, unread) for again in found)
+        return any(is_same_place(again, unread) for again in self._read_round(frame, unread))
+
+    def _read_round(self, frame: Frame, seen: Sighting) -> tuple[Sighting, ...]:
+        return self._reader.read(frame, bounding_box(enlarged(np.array(seen.corners), _ROUND)), self.known()).sightings
 
     def add(self, found: Sequence[Sighting], *, is_at_rest: bool) -> None:
         """What a search has found takes the place of earlier accounts of the same cards that said less."""
@@ -113,10 +126,8 @@ class VisibleCards:
 
 
 def _wants_measuring(card: _VisibleCard) -> bool:
-    follower, width = card.follower, card.sighting.width
-    has_drifted = card.still_looks == _STILL_LOOKS and follower.drift > _MOST_DRIFT * width
-    has_stopped = has_drifted or (card.is_rough and not card.is_moving)
-    return has_stopped or (follower.distortion > _MOST_DISTORTION * width and card.still_looks > 0)
+    is_bent = card.follower.distortion > _MOST_DISTORTION * card.sighting.width
+    return card.has_stopped or (is_bent and card.still_looks > 0)
 
 
 def _is_outdated(old: Sighting, new: Sighting) -> bool:
