@@ -123,9 +123,10 @@ class EventInHand:
         self.form.commit()
         self.is_open, self.scored, self.taken_back = False, contest, None
 
-    def laid_cards(self) -> Iterator[LaidCard]:
-        """All of it that is not in the log, for the draft."""
-        lineup, typed, doubted = self.told_of, self.form.lineup, list(map(self._laid, self.read.doubts))
+    def laid_cards(self, *, is_asking: bool) -> Iterator[LaidCard]:
+        """All of it that is not in the log, for the draft. An unlikely card is no doubt until it is asked about."""
+        doubted = [self._laid(doubt) for doubt in self.read.doubts if is_asking or not doubt.is_unlikely]
+        lineup, typed = self.told_of, self.form.lineup
         logged = Lineup.of(self.scored) if self.scored else Lineup()
         cards: list[tuple[int | None, Card]] = [(None, lineup.event)] if self.is_open and lineup.event else []
         cards += [(None, card) for card in CHOICE_CARDS if card.type == lineup.choice != logged.choice]

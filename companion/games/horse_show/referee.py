@@ -98,10 +98,11 @@ class HorseShowReferee(Referee[HorseShow]):
 
     def _draft(self) -> Draft:
         event, refused = self._event, [self._typed.refused[0]] if self._typed.refused else []
+        laid = event.laid_cards(is_asking=self._is_asking)
         if event.is_open:
-            return Draft(() if event.taken_back and not event.form.can_undo else (*event.laid_cards(), *refused))
+            return Draft(() if event.taken_back and not event.form.can_undo else (*laid, *refused))
         is_late = event.scored and refused and not isinstance(refused[0].card, Event)
-        cards = (*(event.laid_cards() if self._is_asking or event.is_being_amended else ()), *refused)
+        cards = (*(laid if self._is_asking or event.is_being_amended else ()), *refused)
         return Draft(cards, (self.match.moves[-1],) if is_late or self._is_last_event_in_doubt else ())
 
     @property
@@ -122,7 +123,8 @@ class HorseShowReferee(Referee[HorseShow]):
             self._carried_moves = tuple(line for line in draft.questioned if line is not last[0])
         for laid in draft.cards:
             if laid.certainty == "seen" and laid.seat is not None and self.mode in ("table", "snap"):
-                self._event.seen_before.append((laid.seat, laid.card))
+                is_entrant = laid.seat in self._event.before.at_table  # A correction may have begun the playoff.
+                self._event.seen_before += [(laid.seat, laid.card)] * is_entrant
             elif laid.is_sure:
                 self._attempt(partial(self._restore_card, laid))
 

@@ -44,6 +44,11 @@ class Stay:
         return last.status.left if last.latest is not last or not self.card or has_gone(last) else math.inf
 
     @property
+    def read_at(self) -> float:
+        """For an unread card: when a named one took its place, if one has."""
+        return named.time if (named := self.last.status.read_as) else math.inf
+
+    @property
     def flatness(self) -> float:
         return max(self.first.status.flatness, self.last.status.flatness)
 
@@ -68,9 +73,9 @@ class Layout:
         """Earlier events' entries, which may have been left lying."""
         self.history: deque[Stay] = deque(maxlen=_REMEMBERED)
         """Of the horses and assists, entered or not."""
-        self.horse_spots: dict[int, deque[Spot]] = defaultdict(lambda: deque(maxlen=EVENTS_A_SHOW))
         self.has_stragglers = False
         """Whether a result has had to be called again for an assist that followed at once."""
+        self._horses: dict[int, list[Stay]] = defaultdict(list)
         self._event_spots: deque[Spot] = deque(maxlen=EVENTS_A_SHOW)
 
     def learn(self, event: Stay | None, entries: dict[Stay, int]) -> None:
@@ -78,9 +83,19 @@ class Layout:
             self._event_spots.append(event.spot)
         for stay, seat in entries.items():
             if isinstance(stay.card, Horse):
-                self.horse_spots[seat].append(stay.spot)
+                self._horses[seat].append(stay)
                 # Until her seat card can be read, where she lays her horse says where she sits.
                 self.seats.places.setdefault(seat, stay.spot)
+
+    def forget_since(self, time: float) -> None:
+        """An event that was missed or put right says nothing of where cards are entered, or of where they are kept."""
+        self.history = deque((stay for stay in self.history if stay.since < time), _REMEMBERED)
+        for seat, horses in self._horses.items():
+            self._horses[seat] = [horse for horse in horses if horse.since < time]
+
+    def usual_spots(self, *seats: int) -> list[Spot]:
+        """Where these players have lately laid their horses."""
+        return [horse.spot for seat in seats for horse in self._horses[seat][-EVENTS_A_SHOW:]]
 
     def kept_share(self, stay: Stay, entered: Collection[Stay]) -> float:
         """From 0 to 1: how surely the cards that lay about there before it were only kept there."""

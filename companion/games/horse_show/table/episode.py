@@ -44,19 +44,23 @@ class Episode:
     def ribbon_taken(self) -> float:
         return self.events[0].left if self.events else math.inf
 
+    @property
+    def reached(self) -> float:
+        """When the hands that clear the table came. What has shown since may be a scrap, or may have been uncovered."""
+        return min([self.cleared, *self.departures()]) - CLEAR_GAP
+
     def in_the_ring(self) -> list[Stay]:
-        """The hands that clear the table leave scraps in view, so an unread card must have come before they did."""
-        end, reached = min(self.now, self.cleared), min([self.cleared, *self.departures()]) - CLEAR_GAP
+        end, reached = min(self.now, self.cleared), self.reached
         cards = (stay for stay in self.stays if isinstance(stay.card, Horse | Assist) or stay.card == PASS)
         named = (stay for stay in cards if stay.since < self.cleared)
-        unread = (stay for stay in self.stays if not (stay.card or stay.last.status.read_as))
+        unread = (stay for stay in self.stays if not stay.card and stay.since < reached <= stay.read_at)
         return [
             *(
                 stay
                 for stay in named
                 if end < stay.left + WITHDRAWN or self.is_a_pass(stay) or self.may_have_been_missed(stay)
             ),
-            *(stay for stay in unread if stay.since < reached and end <= stay.left),
+            *(stay for stay in unread if end <= stay.left + min(stay.last.seen_for, WITHDRAWN)),
         ]
 
     def is_a_pass(self, stay: Stay) -> bool:
@@ -102,8 +106,8 @@ class Episode:
 
     def is_old(self, stay: Stay) -> bool:
         """Whether it lay there before the last event was over, or before this one and away from where horses go."""
-        usual = (spot for spots in self.layout.horse_spots.values() for spot in spots)
-        is_aside = self.is_early(stay) and nearest(stay.spot, usual) > BESIDE
+        usual = self.layout.usual_spots(*self.layout.seats.all)
+        is_aside = self.is_early(stay) and bool(usual) and nearest(stay.spot, usual) > BESIDE
         return (stay.since <= self.began or stay.first.was_there or is_aside) and not self.is_presumed(stay)
 
     def is_early(self, stay: Stay) -> bool:

@@ -119,10 +119,11 @@ class Reading:
             doubted = max(doubted, self.episode.entered_at.get(place, 0))
             if place is self.episode.first_place(stay):
                 self.weighed[stay] = by_seat
-        if not self.episode.is_presumed(stay):
+        is_unproven = self.episode.is_early(stay) and not self.episode.layout.usual_spots(*state.at_table)
+        if not (is_unproven or self.episode.is_presumed(stay)):
             return odds
         # Nobody was seen to lay it, so it is never sure. The likelier of two such cards still comes first.
-        best, most = max(odds.values()), 0 if self.episode.may_have_been_missed(stay) else _PRESUMED
+        best, most = max(odds.values()), 0 if is_unproven or self.episode.may_have_been_missed(stay) else _PRESUMED
         return {seat: hers - max(best - most - (best - DECISIVE) / DECISIVE, 0) for seat, hers in odds.items()}
 
     def _share_horses(self, stays: list[Stay]) -> None:
@@ -137,6 +138,10 @@ class Reading:
         for seat in so_far.overlaid(self._typed).awaited(self._state.at_table):
             options[seat] = {
                 stay: self._once_over(stay, seat, odds[stay][seat]) if is_over else odds[stay][seat] for stay in stays
+            }
+            # One that has plainly been played, and that nobody else needs, is at worst a question.
+            options[seat] |= {
+                stay: max(hers, 0) for stay, hers in options[seat].items() if max(odds[stay].values()) > CLEAR_LEAD
             }
         sharings = close_sharings(options)
         for seat in options:
@@ -161,7 +166,7 @@ class Reading:
         """The event was played, so she had a horse. A legal one that lay at her place is at worst a question."""
         if self.episode.may_have_been_missed(stay):
             return odds + (SLIGHT if stay.left < math.inf else -SLIGHT)
-        if usual := self.episode.layout.horse_spots[seat]:
+        if usual := self.episode.layout.usual_spots(seat):
             is_at_her_place = nearest(stay.spot, usual) < OVERLAPS
         else:  # In the first event, it is a horse that went with the rest.
             is_at_her_place = stay.left < math.inf and self.episode.layout.seats.likely(stay.spot) == [seat]
@@ -190,7 +195,9 @@ class Reading:
         seats = sorted((seat for seat in odds if odds[seat] > best - lead), key=lambda seat: -odds[seat])
         self._odds[stay] = best
         if not stay.card:
-            candidates = (card for card in stay.last.status.sighting.candidates if isinstance(card, Horse | Assist))
+            status = stay.last.status
+            names = (status.read_as.card,) if status.read_as else status.sighting.candidates
+            candidates = (card for card in names if isinstance(card, Horse | Assist))
             if best > DECISIVE:  # Otherwise it is only waited for, in case it is being brought.
                 self._doubts.append(Doubt(LaidCard("unread", tuple(candidates), (seats[0],)), stay))
             return

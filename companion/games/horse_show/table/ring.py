@@ -1,6 +1,7 @@
 """Follows the table from one episode to the next."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 from companion.core.cards import Assist, Card, Event, Horse
@@ -61,6 +62,7 @@ class Ring:
     def restart(self, *, announced: bool) -> None:
         """Forget the event in hand. If the log's last event was `announced`, it may still lie there and be amended."""
         self._passed_over |= set(self._latest.values())
+        self.layout.forget_since(self._last_over.began)
         self.episode = self.upcoming = self._fresh_episode()
         if announced:
             self.episode = self._fresh_episode()
@@ -127,7 +129,7 @@ class Ring:
         episode, (reading, read) = self.episode, self._read(self.episode, state, form)
         episode.events = [stay for stay in episode.events if stay.card == event]
         if episode.called is None:
-            self._finish(reading.entries)
+            self._finish(reading.entries, form.lineup.named)
         elif episode.called and (late := reading.entries.keys() - episode.called.keys()):
             gap = min(stay.since for stay in late) - max(stay.since for stay in episode.called)
             self.layout.has_stragglers |= 0 < gap < CONFER - AT_ONCE
@@ -143,6 +145,8 @@ class Ring:
         episode = self.episode
         episode.cleared = min(episode.cleared, self._now)
         self._retired |= {event.card for event in episode.events[:1] if is_used}
+        if episode.called is None:
+            self.layout.forget_since(episode.began)
         self._finish(episode.fullest if episode.called is None else {})
         self.episode = self.upcoming
 
@@ -241,11 +245,14 @@ class Ring:
             return not self.upcoming.is_open and any(horse.since > ribbon.since for horse in horses)
         return is_allowed
 
-    def _finish(self, entries: dict[Stay, int]) -> None:
+    def _finish(self, entries: dict[Stay, int], confirmed: Collection[Card | None] = ()) -> None:
         events, self._last_over = self.episode.events[:1], self.episode
         places = {self.episode.first_place(stay): seat for stay, seat in entries.items()}
         # A guess teaches nothing about where its player lays her cards.
-        sure = {place: seat for place, seat in places.items() if self.episode.entered_at.get(place, 0) > CLEAR_LEAD}
+        odds = self.episode.entered_at
+        sure = {
+            place: seat for place, seat in places.items() if odds.get(place, 0) > CLEAR_LEAD or place.card in confirmed
+        }
         self.layout.learn(next(iter(events), None), sure)
         self.layout.entered |= {*entries, *places}
         self._passed_over |= {self._latest[event.last.track] for event in events}

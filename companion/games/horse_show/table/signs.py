@@ -23,6 +23,8 @@ class Signs:
             place: seat for entry, seat in entries.items() for place in (entry, episode.first_place(entry))
         }
         self._is_assist = isinstance(stay.card, Assist | None)
+        self._is_only_placed = first.came_unseen or episode.is_early(first)
+        """Whether it was not seen to be played for this event, so that only its place says whether it was."""
         self._entries = self._entered if self._is_assist else {}
         """Those with which it may go."""
         self._horses = {seat: entry for entry, seat in self._entries.items() if isinstance(entry.card, Horse)}
@@ -72,7 +74,7 @@ class Signs:
         )
 
     def _as_hers(self, anyones: Features, seat: int) -> Features:
-        episode, first, usual = self._episode, self._first, self._layout.horse_spots[seat]
+        episode, first, usual = self._episode, self._first, self._layout.usual_spots(seat)
         hers = [entry for entry, owner in self._entries.items() if owner == seat]
         is_early = episode.is_early(first)
         lay_there = episode.is_old(first) or (is_early and self._is_assist and not any(map(episode.is_early, hers)))
@@ -119,7 +121,7 @@ class Signs:
         inwards = sum(place.direction_to(other) * place.distance(other) for other in others) or place.upwards
         forwards = place.upwards if (inwards / place.upwards).real > 0 else inwards / abs(inwards)
         ahead = (place.direction_to(spot) / forwards).real * place.distance(spot)
-        return ramp(ahead, BESIDE, -ON_TOP) ** 2 * (1 if self._first.came_unseen else _LITTLE)
+        return ramp(ahead, BESIDE, -ON_TOP) ** 2 * (1 if self._is_only_placed else _LITTLE)
 
     def _heap(self) -> list[Stay]:
         """The kept cards about it. One that has just been lifted counts too, unless the table has shown there since."""
@@ -129,13 +131,14 @@ class Signs:
             other
             for other in others
             if other not in (stay, self._first, *self._entered) and (not stay.card or self._is_kept(other))
-            if other.since < stay.left and other.last.status.last_seen > stay.since - CARRIED
+            if other.since < (stay.left if stay.card else min(stay.left, self._episode.reached))
+            if other.last.status.last_seen > stay.since - CARRIED
             if not (other.last.status.cleared and other.left < stay.since)
         ]
 
     def _is_kept(self, other: Stay) -> bool:
         """For a card that is in no entry so far. The horses are shared out before the assists."""
-        is_spare = isinstance(other.card, Horse) and (self._is_assist or self._first.came_unseen)
+        is_spare = isinstance(other.card, Horse) and (self._is_assist or self._is_only_placed)
         is_older = other.since < min(self._stay.since, self._episode.opened) - CLEAR_GAP
         only_hovered = other.card == self._stay.card and other.flatness <= EVEN
         is_being_won = other.before in self._episode.events and other.since > self._stay.since
@@ -145,7 +148,7 @@ class Signs:
     def _spare_horses(self) -> int:
         stay, likely = self._stay, self._layout.seats.likely
         cards = (card for card in self._episode.stays if isinstance(card.card, Horse | Assist))
-        together = (card for card in cards if self._first.came_unseen or abs(card.since - stay.since) < CARRIED)
+        together = (card for card in cards if self._is_only_placed or abs(card.since - stay.since) < CARRIED)
         lying = (
             card for card in together if card.since < stay.left and card.left > stay.since and card.flatness > EVEN
         )
