@@ -171,3 +171,9 @@ def test_pictures_of_any_size_are_survived(deck_reader, size):
     watcher, noise = Watcher(deck_reader), np.random.default_rng(0)
     for look in range(3):
         assert watcher.look(noise.integers(256, size=(*size, 3), dtype=np.uint8), look / 5).sightings == ()
+
+
+def test_an_edge_that_came_hidden_under_a_sliding_card_is_reported_once_they_rest(table, one, other):
+    for x in range(-220, -60, 20):
+        table.look(Laid(printed(other), x, 0), Laid(printed(one), x, 0))
+    assert len(table.look(Laid(printed(other), -60, -7), Laid(printed(one), -60, 0), times=3)) == 2

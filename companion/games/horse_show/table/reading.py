@@ -203,8 +203,9 @@ class Reading:
             return
         if best > 0:
             self.entries[stay] = seats[0]
-        if best < CLEAR_LEAD or seats[1:]:
-            self._doubt(stay, (stay.card,), seats if best >= CLEAR_LEAD else seats[:1])
+        is_sure = best >= (STRONG if self.episode.is_a_photo else CLEAR_LEAD)  # A photo cannot tell a hand by its sway.
+        if not is_sure or seats[1:]:
+            self._doubt(stay, (stay.card,), seats if is_sure else seats[:1])
 
     def _doubt(self, stay: Stay, cards: tuple[Card, ...], seats: list[int]) -> None:
         is_unlikely = self._odds.get(stay, 0) <= 0 and not isinstance(stay.card, Assist)

@@ -97,6 +97,7 @@ class Signs:
         is_loose = ramp(apart - ASKEW, OVERLAPS, BESIDE)
         features = features._replace(
             nearer_another=features.nearer_another * (max(is_loose, EVEN) if theirs > BESIDE else 1),
+            is_idle=anyones.is_idle * (1 + is_loose * first.came_unseen),
             in_the_air=anyones.in_the_air * may_be_held,
             among_held_cards=anyones.among_held_cards * may_be_held,
             apart_from_her_entry=ramp(apart, BESIDE + ON_TOP, REACH + OVERLAPS) ** 2,

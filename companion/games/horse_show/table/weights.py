@@ -36,7 +36,7 @@ class Features(NamedTuple):
     hidden_and_loose: float = 0
     """Something lies on it that is no part of her entry."""
     is_idle: float = 0
-    """An assist that is of no use in this event. Half of it counts if it was seen to be played."""
+    """An assist that is of no use in this event: a half if it was seen to be played, and 2 if it lies loose unseen."""
     is_barred: float = 0
     """It is against the rules, and 2 if it has also been pushed aside. One that is plainly played is pointed out."""
     off_her_place: float = 0
