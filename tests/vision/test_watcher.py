@@ -177,3 +177,12 @@ def test_an_edge_that_came_hidden_under_a_sliding_card_is_reported_once_they_res
     for x in range(-220, -60, 20):
         table.look(Laid(printed(other), x, 0), Laid(printed(one), x, 0))
     assert len(table.look(Laid(printed(other), -60, -7), Laid(printed(one), -60, 0), times=3)) == 2
+
+
+@pytest.mark.parametrize("table_width", [900, 1100, 1300])
+def test_a_card_is_found_at_once_on_a_wide_table_with_no_seat_card_in_view(deck_reader, one, other, table_width):
+    camera, watcher = Camera((1280, 720), table_width, tilt=10, blur=1), Watcher(deck_reader)
+    first, second = Laid(printed(one), -200, 0), Laid(printed(other), 50, 10, 187)
+    for look, cards in enumerate([[first]] * 4 + [[first, second]] * 2):
+        view = watcher.look(camera.photograph(cards, look), look / 5)
+    assert {each.card for each in view.sightings} == {one, other}

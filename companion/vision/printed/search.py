@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.frames import Frame
-from companion.sightings import Box, Sighting
+from companion.sightings import Box, Quad, Sighting
 from companion.vision.geometry import as_quad, is_mirrored
 from companion.vision.outlines import accounts_for, is_beside, is_same_place, says_as_much
 from companion.vision.printed.decoders import Decoded
@@ -52,7 +52,7 @@ class Search:
             self._examine(self._look(lens), hasty=self._hasty)
 
     def look_in(self, box: Box, known_width: float) -> None:
-        """Blind looks find the open cards, which give the table's plane. A closer look then finds the rest.
+        """Blind looks find the open cards. Those, or else the known ones, give the plane for a closer look.
 
         They suit a table, and then ever nearer cards. A finer one follows if they fail and no card is known to suit.
         """
@@ -63,7 +63,7 @@ class Search:
         if not self.found and usual > 1 and known_width < POOR_WIDTH * usual:
             finer = self._blind_looks(box, [max(usual / _NEXT_SIZE, 1)])
             looks = finer if self.found else looks
-        if lying := [seen.corners for seen in self.found if seen.is_exact]:
+        if lying := _exact(self.found) or _exact(self._placed):
             unexplained = np.vstack([look.unexplained(self._placed) for look in looks])
             looks = [self._look(lens) for lens in Table(lying, self._frame).closer_lenses(unexplained, looks[0].lens)]
         for look in looks:
@@ -120,6 +120,10 @@ class Search:
             self._kept = [kept for kept in self._kept if not (kept[0].card and accounts_for(seen, kept[0]))]
             self._kept.append((seen, examined))
             self._placed.append(seen)
+
+
+def _exact(cards: Sequence[Sighting]) -> list[Quad]:
+    return [seen.corners for seen in cards if seen.is_exact]
 
 
 def _is_part_of(cards: Sequence[Sighting], unread: Sighting, examined: Examined) -> bool:
