@@ -179,3 +179,9 @@ def test_a_stables_top_horse_is_only_a_question_if_her_entry_does_not_show(show)
     show.lay("H19", ANN, "seat", at=(-45, -70))
     snap(show, "E1", None, "H2", "H3")
     assert show.entries == [] and show.asked == "Did Ann play Horse 19?"
+
+
+def test_an_idle_assist_that_lies_loose_in_a_photo_is_not_counted_in_silence(show):
+    show.lay("A4", ANN, at=(-120, 0))
+    snap(show, "D", "H1", "H2", "H3")
+    assert show.asked == "Did Ann play Assist 4?"
