@@ -182,6 +182,6 @@ def test_a_stables_top_horse_is_only_a_question_if_her_entry_does_not_show(show)
 
 
 def test_an_idle_assist_that_lies_loose_in_a_photo_is_not_counted_in_silence(show):
-    show.lay("A4", ANN, at=(-120, 0))
+    show.lay("A4", ANN, at=(88, 82))
     snap(show, "D", "H1", "H2", "H3")
     assert show.asked == "Did Ann play Assist 4?"
