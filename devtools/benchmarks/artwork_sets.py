@@ -38,6 +38,8 @@ class Conditions:
     copy: Callable[[Frame, int], Frame] = lambda face, seed: face
     """The copy of a taught face that lies on the table."""
     deck_size: int = 60
+    untaught: int = 2
+    """Of the ten cards on a table."""
 
 
 def _flat(number: int) -> Frame:
@@ -92,6 +94,7 @@ SIMULATED = (
     Conditions("Pip cards, up to half covered", pip_face, covered=True, deck_size=24),
     Conditions("Only shading, colour, number or shape differs", _pattern, deck_size=30),
     Conditions("The same, shaken and dim", _pattern, deck_size=30, copy=_shaken, from_photos=True),
+    Conditions("The same, mostly untaught", _pattern, deck_size=30, copy=_shaken, from_photos=True, untaught=8),
 )
 
 
@@ -176,7 +179,7 @@ def simulated_deck(conditions: Conditions, folder: Path, seed: int, count: int |
 
 
 def simulated_tables(conditions: Conditions, cards: Sequence[Card], seed: int, count: int) -> Iterator[LabelledPicture]:
-    """720p tables, each with eight taught cards and two untaught ones, at any angle. Every third is mirrored."""
+    """720p tables, each with ten cards at any angle. Every third is mirrored."""
     for table in range(count):
         random = np.random.default_rng([seed, table])
         camera = Camera(
@@ -189,7 +192,8 @@ def simulated_tables(conditions: Conditions, cards: Sequence[Card], seed: int, c
             seed=seed + table,
         )
         numbers = [int(cards[pick].id) for pick in random.integers(len(cards), size=10)]
-        numbers = random.permutation([*numbers[:8], *(number // 4 * 4 for number in numbers[8:])]).tolist()
+        numbers[-conditions.untaught :] = (number // 4 * 4 for number in numbers[-conditions.untaught :])
+        numbers = random.permutation(numbers).tolist()
         faces = [conditions.copy(conditions.face(number), seed + number + table) for number in numbers]
         things = _lay(faces, conditions.covered, random)
         yield camera.photograph(things), [str(number) if number % 4 else UNKNOWN for number in numbers]

@@ -170,6 +170,19 @@ def test_thin_lines_of_another_colour_make_another_card_in_yellow_light(tmp_path
     assert "purple" not in names(reader.read(faded.astype(np.uint8)))
 
 
+@pytest.mark.parametrize("two", [11, 13, 41, 64])
+def test_three_figures_on_a_pale_cloth_are_not_two_under_a_cover(tmp_path, two):
+    reader = ArtworkReader(teach(tmp_path, {"two": pattern_face(two)}))
+    assert "two" not in names(reader.read(replace(CAMERA, cloth="light").photograph(row(*[pattern_face(two + 9)] * 3))))
+
+
+def test_an_open_figure_in_dim_light_is_not_taken_for_a_striped_one(tmp_path):
+    reader = ArtworkReader(teach(tmp_path, {"striped": pattern_face(40)}))
+    smeared = cv2.blur(pattern_face(39), (1, 15))
+    dim = (0.3 * smeared + 0.2 * smeared.mean(axis=2, keepdims=True)).astype(np.uint8)
+    assert "striped" not in names(reader.read(replace(CAMERA, cloth="dark").photograph(row(dim))))
+
+
 def test_a_photo_in_which_no_card_was_found_does_not_teach_the_cloth(tmp_path):
     reader = ArtworkReader(teach(tmp_path, {"lost": Camera((960, 720), 210, cloth="patterned").photograph([])}))
     frame = replace(CAMERA, cloth="patterned").photograph(row("horse-0", "horse-1", "horse-2"))

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.teaching.spreads import find_cards
 from companion.vision.artwork.cropping import crop_card, find_card, is_blurred, straighten
 from companion.vision.artwork.scans import is_scan
 from companion.vision.geometry import overlap
@@ -105,3 +106,10 @@ def test_blur_and_shake_are_noticed():
 def test_a_checked_cloth_in_which_no_card_is_found_is_not_taken_for_a_scan():
     camera = Camera((960, 720), 210, tilt=4, cloth="patterned", seed=4011038)
     assert not is_scan(camera.photograph([Laid(pattern_face(74), 0, 0, 20)]), None)
+
+
+def test_a_patch_of_checked_cloth_is_not_taught_for_the_white_card_beside_it():
+    photo = Camera((960, 720), 210, tilt=16, cloth="patterned", seed=407).photograph(
+        [Laid(pattern_face(11), -8, 12, 0)]
+    )
+    assert all(abs(card.centre[0] - 480) < 100 for card in find_cards(photo))

@@ -16,6 +16,7 @@ _CROP_LENGTH = 700  # pixels; enough to show the card on any screen
 # In pixels of that copy, and as a share of its shorter side. Anything narrower is not the picture's subject.
 _NARROWEST, _NARROWEST_SHARE = 24, 0.1
 _MOST_EDGES = 300  # one card, among other things
+_CROSSING, _CROSSING_NOISE = 0.6, 500  # a correlation of slopes along a side, and squared grey levels of mere grain
 
 _FOCUS_WIDTH, _FOCUS_MARGIN = 200, 8  # pixels: a card seen from close by, and its edge, which is sharp in any crop
 _GRAIN, _SOFTENING = 0.6, 2  # pixels of blur: for the sensor's noise, and for the copy that a crop is compared with
@@ -28,7 +29,19 @@ def find_card(frame: Frame) -> Corners | None:
     small = Crop.scaled(frame, (0, 0, width, height), min(1, _SEARCH_WIDTH / min(width, height)))
     narrowest = max(_NARROWEST, _NARROWEST_SHARE * min(small.pixels.shape[:2]))
     cards = CardFinder(small.pixels, narrowest, _MOST_EDGES).cards()
-    return _least_turned(small.to_picture(cards[0].corners)) if cards else None
+    if not cards or is_crossed(small.pixels, cards[0].corners):
+        return None
+    return _least_turned(small.to_picture(cards[0].corners))
+
+
+def is_crossed(picture: Frame, corners: Corners) -> bool:
+    """Whether a pattern runs on across the outline, which is then a patch of cloth. A thumb crosses one side only."""
+    view = cut_out(picture, geometry.enlarged(corners, 1.2), (72, 72))  # The outline runs six pixels from the edge.
+    likenesses = []
+    for turns in range(4):
+        inside, outside = (np.gradient(np.rot90(view, turns)[row, 9:-9].mean(axis=1)) for row in (8, 3))
+        likenesses.append(inside @ outside / (np.linalg.norm(inside) * np.linalg.norm(outside) + _CROSSING_NOISE))
+    return bool(sorted(likenesses)[-2] > _CROSSING)
 
 
 def straighten(frame: Frame, quad: Corners | Quad) -> Frame:

@@ -10,6 +10,7 @@ import numpy as np
 from companion.frames import Frame
 from companion.vision.artwork.comparison import Comparison
 from companion.vision.artwork.differences import MARGIN, Layers, face_layers, unbent
+from companion.vision.artwork.figures import has_further_figure, has_other_ink, has_other_shading
 from companion.vision.artwork.leftover import Leftover, find_leftover
 from companion.vision.artwork.taught import Artwork
 from companion.vision.geometry import Array
@@ -18,8 +19,6 @@ from companion.vision.pictures import as_filmed, cut_out, grey_of
 
 _MARK, _OUTLINE = 3, 1  # strengths: the least peak of a patch, and where it ends
 _MARK_IN_ROW = 1.5  # the least peak where a faint symbol may stand; noise seldom falls in so small a place
-_INKED, _COLOURED = 0.2, 0.15  # the light that ink takes from the paper; and the share of that which makes it no black
-_OTHER_HUE = 0.5  # the cosine between two inks' hues: 60 degrees, where red and purple are 80 apart
 _ALL_OVER = 0.35  # the mean strength on a plain card's figures; another shading gives more, but may give no peak
 _FRINGE_SHARE = 1 / 12  # of a patch's peak; what is weaker is no part of it either
 _LEAST_KEPT = 0.6  # of what is in view; no excuses cover the rest
@@ -48,15 +47,17 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_sy
     (layers, inked), face = face_layers(artwork, size[0]), as_filmed(artwork.face(), size)
     seen = cut_out(frame, comparison.corners, size)
     seen = unbent(seen, layers.detail, Layers.of(seen).detail, comparison.same)
+    # A plain card is known by few marks, and a picture in which no card was found may be mostly cloth.
+    is_strict = artwork.plain or not artwork.is_found
     # A face that was turned upright may have its lines of print either way.
-    code_axes, has_glare = ((1, 0) if artwork.landscape else (1,)) if is_symbol_card else (), False
-    least_view = max(_LEAST_KEPT * view.sum(), _LEAST_IN_VIEW[artwork.plain or not artwork.is_found] * view.size)
+    code_axes, has_glare = ((1, 0) if artwork.landscape else (1,)) if is_symbol_card and not is_strict else (), False
+    least_view = max(_LEAST_KEPT * view.sum(), _LEAST_IN_VIEW[is_strict] * view.size)
     for _ in range(_ROUNDS if view.sum() > least_view else 0):
         left = find_leftover(face, seen, view, plain=artwork.plain)
         patches = _patches(left.strength, np.where(row, _MARK_IN_ROW, _MARK))
         excusable = [patch for patch in patches if not _is_telling(patch, inked & artwork.plain, round_row)]
         lighter = [patch for patch in excusable if _is_lighter(left.change[patch][:, 0])]
-        has_glare |= bool(lighter) and not artwork.plain and _is_glare(lighter, seen, left)
+        has_glare |= bool(lighter) and not is_strict and _is_glare(lighter, seen, left)
         excused = [patch for patch in excusable if _comes_from_outside(patch, view)] + lighter * has_glare
         marks = [patch for patch in patches if not any(patch is other for other in excused)]
         code = _code(left, seen, marks, code_axes) if marks else None
@@ -68,7 +69,12 @@ def has_other_mark(frame: Frame, artwork: Artwork, comparison: Comparison, is_sy
             break
         if not marks:
             on_figures = cv2.mean(left.strength, (inked & view).view(np.uint8))[0]
-            return artwork.plain and (on_figures > _ALL_OVER or _has_other_ink(face, seen, view))
+            return artwork.plain and (
+                on_figures > _ALL_OVER
+                or has_other_ink(face, seen, view)
+                or has_other_shading(face, seen, view)
+                or has_further_figure(inked, frame, comparison.corners)
+            )
     return True
 
 
@@ -84,17 +90,6 @@ def _in_view(comparison: Comparison, round_row: Array) -> Array:
     down, across = (np.minimum(np.arange(side), np.arange(side)[::-1]) for side in inside.shape)
     view: Array = inside & ~dilated(covered, _HALO * width) & (down[:, None] + across > max(_CORNER * width, _BLEED))
     return view
-
-
-def _has_other_ink(face: Frame, seen: Array, view: Array) -> bool:
-    """A thin line has too little colour to leave a patch, but all its pixels together show the hue."""
-    taken = [1 - pixels / (np.quantile(pixels, 0.75, axis=0) + 1) for pixels in (face[view], seen[view])]
-    if not (is_inked := taken[0].max(axis=1) > _INKED).any():
-        return False
-    ink, seen_ink = (light[is_inked].mean(axis=0) for light in taken)
-    hue, seen_hue = ink - ink.mean(), seen_ink - seen_ink.mean()
-    is_coloured = np.linalg.norm(hue) > _COLOURED * np.linalg.norm(ink)
-    return bool(is_coloured and hue @ seen_hue < _OTHER_HUE * np.linalg.norm(hue) * np.linalg.norm(seen_hue))
 
 
 def _symbol_row(like: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from companion.frames import Frame
 from companion.vision import geometry
 from companion.vision.artwork.card_outlines import ROUGHLY_SAME_SIZE, TOUCHING, CardFinder
-from companion.vision.artwork.cropping import find_card
+from companion.vision.artwork.cropping import find_card, is_crossed
 from companion.vision.artwork.faint_edges import is_printed
 from companion.vision.artwork.scans import is_scan
 from companion.vision.artwork.top_view import Tilt, TopView
@@ -38,6 +38,7 @@ def find_spread(photo: Frame) -> Spread:
     scale = min(1, _SEARCH_LENGTH / max(width, height))
     found = outlines_in(scaled(photo, scale))
     cards, frames = ([(corners + 0.5) / scale - 0.5 for corners in outlines] for outlines in found)
+    cards = [card for card in cards if not is_crossed(photo, card)] if len(cards) < _ENOUGH_FOR_PLANE else cards
     # The picture and the text panel of a scan may pass for two cards, but they are perfectly level.
     if len(cards) <= 1 or (len(cards) == 2 and all(_slant(card) < _LEVEL for card in cards)):
         # A card on its own is large, and shows best in the smaller copy that `find_card` searches.

@@ -23,7 +23,7 @@ from companion.vision.masks import inset, quantile, share
 from companion.vision.pictures import resized, scaled
 
 MOST_PROPORTION = 3  # long side to short; a longer picture is no card, and is shrunk so that it costs no more
-_VERSION = 20  # raise it when anything that `crop_card` or `study` gives changes
+_VERSION = 21  # raise it when anything that `crop_card` or `study` gives changes
 _LONGEST_PHOTO = 1600  # pixels; a card that fills a sixth of such a photo is still sharp enough
 _STUDIED_WIDTH = 256  # pixels; far more than any width at which keypoints are taken
 _KEYPOINT_WIDTHS = np.geomspace(42, 90, 6)  # pixels; a whole octave, since frames are searched in halving sizes
