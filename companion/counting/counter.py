@@ -170,8 +170,13 @@ class PileCounter:
             if landing.status.read_as:
                 self._unread.pop(landing, None)
         for landing in self._tracker.lying():
+            if landing.card or landing in self._reported:
+                continue
             is_lasting = view.photo or landing.status.last_seen - landing.track.in_view_since >= MOMENT
-            if not landing.card and is_lasting and landing not in self._reported and not self._is_an_edge(landing):
+            top, is_covered = self._top_of_pile(landing), landing.track.sighting.is_partly_hidden
+            if top and top.status.visible and top.status.last_hidden < landing.status.last_seen:
+                self._reported.add(landing)  # It stays an edge when a hand hides the top card.
+            elif is_lasting and not (top and is_covered and top.time > landing.time - MOMENT):
                 self._reported.add(landing)
                 self._list(landing, landing.track.sighting, view, was_there=landing.was_there)
         # While cards are moved about, known ones blur and show their edges. Only one card too many is surely another.
@@ -201,16 +206,11 @@ class PileCounter:
             self._shown[track] = track.in_view_since
             self._announcements.append(CountedAlready(card))
 
-    def _is_an_edge(self, unread: Landing) -> bool:
-        """Whether it may be a counted card that sticks out from under the top one."""
-        is_covered = unread.track.sighting.is_partly_hidden
-        reach = _PILE if is_covered else ON_TOP
+    def _top_of_pile(self, unread: Landing) -> Landing | None:
+        """The last card laid at its place, if one that was counted lies hidden there and may be sticking out."""
+        reach = _PILE if unread.track.sighting.is_partly_hidden else ON_TOP
         here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < reach]
-        top = max(here, key=lambda landing: landing.time, default=None)
-        is_beneath = top and (
-            top.status.last_hidden < unread.status.last_seen or (is_covered and top.time > unread.time - MOMENT)
-        )
-        return bool(is_beneath) and not all(landing.status.visible for landing in here)
+        return None if all(landing.status.visible for landing in here) else max(here, key=lambda landing: landing.time)
 
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.status.previous

@@ -218,6 +218,16 @@ def test_an_unread_edge_of_a_dealt_pile_is_a_card_that_has_been_counted(table, c
     assert bool(counter.unread) == is_reported
 
 
+def test_the_edge_of_a_dealt_pile_stays_an_edge_when_a_hand_hides_the_top_card(table, counter):
+    for turn, card in enumerate(("h1", "h2")):
+        top, _ = table.lay(card, angle=20 * turn), table.wait(1)
+    table.lay(None, at=(28, 0), angle=-20)
+    table.wait(2)
+    top.covered = True
+    table.wait(2)
+    assert len(counter.pile.cards) == 2 and not counter.unread
+
+
 def test_unread_glimpses_of_cards_on_their_way_do_not_add_up(table, counter):
     blur = table.lay(None)
     for blur.covered in (False, True, False, True):
