@@ -164,7 +164,7 @@ def _lines_for(photos: list[str]) -> dict[str, str]:
     """From standard input, by photo. Those whose lines are empty are left out."""
     from companion.core.cards import counted
 
-    text = text_files.decode(Path("standard input"), sys.stdin.buffer.read())
+    text = text_files.decode(sys.stdin.buffer.read())
     lines = [line.strip() for line in io.StringIO(text, newline=None)]
     while len(lines) > len(photos) and not lines[-1]:
         lines.pop()

@@ -120,7 +120,7 @@ def _sheet(path: Path, numbered: Iterator[tuple[int, Sequence[object]]], room: i
 
 
 def _read_text(path: Path, data: bytes) -> list[Sheet]:
-    text = text_files.decode(path, data).removesuffix(_END)
+    text = text_files.decode(data).removesuffix(_END)
     if text.lstrip()[:20].lower().startswith(("<?xml", "<html", "<!doctype", "<table", "{\\rtf", "%pdf")):
         raise CompanionError(f"{path} is a document or a web page, not a table of cards.", workbooks.SAVE_AGAIN)
     # The separator is the one that gives a header. csv.Sniffer gives up on empty rows, and on rows of unequal length.
@@ -133,6 +133,8 @@ def _read_text(path: Path, data: bytes) -> list[Sheet]:
                     "If it was cut off, copy it again; if not, end that row with Enter.",
                 )
             return [sheet]
+    if "\0" in text:
+        raise CompanionError(f"{path} is not text.", "Check that it is the right file.")
     return []
 
 

@@ -26,7 +26,7 @@ from companion.storage.history import SavedGame
 
 def read_record_file(path: Path) -> Json:
     """Also takes the record out of a result that `play --json` printed, or an entry of `history --json`."""
-    text = text_files.decode(path, files.read_bytes(path, limits.RECORD_BYTES))
+    text = text_files.decode(files.read_bytes(path, limits.RECORD_BYTES))
     remedy = "A record is a JSON file in UTF-8; `companion export` writes some."
     if doubt := re.search("[\0\ufffd]", text):  # A name with a wrong letter would be a new player.
         line = text.count("\n", 0, doubt.start()) + 1

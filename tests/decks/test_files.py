@@ -195,6 +195,7 @@ def test_only_english_words_get_english_plurals(saved):
         "Hélène",
         "“Go” – it’s brave—and kind…",
         "Antònia",
+        "It’s Bella®",
     ],
 )
 def test_western_letters_are_never_taken_for_another_code_page(saved, name):
@@ -232,11 +233,11 @@ def test_a_code_page_that_is_plain_is_read(saved, names, encoding):
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        *[("Koń", "cp1250"), ("Kůň", "cp1250"), ("Saulė", "cp1257"), ("Łatka", "cp1250")],
+        *[("Sjöström", "mac-roman"), ("Kůň", "cp1250"), ("Saulė", "cp1257"), ("Łatka", "cp1250")],
         *[("Dağ", "cp1254"), ("Ağa", "cp1254"), ("Szellő", "cp1250"), ("Übermut", "mac-roman"), ("Dað", "cp1252")],
         *[("Źrebię Łatka", "cp1250"), ("Hvězda Měsíc Kůň", "cp1250"), ("כוכב ירח", "cp1255")],
         *[("Mädchen", "mac-roman"), ("Café", "mac-roman"), ("Звезда", "cp1251"), ("星", "gb18030")],
-        *[("Ицо", "cp1251"), ("秦", "gb18030"), ("林", "cp950"), ("Bezić", "cp1250"), ("Živa", "cp1250")],
+        *[("Ицо", "cp1251"), ("秦", "gb18030"), ("林", "cp950"), ("前田", "cp932"), ("Živa", "cp1250")],
         *[("Boldù", "cp1252"), ("Èric", "cp1252"), ("Löwer", "cp850")],
     ],
 )
@@ -250,7 +251,7 @@ def test_a_code_page_that_cannot_be_told_is_refused_by_row_and_column(saved, nam
         assert [card.name for card in checked.deck] == names.split()
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Dağ", "cp1254"), ("Koń", "cp1250"), ("Kurią", "cp1257")])
+@pytest.mark.parametrize(("name", "encoding"), [("Yıldız", "cp1254"), ("Koń", "cp1250"), ("Kurią", "cp1257")])
 def test_a_lone_name_is_never_misread_on_the_computer_that_saved_it(saved, monkeypatch, name, encoding):
     monkeypatch.setattr("locale.getencoding", lambda: encoding)
     assert load_deck(saved(named(name).encode(encoding))).cards[0].name == name
