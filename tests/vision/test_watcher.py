@@ -186,3 +186,8 @@ def test_a_card_is_found_at_once_on_a_wide_table_with_no_seat_card_in_view(deck_
     for look, cards in enumerate([[first]] * 4 + [[first, second]] * 2):
         view = watcher.look(camera.photograph(cards, look), look / 5)
     assert {each.card for each in view.sightings} == {one, other}
+
+
+def test_a_region_too_small_for_a_card_holds_none(deck_reader, one):
+    frame = Camera((1280, 720), 900).photograph([Laid(printed(one), -200, 0)])
+    assert deck_reader.read(frame, (900, 300, 950, 350), deck_reader.read(frame).sightings).sightings == ()

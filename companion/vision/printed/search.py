@@ -63,7 +63,7 @@ class Search:
         if not self.found and usual > 1 and known_width < POOR_WIDTH * usual:
             finer = self._blind_looks(box, [max(usual / _NEXT_SIZE, 1)])
             looks = finer if self.found else looks
-        if lying := _exact(self.found) or _exact(self._placed):
+        if looks and (lying := _exact(self.found) or _exact(self._placed)):
             unexplained = np.vstack([look.unexplained(self._placed) for look in looks])
             looks = [self._look(lens) for lens in Table(lying, self._frame).closer_lenses(unexplained, looks[0].lens)]
         for look in looks:
