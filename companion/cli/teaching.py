@@ -140,21 +140,22 @@ def _teach_photos(teacher: "DeckTeacher", source: str | None) -> bool:
         raise CompanionError("Teaching from a camera needs a terminal.", "Run it in one, or give --source FOLDER.")
     lines = _lines_for(with_folders_listed([source]))
 
-    def card_in(name: str) -> "Frame | None":
+    def is_done(name: str) -> bool:
         with _about(name):
-            is_done = teacher.is_done(Path(name), lines[name])
-        return None if is_done else card_in_photo(Path(name))
+            return teacher.is_done(Path(name), lines[name])
 
     def teach_one(name: str) -> None:
         warn(*(f"{name}: {warning}" for warning in teacher.warnings(crops[name])))
         with _about(name):
             say(f"{name}: taught {teacher.teach(lines[name], crops[name], Path(name)).name}.")
 
-    found = dict(each_file(lines, card_in))
+    # A taught photo whose line has changed stops them all, since the lines may have shifted.
+    new = [name for name in lines if not is_done(name)]
+    found = dict(each_file(new, lambda name: card_in_photo(Path(name))))
     counts = {error.found for error in found.values() if isinstance(error, NotOneCard)}
     if 0 in counts and len(counts) > 1:  # The lines may be one for each card, and so out of step between those photos.
         raise CompanionError(f"{_NOTHING_TAUGHT} some photos have several cards and some none.", "Take those again.")
-    crops = {name: crop for name, crop in found.items() if crop is not None and not isinstance(crop, CompanionError)}
+    crops = {name: crop for name, crop in found.items() if not isinstance(crop, CompanionError)}
     results = [*found.values(), *(result for _, result in each_file(crops, teach_one))]
     say(f"{teacher.deck.name} has {counted(len(teacher.deck), 'card')}, in {teacher.path}.")
     return not any(isinstance(result, CompanionError) for result in results)

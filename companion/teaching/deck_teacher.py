@@ -100,8 +100,8 @@ class DeckTeacher:
         card = next((card for card in self.deck if self._others.get(card.id, {}).get(_TAUGHT_FROM) == mark), None)
         if card and _values(card) != _values(_card(self._cells_from(line), card.id, self.deck)):
             raise CompanionError(
-                f"it was taught as {card.name}, with other values than its line has now.",
-                f"Correct or delete that row of {self.path}, or empty the line.",
+                f"it was taught as {card.name}, with other values than its line has now, so nothing was taught.",
+                f"Put the lines in the photos' order, or correct that row of {self.path}, or empty the line.",
             )
         return card is not None
 

@@ -105,6 +105,12 @@ def test_a_photo_that_was_taught_with_other_values_is_not_passed_over(photos, cl
     assert done.code == 2 and "it was taught as Birch" in done.err
 
 
+def test_lines_that_have_shifted_against_a_taught_photo_teach_nothing(photos, cli):
+    cli("teach", "ours", "--source", photos, stdin=f"{LINES[0]}\n\n")
+    done = cli("teach", "ours", "--source", photos, stdin="".join([LINES[1], LINES[0], LINES[2]]))
+    assert done.code == 2 and "nothing was taught" in done.err and names("ours") == ["Amber"]
+
+
 def test_a_misspelt_symbol_is_refused_and_a_favour_for_a_later_horse_is_not():
     symbols, show = DeckTeacher("symbols"), DeckTeacher("ours")
     with pytest.raises(CompanionError, match='Did you mean "heart"'):
