@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from companion.core.cards import (
@@ -116,6 +117,10 @@ def _cards_left_out(sheet: Sheet, read: list[Sheet], deck: Deck) -> Iterator[str
             why = f'its tab has not the columns of "{read[0].tab}". Rename them, or give the tab a file of its own'
         yield f"row {number}: this card would be left out, because {why}."
         return
+    for column in zip_longest(*([] if sheet.header else unread.values()), fillvalue=""):
+        if {"id", "name"} <= set(map(fold, column)):
+            yield f"row {min(unread)}: these cards would be left out, because they run across. Give each a row."
+            return
 
 
 def _reads_as_card(row: list[str], header: list[str], kind: DeckKind) -> bool:

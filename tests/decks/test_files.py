@@ -383,6 +383,7 @@ REFUSED = {
     'tab "Sheet1", row 2: this card would be left out, because no row above': lambda: workbook(
         ROWS[:3], [["name", "event", "points"], ["Saddle", "jumper", "2"]]
     ),
+    "because they run across": lambda: workbook(ROWS[:3], [*zip(ROWS[0], *ROWS[3:], strict=False)]),
     "give the tab a file of its own": lambda: workbook(ROWS, [SYMBOLS.split(","), ["S1", "Ada", "sun", "1"]]),
     "row 1: this card would be left out": lambda: table(sorted(ROWS)),
     'row 3, column "id": "3/4/2027" is no id. If a spreadsheet': lambda: SHOW.replace("H2", "3/4/2027"),
