@@ -1,7 +1,7 @@
 """Counts a bonus pile that is spread out, dealt card on card, or held up one by one."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.core.announcements import Announcement
 from companion.core.bonus_pile import BonusPile
@@ -53,7 +53,7 @@ class PileCounter:
         self._printed: Counter[SymbolCard] = Counter()
         """How many copies of each printed card have been counted."""
         self._unread: dict[object, str] = {}
-        """Where each lay, by its landing, or by a number if it is from before a restart."""
+        """Where each lay, by its landing or its likely card, or by a number if it is from before a restart."""
         self._left_lying: list[tuple[str, int]] = []
         """Those from before a restart that have not been seen since."""
         self.next_source()
@@ -110,7 +110,7 @@ class PileCounter:
             is_sure = track.copy or view.photo or track.last_seen - track.in_view_since >= _FIRST_SIGHT
             if track.sighting.twins_look_alike:
                 self._count_artwork(track, track.card, view)
-            elif is_sure and track not in self._set_aside:
+            elif is_sure and track not in self._set_aside and not self._doubt_edge(track, track.card, view):
                 printed[track.card].append(track)
         for card, tracks in printed.items():
             self._count_printed(card, tracks, view)
@@ -126,6 +126,8 @@ class PileCounter:
         """When each card with artwork had last come into view, at the time that it was counted."""
         self._have_lain: set[SymbolCard] = set()
         self._reported: set[Landing] = set()
+        self._edges: set[Track] = set()
+        """Cards that were first named by what stuck out of a dealt pile."""
         self._looks_with_more = 0
         self._stir = Stir()
 
@@ -212,6 +214,17 @@ class PileCounter:
         here = [landing for landing in self._tracker.lying() if landing.card and landing.distance(unread) < reach]
         return None if all(landing.status.visible for landing in here) else max(here, key=lambda landing: landing.time)
 
+    def _doubt_edge(self, track: Track, card: SymbolCard, view: View) -> bool:
+        """Whether it is known only by an edge in a dealt pile, where parts of counted cards can pass for another."""
+        if not (track.copy or track in self._seen or track in self._edges):
+            here = [other for other in self._tracker.tracks if other.card and other.spot.distance(track.spot) < _PILE]
+            is_covered = any(other.visible and other.sighting.is_exact for other in here)
+            if is_covered and any(other.lying and not other.visible for other in here):
+                self._edges.add(track)
+                if card not in self.pile.cards and card not in self._unread:
+                    self._list(card, replace(track.sighting, candidates=(card,)), view, was_there=False)
+        return track in self._edges and not track.copy
+
     def _notice_landing(self, landing: Landing) -> None:
         card, previous = landing.card, landing.status.previous
         if not card and self._stir.is_on:
@@ -230,6 +243,7 @@ class PileCounter:
         for _ in range(new):
             self._printed[card] += 1
             self._add(card)
+            self._unread.pop(card, None)
             self._stir = Stir(view.time)
         if new <= 0 and any(track.sighting.copy and track not in self._seen for track in tracks):
             self._announcements.append(CountedAlready(card))

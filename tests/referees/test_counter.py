@@ -228,6 +228,19 @@ def test_the_edge_of_a_dealt_pile_stays_an_edge_when_a_hand_hides_the_top_card(t
     assert len(counter.pile.cards) == 2 and not counter.unread
 
 
+@pytest.mark.parametrize(("named", "is_asked"), [("h1", False), ("m1", True)])
+def test_a_face_that_sticks_out_of_a_dealt_pile_is_asked_about_until_its_code_shows(table, counter, named, is_asked):
+    for turn, card in enumerate(("h1", "h2")):
+        table.lay(card, angle=20 * turn)
+        table.wait(1)
+    edge = table.lay(named, at=(28, 0), angle=-20, by="face", copy=0)
+    table.wait(2)
+    assert (len(counter.pile.cards), len(counter.unread)) == (2, is_asked)
+    edge.by, edge.copy = "qr", 1
+    table.wait(1)
+    assert (len(counter.pile.cards), len(counter.unread)) == (2 + is_asked, 0)
+
+
 def test_unread_glimpses_of_cards_on_their_way_do_not_add_up(table, counter):
     blur = table.lay(None)
     for blur.covered in (False, True, False, True):
