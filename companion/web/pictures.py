@@ -5,6 +5,7 @@ import io
 from functools import cache, lru_cache
 from random import Random
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -36,6 +37,9 @@ _CARD_DPI = 280
 _INK_MM = 0.2
 """Trimmed off all round, where the frame blurs into the picture."""
 _TAUGHT_PIXELS = 1600
+_MEDALLION_PIXELS = 600
+_BULGE = 0.4
+"""With 0.2 the reader still suspects the card, and with 0.5 the horses look fat."""
 _PONY_POSES = (anatomy.PRANCE, anatomy.CANTER, anatomy.JUMP, anatomy.GALLOP, anatomy.REAR)
 """Left to right: standing, three steps of a gallop, and rearing. parts.css shows one at a time."""
 _POSE_AREA = Area(-106, -103, 216, 180)
@@ -58,8 +62,19 @@ def card_jpeg(card: Card) -> bytes:
     picture = None
     if card.image and card.image.is_file():
         crop = crop_card(load_photo(card.image, longest=_TAUGHT_PIXELS))
-        picture = None if crop is None else Image.fromarray(crop[:, :, ::-1])
+        picture = None if crop is None else _medallion(crop)
     return _encoded(picture or _window(card), "JPEG", quality=88)
+
+
+def _medallion(crop: Frame) -> Image.Image:
+    """The middle of a card as under a glass dome. A camera that sees the screen would read any flat piece of it."""
+    height, width = crop.shape[:2]
+    steps = np.linspace(-1, 1, _MEDALLION_PIXELS, dtype=np.float32)
+    x, y = np.meshgrid(steps, steps)
+    reach = (1 - _BULGE + _BULGE * (x * x + y * y)) * 0.46 * min(width, height)
+    middle = max(0.42 * height, min(width, height) / 2)  # A card's picture is above its words.
+    domed = cv2.remap(crop, width / 2 + x * reach, middle + y * reach, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return Image.fromarray(domed[:, :, ::-1])
 
 
 def _window(card: Card) -> Image.Image:

@@ -6,7 +6,6 @@ from contextlib import closing
 from urllib.parse import urlencode
 
 import numpy as np
-import pytest
 from PIL import Image
 
 from companion.decks.loading import load_deck
@@ -182,8 +181,9 @@ def test_a_taught_card_is_shown_by_its_own_picture_without_the_table_around_it(w
     shown = state_at(url, lambda state: state["pictures"])["pictures"]["S0"]
     picture = np.asarray(Image.open(io.BytesIO(request(f"{url}/{shown['url']}").body)))
     assert shown["taught"]
-    assert picture.shape[0] / picture.shape[1] == pytest.approx(88 / 63, rel=0.05)
-    assert np.allclose(picture[10, 10], (250, 160, 60), atol=12)
+    middle = len(picture) // 2
+    assert np.allclose(picture[middle, middle], (20, 20, 200), atol=12)
+    assert np.allclose(picture[[5, middle, middle, -5], [middle, 5, -5, middle]], (250, 160, 60), atol=12)
 
 
 def test_a_phone_that_takes_over_is_not_told_of_itself_as_another(web):

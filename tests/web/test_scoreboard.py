@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import count
 from random import Random
 
+import cv2
 import pytest
 from playwright.sync_api import expect
 
@@ -18,6 +19,7 @@ from companion.simulation.games.horse_show.playing import play_horse_show
 from companion.simulation.games.leonardo import play_leonardo
 from companion.storage.history import History, SavedGame
 from devtools.driving.browser import BROWSER, NO_BROWSER, PATIENCE, until
+from devtools.simulation.bought import bought_face
 from devtools.simulation.typing_family import typed_lines
 
 pytestmark = pytest.mark.skipif(not BROWSER, reason=NO_BROWSER)
@@ -151,12 +153,25 @@ def test_the_judges_confer_in_suspense_and_nothing_shows_the_winner_before_the_s
     expect(tv.get_by_text("+2 head start", exact=True)).to_be_visible()
 
 
-def test_a_camera_that_sees_the_screen_reads_no_card_there(web, play, device, tmp_path):
-    session, tv = play(players=("Ann", "Ben", "Cleo")), device(web.scoreboard_url(), {"width": 1280, "height": 720})
+def bought_deck(folder):
+    rows = ["E01,event,Leap,jumper,,,,,,", "A01,assist,Saddle,jumper,,,,,,2"]
+    rows += [f"H{number:02},horse,Horse {number},jumper,{number % 7},1,1,1,{number}," for number in (1, 2, 19)]
+    lines = ["id,kind,name,event,jumper,hunter,dressage,equitation,tb,points,image"]
+    for seed, row in enumerate(rows):
+        cv2.imwrite(str(folder / f"{seed}.png"), bought_face(seed))
+        lines.append(f"{row},{seed}.png")
+    (folder / "bought.csv").write_text("\n".join(lines))
+    return str(folder / "bought.csv")
+
+
+@pytest.mark.parametrize("is_bought", [False, True])
+def test_a_camera_that_sees_the_screen_reads_no_card_there(web, play, device, tmp_path, is_bought):
+    session = play(players=("Ann", "Ben", "Cleo"), deck=bought_deck(tmp_path) if is_bought else "")
+    tv = device(web.scoreboard_url(), {"width": 1920, "height": 1080})
     type_in(session, "E01", "H01", "H02, A01", "H19")
     session.send(Reveal())
     expect(tv.locator(".card img")).to_have_count(5)
     until(lambda: tv.evaluate("[...document.images].every(image => image.complete && image.naturalWidth)"))
     tv.screenshot(path=tmp_path / "tv.png")
-    seen = read_picture(tmp_path / "tv.png", SHOW)
-    assert seen["cards"] == seen["unknown"] == []
+    seen = read_picture(tmp_path / "tv.png", session.deck)
+    assert seen["cards"] == [] and all(is_bought and not shape["candidates"] for shape in seen["unknown"])

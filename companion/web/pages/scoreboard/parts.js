@@ -29,7 +29,7 @@ function cardPicture(snapshot, card) {
   return node;
 }
 
-// A printed card shows only its name and picture. A taught card shows whole.
+// A card shows only its name and picture, which is a round medallion if the card was taught.
 function pictureOf(name, picture) {
   const image = make("img");
   image.alt = name;
