@@ -164,3 +164,14 @@ def test_a_name_that_several_zones_share_means_this_computers_or_is_refused(monk
 def test_any_date_is_read_or_refused(words):
     with suppress(CompanionError):
         assert local_time("".join(words), "It").tzinfo is None
+
+
+def test_two_doubts_keep_a_game_out_of_the_standings_until_each_is_answered_at_a_resume(cli, tmp_path):
+    events = [{"winner": name} for name in ["Ann"] * 7 + ["Ben"] * 5]
+    record = {"game": "horse-show", "players": ["Ann", "Ben"], "events": events, "guesses": [1, 2]}
+    (tmp_path / "game.json").write_text(json.dumps(record))
+    assert cli("score", tmp_path / "game.json", "--save").code == 0
+    for event in 1, 2:
+        assert cli("standings", "--json").json == [] and f"event {event} is in doubt" in cli("history", 1).out
+        assert f"event {event}. Who won it?" in cli("resume", 1, "--mode", "keys", stdin="2\n").out
+    assert [(row["player"], row["wins"]) for row in cli("standings", "--json").json] == [("Ben", 1), ("Ann", 0)]
