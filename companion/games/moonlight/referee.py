@@ -57,11 +57,12 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
     def _prepare(self) -> None:
         super()._prepare()
         self._resumed_at = len(self.match.moves)
+        self._won_before = {card for stack in self.state.stacks for card in stack.bonus.cards}
         self._typed_for_gap: dict[tuple[int, int], SymbolCard] = {}
         """The cards typed for a missed flip, by the gap's id and the seat."""
 
     def _is_kept(self, landing: Landing) -> bool:
-        is_won = landing.was_there and any(landing.card in stack.bonus.cards for stack in self.state.stacks)
+        is_won = landing.was_there and landing.card in self._won_before
         return is_won or heaps.is_in_a_stack(landing, self._clues.recent)
 
     def _as_logged(self) -> tuple[Flips, list[tuple[SymbolCard, int]]]:
@@ -80,6 +81,7 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
     def _begin(self) -> None:
         super()._begin()
         self._began_at = self.watch.now
+        self._twins.gathered_at += [self._began_at] * self.state.shuffle_due
         self._logged, self._first_line = len(self._beam.best.closed), len(self.match.log)
         """How many of the reading's flips are in the log, as moves or as gaps, and how long the log was at first."""
 
@@ -136,7 +138,9 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
 
     def _infer_tap(self, flip: Round) -> bool:
         last, since = self.state.last, max(self._began_at, flip.ended - MOMENT)
-        if not (last and last == Flip(tuple(flip.cards.values()))) or any(tap.origin != "keys" for tap in flip.taps):
+        taps = (*flip.taps, *(clue for clue in self._clues.all if clue.time == flip.ended and not clue.landing))
+        is_tapped = any(isinstance(tap.card, Tap) and tap.origin != "keys" for tap in taps)
+        if is_tapped or not (last and last == Flip(tuple(flip.cards.values()))):
             return False
         played = ((seat, clue.landing) for clue, seat in self._beam.best.plays if clue.card == last.cards[seat])
         cards = {seat: landing for seat, landing in played if landing and landing.latest.status.left > since}

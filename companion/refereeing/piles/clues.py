@@ -161,8 +161,9 @@ class Clues:
 
 
 def was_moved_on(landing: Landing) -> bool:
-    """A card that is partly hidden elsewhere may be its twin."""
-    return landing.track.spot.distance(landing.spot) > OVERLAPS and not landing.track.sighting.is_partly_hidden
+    """A card that shows elsewhere may be its twin, if too little of its code shows to tell."""
+    seen = landing.track.sighting
+    return landing.track.spot.distance(landing.spot) > OVERLAPS and bool(seen.copy or not seen.is_partly_hidden)
 
 
 def is_uncovered(landing: Landing) -> bool:

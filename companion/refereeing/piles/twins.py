@@ -54,13 +54,17 @@ class Twins:
         """That it is a new card, although the same face lay `before` and `is_on_top` only if another copy is."""
         is_buried, shift = pile.top.card != landing.card, landing.spot.shift(before.spot)
         if shift < SAME_PLACE:
-            is_new = is_buried and (landing.came_from or is_on_top)
+            is_new = is_buried and (landing.came_from or is_on_top or self.is_gone_from(pile, before.time))
             odds = STRONG if is_new else -STRONG - CLEAR_LEAD if landing is before else -CLEAR_LEAD - SLIGHT
         elif is_buried or (was_picked_up(landing, before) and is_flat(landing)):
             odds = DECISIVE
         else:
             odds = STRONG if shift > ASKEW and landing.time - before.status.last_seen > GLANCE else -SLIGHT
         return odds if self._was_gathered(before.time, clue) else odds + self.alike
+
+    def is_gone_from(self, pile: Pile, played_at: float) -> bool:
+        """Whether a card cannot lie in a pile, which has been begun again since."""
+        return any(played_at < time <= pile.top.time for time in self.gathered_at)
 
     def _was_gathered(self, since: float, clue: Clue) -> bool:
         top = clue.landing.status.beneath if clue.landing and clue.look.is_beneath else None
