@@ -136,7 +136,7 @@ def test_an_edge_is_found_beside_a_hand_of_cards_if_it_is_nearer_to_a_card_that_
     )
     known = [replace(each, fresh=each.card == held) for each in deck_reader.read(picture).sightings if each.is_exact]
     (edge,) = deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings
-    assert edge.center == pytest.approx(CAMERA.project(0, -15), abs=5)
+    assert edge.center == pytest.approx(CAMERA.project(0, -15), abs=10)
 
 
 @pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])

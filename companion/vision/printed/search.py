@@ -65,7 +65,9 @@ class Search:
             looks = finer if self.found else looks
         if looks and (lying := _exact(self.found) or _exact(self._placed)):
             unexplained = np.vstack([look.unexplained(self._placed) for look in looks])
-            looks = [self._look(lens) for lens in Table(lying, self._frame).closer_lenses(unexplained, looks[0].lens)]
+            closer = [self._look(lens) for lens in Table(lying, self._frame).closer_lenses(unexplained, looks[0].lens)]
+            # A card that lies between two known ones shows only inside their outlines, where no closer look goes.
+            looks = closer if self.found else closer + looks
         for look in looks:
             self._examine(look, hasty=False)
 
