@@ -49,9 +49,8 @@ function sendPhoto(photo, query) {
 function rest(buttons, ms = MOMENT_MS) {
   for (const button of buttons) {
     button.disabled = true;
-    button.restsUntil = performance.now() + ms;
     clearTimeout(button.restTimer);
-    button.restTimer = setTimeout(() => (button.disabled = !button.onclick), ms);
+    button.restTimer = setTimeout(() => Object.assign(button, { disabled: !button.onclick, wokeAt: performance.now() }), ms);
   }
 }
 
@@ -63,7 +62,7 @@ document.addEventListener("click", dropIfEarly, true);
 function dropIfEarly(event) {
   const button = event.target.closest("button");
   const madeAt = event.detail ? landedAt : event.timeStamp; // A key's click has no finger.
-  if (button && event.isTrusted && madeAt < button.restsUntil && performance.now() - madeAt < LONGEST_LAG_MS) event.stopPropagation();
+  if (button && event.isTrusted && madeAt < button.wokeAt && performance.now() - madeAt < LONGEST_LAG_MS) event.stopPropagation();
 }
 
 function actionButton(selector, label, action) {
