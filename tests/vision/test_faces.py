@@ -139,6 +139,15 @@ def test_an_edge_is_found_beside_a_hand_of_cards_if_it_is_nearer_to_a_card_that_
     assert edge.center == pytest.approx(CAMERA.project(0, -15), abs=10)
 
 
+def test_a_card_is_named_under_a_curled_one_that_trembles(deck_reader, horse, assist):
+    seats = [Laid(printed(seat), x, 0) for seat, x in zip(SEAT_CARDS, (-105, 105), strict=False)]
+    top = Laid(printed(horse), 0, 16)
+    curled = replace(top, size=(top.size[0], 0.9 * top.size[1]))
+    picture = CAMERA.photograph([*seats, Laid(printed(assist), 0, -22), curled])
+    known = [replace(each, fresh=each.card == horse) for each in deck_reader.read(picture).sightings if each.is_exact]
+    assert [each.card for each in deck_reader.read(picture, (0, 0, *CAMERA.size), known).sightings] == [assist]
+
+
 @pytest.mark.parametrize("cloth", ["dark", "light", "wood", "patterned"])
 def test_backs_paper_and_neighbours_are_no_edges(deck_reader, horse, assist, cloth):
     things = [

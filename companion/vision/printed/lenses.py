@@ -92,9 +92,12 @@ class Table:
         self._widths[self._middles @ self._to_above[2, :2] + self._to_above[2, 2] <= 0] = 0
 
     def bears(self, card: Quad) -> bool:
-        """Whether a card has the size of one that lies on it, and is not in the air."""
-        across, down = sides(project(self._to_above, np.array(card)))
-        return max(abs(across / BEST_WIDTH - 1), abs(down / BEST_WIDTH / PROPORTION - 1)) < _FLAT
+        """Whether a card has the size of one that lies flat on it."""
+        return max(map(abs, self._excess(card))) < _FLAT
+
+    def is_beneath(self, card: Quad) -> bool:
+        """Whether a card is in the air, which makes it look larger. One that is curled only looks smaller."""
+        return max(self._excess(card)) > _FLAT
 
     def still_suits(self, cards: Sequence[Quad], frame: Frame) -> bool:
         """Whether these cards, which lie still, have nothing to teach it."""
@@ -121,6 +124,10 @@ class Table:
         count, patches = cv2.connectedComponents((wanted & legible).view(np.uint8))
         corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * self._tile / 2
         return [self._lens(self._middles[patches == patch][:, None] + corners, _CONTEXT) for patch in range(1, count)]
+
+    def _excess(self, card: Quad) -> tuple[float, float]:
+        across, down = sides(project(self._to_above, np.array(card)))
+        return across / BEST_WIDTH - 1, down / BEST_WIDTH / PROPORTION - 1
 
     def _tiles_of(self, points: Array) -> tuple[Array, Array]:
         columns, rows = (points / self._tile).astype(int).clip(0, np.array(self._widths.shape[::-1]) - 1).T
