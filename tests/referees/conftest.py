@@ -1,6 +1,7 @@
 import pytest
 
 from tests.ideal_table import Game
+from tests.referees.test_moonlight import flip
 
 # The higher a horse's number, the better it jumps. H18 and H19 have the same TB.
 SHOW_DECK = "id,kind,name,event,jumper,hunter,dressage,equitation,tb,points,home\n" + "".join(
@@ -76,3 +77,11 @@ def show(new_show):
 @pytest.fixture
 def deck(decks):
     return decks / "symbols.csv"
+
+
+@pytest.fixture
+def flips(deck):
+    """Moonlight's Game after two flips, so that the piles are known."""
+    table = Game("moonlight", deck=deck)
+    flip(table, "m1", "s2"), flip(table, "m2", "s3", angle=6)
+    return table

@@ -557,3 +557,14 @@ def test_a_ribbon_that_is_kept_near_the_middle_is_no_rival_of_the_next_event_car
     show.wait(1)
     show.enter("E2", "H3", "H4", wait=2)
     assert len(show.entries) == 2 and not show.was_asked
+
+
+def test_an_event_that_was_put_right_teaches_nothing_about_where_horses_are_entered(show):
+    spares = show.lay("E1"), show.wait(1), show.lay("H1", 0, at=(-230, 0)), show.lay("H11", 1, at=(230, 0))
+    show.wait(1.5)
+    show.referee.undo()
+    show.type("2")
+    show.take(*spares)
+    show.wait(2)
+    show.enter("E2", "H2", "H12")
+    assert show.entries == [[], ["H2", "H12"]] and not show.was_asked

@@ -16,13 +16,6 @@ def table(deck):
     return table
 
 
-@pytest.fixture
-def flips(deck):
-    table = Game("moonlight", deck=deck)
-    flip(table, "m1", "s2"), flip(table, "m2", "s3", angle=6)
-    return table
-
-
 def move_the_camera(table):
     table.camera = lambda x, y: (x + 700, y + 380)
 
@@ -199,3 +192,16 @@ def test_a_tap_that_was_read_from_a_won_card_stays_undone(flips):
     flips.referee.undo()
     flips.wait(3)
     assert rounds(flips)[2:] == [("h1", "h2", None)]
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+@pytest.mark.parametrize("last", [("h1", "m2"), ("h2", "s4")])
+def test_the_last_cards_before_a_shuffle_may_come_again_just_where_they_lay(deck, is_resumed, last):
+    table = Game("moonlight", deck=deck, stacks=4)
+    flip(table, "s1", "m3"), flip(table, "s2", "m4"), flip(table, "s1", "m3", copy=2), flip(table, *last)
+    table.clear()
+    if is_resumed:
+        table.restart()
+        table.wait(2)
+    flip(table, "s3", "m1", wait=2), flip(table, *last, wait=3)
+    assert rounds(table)[4:] == [("s3", "m1", None), (*last, None)] and not table.was_asked

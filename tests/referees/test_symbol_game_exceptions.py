@@ -18,13 +18,6 @@ def table(empty):
     return empty
 
 
-@pytest.fixture
-def flips(deck):
-    table = Game("moonlight", deck=deck)
-    flip(table, "m1", "s2"), flip(table, "m2", "s3", angle=6)
-    return table
-
-
 def test_undo_and_redo_take_a_skip_together_with_the_card_after_it(table):
     play(table, "h2", CLEO)
     assert table.referee.undo_label == "the skip and the card after it"

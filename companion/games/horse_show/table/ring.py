@@ -145,15 +145,16 @@ class Ring:
         episode = self.episode
         episode.cleared = min(episode.cleared, self._now)
         self._retired |= {event.card for event in episode.events[:1] if is_used}
+        self._finish(episode.fullest if episode.called is None else {})
         if episode.called is None:
             self.layout.forget_since(episode.began)
-        self._finish(episode.fullest if episode.called is None else {})
         self.episode = self.upcoming
 
     def reopen(self) -> bool:
         """The last event was taken back. False if its cards were not seen, so that there is nothing to go back to."""
         if called := self.episode.called:
             self.layout.entered -= called.keys()
+            self.layout.forget_since(self.episode.began)
             self.episode.called, self.upcoming = None, self.episode
         return bool(called)
 
