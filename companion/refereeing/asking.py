@@ -6,8 +6,9 @@ from collections.abc import Callable
 from companion.core.questions import Question, Topic
 from companion.errors import CompanionError
 from companion.refereeing.queries import Query
+from companion.tracking.scales import DAWDLE
 
-_STILL_ASKED = 6.0
+_STILL_ASKED = 2 * DAWDLE
 """Seconds. A question that goes and comes back within this, as the cards stir, is not announced again."""
 
 

@@ -15,6 +15,8 @@ STRONG = 3.0
 """Right nineteen times in twenty. A card with these odds is plainly played."""
 DECISIVE = 6.0
 """It takes two strong signs to outweigh it."""
+OVERWHELMING = 2 * DECISIVE
+"""A reading that is this far behind the best is given up."""
 
 _MOST_OPTIONS = 4
 """How many things are tried for each seat. It bounds the work when a heap of cards is spilt."""

@@ -25,11 +25,11 @@ _NUDGES = np.vstack([np.zeros(len(_PRIOR)), np.eye(len(_PRIOR)) * 1e-5])
 """The finite differences that give the Jacobian."""
 _CARDS_ACROSS = 12
 """How many card widths a picture of unknown size is taken to span."""
-_MEASURING_ERROR = 0.012
+MEASURING_ERROR = 0.012
 """As a share of a side's length: what noise does to the outline of a card at rest."""
 HALF_FLAT = 3.0
 """Standard deviations of misfit at which a card is as likely to be in the air as on the table."""
-_OUTLIER = HALF_FLAT * _MEASURING_ERROR
+_OUTLIER = HALF_FLAT * MEASURING_ERROR
 """A card whose sides are off by this share has half a say in the fit."""
 _MOST_STEPS = 25
 _LONGEST_STEP = 0.5
@@ -94,10 +94,10 @@ class TablePlane:
 
     def fit(self, outlines: _Array, stocks: Sequence[Stock], weights: ArrayLike = 1) -> None:
         for _ in range(_MOST_STEPS):
-            misfits, slopes = (values / _MEASURING_ERROR for values in self.misfits(outlines, stocks))
+            misfits, slopes = (values / MEASURING_ERROR for values in self.misfits(outlines, stocks))
             squared = (misfits**2).mean(axis=1)
             # Once the fit is near, a card that does not agree with it, such as one held very still, loses its say.
-            half_say = (self._outlier / _MEASURING_ERROR) ** 2
+            half_say = (self._outlier / MEASURING_ERROR) ** 2
             doubt = np.zeros_like(squared) if self.covariance is None else squared / half_say
             say = np.divide(weights, 1 + doubt)
             curvature = np.einsum("pcm,qcm,c->pq", slopes, slopes, say) + np.diag(self._prior**-2.0)
@@ -105,11 +105,11 @@ class TablePlane:
             step = np.linalg.solve(curvature, gradient)
             longest = np.abs(step).max()
             self._numbers = self._numbers - step * _LONGEST_STEP / max(longest, _LONGEST_STEP)
-            if longest < _MEASURING_ERROR / 10:
+            if longest < MEASURING_ERROR / 10:
                 break
         across, down, shear = self._numbers[:3].tolist()
         self.stretch = float(np.linalg.cond([[math.exp(across), shear], [0, math.exp(down)]]))
-        self.covariance, self.scatter = np.linalg.inv(curvature), _MEASURING_ERROR * math.sqrt(np.median(squared))
+        self.covariance, self.scatter = np.linalg.inv(curvature), MEASURING_ERROR * math.sqrt(np.median(squared))
         self.version += 1
 
     def misfits(self, outlines: _Array, stocks: Sequence[Stock]) -> tuple[_Array, _Array]:

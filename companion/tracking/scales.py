@@ -25,6 +25,10 @@ MOMENT = 1.0
 """No hand holds a card quite still for this long, and most doubts clear up in it by themselves."""
 CARRIED = 2.0
 """For how long a card can be on its way from one place on the table to another."""
+LAST_ASSIST = 2.5
+"""After a card that is typed or held up, the time that its player has for another."""
+DAWDLE = 3.0
+"""How far the slowest player, or the camera, may be behind the rest."""
 
 EVEN = 0.5
 """Of a share or a sureness, which runs from 0 to 1."""

@@ -13,13 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.sightings import Quad
+from companion.tracking.plane import MEASURING_ERROR
 from companion.tracking.scales import BESIDE, ON_TOP, SAME_PLACE
 
 _Array = NDArray[Any]
 
 # Distances are in widths of the card concerned.
-_NOISE = 0.012
-"""A wobble below this is not worth following."""
 _MOVED_AS_ONE = 0.14
 """How exactly one move of the camera must explain a card. Cards that are pushed by different hands miss by more."""
 _MOST_TRIED = 6
@@ -63,7 +62,7 @@ class Stabilizer:
         seen = _mapped(self._to_steady, seen)
         errors = _errors(seen, remembered)
         unmoved = errors < SAME_PLACE
-        self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= _NOISE}
+        self._in_place = {mark.seen for mark, error in zip(landmarks, errors, strict=True) if error <= MEASURING_ERROR}
         if weights[~unmoved].sum() > weights[unmoved].sum():
             # A bump turns and shifts the picture. A few cards fit any change of shape, so that needs more support.
             for shape, needed in (_STIFF, 1), (_LOOSE, 2 * max(weights[unmoved].sum(), 2)):
@@ -71,7 +70,7 @@ class Stabilizer:
                 if weights[together].sum() > max(weights[unmoved & ~together].sum(), needed):
                     self._apply(_fit(seen[together], remembered[together], _LOOSE, shape))
                     return True
-        if unmoved.sum() > 1 and (usual := np.median(errors[unmoved])) > _NOISE:
+        if unmoved.sum() > 1 and (usual := np.median(errors[unmoved])) > MEASURING_ERROR:
             # A card that is being nudged must not drag the picture with it.
             steady = unmoved & (errors <= 2 * usual)
             self._apply(_fit(seen[steady], remembered[steady], _STIFF, _STIFF))

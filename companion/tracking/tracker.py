@@ -21,7 +21,7 @@ from companion.tracking.scales import ASKEW, BESIDE, CARRIED, CLEAR_GAP, EVEN, G
 from companion.tracking.settling import Settling
 from companion.tracking.stabilizer import Landmark, Stabilizer
 
-_ROUGH_DIRECTION = 0.6
+_ROUGH_DIRECTION = EVEN
 """The sureness of a side that an arm or a short path gives. That of a long path is 1."""
 _REMEMBERED = 300
 """Tracks. It is more than any game has cards, and bounds the work of a look."""

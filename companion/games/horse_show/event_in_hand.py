@@ -18,10 +18,7 @@ from companion.games.horse_show.snap.album import Shot
 from companion.games.horse_show.table.episode import Episode
 from companion.refereeing.queries import Actions, Query, ask_about, by_player
 from companion.tracking.geometry import Spot
-from companion.tracking.scales import MOMENT
-
-_SLOW_PLAYER = 3.0
-"""Seconds for which a doubt must last while the cards lie there, since a better card may come or a hand leave."""
+from companion.tracking.scales import DAWDLE, MOMENT
 
 
 class EventInHand:
@@ -183,14 +180,14 @@ class EventInHand:
             return None
         offer = self.obstacle(besides_doubts=True)
         if offer and isinstance(offer.topic, DealersChoice):  # The players need it before they can choose their cards.
-            is_overdue = self.is_complete and has_passed(self._changed + 2 * _SLOW_PLAYER)
+            is_overdue = self.is_complete and has_passed(self._changed + 2 * DAWDLE)
             offer = offer._replace(topic=replace(offer.topic, is_overdue=is_overdue))
             if isinstance(query.topic, DealersChoice):
                 return offer
         else:
             offer = None
         doubts, is_over = [doubt.laid for doubt in self.read.doubts], self.read.settles_at == -math.inf
-        patience = _SLOW_PLAYER * (2 if any(doubt.is_unlikely for doubt in self.read.doubts) else 1)
+        patience = DAWDLE * (2 if any(doubt.is_unlikely for doubt in self.read.doubts) else 1)
         is_due = has_passed(self._changed + (patience if doubts and not is_over else MOMENT))
         is_barred = isinstance(query.topic, BarredCard) and self.lineup.played
         return query if is_due and (is_barred or (not self.lacking and has_passed(self.read.settles_at))) else offer

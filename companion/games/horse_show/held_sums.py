@@ -7,8 +7,9 @@ from companion.core.prompts import Prompt
 from companion.games.horse_show.judging import Verdict
 from companion.games.horse_show.messages import AddItUp, CardEntered, Conferring, EventJudged, SumsHeld
 from companion.refereeing.hold import Hold
+from companion.tracking.scales import LAST_ASSIST
 
-_ADDING_SECONDS, _TYPING_SECONDS = 10, 2.5
+_ADDING_SECONDS = 10
 
 
 class HeldSums(Hold):
@@ -26,7 +27,7 @@ class HeldSums(Hold):
         self._until = -1
 
     def prolong(self, now: float) -> None:
-        self._until = max(self._until, now + _TYPING_SECONDS)
+        self._until = max(self._until, now + LAST_ASSIST)
 
     def let_through(self, announcements: list[Announcement], now: float) -> list[Announcement]:
         """Anything but a late card means that the table has gone on, so the result comes out before it."""
@@ -41,7 +42,7 @@ class HeldSums(Hold):
                 through += self._release()
             if isinstance(news, EventJudged) and _has_new_sums(news) and (self.on or news.has_last_call):
                 self._result, self._is_for_adding, is_new = news, self.on, self.on
-                self._until = now + (_ADDING_SECONDS if self.on else _TYPING_SECONDS)
+                self._until = now + (_ADDING_SECONDS if self.on else LAST_ASSIST)
             else:
                 through.append(news)
         return [*through, SumsHeld(self._result.state)] if is_new and self._result else through

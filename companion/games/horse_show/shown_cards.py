@@ -10,16 +10,12 @@ from companion.games.horse_show.assessment import Assessment, Doubt
 from companion.games.horse_show.entry_form import EntryForm
 from companion.games.horse_show.lineup import Lineup
 from companion.games.horse_show.rules import HorseShow
-from companion.refereeing.evidence import CLEAR_LEAD, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, SLIGHT, STRONG
 from companion.tracking.landings import Track
-from companion.tracking.scales import GLANCE
+from companion.tracking.scales import GLANCE, LAST_ASSIST
 
-_TIME_FOR_ASSISTS = 2.5
-"""Seconds after a player has lowered her card, before the next is called. No showing counts for longer."""
 _NEARER = 2.5
 """Log-odds that an assist goes with the later of two horses, for each factor of e by which it was nearer in time."""
-_IN_DOUBT = 0.5
-"""The table is asked if the odds end up this near to even."""
 
 
 @dataclass
@@ -52,7 +48,7 @@ class ShownCards:
     def assess(self, state: HorseShow, form: EntryForm, *, announced: bool) -> Assessment:
         for showing in self._showings:
             if showing.track and showing.track.in_view_since <= showing.last_raised:
-                showing.end = min(showing.track.last_seen, showing.last_raised + _TIME_FOR_ASSISTS)
+                showing.end = min(showing.track.last_seen, showing.last_raised + LAST_ASSIST)
         showings = [showing for showing in self._showings if showing.card not in form.dismissed]
         riders = self._riders(showings, state, form.lineup)
         played = [(seat, showing.card) for seat, showing in riders.items()]
@@ -68,7 +64,7 @@ class ShownCards:
         self.on_stage = max(riders, key=lambda seat: riders[seat].start, default=None)
         settles_at = -math.inf
         if last and last.track and last.card != PASS and not announced:
-            settles_at = last.end + _TIME_FOR_ASSISTS
+            settles_at = last.end + LAST_ASSIST
         return Assessment(Lineup(played=tuple(played)), doubts, settles_at)
 
     def _riders(self, showings: list[_Showing], state: HorseShow, typed: Lineup) -> dict[int, _Showing]:
@@ -100,7 +96,7 @@ class ShownCards:
             self._habit = 1 if before is None else -1 if riders[before].start < assist.start else self._habit
             return [seat for seat in (after, before, *awaited) if seat is not None][:1]
         since = _longest_gap([shown for shown in showings if riders[before].start <= shown.start <= assist.start])
-        odds = 1.0 if since > _TIME_FOR_ASSISTS else -1.0  # Whether the next player had been called yet.
+        odds = 1.0 if since > LAST_ASSIST else -1.0  # Whether the next player had been called yet.
         if after is not None:
             until = _longest_gap([shown for shown in showings if assist.start <= shown.start <= riders[after].start])
             odds += _NEARER * math.log((since + GLANCE) / (until + GLANCE))
@@ -109,7 +105,7 @@ class ShownCards:
         odds += STRONG if state.violation(assist.card, before) else 0
         odds -= STRONG if state.violation(assist.card, following) else 0
         seats = [following, before] if odds > 0 else [before, following]
-        return seats if after is not None and abs(odds) < _IN_DOUBT else seats[:1]
+        return seats if after is not None and abs(odds) < SLIGHT else seats[:1]
 
     def _last_rider(self, typed: Lineup) -> list[int]:
         return [entry.seat for entry in typed.entries()][-1:]

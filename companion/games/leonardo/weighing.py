@@ -9,15 +9,15 @@ from companion.errors import CompanionError
 from companion.games.leonardo.manners import odds_by_manner
 from companion.games.leonardo.reading import Turns
 from companion.games.leonardo.rules import Turn
-from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, OVERWHELMING, SLIGHT, STRONG
 from companion.refereeing.piles.clues import CERTAIN, Clue
-from companion.refereeing.piles.readings import HOPELESS, Pile
+from companion.refereeing.piles.readings import Pile
 from companion.refereeing.piles.weighing import BEGINS_A_PILE, Weighing
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
 from companion.tracking.scales import GLANCE, OVERLAPS
 
-_SKIP = 2.5
+_SKIP = STRONG
 """Lost by a move that skips a player. On one pile it takes decisive evidence to go against the order of turns."""
 _IN_THE_MIDDLE = 4.3
 """A pile is in the middle of the table if, by distance, the other seats trail the nearest by less on average."""
@@ -29,7 +29,7 @@ class TurnWeighing(Weighing[Turns]):
         is_cleared = clue.previous and clue.previous.status.cleared
         unplayed = reading.with_top_moved(clue, math.inf if is_cleared else OVERLAPS)
         for seat, hers in odds.items():
-            if hers < HOPELESS:
+            if hers < -OVERWHELMING:
                 continue
             try:
                 yield self._on_its_pile(reading.after(clue, seat), clue, pile, seat).with_play(clue, seat, hers)
@@ -54,7 +54,7 @@ class TurnWeighing(Weighing[Turns]):
         top = pile.top if pile and pile.top is not landing and (pile.top.card or not landing.card) else None
         time = landing.time if clue.look.is_partly_hidden else clue.time
         is_too_soon = top and not clue.was_there and abs(time - top.time) <= GLANCE
-        if not clue.is_certain and (played < HOPELESS or is_too_soon or not clue.look.is_settled):
+        if not clue.is_certain and (played < -OVERWHELMING or is_too_soon or not clue.look.is_settled):
             return {}
         if pile and any(
             other.owner == pile.owner and not other.is_unproven

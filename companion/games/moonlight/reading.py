@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 from companion.core.cards import SymbolCard
 from companion.games.moonlight.rules import Flip
-from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, OVERWHELMING, STRONG
 from companion.refereeing.piles.clues import Clue
-from companion.refereeing.piles.readings import HOPELESS, Move, Pile, Reading
+from companion.refereeing.piles.readings import Move, Pile, Reading
 from companion.refereeing.piles.weighing import BEGINS_A_PILE, Weighing
 from companion.tracking.geometry import ramp
 from companion.tracking.landings import Landing
-from companion.tracking.scales import CLEAR_GAP, MOMENT, OVERLAPS
+from companion.tracking.scales import CLEAR_GAP, DAWDLE, MOMENT, OVERLAPS
 
 # Log-odds.
 _IN_COMPANY = DECISIVE
 """That cards which land together are of one flip, since everyone flips at once."""
 _LACKING = 4.0
 """Lost for each card that a flip lacks when the next begins. One card of two is a flip, and one of three a slip."""
-_TAP_KEEPS = 3.0
-"""Seconds for which a tap that beat the camera waits for its flip."""
 
 
 class Tap(NamedTuple):
@@ -55,7 +53,7 @@ class Round:
         """Of a flip that has all its cards. The first valid tap wins it."""
         flip, origins = Flip(tuple(self.cards.values())), [clue.origin for clue in self.clues.values()]
         for tap in self.taps:
-            if isinstance(tap.card, Tap) and flip.may_tap(tap.card.seat) and tap.time >= self.ended - _TAP_KEEPS:
+            if isinstance(tap.card, Tap) and flip.may_tap(tap.card.seat) and tap.time >= self.ended - DAWDLE:
                 return Move(replace(flip, tap=tap.card.seat), tap.origin)
         return Move(flip, "camera" if "camera" in origins else "keys")
 
@@ -88,7 +86,7 @@ class FlipWeighing(Weighing[Flips]):
             return
         for seat in clue.seats or self._seats.all:
             hers = pile if pile and pile.owner == seat else None
-            if (odds := self._odds(reading, clue, hers, seat)) < HOPELESS:
+            if (odds := self._odds(reading, clue, hers, seat)) < -OVERWHELMING:
                 continue
             played = reading.with_play(clue, seat, 0)
             if clue.landing:

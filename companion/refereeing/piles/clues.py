@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from companion.core.match import Origin
-from companion.refereeing.evidence import CLEAR_LEAD, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, OVERWHELMING, STRONG
 from companion.refereeing.landed import has_gone, is_flat
 from companion.refereeing.watch import Watch
 from companion.tracking.landings import Landing
@@ -16,8 +16,6 @@ CERTAIN = 30.0
 """The log-odds of a card that was typed, shown or confirmed."""
 _IN_THE_AIR = 18.0
 """Log-odds lost by a card that is surely off the table. One that is as likely on it as not loses a quarter of that."""
-_SNATCHED_BACK = 12.0
-"""Lost by a card that has gone within a moment. Only the other cards of its flip make up for that."""
 _HINDSIGHT = 15.0
 """Seconds for which what happens to a card still says whether it was played. Later, it is only being tidied."""
 
@@ -130,7 +128,7 @@ class Clues:
         was_snatched_back = not was_nudged and status.left < landing.time + MOMENT and has_gone(landing)
         odds = round(-_IN_THE_AIR * (1 - status.flatness) ** 2, 1)
         odds -= STRONG * (status.among_held_cards + was_covered) + CLEAR_LEAD * (clue.source == "backdated")
-        odds -= _SNATCHED_BACK * was_snatched_back
+        odds -= OVERWHELMING * was_snatched_back  # Only the other cards of its flip make up for that.
         wait = TWO_LOOKS if is_on_another and odds > -STRONG else MOMENT
         top_shows = under and is_on_another and under.status.last_seen >= landing.time and under.track.sighting.is_exact
         # One that shows whole once a hand has left was on top. Much later, it has been uncovered.

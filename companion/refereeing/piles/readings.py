@@ -8,14 +8,12 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from companion.core.cards import Card, SymbolCard
 from companion.core.match import Origin
-from companion.refereeing.evidence import CLEAR_LEAD
+from companion.refereeing.evidence import CLEAR_LEAD, OVERWHELMING
 from companion.refereeing.landed import is_flat
 from companion.refereeing.piles.clues import Clue
 from companion.tracking.landings import Landing
 from companion.tracking.scales import ON_TOP, OVERLAPS
 
-HOPELESS = -12.0
-"""A reading that is this far behind the best, in log-odds, is given up."""
 _BEAM_WIDTH = 12
 
 
@@ -124,7 +122,7 @@ class Beam(Generic[Kind]):
         for clue in clues[same:]:
             readings = [after for before in self._beams[-1] for after in self._carry_on(before, clue)]
             readings.sort(key=lambda reading: -reading.score)
-            floor = readings[0].score + HOPELESS
+            floor = readings[0].score - OVERWHELMING
             self._beams.append([reading for reading in readings[:_BEAM_WIDTH] if reading.score > floor])
         best, doubt = self._beams[-1][0], _first_doubt(*self._beams[-1])
         if (best.outcome, doubt and doubt.clue.subject) != (self.best.outcome, self.doubt and self.doubt.clue.subject):

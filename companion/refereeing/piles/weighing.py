@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Generic
 
-from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, SLIGHT, STRONG
+from companion.refereeing.evidence import CLEAR_LEAD, DECISIVE, OVERWHELMING, SLIGHT, STRONG
 from companion.refereeing.landed import is_flat, was_picked_up
 from companion.refereeing.piles.clues import CERTAIN, Clue
 from companion.refereeing.piles.readings import Kind, Pile, Play, Reading
@@ -19,8 +19,6 @@ from companion.tracking.scales import ASKEW, ON_TOP, OVERLAPS
 # Log-odds that a card was played.
 ON_A_PILE = DECISIVE + STRONG
 BEGINS_A_PILE = 5.0
-_EXPECTED = 2 * DECISIVE
-"""For a card that lies where the log or a key has said that it should. It beats any other reading of that card."""
 _WHILE_OFF = SLIGHT / 2
 """For one that lies at the first look where a pile may be, or may be an old one. Five such are still a question."""
 
@@ -93,9 +91,11 @@ def _as_expected(reading: Reading, clue: Clue, pile: Pile | None, play: Play) ->
         is_under_later_cards = pile.top is not clue.landing and pile.top.time > play.clue.time
         is_new = is_under_later_cards and not (clue.was_there or pile.top.was_there or clue.look.is_partly_hidden)
         return (
-            0 if is_new else _EXPECTED + (0 if pile.is_shared or pile.owner == play.seat else clue.by_place[play.seat])
+            0
+            if is_new
+            else OVERWHELMING + (0 if pile.is_shared or pile.owner == play.seat else clue.by_place[play.seat])
         )
     if any(other.is_shared or (other.owner == play.seat and not other.has_one_card) for other in reading.piles):
         return 0
     has_begun_another = any(other.owner == play.seat for other in reading.piles)
-    return _EXPECTED + clue.look.odds + clue.by_place[play.seat] - DECISIVE * (has_begun_another + clue.look.is_kept)
+    return OVERWHELMING + clue.look.odds + clue.by_place[play.seat] - DECISIVE * (has_begun_another + clue.look.is_kept)

@@ -19,9 +19,6 @@ from companion.tracking.landings import Landing, Track
 from companion.tracking.scales import CARRIED, EVEN, GLANCE, MOMENT, OVERLAPS, REACH
 from companion.tracking.tracker import Tracker
 
-_SHORTEST_EVENT = 4.0
-"""Seconds. An event card that lay for less, with nothing entered, was only being handled."""
-
 
 class Ring:
     def __init__(self, tracker: Tracker, seats: Seats, kept: Fragment | None) -> None:
@@ -191,7 +188,7 @@ class Ring:
         """Whether anything was entered for the open event, or its card lay for long enough for that."""
         episode = self.episode
         since = min((event.since for event in episode.events if not event.first.was_there), default=math.inf)
-        return bool(episode.fullest) or min(episode.ribbon_taken, self._now) - since > _SHORTEST_EVENT
+        return bool(episode.fullest) or min(episode.ribbon_taken, self._now) - since > 2 * CARRIED
 
     def was_played_without_a_card(self, state: HorseShow) -> bool:
         """Whether everyone has laid a horse and taken it away again, with no event card seen."""

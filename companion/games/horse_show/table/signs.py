@@ -22,6 +22,7 @@ class Signs:
         self._entered = {
             place: seat for entry, seat in entries.items() for place in (entry, episode.first_place(entry))
         }
+        self._is_watched = not (episode.is_a_photo or stay.last.is_presumed)
         self._is_assist = isinstance(stay.card, Assist | None)
         self._is_only_placed = first.came_unseen or episode.is_early(first)
         """Whether it was not seen to be played for this event, so that only its place says whether it was."""
@@ -51,10 +52,8 @@ class Signs:
         heap = self._heap()
         from_heap = nearest(stay.spot, (card.spot for card in heap))
         ribbons = (card.spot for card in heap if isinstance(card.card, Event) and card not in episode.events)
-        still = _share(status.rested, min(stay.last.track.last_seen, stay.left) - stay.last.time)
         shown = _share(status.rested, min(stay.left, episode.cleared, episode.now) - stay.since)
         is_idle = isinstance(stay.card, Assist) and kind not in (None, stay.card.type)
-        is_watched = not (episode.is_a_photo or stay.last.is_presumed)
         return Features(
             is_a_horse=isinstance(stay.card, Horse),
             is_a_pass=stay.card == PASS,
@@ -62,8 +61,7 @@ class Signs:
             came_unseen=first.came_unseen and bool(stay.card),
             in_the_air=(1 - stay.flatness) ** 2,
             among_held_cards=status.among_held_cards,
-            trembles=ramp(still, EVEN, 0) if is_watched and stay.card else 0,
-            flickers=ramp(shown * status.sighting.confidence, EVEN, _LITTLE) * (is_watched and not stay.card),
+            flickers=ramp(shown * status.sighting.confidence, EVEN, _LITTLE) * (self._is_watched and not stay.card),
             on_a_heap=ramp(from_heap, OVERLAPS, ON_TOP) + ramp(nearest(stay.spot, ribbons), OVERLAPS, ON_TOP),
             where_cards_are_kept=self._layout.kept_share(first, {*self._entered, *episode.entered_at}),
             among_spare_horses=0 if stay.card == PASS else self._spare_horses(),
@@ -109,9 +107,14 @@ class Signs:
         return features._replace(
             not_in_front=0,
             behind_her_horse=behind * ramp(first.distance(horse), OVERLAPS, BESIDE),
-            hidden_and_loose=is_loose * (is_hidden or not self._stay.card),
+            loose_and_held=is_loose * (is_hidden + self._trembling() if self._stay.card else 1),
             out_of_step=self._lag(horse) - min(map(self._lag, self._horses.values())),
         )
+
+    def _trembling(self) -> float:
+        last = self._stay.last
+        still = _share(last.status.rested, min(last.track.last_seen, self._stay.left) - last.time)
+        return ramp(still, EVEN, 0) * self._is_watched
 
     def _not_in_front(self, stay: Stay) -> float:
         """From 0 well in front of the nearest seat, to 1 behind it. Its card points the way, if that is inwards."""

@@ -19,8 +19,6 @@ class Features(NamedTuple):
     """It is in a photo, or lay there when the camera first looked."""
     in_the_air: float = 0
     among_held_cards: float = 0
-    trembles: float = 0
-    """It has seldom been still since it came."""
     flickers: float = 0
     """It is unread, and the reader has seldom been sure that it is a card at all."""
     lay_there: float = 0
@@ -33,8 +31,8 @@ class Features(NamedTuple):
     """The share of the cards that have lain about there which were not entered."""
     among_spare_horses: float = 0
     """How many of her other horses came down in a row with it at about the same time, up to two."""
-    hidden_and_loose: float = 0
-    """Something lies on it that is no part of her entry."""
+    loose_and_held: float = 0
+    """It lies loose as a card in a hand does: under one that is no part of her entry, or seldom still, or 2 if both."""
     is_idle: float = 0
     """An assist that is of no use in this event: a half if it was seen to be played, and 2 if it lies loose unseen."""
     is_barred: float = 0
@@ -71,14 +69,13 @@ WEIGHTS = Features(
     came_unseen=-1.2,
     in_the_air=-10.0,
     among_held_cards=-4.5,
-    trembles=-1.5,
     flickers=-5.0,
     lay_there=-11.2,
     came_early=-4.4,
     on_a_heap=-4.5,
     where_cards_are_kept=-6.9,
     among_spare_horses=-1.9,
-    hidden_and_loose=-3.3,
+    loose_and_held=-3.3,
     is_idle=-2.8,
     is_barred=-3.5,
     off_her_place=-5.6,
