@@ -90,11 +90,8 @@ def _as_expected(reading: Reading, clue: Clue, pile: Pile | None, play: Play) ->
     if pile:
         is_under_later_cards = pile.top is not clue.landing and pile.top.time > play.clue.time
         is_new = is_under_later_cards and not (clue.was_there or pile.top.was_there or clue.look.is_partly_hidden)
-        return (
-            0
-            if is_new
-            else OVERWHELMING + (0 if pile.is_shared or pile.owner == play.seat else clue.by_place[play.seat])
-        )
+        by_place = 0 if pile.is_shared or pile.owner == play.seat else clue.by_place[play.seat]
+        return 0 if is_new else OVERWHELMING + by_place
     if any(other.is_shared or (other.owner == play.seat and not other.has_one_card) for other in reading.piles):
         return 0
     has_begun_another = any(other.owner == play.seat for other in reading.piles)
