@@ -6,8 +6,10 @@ from collections.abc import Callable
 from companion.sightings import Outline, View
 from companion.tracking.geometry import Spot
 from companion.tracking.landings import Landing
-from companion.tracking.scales import ASKEW, CLEAR_GAP, EVEN, ON_TOP, TWO_LOOKS
+from companion.tracking.scales import ASKEW, CLEAR_GAP, ON_TOP, TWO_LOOKS
 
+_BARE = 0.6
+"""The share of a card's place that must be bare for it to have gone: a finger may be on the rest."""
 _LEAST_BARE_POINTS = 4
 """Of the sixteen points of a card's place that are looked at. Fewer may be an error in an outline."""
 _CARD_MARGIN = 0.2
@@ -54,4 +56,4 @@ def _is_bare(place: Outline, view: View) -> bool:
         return False
     named = [sighting for sighting in view.sightings if sighting.card]
     unexplained = sum(not any(card.holds(point, _CARD_MARGIN) for card in named) for point in hidden)
-    return bare >= EVEN * (bare + unexplained)
+    return bare >= _BARE * (bare + unexplained)
