@@ -489,3 +489,12 @@ def test_a_tucked_assist_with_a_poor_outline_is_not_dropped_although_it_is_soon_
     show.take(*things)
     show.wait(2)
     assert show.entries == [["H1 A1", "H2"]] or show.asked.startswith("Was that card played (by Ann")
+
+
+def test_no_winner_is_called_while_her_horse_may_be_neither_of_two_that_lie_by_her(show):
+    show.play("E1", "H9", "H19")
+    show.enter("E2", "H18", wait=3)
+    show.lay("H1", BEN, "hand", at=(-40, 80)), show.lay("H2", BEN, "hand", at=(30, 80))
+    show.restart()
+    show.wait(12)
+    assert len(show.entries) == 1

@@ -143,9 +143,9 @@ class EventInHand:
         strongest = sorted((card for card in assists if card.type == lineup.type), key=lambda card: card.points)[-1:]
         sure = [entered for entered in lineup.played if not any(entered[1] in laid.cards for laid in doubts)]
         winners, ways = {(Lineup.of(self.scored) if self.scored else lineup).winner(self.before)}, []
-        for laid in doubts:
+        for laid, doubt in zip(doubts, self.read.doubts, strict=True):
             cards = (*laid.cards, *strongest) if laid.certainty == "unread" else laid.cards
-            is_optional = laid.certainty == "unread" or len(cards) * len(laid.seats) < 2
+            is_optional = laid.certainty == "unread" or doubt.is_unlikely or len(cards) * len(laid.seats) < 2
             ways.append([*product(laid.seats, cards), *([None] if is_optional else [])])
         for choices in product(*ways):
             settled = replace(lineup, played=tuple(sure)).overlaid(Lineup(played=tuple(filter(None, choices))))
