@@ -760,3 +760,17 @@ def test_a_horse_that_may_only_be_held_is_not_named_yet(show):
     show.lay("H1", ANN, by="face")
     show.wait(2)
     assert "Horse 1" not in show.said
+
+
+@pytest.mark.parametrize("was_called", [False, True])
+def test_a_hand_that_is_the_colour_of_the_table_ends_no_event(show, was_called):
+    show.enter("E1", "H1", wait=1)
+    entry = [show.lay("H11", BEN), show.lay("A1", BEN, at=(70, 0))]
+    show.wait(3 if was_called else 0.6)
+    show.take(*entry)
+    show.wait(0.4)
+    show.lay("A2", BEN, at=(140, 0))
+    show.wait(0.8)
+    show.things += entry
+    show.wait(3)
+    assert show.entries == [["H1", "H11 A1 A2"]] and not show.was_asked

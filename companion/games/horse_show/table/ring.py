@@ -16,7 +16,7 @@ from companion.refereeing.evidence import CLEAR_LEAD
 from companion.refereeing.seats import Seats
 from companion.tracking.flatness import IN_THE_AIR
 from companion.tracking.landings import Landing, Track
-from companion.tracking.scales import CARRIED, EVEN, GLANCE, MOMENT, OVERLAPS, REACH
+from companion.tracking.scales import CARRIED, DAWDLE, EVEN, GLANCE, MOMENT, OVERLAPS, REACH, SAME_PLACE
 from companion.tracking.tracker import Tracker
 
 
@@ -42,19 +42,31 @@ class Ring:
             if (self._tracker.changed or is_leaving) and now < episode.cleared + CARRIED:
                 del self._readings[episode]
         for landing in landed:
-            if (before := self._latest.get(landing.track)) and before.goes_on_with(landing):
-                before.last = landing
+            before = self._latest.get(landing.track)
+            if before and self._is_still_entered(before, landing):
+                self.episode.cleared = math.inf
+            elif not (before and before.goes_on_with(landing)):
+                self._begin_stay(landing, before)
                 continue
-            # As a game is resumed, arms may hide some of what lies there.
-            is_late_found = self.layout.kept is not None and self._tracker.is_first_look(landing.time - MOMENT)
-            came_unseen = landing.was_there or (is_late_found and not landing.came_from)
-            stay = self._latest[landing.track] = Stay(landing, landing, before, came_unseen)
-            if isinstance(stay.card, Horse | Assist):
-                self.layout.history.append(stay)
-            for episode in {self.episode, self.upcoming}:
-                episode.stays.append(stay)
-                if episode.events[:1] == [before] and not episode.called and self.layout.is_event_place(stay.spot):
-                    episode.events[0] = stay  # It has been read or pushed about, and not won.
+            before.last = landing
+
+    def _is_still_entered(self, stay: Stay, landing: Landing) -> bool:
+        """Whether an entry that seemed to go was only under a hand, which can be just the colour of the table."""
+        is_unmoved = not landing.was_lifted and landing.spot.shift(stay.spot) < SAME_PLACE
+        is_soon = self.episode.cleared <= stay.left < landing.time < stay.left + DAWDLE
+        return is_unmoved and is_soon and stay in self.episode.fullest
+
+    def _begin_stay(self, landing: Landing, before: Stay | None) -> None:
+        # As a game is resumed, arms may hide some of what lies there.
+        is_late_found = self.layout.kept is not None and self._tracker.is_first_look(landing.time - MOMENT)
+        came_unseen = landing.was_there or (is_late_found and not landing.came_from)
+        stay = self._latest[landing.track] = Stay(landing, landing, before, came_unseen)
+        if isinstance(stay.card, Horse | Assist):
+            self.layout.history.append(stay)
+        for episode in {self.episode, self.upcoming}:
+            episode.stays.append(stay)
+            if episode.events[:1] == [before] and not episode.called and self.layout.is_event_place(stay.spot):
+                episode.events[0] = stay  # It has been read or pushed about, and not won.
 
     def restart(self, *, announced: bool) -> None:
         """Forget the event in hand. If the log's last event was `announced`, it may still lie there and be amended."""
