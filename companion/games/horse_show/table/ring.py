@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import replace
+from operator import ge
 
 from companion.core.cards import Assist, Card, Event, Horse
 from companion.core.fragments import Fragment
@@ -239,7 +240,7 @@ class Ring:
             reading = Reading(episode, state, form)
             self._readings[episode] = given, reading, reading.assessment()
             episode.entered_at, episode.last_came = reading.entered_at, reading.last_came
-            if reading.riders >= episode.most_riders:
+            if all(map(ge, reading.riders, episode.most_riders)):
                 episode.fullest, episode.most_riders = reading.entries, reading.riders
         return self._readings[episode][1:]
 
