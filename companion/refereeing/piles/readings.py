@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from companion.core.cards import Card, SymbolCard
@@ -123,11 +124,20 @@ class Beam(Generic[Kind]):
             readings = [after for before in self._beams[-1] for after in self._carry_on(before, clue)]
             readings.sort(key=lambda reading: -reading.score)
             floor = readings[0].score - OVERWHELMING
-            self._beams.append([reading for reading in readings[:_BEAM_WIDTH] if reading.score > floor])
+            self._beams.append([*islice(_distinct(kept for kept in readings if kept.score > floor), _BEAM_WIDTH)])
         best, doubt = self._beams[-1][0], _first_doubt(*self._beams[-1])
         if (best.outcome, doubt and doubt.clue.subject) != (self.best.outcome, self.doubt and self.doubt.clue.subject):
             self.changed_at = now
         self.best, self.doubt = best, doubt
+
+
+def _distinct(readings: Iterable[Kind]) -> Iterator[Kind]:
+    """Readings that differ only in when a card came would crowd out one that a later card will prove right."""
+    likeliest: dict[object, tuple[Play, ...]] = {}
+    for reading in readings:
+        cards = tuple((clue.subject, seat) for clue, seat in reading.plays)
+        if likeliest.setdefault(cards, reading.plays) == reading.plays:
+            yield reading
 
 
 def _first_doubt(best: Reading, *others: Reading) -> Doubt | None:
