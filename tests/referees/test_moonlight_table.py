@@ -336,3 +336,10 @@ def test_stacks_that_are_put_down_at_new_places_after_a_shuffle_are_no_flip(tabl
         table.carry(top, seat)
     table.wait(2)
     assert rounds(table)[2:] == [("h1", "h2", None)] and "Taken back" not in table.said
+
+
+def test_a_card_under_the_next_ones_white_back_is_not_won_although_the_table_seems_to_show(table):
+    flip(table, "h1", "h2", angle=12, wait=2)
+    table.take(*(thing for thing in table.things if (thing.x, thing.y) == spot(BEN)))
+    flip(table, "s1", angle=18, wait=1.3), flip(table, None, "m3", angle=18, wait=2)
+    assert rounds(table)[2:] == [("h1", "h2", None), ("s1", "m3", None)]

@@ -17,8 +17,11 @@ def is_in_a_stack(landing: Landing, recent: list[Clue]) -> bool:
     return is_one_of_several or any(top is not landing and top.distance(landing) < ON_TOP for top in tops)
 
 
-def taker(cards: dict[int, Landing], watch: Watch, *, is_first: bool, is_shuffled: bool) -> int | None:
-    """The player whose card alone has left its pile, which counts as her tap."""
+def taker(cards: dict[int, Landing], watch: Watch, *, is_first: bool, has_gone_on: bool) -> int | None:
+    """The player whose card alone has left its pile, which counts as her tap.
+
+    Once play `has_gone_on`, one that is merely out of sight may be shuffled, or under the next one's white back.
+    """
     gone = [seat for seat, card in cards.items() if card.latest.status.cleared or was_moved_on(card)]
     if len(gone) != 1:
         return None
@@ -26,7 +29,7 @@ def taker(cards: dict[int, Landing], watch: Watch, *, is_first: bool, is_shuffle
     if is_first and not card.status.cleared and (card.status.covers or not watch.has_passed(latest.time + CLEAR_GAP)):
         return None  # It may be the top of a face-up stack.
     is_put_down = latest.lying and is_flat(latest) and latest.seen_for < MOMENT
-    is_put_away = watch.now > card.track.last_seen + MOMENT and not is_shuffled
+    is_put_away = watch.now > card.track.last_seen + MOMENT and not has_gone_on
     return gone[0] if is_put_down or is_put_away else None
 
 

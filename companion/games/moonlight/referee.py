@@ -145,7 +145,8 @@ class MoonlightReferee(PileReferee[Moonlight, Flips]):
         played = ((seat, clue.landing) for clue, seat in self._beam.best.plays if clue.card == last.cards[seat])
         cards = {seat: landing for seat, landing in played if landing and landing.latest.status.left > since}
         cards = {seat: card for seat, card in cards.items() if card.status.left > since or not was_moved_on(card)}
-        seat = heaps.taker(cards, self.watch, is_first=len(self.match.moves) == 1, is_shuffled=self.state.shuffle_due)
+        has_gone_on = self.state.shuffle_due or bool(self._beam.best.open.clues)
+        seat = heaps.taker(cards, self.watch, is_first=len(self.match.moves) == 1, has_gone_on=has_gone_on)
         if seat is None or not last.may_tap(seat):
             return False
         self._clues.add(Clue(flip.ended, Tap(seat), "inferred"))
