@@ -774,3 +774,23 @@ def test_a_hand_that_is_the_colour_of_the_table_ends_no_event(show, was_called):
     show.things += entry
     show.wait(3)
     assert show.entries == [["H1", "H11 A1 A2"]] and not show.was_asked
+
+
+def test_a_loser_comes_back_at_the_very_same_place_though_it_is_badly_outlined(show):
+    show.teach_the_plane()
+    show.play("E1", "H1", "H11"), show.play("E2", "H2", "H12"), show.play("E3", "H3", "H13")
+    show.enter("E4", None, "H14", wait=0)
+    show.lay("H1", ANN, scale=1.15)
+    show.wait(5)
+    assert show.entries[3:] == [["H1", "H14"]]
+
+
+def test_an_event_card_may_touch_down_on_its_way_to_another_place(show):
+    show.play("E1", "H1", "H11")
+    event = show.lay("E2")
+    show.wait(0.5)
+    show.carry(event, at=(-170, 0))
+    show.wait(2)
+    show.lay("H2", ANN), show.lay("H12", BEN)
+    show.wait(1.5)
+    assert show.entries[1:] == [["H2", "H12"]] and not show.was_asked

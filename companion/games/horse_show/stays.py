@@ -56,9 +56,10 @@ class Stay:
         return self.last.distance(other.last)
 
     def goes_on_with(self, landing: Landing) -> bool:
-        """A landing there that does not lie flat may only be a poor outline."""
-        was_away = was_picked_up(landing, self.last) or landing.time > self.last.status.last_seen + 2 * CARRIED
-        is_laid_anew = is_flat(landing) and (was_away or not is_flat(self.first))
+        """A landing there that does not lie flat may only be a poor outline, unless the place has long been bare."""
+        was_long_unseen = landing.time > self.last.status.last_seen + 2 * CARRIED
+        was_away = was_picked_up(landing, self.last) or was_long_unseen or not is_flat(self.first)
+        is_laid_anew = was_away if is_flat(landing) else was_long_unseen and self.last.status.cleared
         return self.last.distance(landing) < ASKEW and not is_laid_anew
 
 

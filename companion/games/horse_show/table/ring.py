@@ -64,9 +64,11 @@ class Ring:
         stay = self._latest[landing.track] = Stay(landing, landing, before, came_unseen)
         if isinstance(stay.card, Horse | Assist):
             self.layout.history.append(stay)
+        was_on_its_way = before and stay.since < before.since + CARRIED
         for episode in {self.episode, self.upcoming}:
             episode.stays.append(stay)
-            if episode.events[:1] == [before] and not episode.called and self.layout.is_event_place(stay.spot):
+            is_in_hand = episode.events[:1] == [before] and not episode.called
+            if is_in_hand and (was_on_its_way or self.layout.is_event_place(stay.spot)):
                 episode.events[0] = stay  # It has been read or pushed about, and not won.
 
     def restart(self, *, announced: bool) -> None:
