@@ -95,14 +95,17 @@ class Table:
         """Whether a card has the size of one that lies flat on it."""
         return max(map(abs, self._excess(card))) < _FLAT
 
+    def bears_most(self, cards: Sequence[Quad]) -> bool:
+        return sum(map(self.bears, cards)) >= 0.8 * len(cards)
+
     def is_beneath(self, card: Quad) -> bool:
         """Whether a card is in the air, which makes it look larger. One that is curled only looks smaller."""
         return max(self._excess(card)) > _FLAT
 
     def still_suits(self, cards: Sequence[Quad], frame: Frame) -> bool:
         """Whether these cards, which lie still, have nothing to teach it."""
-        flat_cards = sum(map(self.bears, cards))
-        return frame.shape == self._shape and 0.8 * len(cards) <= flat_cards < 2 * self._flat_cards
+        is_known = frame.shape == self._shape and sum(map(self.bears, cards)) < 2 * self._flat_cards
+        return is_known and self.bears_most(cards)
 
     def lenses_on(self, box: Box) -> list[Lens]:
         left, top, right, bottom = box

@@ -63,13 +63,21 @@ class Search:
         if not self.found and usual > 1 and known_width < POOR_WIDTH * usual:
             finer = self._blind_looks(box, [max(usual / _NEXT_SIZE, 1)])
             looks = finer if self.found else looks
-        if looks and (lying := _exact(self.found) or _exact(self._placed)):
-            unexplained = np.vstack([look.unexplained(self._placed) for look in looks])
-            closer = [self._look(lens) for lens in Table(lying, self._frame).closer_lenses(unexplained, looks[0].lens)]
-            # A card that lies between two known ones shows only inside their outlines, where no closer look goes.
-            looks = closer if self.found else closer + looks
-        for look in looks:
+        found = _exact(self.found)
+        if looks and (lying := found or _exact(self._placed)):
+            self._look_closer(lying, looks)
+        # A card that lies between two known ones shows only inside their outlines, where no closer look goes.
+        for look in () if found else looks:
             self._examine(look, hasty=False)
+
+    def _look_closer(self, lying: list[Quad], blind: list[Grouping]) -> None:
+        """The plane of a card or two can be far out. If the cards that it leads to show that, theirs is tried."""
+        table, unexplained = Table(lying, self._frame), np.vstack([look.unexplained(self._placed) for look in blind])
+        for lens in table.closer_lenses(unexplained, blind[0].lens):
+            self._examine(self._look(lens), hasty=False)
+        found = _exact(self.found)
+        if len(found) >= 2 * len(lying) and not table.bears_most(found):
+            self._look_closer(found, blind)
 
     def place(self, code: Decoded) -> None:
         """The second way of finding a card, for one that the network has missed."""
