@@ -198,7 +198,8 @@ class Reading:
             status = stay.last.status
             names = (status.read_as.card,) if status.read_as else status.sighting.candidates
             candidates = (card for card in names if isinstance(card, Horse | Assist))
-            if best > DECISIVE:  # Otherwise it is only waited for, in case it is being brought.
+            # On a film, a less likely one is only waited for, in case it is being brought.
+            if best > (STRONG if self.episode.is_a_photo else DECISIVE):
                 self._doubts.append(Doubt(LaidCard("unread", tuple(candidates), (seats[0],)), stay))
             return
         if best > 0:
