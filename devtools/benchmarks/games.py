@@ -19,7 +19,7 @@ from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
 from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
 
-FIRST_UNSEEN_SEED = 8000
+FIRST_UNSEEN_SEED = 11000
 """Seeds below this were used for tuning."""
 GAMES_TO_PLAY = {"horse-show": 86, "moonlight": 42, "leonardo": 21, "count": 30}
 """Enough for 1,000 events, and 500 moves of each symbol game."""

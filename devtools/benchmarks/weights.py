@@ -30,7 +30,7 @@ _ON_ITS_WAY, _READ_LATE = 2.5, 0.7
 _HELD = (
     *("is_a_horse", "is_a_pass", "is_an_assist", "is_barred", "flickers", "in_the_air", "among_held_cards"),
     *("on_a_heap", "off_her_place", "from_anothers_side", "apart_from_her_entry"),
-    *("nearer_another_entry", "taken_back", "is_idle"),
+    *("nearer_another_entry", "taken_back", "is_idle", "loose_and_held"),
 )
 """The weights that tests hold in place. The families never break a rule, and seldom drop a card or throw one far."""
 _BANDS = 0, 0.02, 0.18, 0.5, 0.82, 0.98, 1

@@ -498,3 +498,12 @@ def test_no_winner_is_called_while_her_horse_may_be_neither_of_two_that_lie_by_h
     show.restart()
     show.wait(12)
     assert len(show.entries) == 1
+
+
+@pytest.mark.parametrize(("by", "entry"), [("qr", "H11 A1"), ("face", None)])
+def test_an_assist_far_from_her_horse_counts_unasked_only_if_nothing_lies_on_it(show, by, entry):
+    show.play("E1", "H2", "H12")
+    show.enter("E2", "H1", "H11", wait=0)
+    show.lay("A1", BEN, at=(225, 0), by=by)
+    show.wait(8)
+    assert (show.entries[1] == ["H1", entry] and not show.was_asked) if entry else show.was_asked

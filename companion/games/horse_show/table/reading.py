@@ -46,8 +46,9 @@ class Reading:
             ring = [stay for stay in ring if stay in called or not episode.is_old(stay)]
         self._share_horses([stay for stay in ring if not isinstance(stay.card, Assist | None)])
         # Nearest first, since a second assist may lie beside the first and not beside the horse.
-        horses = [stay.spot for stay in self.entries]
-        for stay in sorted(ring, key=lambda stay: (not stay.card, stay.left < math.inf, nearest(stay.spot, horses))):
+        horses, lying = [stay.spot for stay in self.entries], {stay.card for stay in ring if stay.left == math.inf}
+        moved = {stay for stay in ring if stay.left < math.inf and stay.card in lying}
+        for stay in sorted(ring, key=lambda stay: (not stay.card, stay in moved, nearest(stay.spot, horses))):
             if isinstance(stay.card, Assist | None) and not (stay.card and stay.card in self._cards()):
                 self._share_assist(stay)
 
