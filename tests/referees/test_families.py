@@ -1,8 +1,8 @@
 """Simulated families with their habits mixed by chance, seen by a perfect reader or by the real one."""
 
 import pytest
-from devtools.simulation.habits import Habit
 
+from companion.simulation.family.habits import Habit
 from devtools.simulation.family_scoring import Follower, Mark, count_pile
 from devtools.simulation.family_traces import Case, traced
 from devtools.simulation.mixing import TIDY
