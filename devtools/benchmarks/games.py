@@ -20,7 +20,7 @@ from devtools.simulation.family_traces import Case, traced
 from devtools.simulation.mixing import HABITS_OF, NOT_IN_A_PHOTO, TIDY
 
 FIRST_UNSEEN_SEED = 11000
-"""Seeds below this were used for tuning."""
+"""Seeds below this were used for tuning, in at least one game."""
 GAMES_TO_PLAY = {"horse-show": 86, "moonlight": 42, "leonardo": 21, "count": 30}
 """Enough for 1,000 events, and 500 moves of each symbol game."""
 FOLDER = Path(tempfile.gettempdir()) / "companion-traces"
