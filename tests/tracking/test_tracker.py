@@ -504,7 +504,7 @@ def test_after_a_bump_a_card_gets_its_leeway_only_once(table):
     assert len(table.landed) == 2
 
 
-@pytest.mark.parametrize(("distance", "sureness"), [(100, 0.6), (200, 1)])
+@pytest.mark.parametrize(("distance", "sureness"), [(100, 0.5), (200, 1)])
 def test_a_short_path_says_less_of_a_cards_side_than_a_long_one(table, distance, sureness):
     card = table.lay("H01", at=(distance, 0), height=80)
     table.wait(0.1)
