@@ -143,7 +143,8 @@ class EventInHand:
         strongest = sorted((card for card in assists if card.type == lineup.type), key=lambda card: card.points)[-1:]
         sure = [entered for entered in lineup.played if not any(entered[1] in laid.cards for laid in doubts)]
         winners, ways = {(Lineup.of(self.scored) if self.scored else lineup).winner(self.before)}, []
-        for laid, doubt in zip(doubts, self.read.doubts, strict=True):
+        for doubt in self.read.doubts:
+            laid = doubt.laid
             cards = (*laid.cards, *strongest) if laid.certainty == "unread" else laid.cards
             is_optional = laid.certainty == "unread" or doubt.is_unlikely or len(cards) * len(laid.seats) < 2
             ways.append([*product(laid.seats, cards), *([None] if is_optional else [])])

@@ -33,12 +33,8 @@ class Weighing(ABC, Generic[Kind]):
         pile = reading.pile_under(landing) if landing else None
         for play in reading.unseen if clue.source in ("as it came", "recalled") else ():
             is_gone = pile and pile.top is not landing and self._twins.is_gone_from(pile, play.clue.time)
-            if (
-                landing
-                and play.clue.card == clue.card
-                and not is_gone
-                and (odds := _as_expected(reading, clue, pile, play)) > 0
-            ):
+            is_expected = play.clue.card == clue.card and not is_gone
+            if landing and is_expected and (odds := _as_expected(reading, clue, pile, play)) > 0:
                 found = replace(reading, unseen=tuple(other for other in reading.unseen if other is not play))
                 if not pile or pile.top.time < play.clue.time:
                     found = found.with_pile(pile, pile._replace(top=landing) if pile else Pile(landing, play.seat))

@@ -98,8 +98,8 @@ class Table:
     def bears_most(self, cards: Sequence[Quad]) -> bool:
         return sum(map(self.bears, cards)) >= 0.8 * len(cards)
 
-    def is_beneath(self, card: Quad) -> bool:
-        """Whether a card is in the air, which makes it look larger. One that is curled only looks smaller."""
+    def is_in_the_air(self, card: Quad) -> bool:
+        """Such a card looks larger than those on the table. One that is curled only looks smaller."""
         return max(self._excess(card)) > _FLAT
 
     def still_suits(self, cards: Sequence[Quad], frame: Frame) -> bool:

@@ -47,7 +47,7 @@ class Search:
         ]
 
     def look_on(self, table: Table, box: Box) -> None:
-        self._held = [seen for seen in self._placed if seen.fresh and table.is_beneath(seen.corners)]
+        self._held = [seen for seen in self._placed if seen.fresh and table.is_in_the_air(seen.corners)]
         for lens in table.lenses_on(box):
             self._examine(self._look(lens), hasty=self._hasty)
 

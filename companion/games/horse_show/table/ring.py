@@ -45,11 +45,11 @@ class Ring:
         for landing in landed:
             before = self._latest.get(landing.track)
             if before and self._is_still_entered(before, landing):
-                self.episode.cleared = math.inf
-            elif not (before and before.goes_on_with(landing)):
+                before.last, self.episode.cleared = landing, math.inf
+            elif before and before.goes_on_with(landing):
+                before.last = landing
+            else:
                 self._begin_stay(landing, before)
-                continue
-            before.last = landing
 
     def _is_still_entered(self, stay: Stay, landing: Landing) -> bool:
         """Whether an entry that seemed to go was only under a hand, which can be just the colour of the table."""
