@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-
-import msgspec
 
 from companion.core.announcements import Announcement, Refused, Undone
 from companion.core.board import Term, symbol_card
@@ -32,7 +29,7 @@ from companion.counting.messages import (
     name_the_unread_card,
     which_symbols,
 )
-from companion.decks.snapshots import deck_from, snapshot
+from companion.decks.snapshots import deck_from
 from companion.errors import CompanionError
 from companion.frames import Frame
 from companion.games.moonlight.rules import Moonlight
@@ -40,15 +37,13 @@ from companion.session import commands, describing
 from companion.session.base import Session
 from companion.session.close_ups import CloseUps, advice_on
 from companion.session.commands import Command
-from companion.session.game_setup import is_recording, lasting_name
-from companion.session.notices import NotSaved
+from companion.session.count_keeping import CountKeeper
 from companion.session.pipeline import Observation
 from companion.session.recorder import portable
 from companion.session.saving import LOCK_SECONDS
 from companion.session.snapshot import Ceremony, ShownDoubt, Snapshot
 from companion.session.typed import symbol_cards_named
 from companion.sightings import View
-from companion.storage import counts
 from companion.storage.counts import UnfinishedCount
 from companion.storage.database import StorageError
 from companion.storage.history import History, SavedGame
@@ -97,9 +92,7 @@ class CountSession(Session):
         self._refused_by_history: SavedGame | None = None
         self._ceremony: Ceremony | None = None
         self.is_saved = False
-        self._kept: UnfinishedCount | None = None
-        """As it was last stored. None if this count is not to outlast the program."""
-        self._failure = ""
+        self._keeper = CountKeeper()
         self.snapshot = self._stamped(self._describe())
 
     @classmethod
@@ -109,24 +102,20 @@ class CountSession(Session):
             *done, in_hand = count.piles or [PileSoFar()]
             session._counts = [_Count(pile.pile(session.deck), pile.unread) for pile in done[: len(count.players)]]
             session._counter.carry_on(in_hand, session.deck)
-            session._kept = count
+            session._keeper = CountKeeper(count)
             if session._all_counted:
                 session._judge()
         return session
 
     def keep(self, source: str = "", *, save: bool = False) -> None:
-        """Store every change until the count is finished. A film or a photo is not read again on resuming."""
-        camera = "" if is_recording(name := lasting_name(source)) else name
+        """Store every change until the count is finished."""
         with self._step():
-            started, piles = (self._kept.started, self._kept.piles) if self._kept else (datetime.now().isoformat(), ())
-            self._kept = UnfinishedCount(self._players, snapshot(self.deck), started, camera, save, piles)
+            self._keeper.start(self._players, self.deck, source, save=save)
 
     def stop_keeping(self) -> None:
         """Its result has been given, so there is nothing to carry on."""
         with self._lock:
-            if self._kept and self._kept.piles:
-                counts.discard(self._kept)
-            self._kept = None
+            self._keeper.stop()
 
     @property
     def unsaved_game(self) -> SavedGame | None:
@@ -352,16 +341,7 @@ class CountSession(Session):
     def _store(self) -> list[Announcement]:
         done = (PileSoFar(tuple(card.id for card in count.pile.cards), count.unread) for count in self._counts)
         is_begun = self._counts or self._counter.pile.cards or self._counter.unread
-        piles = (*done, self._counter.so_far()) if is_begun and not self.is_saved else ()
-        if not self._kept or piles == self._kept.piles:
-            return []
-        self._kept, old_failure = msgspec.structs.replace(self._kept, piles=piles), self._failure
-        try:
-            counts.keep(self._kept) if piles else counts.discard(self._kept)
-            self._failure = ""
-        except CompanionError as error:
-            self._failure = str(error)
-        return [NotSaved(self._failure)] if self._failure and not old_failure else []
+        return self._keeper.store((*done, self._counter.so_far()) if is_begun and not self.is_saved else ())
 
     def _finish(self) -> None:
         if self._winners():
